@@ -1,0 +1,1 @@
+"""The PC side of MCU Chess: terminal, link, simulator and trainers."""

@@ -1,0 +1,1 @@
+"""Tools for developing MCU Chess; they are not installed."""
