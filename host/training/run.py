@@ -1,0 +1,121 @@
+"""What every trainer needs around its loop: seed, progress bar, log, checkpoint and curve."""
+
+import argparse
+import pickle
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from matplotlib.figure import Figure
+from tqdm import tqdm
+
+from . import TrainingError
+
+CHECKPOINT_VERSION = 1
+
+
+class Run:
+    """One training run and its folder: `train.log`, `checkpoint.pt` and `curve.png`.
+
+    Draw random numbers from `rng` or from torch. The checkpoint keeps both, so a resumed run
+    ends with the same weights as one that was never interrupted.
+    """
+
+    def __init__(
+        self, folder: Path, settings: Mapping[str, Any], seed: int, resume: bool, threads: int = 1
+    ) -> None:
+        """`settings` holds what must not change between a run and its resumption."""
+        self.folder = folder
+        self.settings = {**settings, "seed": seed}
+        self.history: list[dict[str, float]] = []
+        self.rng = np.random.default_rng(seed)
+        self._checkpoint = folder / "checkpoint.pt"
+        self._saved = self._read_checkpoint() if resume else None
+        if not resume and self._checkpoint.exists():
+            raise TrainingError(
+                f"{folder} holds an earlier run: continue it with --resume, "
+                "or choose another folder with --folder"
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        torch.manual_seed(seed)
+        torch.set_num_threads(threads)
+
+    @classmethod
+    def from_arguments(cls, arguments: argparse.Namespace, settings: Mapping[str, Any]) -> "Run":
+        """The run that the flags of `options.add_run_options` ask for."""
+        return cls(arguments.folder, settings, arguments.seed, arguments.resume, arguments.threads)
+
+    def restore(self) -> dict[str, Any] | None:
+        """The state last given to `save`, or None in a new run. Call it just before the loop."""
+        saved, self._saved = self._saved, None
+        if saved is None:
+            return None
+        self.history = saved["history"]
+        self.rng.bit_generator.state = saved["numpy"]
+        torch.set_rng_state(saved["torch"])
+        state: dict[str, Any] = saved["state"]
+        return state
+
+    def save(self, state: Mapping[str, Any]) -> None:
+        """Write a checkpoint in one step. `state` holds tensors, state dicts and plain values."""
+        partial = self._checkpoint.with_suffix(".part")
+        saved = {
+            "version": CHECKPOINT_VERSION,
+            "settings": self.settings,
+            "history": self.history,
+            "numpy": self.rng.bit_generator.state,
+            "torch": torch.get_rng_state(),
+            "state": dict(state),
+        }
+        torch.save(saved, partial)
+        partial.replace(self._checkpoint)
+
+    def log(self, text: str) -> None:
+        """Print a line above any progress bar, and add it to the log."""
+        tqdm.write(text)
+        with (self.folder / "train.log").open("a", encoding="utf-8") as file:
+            file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {text}\n")
+
+    def record(self, **figures: float) -> None:
+        """Log a point of the learning curve. The first figure is its x axis."""
+        self.history.append({name: float(value) for name, value in figures.items()})
+        self.log("  ".join(f"{name} {round(value, 4)}" for name, value in figures.items()))
+
+    def plot(self, panels: Mapping[str, Sequence[str]]) -> None:
+        """Draw `curve.png`: for each title, a panel with those recorded figures."""
+        figure = Figure(figsize=(5 * len(panels), 4), layout="constrained")
+        x_name = next(iter(self.history[0]))
+        x = [point[x_name] for point in self.history]
+        for index, (title, names) in enumerate(panels.items(), 1):
+            axes = figure.add_subplot(1, len(panels), index, title=title, xlabel=x_name)
+            for name in names:
+                axes.plot(x, [point[name] for point in self.history], marker=".", label=name)
+            axes.grid(alpha=0.3)
+            axes.legend()
+        figure.savefig(self.folder / "curve.png")
+
+    def _read_checkpoint(self) -> dict[str, Any] | None:
+        if not self._checkpoint.exists():
+            if (self.folder / "train.log").exists():
+                return None  # interrupted before its first checkpoint
+            raise TrainingError(f"there is no run to resume in {self.folder}")
+        try:
+            saved: dict[str, Any] = torch.load(self._checkpoint, weights_only=True)
+        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
+            raise TrainingError(f"{self._checkpoint} is damaged") from error
+        if saved.get("version") != CHECKPOINT_VERSION:
+            raise TrainingError(f"{self._checkpoint} was made by another version of mcuchess")
+        for name, value in self.settings.items():
+            if saved["settings"].get(name) != value:
+                raise TrainingError(
+                    f"cannot resume: {name} was {saved['settings'].get(name)} and is now {value}"
+                )
+        return saved
+
+
+def progress(what: str, total: int | None, unit: str, done: int = 0) -> "tqdm[Any]":
+    """A progress bar that shows only on a terminal. Use it in `with`, and call `update`."""
+    return tqdm(desc=what, total=total, unit=f" {unit}", initial=done, leave=False, disable=None)
