@@ -1,17 +1,67 @@
+# docs/development.md describes each target. ARGS is passed on to the target's command.
 PYTHON ?= python3
+BOARD ?= pico
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install -qq --disable-pip-version-check --no-compile
+STUBS := micropython-rp2-stubs==1.29.0.post1
 
-.PHONY: setup test
+.PHONY: play flash setup setup-train test test-pico bench build format lint lint-style \
+	lint-firmware lint-host clean
+
+play: setup
+	$(BIN)/mcuchess play --sim $(ARGS)
+
+flash: setup
+	$(BIN)/mcuchess flash $(if $(PORT),--port "$(PORT)") $(ARGS)
+
+build: setup
+	$(BIN)/python -m mcuchess.build $(BOARD)
 
 setup: .venv/installed
 
 .venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -qq -e '.[dev]'
-	touch $@
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	"MCU Chess needs Python 3.11 or later; name one, as in: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) --editable '.[dev]'
+	@touch $@
+
+setup-train: setup
+	$(PIP) --editable '.[dev,train]'
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+
+test-pico: setup
+	$(BIN)/pytest -m pico $(ARGS)
+
+bench: setup
+	$(BIN)/python -m tools.pico.bench $(ARGS)
 
 measure-%: setup
 	$(BIN)/python -m tools.measure.$(subst -,_,$*) $(ARGS)
+
+format: setup
+	$(BIN)/ruff check --quiet --fix-only .
+	$(BIN)/ruff format --quiet .
+
+lint: lint-style lint-firmware lint-host
+
+lint-style: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+lint-firmware: setup .venv/typings/$(subst ==,-,$(STUBS))
+	$(BIN)/mypy --config-file firmware.mypy.ini
+
+.venv/typings/$(subst ==,-,$(STUBS)): | .venv/installed
+	$(PIP) --upgrade --target .venv/typings $(STUBS)
+	@touch $@
+
+# mypy takes a package's name from its folder, so it reads host/ through a link named mcuchess.
+lint-host: setup
+	@mkdir -p .venv/lint && ln -sfn ../../host .venv/lint/mcuchess
+	$(BIN)/mypy --package mcuchess --package tools
+
+clean:
+	rm -rf build dist .mypy_cache .pytest_cache .ruff_cache .hypothesis
