@@ -1,0 +1,103 @@
+"""The bare serial protocol on standard input and output, without echo.
+
+Live input goes to the board as it comes, so that nothing can hold `halt` back. Input that has
+already ended is a script, and is fed no faster than the board's queue takes it.
+"""
+
+import argparse
+import contextlib
+import os
+import queue
+import re
+import sys
+import threading
+
+from mcuchess.connect import add_link_arguments, connect
+from mcuchess.link import Link
+
+REBOOT_SECONDS = 60.0
+LONGEST_BYTES = 1024  # Enough for the board to refuse the line; more would only take longer.
+ERASED = re.compile(rb"[^\x08\x7f][\x08\x7f]|^[\x08\x7f]")
+DEFERRED_COMMAND = re.compile(rb"\s*sim\s+after\s+\d+\s+(?!sim\b)\S")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_link_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    source = _Input()
+    with connect(args) as link:
+        print(f"ready {link.banner}")
+        for line in link.command("state"):
+            if line.startswith(("ask ", "alarm ")):
+                print(line)
+        link.on_lost = lambda: source.lines.put(None)
+        _Relay(link).run(source)
+        if link.lost:
+            raise link.lost
+    return 0
+
+
+class _Input:
+    """Standard input as lines, read ahead on a thread; None follows the last."""
+
+    def __init__(self) -> None:
+        self.lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self.ended = False
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self) -> None:
+        unended = b""
+        with contextlib.suppress(OSError):
+            while data := os.read(sys.stdin.fileno(), 65_536):
+                *lines, unended = (
+                    line[:LONGEST_BYTES] for line in re.split(rb"[\r\n]", unended + data)
+                )
+                for line in lines:
+                    self.lines.put(line)
+        self.ended = True
+        self.lines.put(unended)
+        self.lines.put(None)
+
+
+class _Relay:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._powered = threading.Event()
+        self._powered.set()
+        link.listeners.append(self._show)
+
+    def run(self, source: _Input) -> None:
+        link = self._link
+        previous = b""
+        for line in iter(source.lines.get, None):
+            if _is_blank(line):
+                continue
+            self._powered.wait(REBOOT_SECONDS)
+            if source.ended:
+                link.wait_for_room(line)
+            reply = link.send_bytes(line)
+            if link.simulated and DEFERRED_COMMAND.match(previous):
+                link.send_bytes(b"")
+            if link.simulated and previous.split()[:2] == [b"sim", b"cut"]:
+                reply.closed.wait()  # What followed it at once would be lost with the power.
+            previous = line
+        link.drain()
+        self._powered.wait(REBOOT_SECONDS)
+        link.drain()
+
+    def _show(self, line: str) -> None:
+        if line.startswith("error power"):
+            self._powered.clear()
+        print(line)
+        if line.startswith("ready "):
+            self._powered.set()
+
+
+def _is_blank(line: bytes) -> bool:
+    """Whether the board will see nothing, and so will close nothing."""
+    erased = 1
+    while erased:
+        line, erased = ERASED.subn(b"", line)
+    return not line.strip()

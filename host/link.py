@@ -1,0 +1,252 @@
+"""The serial protocol over pyserial, for a board or the simulator alike.
+
+The board closes every line with one `ok` or `error`, in the order sent, so a queue of open
+replies is all the bookkeeping that it takes. A thread reads the port; any thread may send.
+"""
+
+import contextlib
+import threading
+from collections import deque
+from collections.abc import Callable
+from types import TracebackType
+from typing import Self
+
+import serial
+
+from mcuchess.problems import Problem
+
+PROTOCOL = 1
+MAX_LINE_BYTES = 200
+QUEUE_BYTES = 256  # What the board keeps waiting before it answers `error busy`.
+UNENDED_BYTES = 65_536  # Far more than the longest reply, a history of 1,000 plies.
+REPL_PROMPT = b">>> "
+FAREWELL_SECONDS = 1.0
+
+Listener = Callable[[str], None]
+
+
+class Refusal(Problem):
+    """The board closed a command with `error <code> <text>`."""
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(text or code)
+        self.code = code
+        self.text = text
+
+
+class LinkLost(Problem):
+    """The port has gone, or the firmware has stopped."""
+
+
+def fields(text: str) -> dict[str, str]:
+    """Read `key value key value …`."""
+    words = text.split()
+    return dict(zip(words[::2], words[1::2], strict=False))
+
+
+def value_of(word: str, lines: list[str]) -> str | None:
+    """The rest of the last line that starts with `word`."""
+    for line in reversed(lines):
+        head, _, rest = line.partition(" ")
+        if head == word:
+            return rest
+    return None
+
+
+def is_closing(line: str) -> bool:
+    return line.partition(" ")[0] in ("ok", "error")
+
+
+class Reply:
+    """The lines that have answered one command so far."""
+
+    def __init__(self, sent: bytes, on_line: Listener | None = None, hidden: bool = False) -> None:
+        self.sent = sent
+        self.on_line = on_line
+        self.hidden = hidden
+        self.lines: list[str] = []
+        self.failure: Problem | None = None
+        self.closed = threading.Event()
+
+    def close(self, failure: Problem | None) -> None:
+        self.failure = failure
+        self.closed.set()
+
+    def wait(self, timeout: float | None = None) -> list[str]:
+        """Return the lines before `ok`; raise Refusal, LinkLost or TimeoutError."""
+        if not self.closed.wait(timeout):
+            raise TimeoutError(f"the board did not answer {self.sent.decode(errors='replace')!r}")
+        if self.failure:
+            raise self.failure
+        return self.lines
+
+
+class LineReader:
+    """Cuts what a port delivers into lines."""
+
+    def __init__(self, port: serial.Serial) -> None:
+        self._port = port
+        self._unended = b""
+
+    @property
+    def at_prompt(self) -> bool:
+        return self._unended.endswith(REPL_PROMPT)
+
+    def read(self) -> list[str]:
+        """The lines that have ended, waiting no longer than the port's timeout."""
+        data = self._unended + self._port.read(self._port.in_waiting or 1)
+        *ended, rest = data.split(b"\n")
+        self._unended = rest[-UNENDED_BYTES:]
+        return [text for line in ended if (text := line.decode(errors="replace").strip())]
+
+
+class Link:
+    """An open port whose other end has answered the handshake, with its echo off."""
+
+    def __init__(self, port: serial.Serial, banner: str) -> None:
+        self.banner = banner  # `mcuchess <version> protocol <number> …`
+        self.simulated = False
+        self.listeners: list[Listener] = []  # Called with every line, on the reading thread.
+        self.on_lost: Callable[[], None] | None = None
+        self.lost: LinkLost | None = None
+        self._port = port
+        self._open: deque[Reply] = deque()
+        self._changed = threading.Condition()
+        self._closing = False
+        self._reader = threading.Thread(target=self._read, name="link", daemon=True)
+        self._reader.start()
+
+    @property
+    def name(self) -> str:
+        return "simulator" if self.simulated else str(self._port.port)
+
+    def command(self, text: str, on_line: Listener | None = None) -> list[str]:
+        """Send a line and return its reply, without the closing line."""
+        return self.send(text, on_line).wait()
+
+    def query(self, text: str) -> str:
+        """The rest of the reply line that starts with the command's last word: `get level`."""
+        return value_of(text.split()[-1], self.command(text)) or ""
+
+    def send(self, text: str, on_line: Listener | None = None) -> Reply:
+        """Send one line without waiting. Text that would not arrive as one line is refused."""
+        text = " ".join(text.split())
+        if not text or not text.isprintable():
+            raise Refusal("syntax", "a command is one line of printable text")
+        if len(text.encode()) > MAX_LINE_BYTES:
+            raise Refusal("limit", f"a line is at most {MAX_LINE_BYTES} bytes")
+        return self.send_bytes(text.encode(), on_line)
+
+    def send_bytes(self, line: bytes, on_line: Listener | None = None) -> Reply:
+        """Send a line as it is. An empty one only makes room for one more closing line."""
+        return self._submit(Reply(line, on_line))
+
+    def wait_for_room(self, line: bytes) -> None:
+        """Block until the board's queue can take `line`."""
+
+        def fits() -> bool:
+            waiting = sum(len(reply.sent) + 1 for reply in self._open)
+            return not self._open or waiting + len(line) < QUEUE_BYTES
+
+        with self._changed:
+            self._changed.wait_for(fits)
+
+    def drain(self) -> None:
+        """Block until everything sent has been closed."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._open)
+
+    def close(self) -> None:
+        """Leave the board as a serial terminal expects to find it, and release the port."""
+        self.on_lost = None
+        self.listeners = []
+        if not self.simulated:
+            with contextlib.suppress(Problem, TimeoutError):
+                if self._open:
+                    self.send("stop")
+                self.send("set echo on").wait(FAREWELL_SECONDS)
+        self._closing = True
+        self._reader.join()
+        close_port(self._port)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()
+
+    def _submit(self, reply: Reply) -> Reply:
+        with self._changed:
+            if self.lost:
+                reply.close(self.lost)
+                return reply
+            self._open.append(reply)
+            try:
+                self._port.write(reply.sent + b"\n")
+            except OSError:
+                self._closing = True  # The reading thread reports the loss.
+        return reply
+
+    def _read(self) -> None:
+        reader = LineReader(self._port)
+        lost = LinkLost(
+            f"the link to {self.name} was lost",
+            "Check the cable. The board keeps the game, so nothing is lost.",
+        )
+        try:
+            with contextlib.suppress(OSError):
+                while not self._closing and not reader.at_prompt:
+                    for line in reader.read():
+                        self._take(line)
+            if reader.at_prompt:
+                lost = LinkLost("the firmware has left for the REPL", "Reset the board.")
+        finally:
+            with self._changed:
+                self.lost = lost
+                self._void(lost)
+            if self.on_lost:
+                self.on_lost()
+
+    def _take(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        with self._changed:
+            if word == "ready":
+                self._void(Refusal("restarted", "the board has restarted"))
+                self._submit(Reply(b"set echo off", hidden=True))
+            reply = self._open[0] if self._open else None
+            hidden = reply is not None and reply.hidden
+            if hidden and any(line.encode() == waiting.sent for waiting in self._open):
+                return  # An echo.
+        if not (hidden and is_closing(line)):
+            for listener in tuple(self.listeners):
+                listener(line)
+        if reply is None:
+            return
+        if is_closing(line):
+            code, _, text = rest.partition(" ")
+            with self._changed:
+                self._open.popleft().close(Refusal(code, text) if word == "error" else None)
+                self._changed.notify_all()
+        else:
+            reply.lines.append(line)
+            if reply.on_line:
+                reply.on_line(line)
+
+    def _void(self, failure: Problem) -> None:
+        while self._open:
+            self._open.popleft().close(failure)
+        self._changed.notify_all()
+
+
+def close_port(port: serial.Serial) -> None:
+    """Drop RTS before DTR: the other order resets an ESP32 through its auto-reset circuit."""
+    with contextlib.suppress(OSError):
+        port.rts = False
+        port.dtr = False
+    with contextlib.suppress(OSError):
+        port.close()
