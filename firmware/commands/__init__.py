@@ -1,0 +1,19 @@
+"""The command table: which module of this package has the function for each word.
+
+A command is `def word(app, args)`, plain or a generator. Its module is imported for the command
+and dropped after it. A word that is not here belongs to the mode, or is a move.
+"""
+
+GROUPS = {
+    "game": "new setup undo sides resign",
+    "thinking": "go analyse hint evals",
+    "position": "fen moves history board clock state",
+    "about": "help status version memory watch",
+    "modes": "mode",
+    "options": "set get unset use stage settings",
+    "analysis": "perft bench explain",
+    "motion": "jog home",
+    "calibrate": "calibrate",
+    "table": "placed resume parking sensors",
+    "network": "network",
+}

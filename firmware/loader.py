@@ -1,0 +1,51 @@
+"""Keeps rarely used code out of the heap.
+
+Every command runs inside `Borrowed()`, so a module that it imports, at the top of its group or
+inside a function, is forgotten when the command closes and the collector takes its code back.
+Modules with viper in them must be kept: an ESP32 never frees native code.
+"""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_kept: set[str] = set()
+
+
+def keep(name: str) -> None:
+    """Leave this module, and the packages above it, loaded until the next reset."""
+    while name:
+        _kept.add(name)
+        name = name.rpartition(".")[0]
+
+
+def module(name: str) -> Any:
+    """Import a module whose dotted name is known only at run time."""
+    __import__(name)
+    return sys.modules[name]
+
+
+class Borrowed:
+    """Drops every module that is first imported inside the block, or with `keep` keeps them."""
+
+    def __init__(self, keep: bool = False) -> None:
+        self._keep = keep
+
+    def __enter__(self) -> None:
+        self._before = tuple(sys.modules)
+
+    def __exit__(self, *_: object) -> None:
+        if len(sys.modules) == len(self._before):
+            return
+        for name in tuple(sys.modules):
+            if name in self._before or name in _kept:
+                continue
+            if self._keep:
+                keep(name)
+                continue
+            del sys.modules[name]
+            package, _, child = name.rpartition(".")
+            if hasattr(sys.modules.get(package), child):
+                delattr(sys.modules[package], child)

@@ -1,0 +1,13 @@
+"""The settings' declarations, a module for each group, imported only to read or change one.
+
+A group has `SETTINGS`, rows of (key, default as text, rule, help). A rule is one of
+
+    (1, 10)             a whole number in that range
+    (0.5, 2.0)          a number in that range
+    (0, 4096, "auto")   such a number, or that word
+    "network|tables"    one of these words; "on|off" gives a bool
+    (parse, "form")     `parse(text)` gives the value or raises ValueError with the reason
+
+A group may add `check(values)`, which raises Refused when settings contradict each other, and
+`apply(app, keys)`, which makes changed keys take effect.
+"""
