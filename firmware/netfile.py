@@ -63,5 +63,5 @@ def read(
             if checksum != fields[16] or file.read(1):
                 raise Refused("network", "the file is damaged: its checksum is wrong")
     except OSError:
-        raise Refused("network", "cannot read " + path)  # noqa: B904
+        raise Refused("network", "cannot read " + path)
     return fields[3:15], length

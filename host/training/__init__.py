@@ -1,5 +1,26 @@
 """Makes the networks and the book that the firmware loads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-class TrainingError(Exception):
-    """Something that the user can put right; the command prints it without a traceback."""
+from mcuchess.problems import Problem
+
+EXTRA_PACKAGES = {"matplotlib", "numpy", "torch", "tqdm"}
+
+
+class TrainingError(Problem):
+    """A fault in a trainer's settings or files."""
+
+
+@contextmanager
+def needing_extra() -> Iterator[None]:
+    """Turn a missing package of the `train` extra into advice."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name not in EXTRA_PACKAGES:
+            raise
+        raise TrainingError(
+            f"this needs {error.name}, which is not installed",
+            "Install mcuchess[train], or run `make setup-train` in a checkout.",
+        ) from error

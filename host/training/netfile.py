@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import TrainingError
+from mcuchess.training import TrainingError
 
 MAGIC = b"MCUN"
 VERSION = 1

@@ -12,7 +12,7 @@ import torch
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from . import TrainingError
+from mcuchess.training import TrainingError
 
 CHECKPOINT_VERSION = 1
 
@@ -42,6 +42,7 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(seed)
         torch.set_num_threads(threads)
+        torch.set_flush_denormal(True)  # the momentum of idle weights fades into slow numbers
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace, settings: Mapping[str, Any]) -> "Run":

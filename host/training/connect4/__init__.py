@@ -1,0 +1,1 @@
+"""Trains the Connect Four network by self-play."""

@@ -1,0 +1,82 @@
+"""A layered network that trains on the firmware's integer grid, so exporting it loses nothing."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from mcuchess.training import TrainingError, layers
+from mcuchess.training.layers import HIDDEN_LIMIT, ONE, OUTPUT_LIMIT, WEIGHT_LIMIT, WEIGHT_ONE
+from mcuchess.training.netfile import NetworkFile
+
+STORED_WEIGHT_ZERO = 128  # viper's loads are unsigned
+
+
+class Dense(nn.Module):
+    """Clipped-ReLU layers and a linear last one.
+
+    Weights are rounded as the firmware holds them, with gradients passed straight through.
+    In `eval` mode node values are rounded too, and the outputs equal the firmware's.
+    """
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        super().__init__()
+        self.sizes = list(sizes)
+        self.weights = nn.ParameterList(
+            torch.randn(inputs, outputs) * min(inputs, layers.MAX_WIDTH) ** -0.5
+            for inputs, outputs in pairwise(sizes)
+        )
+        self.biases = nn.ParameterList(torch.zeros(outputs) for outputs in sizes[1:])
+
+    def forward(self, values: Tensor) -> Tensor:
+        for index, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            if index:
+                values = nn.functional.hardtanh(values, 0, HIDDEN_LIMIT / ONE)
+            values = torch.addmm(_on_grid(bias, ONE), values, _on_grid(weight, WEIGHT_ONE))
+            if not self.training:
+                values = torch.floor(values * ONE) / ONE
+        return values.clamp(-OUTPUT_LIMIT / ONE, OUTPUT_LIMIT / ONE)
+
+    @torch.no_grad()
+    def clip(self) -> None:
+        """Keep the parameters within what the file can hold. Call it after each step."""
+        for weight, bias in zip(self.weights, self.biases, strict=True):
+            weight.clamp_(-WEIGHT_LIMIT / WEIGHT_ONE, WEIGHT_LIMIT / WEIGHT_ONE)
+            bias.clamp_(-OUTPUT_LIMIT / ONE, OUTPUT_LIMIT / ONE)
+
+    def export(self, kind: str, extra: Sequence[int] = ()) -> NetworkFile:
+        """The network as a file; `extra` follows the layer sizes in its shape."""
+        self.clip()
+        parts = []
+        for weight, bias in zip(self.weights, self.biases, strict=True):
+            parts.append(np.rint(bias.detach().numpy() * ONE).astype("<i2").tobytes())
+            stored = np.rint(weight.detach().numpy() * WEIGHT_ONE) + STORED_WEIGHT_ZERO
+            parts.append(stored.astype(np.uint8).tobytes())
+        padding = [0] * (layers.SIZE_FIELDS - len(self.sizes))
+        return NetworkFile(kind, (*self.sizes, *padding, *extra), b"".join(parts))
+
+    @classmethod
+    def from_file(cls, network: NetworkFile) -> "Dense":
+        """The inverse of `export`, in `eval` mode and without gradients."""
+        sizes = layers.sizes_of(network)
+        if min(sizes, default=0) < 1 or layers.weight_bytes(sizes) != len(network.weights):
+            raise TrainingError("the network's layer sizes do not match its weights")
+        model = cls(sizes).eval().requires_grad_(False)
+        offset = 0
+        for weight, bias in zip(model.weights, model.biases, strict=True):
+            biases = np.frombuffer(network.weights, "<i2", bias.numel(), offset)
+            stored = np.frombuffer(
+                network.weights, np.uint8, weight.numel(), offset + biases.nbytes
+            )
+            offset += biases.nbytes + stored.nbytes
+            bias.copy_(torch.tensor(biases) / ONE)
+            weight.copy_(torch.tensor(stored).view_as(weight).float() - STORED_WEIGHT_ZERO)
+            weight.div_(WEIGHT_ONE)
+        return model
+
+
+def _on_grid(parameter: Tensor, unit: int) -> Tensor:
+    rounded = torch.round(parameter.detach() * unit) / unit
+    return rounded + (parameter - parameter.detach()) if torch.is_grad_enabled() else rounded

@@ -1,0 +1,27 @@
+"""Train a network. Needs the `train` extra."""
+
+import argparse
+import sys
+
+from mcuchess.training import needing_extra
+from mcuchess.training.connect4 import cli as connect4
+
+# Each gives `add_parser(trainers)`, and imports PyTorch only when it starts to train.
+TRAINERS = (connect4,)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    trainers = parser.add_subparsers(required=True, metavar="WHAT")
+    for trainer in TRAINERS:
+        trainer.add_parser(trainers)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        with needing_extra():
+            arguments.train(arguments)
+    except KeyboardInterrupt:
+        if "resume" in arguments:
+            print("\nInterrupted. Add --resume to the same command to go on.", file=sys.stderr)
+        raise
+    return 0
