@@ -1,0 +1,74 @@
+"""The built-ins and library functions that MicroPython has and CPython lacks."""
+
+import builtins
+import gc
+import os
+import stat
+import sys
+import time
+import traceback
+import types
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from mcuchess.sim.cpython import checking, pointers
+
+_TICKS_PERIOD = 1 << 30
+_FREE_HEAP = 100 * 1024  # CPython has no heap of its own to measure; a Pico has about this left
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _nothing(*_: object) -> int:
+    return 0
+
+
+def _ticks_diff(later: int, earlier: int) -> int:
+    return (later - earlier + _TICKS_PERIOD // 2) % _TICKS_PERIOD - _TICKS_PERIOD // 2
+
+
+def _print_exception(error: BaseException, file: TextIO | None = None) -> None:
+    traceback.print_exception(error, file=file or sys.stdout)
+
+
+def _ilistdir(folder: str = ".") -> Iterator[tuple[str, int, int, int]]:
+    for name in os.listdir(folder or "."):
+        facts = os.stat(os.path.join(folder, name))
+        yield name, stat.S_IFMT(facts.st_mode), 0, facts.st_size
+
+
+def install(checked: bool) -> None:
+    micropython = sys.modules["micropython"] = types.ModuleType("micropython")
+    vars(micropython).update(
+        const=_same,
+        native=_same,
+        viper=_same,
+        heap_lock=_nothing,
+        heap_unlock=_nothing,
+        kbd_intr=_nothing,
+        alloc_emergency_exception_buf=_nothing,
+        schedule=lambda function, argument: function(argument),
+    )
+    viper = checking if checked else pointers
+    vars(builtins).update(
+        __viper__=viper,
+        micropython=micropython,
+        const=_same,
+        ptr8=pointers.ptr8,
+        ptr16=pointers.ptr16,
+        ptr32=pointers.ptr32,
+        uint=viper.uinteger,
+    )
+    vars(time).update(
+        ticks_ms=lambda: time.monotonic_ns() // 1_000_000 % _TICKS_PERIOD,
+        ticks_us=lambda: time.monotonic_ns() // 1_000 % _TICKS_PERIOD,
+        ticks_add=lambda ticks, delta: (ticks + delta) % _TICKS_PERIOD,
+        ticks_diff=_ticks_diff,
+        sleep_ms=lambda ms: time.sleep(max(ms, 0) / 1e3),
+        sleep_us=lambda us: time.sleep(max(us, 0) / 1e6),
+    )
+    vars(gc).update(mem_free=lambda: _FREE_HEAP, mem_alloc=_nothing, threshold=_nothing)
+    vars(os).update(ilistdir=_ilistdir)
+    vars(sys).update(print_exception=_print_exception)

@@ -1,0 +1,176 @@
+"""The wires between the board and whatever is soldered to it.
+
+Motor lines change thousands of times a move, so their edges go into a log that the table reads in
+bulk. Every other change, and every look at the table, empties that log first, which keeps order.
+"""
+
+from array import array
+
+import micropython
+from micropython import const
+from rig.clock import SHARED, clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+PINS = const(64)
+_WRAP = const(0x3FFFFFFF)  # as in the clock: viper needs its constants in its own module
+_WRITE_US = const(2)  # a call of Pin.value takes longer than this on every board
+
+# One array holds, for each pin, the level last written, when that changed and who hears of it.
+_LEVEL = const(0)
+_CHANGED_AT = const(_LEVEL + PINS)
+_HEARD_BY = const(_CHANGED_AT + PINS)
+_LOGGED = const(_HEARD_BY + PINS)  # words used in the log
+_CELLS = const(_LOGGED + 1)
+
+_NOBODY = const(0)
+_LOG = const(1)
+_WATCHER = const(2)
+
+_LOG_WORDS = const(8192)  # two for each edge: its time, then pin << 1 | level
+_LOG_START = const(_CELLS)
+
+CELLS = array("i", bytes(4 * (_CELLS + _LOG_WORDS)))
+
+
+@micropython.viper
+def write(cells: ptr32, shared: ptr32, pin: int, level: int) -> bool:
+    """Set a pin's output latch. True if `Bus.attend` must follow."""
+    now = (shared[0] + _WRITE_US) & _WRAP
+    shared[0] = now
+    high = 1 if level else 0
+    if cells[_LEVEL + pin] == high:
+        return False
+    cells[_LEVEL + pin] = high
+    cells[_CHANGED_AT + pin] = now
+    if cells[_HEARD_BY + pin] != _LOG:
+        return cells[_HEARD_BY + pin] == _WATCHER
+    used = cells[_LOGGED]
+    cells[_LOG_START + used] = now
+    cells[_LOG_START + used + 1] = pin << 1 | high
+    cells[_LOGGED] = used + 2
+    return used + 2 == _LOG_WORDS
+
+
+def _with_heap(action: "Callable[[int], None]", pin: int) -> None:
+    """The table may allocate even where the firmware may not."""
+    micropython.heap_lock()
+    depth = micropython.heap_unlock()
+    for _ in range(depth):
+        micropython.heap_unlock()
+    try:
+        action(pin)
+    finally:
+        for _ in range(depth):
+            micropython.heap_lock()
+
+
+class Bus:
+    def __init__(self) -> None:
+        self.outputs = bytearray(PINS)  # 1 where the pin drives its latch
+        self.pwm: list[tuple[float, float] | None] = [None] * PINS  # duty from 0 to 1, and Hz
+        self.pulls = bytearray(PINS)
+        self.connected = True  # false while a board without power runs its last lines
+        self._tell = self._tell_watcher  # bound once: the heap may be locked when it is needed
+        self._empty = self._empty_log
+        self.unwire()
+
+    def unwire(self) -> None:
+        """Take everything off the pins."""
+        self.rest_levels = bytearray(PINS)  # what the resistors hold an undriven line at
+        self.sources: list[Callable[[], int | None] | None] = [None] * PINS
+        self.fed: list[int | None] = [None] * PINS
+        self._watchers: dict[int, Callable[[float, float], None]] = {}
+        self._log_pins: list[int] = []
+        self._log_reader: Callable[[memoryview], None] = lambda edges: None
+        CELLS[_LOGGED] = 0
+        self.release_all()
+
+    def log(self, pins: list[int], reader: "Callable[[memoryview], None]") -> None:
+        """Have `reader` called with the edges of these pins."""
+        self._log_pins = pins
+        self._log_reader = reader
+
+    def watch(self, pin: int, watcher: "Callable[[float, float], None]") -> None:
+        """Have `watcher(duty, hz)` called whenever this pin changes; a steady level has 0 Hz."""
+        self._watchers[pin] = watcher
+
+    def latch(self, pin: int) -> int:
+        return CELLS[_LEVEL + pin]
+
+    def level(self, pin: int) -> int:
+        """What is on a line that only the board drives."""
+        return CELLS[_LEVEL + pin] if self.outputs[pin] else self.rest_levels[pin]
+
+    def steady_us(self, pin: int) -> int:
+        return (SHARED[0] - CELLS[_CHANGED_AT + pin]) & _WRAP
+
+    def read(self, pin: int) -> int:
+        if self.outputs[pin]:
+            return CELLS[_LEVEL + pin]
+        level = self.fed[pin]
+        source = self.sources[pin]
+        if level is None and source:
+            level = source()
+        return self.pulls[pin] if level is None else level
+
+    def configure(self, pin: int, output: bool, level: int | None = None) -> None:
+        """Make a pin a plain output or an input, which also takes it from its PWM."""
+        before = self.level(pin)
+        CELLS[_HEARD_BY + pin] = _NOBODY
+        if level is not None:
+            write(CELLS, SHARED, pin, level)
+        self.outputs[pin] = output
+        self.pwm[pin] = None
+        if pin in self._log_pins:
+            latch = CELLS[_LEVEL + pin]
+            after = self.level(pin)
+            CELLS[_HEARD_BY + pin] = _LOG
+            CELLS[_LEVEL + pin] = before
+            if write(CELLS, SHARED, pin, after):
+                self.flush()
+            CELLS[_LEVEL + pin] = latch
+            CELLS[_HEARD_BY + pin] = _LOG if output else _NOBODY
+        elif pin in self._watchers:
+            CELLS[_HEARD_BY + pin] = _WATCHER if output else _NOBODY
+            self.attend(pin)
+
+    def modulate(self, pin: int, duty: float, hz: float) -> None:
+        """Give a pin to its PWM; writes to its latch then change nothing."""
+        CELLS[_HEARD_BY + pin] = _NOBODY
+        self.pwm[pin] = (duty, hz)
+        self.attend(pin)
+
+    def release_all(self) -> None:
+        """As after a reset: every pin floats."""
+        for pin in range(PINS):
+            if self.outputs[pin] or self.pwm[pin]:
+                self.configure(pin, False)
+            CELLS[_LEVEL + pin] = self.pulls[pin] = 0
+
+    def attend(self, pin: int) -> None:
+        self.flush()
+        if pin in self._watchers and self.connected:
+            _with_heap(self._tell, pin)
+
+    def flush(self) -> None:
+        """Bring the table up to date with the motor lines."""
+        if CELLS[_LOGGED]:
+            _with_heap(self._empty, 0)
+
+    def _tell_watcher(self, pin: int) -> None:
+        duty, hz = self.pwm[pin] or (self.level(pin), 0)
+        self._watchers[pin](duty, hz)
+
+    def _empty_log(self, _: int) -> None:
+        used = CELLS[_LOGGED]
+        CELLS[_LOGGED] = 0
+        if self.connected:
+            self._log_reader(memoryview(CELLS)[_LOG_START : _LOG_START + used])
+        if not clock.firing:
+            clock.skip_computing()
+
+
+bus = Bus()

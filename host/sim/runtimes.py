@@ -1,0 +1,192 @@
+"""The three interpreters that run the firmware on a PC, and how to start a script under each."""
+
+import asyncio
+import functools
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from mcuchess.paths import FIRMWARE, cache_dir
+
+RUNTIMES = ("micropython", "cpython", "cpython-checking")
+FALLBACK_NOTICE = (
+    "There is no unix MicroPython with viper here, so the simulator runs the firmware under "
+    "CPython: the same moves, found more slowly."
+)
+
+_VERSION = "1.29"
+_RIG_PARENT = Path(__file__).resolve().parent
+_INSTALL_SECONDS = 120
+_RETRY_SECONDS = 3600
+
+# Older compilers miscompile some viper, so a suitable interpreter has the version and an emitter.
+_PROBE = f"""
+import sys
+@micropython.viper
+def twice(x: int) -> int:
+    return x + x
+print(sys.implementation.version >= ({_VERSION.replace(".", ", ")}) and twice(21))
+"""
+
+
+class RuntimeUnavailable(Exception):
+    """The runtime that was asked for does not exist, or cannot be had on this machine."""
+
+
+class ScriptFailed(Exception):
+    """A script ended with an error; the message holds all that it printed."""
+
+
+def _suitable(program: str | Path | None) -> bool:
+    if program is None:
+        return False
+    try:
+        probe = subprocess.run(
+            [program, "-c", _PROBE], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return probe.stdout.strip() == b"42"
+
+
+async def _fetch_from_conda_forge(prefix: Path) -> None:
+    import rattler  # slow to load, and needed once in a lifetime
+
+    records = await rattler.solve(
+        ["conda-forge"],
+        [f"micropython {_VERSION}.*"],
+        gateway=rattler.Gateway(cache_dir=prefix.parent / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(
+        records, prefix, cache_dir=prefix.parent / "packages", show_progress=False
+    )
+
+
+def _install(prefix: Path) -> None:
+    """Install beside `prefix` and rename, so that no other process sees half an installation."""
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=prefix.parent) as scratch:
+        staged = Path(scratch, "prefix")
+        asyncio.run(asyncio.wait_for(_fetch_from_conda_forge(staged), _INSTALL_SECONDS))
+        if not _suitable(prefix / "bin" / "micropython"):
+            shutil.rmtree(prefix, ignore_errors=True)
+            staged.rename(prefix)
+
+
+@functools.cache
+def find_micropython(install: bool = True, retry: bool = False) -> Path | None:
+    """A unix MicroPython with viper: $MCUCHESS_MICROPYTHON, PATH, the cache, else conda-forge.
+
+    A failed download is not tried again for an hour, unless `retry` is set: every start would
+    otherwise wait for a network that is not there.
+    """
+    if named := os.environ.get("MCUCHESS_MICROPYTHON"):
+        if not _suitable(named):
+            raise RuntimeUnavailable(
+                f"MCUCHESS_MICROPYTHON is {named}, which is not unix MicroPython {_VERSION} "
+                "or later with viper"
+            )
+        return Path(shutil.which(named) or named).absolute()
+    prefix = cache_dir().absolute() / f"micropython-{_VERSION}"
+    cached = prefix / "bin" / "micropython"
+    for program in (shutil.which("micropython"), cached):
+        if program and _suitable(program):
+            return Path(program).absolute()
+
+    has_emitter = platform.machine() == "x86_64"  # Windows calls it AMD64, and has no unix port
+    failed = prefix.with_name(prefix.name + ".failed")
+    failed_lately = failed.exists() and time.time() - failed.stat().st_mtime < _RETRY_SECONDS
+    if not install or not has_emitter or (failed_lately and not retry):
+        return None
+    print(f"Installing unix MicroPython {_VERSION} from conda-forge...", file=sys.stderr)
+    try:
+        _install(prefix)
+    except Exception as error:  # rattler's errors share no narrower base
+        print(f"That failed: {error or type(error).__name__}", file=sys.stderr)
+    if _suitable(cached):
+        return cached
+    if prefix.parent.is_dir() and os.access(prefix.parent, os.W_OK):
+        failed.touch()
+    return None
+
+
+def default_runtime() -> str:
+    """$MCUCHESS_RUNTIME, else unix MicroPython where it can be had, else CPython."""
+    return os.environ.get("MCUCHESS_RUNTIME") or RUNTIMES[0 if find_micropython() else 1]
+
+
+def script_command(
+    script: str | Path,
+    *args: str,
+    runtime: str | None = None,
+    path: Iterable[str | Path] = (),
+    heap_mb: int = 16,
+) -> list[str]:
+    """The command that runs `script` as `__main__`, able to import the firmware.
+
+    Its module path is `path`, the firmware, the script's folder and the package `rig`.
+    """
+    runtime = runtime or default_runtime()
+    if runtime not in RUNTIMES:
+        raise RuntimeUnavailable(f"there is no runtime {runtime!r}; use {', '.join(RUNTIMES)}")
+    script = Path(script).resolve()
+    folders = [str(Path(part).resolve()) for part in (*path, FIRMWARE, script.parent, _RIG_PARENT)]
+    if runtime == "micropython":
+        program = find_micropython()
+        if program is None:
+            raise RuntimeUnavailable("there is no unix MicroPython with viper on this machine")
+        start = (
+            f"import sys; sys.path[:] = {folders!r} + ['.frozen']; sys.argv.pop(0); "
+            "__file__ = sys.argv[0]; execfile(__file__)"
+        )
+        return [str(program), "-X", f"heapsize={heap_mb}M", "-c", start, str(script), *args]
+    mode = "checking" if runtime == "cpython-checking" else "plain"
+    module_path = os.pathsep.join(folders)
+    return [
+        sys.executable,
+        "-P",
+        "-m",
+        "mcuchess.sim.cpython",
+        mode,
+        module_path,
+        str(script),
+        *args,
+    ]
+
+
+def run_script(
+    script: str | Path,
+    *args: str,
+    runtime: str | None = None,
+    path: Iterable[str | Path] = (),
+    stdin: str = "",
+    cwd: str | Path | None = None,
+    timeout: float | None = 600,
+) -> str:
+    """Run a script to its end and return what it printed, or raise `ScriptFailed`."""
+    done = subprocess.run(
+        script_command(script, *args, runtime=runtime, path=path),
+        input=stdin,
+        cwd=cwd,
+        timeout=timeout,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        raise ScriptFailed(
+            f"{Path(script).name} ended with status {done.returncode}\n{done.stdout}{done.stderr}"
+        )
+    return done.stdout
+
+
+if __name__ == "__main__":
+    found = find_micropython(retry=True)
+    print(f"unix MicroPython: {found}" if found else FALLBACK_NOTICE)

@@ -1,0 +1,48 @@
+"""Fixtures for all tests, and the collection of the firmware's unit tests."""
+
+from pathlib import Path
+
+import pytest
+
+from mcuchess.sim.runtimes import RUNTIMES, find_micropython
+from tests.support.units import NO_MICROPYTHON, UnitFile
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_collect_file(file_path, parent):
+    if file_path.match("unit_*.py"):
+        return UnitFile.from_parent(parent, path=file_path)
+    return None
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    """pytest imports any file that is named on its command line; a unit file must not be."""
+    if module_path.match("unit_*.py"):
+        return NothingToImport.from_parent(parent, path=module_path)
+    return None
+
+
+class NothingToImport(pytest.File):
+    def collect(self):
+        return []
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the public test data is not at ../shared/data beside the checkout")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def micropython():
+    """The path of unix MicroPython, for tests that make no sense without it."""
+    return find_micropython() or pytest.skip(NO_MICROPYTHON)
+
+
+@pytest.fixture(params=RUNTIMES)
+def runtime(request):
+    if request.param == "micropython":
+        request.getfixturevalue("micropython")
+    return request.param

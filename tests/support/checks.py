@@ -1,0 +1,46 @@
+"""What firmware unit tests use in place of pytest, which MicroPython cannot import."""
+
+import micropython
+
+
+class Skipped(Exception):
+    pass
+
+
+def skip(reason):
+    raise Skipped(reason)
+
+
+def equal(actual, expected):
+    """Like `assert actual == expected`, but a failure shows both."""
+    assert actual == expected, "got %r, expected %r" % (actual, expected)
+
+
+class raises:
+    """`with raises(Refused, "check") as caught:` leaves the exception in `caught.value`."""
+
+    def __init__(self, kind, text=""):
+        self.kind = kind
+        self.text = text
+        self.value = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, value, traceback):
+        assert kind is not None, "%s was not raised" % self.kind.__name__
+        if not issubclass(kind, self.kind):
+            return False
+        assert self.text in str(value), "%r does not say %r" % (str(value), self.text)
+        self.value = value
+        return True
+
+
+class heap_locked:
+    """Inside `with heap_locked():` MicroPython raises MemoryError for any allocation."""
+
+    def __enter__(self):
+        micropython.heap_lock()
+
+    def __exit__(self, kind, value, traceback):
+        micropython.heap_unlock()
