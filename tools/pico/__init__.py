@@ -1,0 +1,6 @@
+"""An emulated Raspberry Pi Pico that boots the official MicroPython image."""
+
+from tools.pico.board import BoardError, Edge, Pico
+from tools.pico.port import serve
+
+__all__ = ["BoardError", "Edge", "Pico", "serve"]

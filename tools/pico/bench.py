@@ -1,0 +1,42 @@
+"""Boot the built firmware on the emulated Pico, and time its `bench` and a perft."""
+
+import argparse
+import sys
+
+from mcuchess.problems import Problem
+from tools.pico import BoardError, Pico
+
+_PERFT_DEPTH = 4
+
+
+def run(pico: Pico, line: str) -> str:
+    """The reply to a line: the one that starts with the same word."""
+    replies = pico.command(line)
+    if replies[-1] != "ok":
+        raise BoardError(f"{line}: {replies[-1]}")
+    return next(reply for reply in replies if reply.split()[:1] == line.split()[:1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+    parser.add_argument("--profile", action="store_true", help="show where bench's cycles go")
+    args = parser.parse_args()
+    try:
+        with Pico() as pico:
+            print(f"Emulated Pico at 125 MHz: {pico.expect('^ready')[-1]}", flush=True)
+            print(run(pico, "bench"), flush=True)
+            began = pico.seconds
+            leaves = int(run(pico, f"perft {_PERFT_DEPTH}").split()[1])
+            seconds = pico.seconds - began
+            print(f"perft {_PERFT_DEPTH} nodes {leaves} ms {seconds * 1000:.0f}", end=" ")
+            print(f"nps {leaves / seconds:.0f}", flush=True)
+            if args.profile:
+                with pico.profile() as profile:
+                    run(pico, "bench")
+                print(profile)
+    except (BoardError, Problem) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Reads and writes the littlefs image that MicroPython keeps at the end of the Pico's flash."""
+
+import posixpath
+from collections.abc import Mapping
+
+from littlefs import LittleFS
+from littlefs.context import UserContext
+
+_BLOCK_BYTES = 4096
+_BLOCKS = 352
+
+
+def with_files(image: bytes | None, files: Mapping[str, bytes]) -> bytes:
+    """The image, or a newly formatted one, with the files copied over what it holds."""
+    flash = UserContext(_BLOCK_BYTES * _BLOCKS)
+    filesystem = _mount(flash, image)
+    for name, data in files.items():
+        if folder := posixpath.dirname(name):
+            filesystem.makedirs(folder, exist_ok=True)
+        with filesystem.open(name, "wb") as file:
+            file.write(data)
+    return bytes(flash.buffer)
+
+
+def read_files(image: bytes) -> dict[str, bytes]:
+    """Every file of the image, by its path without the leading slash."""
+    filesystem = _mount(UserContext(len(image)), image)
+    files = {}
+    for folder, _, names in filesystem.walk("/"):
+        for name in names:
+            path = posixpath.join(folder, name)
+            with filesystem.open(path, "rb") as file:
+                files[path.lstrip("/")] = file.read()
+    return files
+
+
+def _mount(flash: UserContext, image: bytes | None) -> LittleFS:
+    filesystem = LittleFS(
+        flash, mount=False, block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=256
+    )
+    if image is None:
+        filesystem.format()
+    else:
+        flash.buffer = bytearray(image)
+    filesystem.mount()
+    return filesystem
