@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -38,8 +38,15 @@ def add_link_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @contextlib.contextmanager
-def connect(args: argparse.Namespace, profile: str = DEFAULT_PROFILE) -> Iterator[Link]:
-    """Open the link that the arguments ask for. `profile` is the simulator's default."""
+def connect(
+    args: argparse.Namespace,
+    profile: str = DEFAULT_PROFILE,
+    tell: Callable[[str], None] = lambda notice: print(notice, file=sys.stderr),
+) -> Iterator[Link]:
+    """Open the link that the arguments ask for.
+
+    `profile` is the simulator's default, and `tell` gets what it has to say about itself.
+    """
     if not args.sim:
         for option in ("profile", "state", "fast"):
             if getattr(args, option):
@@ -52,7 +59,7 @@ def connect(args: argparse.Namespace, profile: str = DEFAULT_PROFILE) -> Iterato
 
     with Simulator(args.profile or profile, state=args.state, fast=args.fast) as simulator:
         if simulator.notice:
-            print(simulator.notice, file=sys.stderr)
+            tell(simulator.notice)
         with open_link(simulator.port, SIMULATOR_PATIENCE_SECONDS) as link:
             link.simulated = True
             yield link

@@ -1,0 +1,110 @@
+"""A UCI engine on the PC that plays through the robot, in place of the board's own."""
+
+import contextlib
+import os
+import shlex
+import shutil
+from collections.abc import Callable
+
+import chess
+import chess.engine
+
+from mcuchess.play.state import State
+from mcuchess.problems import Problem, describe
+from mcuchess.textfile import printable
+
+START_SECONDS = 20
+GAMES_PATH = "/usr/games"  # Where Debian puts engines; not on every PATH.
+
+
+class Opponent:
+    """The board plays `manual` meanwhile, so the person's side is remembered here."""
+
+    def __init__(self, command: str, options: list[str], seconds: float) -> None:
+        self.person = "white"
+        self._seconds = seconds
+        self._search: chess.engine.SimpleAnalysisResult | None = None
+        try:
+            self._engine = chess.engine.SimpleEngine.popen_uci(
+                _find(command), timeout=START_SECONDS, setpgrp=True
+            )
+        except (OSError, ValueError, chess.engine.EngineError) as error:
+            raise Problem(
+                f"{command} does not start as a UCI engine: {describe(error) or 'no answer'}"
+            ) from error
+        self.name = printable(self._engine.id.get("name", command))
+        try:
+            self._configure(options)
+        except Problem:
+            self.close()
+            raise
+
+    def choose(self, state: State, report: Callable[[str], None]) -> str:
+        """The engine's move. `report` gets its thinking as the board's `info` lines."""
+        board = chess.Board(state.game.start)
+        for move in state.game.moves:
+            board.push_uci(move)
+        try:
+            with self._engine.analysis(board, self._limit(state)) as self._search:
+                for info in self._search:
+                    if "score" in info and "pv" in info:
+                        report(_info_line(info))
+                best = self._search.wait().move
+        except (chess.engine.EngineError, TimeoutError) as error:
+            raise Problem(f"{self.name} has failed: {error}") from error
+        finally:
+            self._search = None
+        if not best:
+            raise Problem(f"{self.name} gave no move")
+        return best.uci()
+
+    def hurry(self) -> None:
+        if search := self._search:
+            with contextlib.suppress(chess.engine.EngineError):
+                search.stop()
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def _limit(self, state: State) -> chess.engine.Limit:
+        if not state.clock:
+            return chess.engine.Limit(time=self._seconds)
+        increment = float(state.time_control.partition("+")[2] or 0)
+        return chess.engine.Limit(
+            white_clock=state.clock.left("white"),
+            black_clock=state.clock.left("black"),
+            white_inc=increment,
+            black_inc=increment,
+        )
+
+    def _configure(self, options: list[str]) -> None:
+        # Searches run as analysis, for their live lines, but must be played as games.
+        values = {"UCI_AnalyseMode": "false"} if "UCI_AnalyseMode" in self._engine.options else {}
+        for option in options:
+            name, equals, value = (part.strip() for part in option.partition("="))
+            if not equals or name not in self._engine.options:
+                raise Problem(
+                    f"{self.name} takes no option {option!r}",
+                    f"Give NAME=VALUE, with one of: {', '.join(self._engine.options)}",
+                )
+            values[name] = value
+        try:
+            self._engine.configure(values)
+        except chess.engine.EngineError as error:
+            raise Problem(f"{self.name}: {error}") from error
+
+
+def _find(command: str) -> list[str]:
+    """A program's path, which may hold spaces, or a program with arguments. No shell runs."""
+    words = [command] if os.path.isfile(command) else shlex.split(command) or [""]
+    program = shutil.which(words[0]) or shutil.which(words[0], path=f".{os.pathsep}{GAMES_PATH}")
+    if not program:
+        raise Problem(f"there is no program {words[0]!r}", "Install it, or give its full path.")
+    return [program, *words[1:]]
+
+
+def _info_line(info: chess.engine.InfoDict) -> str:
+    score = info["score"].relative
+    value = f"mate {score.mate()}" if score.is_mate() else f"cp {score.score()}"
+    line = " ".join(move.uci() for move in info["pv"])
+    return f"info depth {info.get('depth', 0)} score {value} nodes {info.get('nodes', 0)} pv {line}"

@@ -1,0 +1,246 @@
+"""Carries out what the player types, on a thread of its own, so that no screen ever waits.
+
+The session owns the link: it connects, reconnects, and after every command asks the board for
+its state. The board is the only authority, so picking a game up again is just asking.
+"""
+
+import contextlib
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any
+
+from mcuchess.link import Link, LinkLost, Refusal
+from mcuchess.play.archive import Archive
+from mcuchess.play.director import Director
+from mcuchess.play.state import State
+from mcuchess.play.words import sentence
+from mcuchess.problems import Problem, describe
+from mcuchess.textfile import printable
+
+RETRY_SECONDS = 1.0
+PARTING_SECONDS = 15.0  # For the pieces that are on their way to arrive.
+AT_ONCE = ("stop", "halt")
+INTERRUPTING = ("new", "undo", "resign", "mode", "setup", "open", "next", "previous")
+UNASKED = ("ready", "note", "alarm", "ask", "event", "move", "info", "result", "rule")
+NEWS = ("ready ", "move ", "result ", "alarm ", "ask ", "event game", "event placed")
+
+Listener = Callable[[str, State], None]
+Job = tuple[str, ...]  # Typed lines, carried out until one is refused. Empty: only look again.
+
+
+class Session:
+    """Listeners get each line with the state after it, or an empty line for any other change."""
+
+    def __init__(
+        self,
+        connect: Callable[[], AbstractContextManager[Link]],
+        director: Director,
+        archive: Archive,
+        patience: float | None = None,
+    ) -> None:
+        """`patience` is how many seconds to wait for a lost board; None waits for ever."""
+        self.state = State()
+        self.listeners: list[Listener] = []
+        self.archive = archive
+        self.failure: BaseException | None = None
+        self.refusal: Problem | None = None  # Why the last job, or the last step, was cut short.
+        self.ended = False
+        self._connect = connect
+        self._director = director
+        self._patience = patience
+        self._link: Link | None = None
+        self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._changed = threading.Condition()
+        self._closing = threading.Event()
+        self._looking = False
+        self._prepared = False
+        self._worker = threading.Thread(target=self._work, name="session", daemon=True)
+
+    def start(self) -> None:
+        self._worker.start()
+
+    def submit(self, *lines: str) -> None:
+        """Queue typed lines; `stop` and `halt` act at once. Never blocks."""
+        job = tuple(line.strip() for line in lines if line.strip())
+        words = [line.split()[0].lower() for line in job]
+        if self.state.trouble:
+            self.tell("error link not sent: there is no link to the board")
+            return
+        if len(job) == 1 and job[0].lower() in AT_ONCE:
+            self._interrupt(words[0])
+            job = ()
+        elif set(words) & set(INTERRUPTING) and (self.state.busy or self.state.demo):
+            self._interrupt("stop")
+        with self._changed:
+            self._jobs.put(job)
+            self.update(busy=True)
+
+    def wait(self, until: Callable[[State], bool] = lambda state: not state.busy) -> None:
+        """Block until the state is as wished, or the session has ended."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.ended or until(self.state))
+
+    def close(self) -> None:
+        self._closing.set()
+        if self.state.busy or self.state.demo:
+            self._interrupt("stop")
+        self._jobs.put(())
+        if self._link:
+            self._worker.join(PARTING_SECONDS)
+
+    def tell(self, line: str) -> None:
+        """Pass a line on as if the board had sent it."""
+        with self._changed:
+            self._publish(printable(line), self.state.after(line))
+
+    def update(self, **changes: Any) -> None:
+        with self._changed:
+            self._publish("", replace(self.state, **changes))
+
+    def command(self, text: str) -> list[str]:
+        """Send a line and wait. For the director, on the session's thread."""
+        assert self._link
+        return self._link.command(text)
+
+    def look(self) -> None:
+        """Ask the board how things stand."""
+        assert self._link
+        self._looking = True
+        try:
+            self._link.command("state")
+            self._link.command("history")
+            keys = ("clock", "increment") if self.state.clock else ()
+            self.update(time_control="+".join(self._link.query(f"get {key}") for key in keys))
+        finally:
+            self._looking = False
+
+    def _publish(self, line: str, state: State) -> None:
+        self.state = self._director.colour(state)
+        for listener in self.listeners:
+            listener(line, self.state)
+        self._changed.notify_all()
+
+    def _interrupt(self, word: str) -> None:
+        if self._link:
+            self._link.send(word)
+        if word == "halt":
+            with contextlib.suppress(queue.Empty):
+                while True:
+                    self._jobs.get_nowait()
+        self._director.interrupt()
+
+    def _hear(self, line: str) -> None:
+        """Take a line from the link. A refusal is told by whoever sent the command."""
+        word = line.partition(" ")[0]
+        line = printable(line)
+        with self._changed:
+            quiet = word == "error" or (self._looking and word not in UNASKED)
+            self._publish("" if quiet else line, self.state.after(line))
+        repeated = self._looking and word in ("ask", "alarm")
+        if line.startswith(NEWS) and not repeated and self._jobs.empty():
+            self._jobs.put(())
+        if line.startswith(("ready ", "event placed")):
+            self.refusal = None
+        if word == "ready":
+            self._prepared = False
+
+    def _work(self) -> None:
+        try:
+            self._keep_connected()
+        except BaseException as error:  # Raised again by the thread that shows it.
+            self.failure = error
+        finally:
+            self.ended = True
+            self.update(busy=False)
+
+    def _keep_connected(self) -> None:
+        lost_at = None
+        while not self._closing.is_set():
+            try:
+                with self._connect() as link:
+                    if lost_at:
+                        self.tell("note the link is back")
+                    lost_at = None
+                    self._serve(link)
+            except Problem as problem:
+                if self.state.link == "simulator" or not (self.state.link or lost_at):
+                    raise
+                lost_at = lost_at or time.monotonic()
+                if self._patience and time.monotonic() - lost_at > self._patience:
+                    raise
+                if self.state.link:
+                    trouble = f"{sentence(problem.fault)}. {problem.remedy} Reconnecting..."
+                    self.update(link="", trouble=trouble, carriage=None, busy=True)
+                self._closing.wait(RETRY_SECONDS)
+
+    def _serve(self, link: Link) -> None:
+        self._link = link
+        self._prepared = False
+        link.listeners.append(self._hear)
+        link.on_lost = lambda: self._jobs.put(())
+        self.update(link=link.name, trouble="")
+        try:
+            job: Job | None = ()
+            while not self._closing.is_set():
+                self._carry_out(job)
+                job = self._next_job()
+            self._director.leave(self)
+            link.send("watch off")
+            link.drain()
+        finally:
+            self._link = None
+
+    def _next_job(self) -> Job | None:
+        """The next typed job, or None when it is the director's turn."""
+        with self._changed:
+            delay = None if self.refusal else self._director.due(self.state)
+            if self._jobs.empty():
+                self.update(busy=delay is not None, progress=None)
+        try:
+            return self._jobs.get(timeout=delay)
+        except queue.Empty:
+            return None
+
+    def _carry_out(self, job: Job | None) -> None:
+        with self._reporting():
+            if not self._prepared:
+                self._prepare()
+            if job is None:
+                self._director.act(self)
+            for line in job or ():
+                self.refusal = None
+                self._director.obey(self, line)
+        with self._reporting():
+            self.look()
+            self._director.review(self)
+            self._keep()
+
+    def _prepare(self) -> None:
+        """Say again all that the board forgets when it restarts."""
+        self.command("watch on")
+        self.look()
+        self._prepared = True
+        self._keep()
+        self._director.prepare(self)
+
+    def _keep(self) -> None:
+        if not self.state.script_names:
+            try:
+                self.archive.keep(self.state)
+            except (Problem, OSError) as error:
+                self.tell(f"note the game is not being saved: {describe(error)}")
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except LinkLost:
+            raise
+        except (Problem, OSError) as error:
+            self.refusal = error if isinstance(error, Problem) else Problem(describe(error))
+            code = error.code if isinstance(error, Refusal) else "host"
+            self.tell(f"error {code} " + describe(error).replace("\n", ". "))

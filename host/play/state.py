@@ -1,0 +1,213 @@
+"""All that the terminal shows, as one immutable value that protocol lines advance.
+
+The link's thread makes each new State and the screen reads whichever is latest, so neither
+waits for the other.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from mcuchess.link import fields
+from mcuchess.play.game import Game
+
+
+@dataclass(frozen=True)
+class Clock:
+    ms: dict[str, int]
+    running: str
+    read_at: float
+
+    def left(self, side: str) -> float:
+        """Seconds on `side`'s clock now."""
+        used = time.monotonic() - self.read_at if side == self.running else 0
+        return max(0, self.ms[side] / 1000 - used)
+
+
+@dataclass(frozen=True)
+class Carriage:
+    file: float  # In squares from the centre of a1.
+    rank: float
+    magnet: bool
+    lift: bool
+
+
+@dataclass(frozen=True)
+class Search:
+    """The latest `info`, from White's side."""
+
+    depth: int
+    score: int  # Centipawns, or moves to mate.
+    mate: bool
+    nodes: int
+    line: str
+
+
+@dataclass(frozen=True)
+class Ranked:
+    move: str
+    san: str
+    score: str
+    q: int | None  # Thousandths.
+
+
+@dataclass(frozen=True)
+class State:
+    # From the board.
+    game: Game = field(default_factory=Game)
+    person: str = "white"
+    level: str = ""
+    profile: str = ""
+    demo: bool = False
+    result: str = ""
+    reason: str = ""
+    clock: Clock | None = None
+    parked: str = ""
+    carriage: Carriage | None = None
+    progress: tuple[int, int, str] | None = None
+    ask: str = ""  # `<code> <text>`, and so is `alarm`.
+    alarm: str = ""
+    search: Search | None = None
+    hint: str = ""
+    ranking: tuple[Ranked, ...] = ()
+    ranked_ply: int = 0
+    outputs: tuple[int, ...] = ()  # Octavius's output nodes, in thousandths.
+    rule: str = ""  # The rule that chose El Ajedrecista's last move.
+    lamp: int = 0
+    heading: tuple[str, str] = ("", "")  # Mode and start, until the `history` that follows them.
+    # From the session.
+    link: str = ""  # The port's name while there is a link.
+    trouble: str = ""  # Why there is none.
+    busy: bool = True
+    time_control: str = ""
+    opponent: str = ""  # A UCI engine that plays in the board's place.
+    script: str = ""  # The title of the game being replayed, or of the puzzle.
+    script_names: tuple[str, str] | None = None  # Its players, if it is a game.
+    script_plies: int = 0
+    paused: bool = False
+
+    @property
+    def persons_turn(self) -> bool:
+        return not self.result and not self.demo and self.person in ("manual", self.game.turn)
+
+    @property
+    def needs_hand(self) -> bool:
+        return bool(self.ask or self.alarm)
+
+    def after(self, line: str) -> "State":
+        """The state after a line. Lines that are unknown or garbled change nothing."""
+        word, _, rest = line.partition(" ")
+        if word == "event":
+            kind, _, rest = rest.partition(" ")
+            word = kind if kind in EVENTS else ""
+        try:
+            return READERS[word](self, rest)
+        except (KeyError, ValueError, IndexError):
+            return self
+
+
+def _state(state: State, text: str) -> State:
+    """The first line of a report. Whatever still holds is repeated in the lines after it."""
+    told = fields(text)
+    return replace(
+        state,
+        heading=(told["mode"], ""),
+        person=told["person"],
+        level=told.get("level", ""),
+        profile=told.get("profile", ""),
+        demo=told.get("demo") == "on",
+        result=told["result"].strip("*"),
+        reason=told.get("reason", ""),
+        clock=None,
+        carriage=None,
+        parked="",
+        ask="",
+        alarm="",
+    )
+
+
+def _history(state: State, text: str) -> State:
+    game = state.game.retold(*state.heading, text.split())
+    if game == state.game:
+        return state
+    return replace(state, game=game, search=None, hint="", ranking=(), outputs=(), rule="")
+
+
+def _move(state: State, text: str) -> State:
+    """A ranking outlives the move that it chose, so that there is time to read it."""
+    game = state.game.played(text.split()[0])
+    ranking = state.ranking if state.ranked_ply == len(state.game.moves) else ()
+    return replace(state, game=game, hint="", ranking=ranking, progress=None)
+
+
+def _result(state: State, text: str) -> State:
+    score, _, reason = text.partition(" ")
+    return replace(state, result=score, reason=reason, demo=False)
+
+
+def _clock(state: State, text: str) -> State:
+    told = fields(text)
+    ms = {side: int(told[side]) for side in ("white", "black")}
+    return replace(state, clock=Clock(ms, told["running"], time.monotonic()))
+
+
+def _carriage(state: State, text: str) -> State:
+    x, y, *coils = text.split()
+    told = fields(" ".join(coils))
+    on = (told.get("magnet") == "on", told.get("lift") == "on")
+    return replace(state, carriage=Carriage(int(x) / 100, int(y) / 100, *on))
+
+
+def _progress(state: State, text: str) -> State:
+    done, total, what = text.split(maxsplit=2)
+    return replace(state, progress=(int(done), int(total), what) if int(total) > 0 else None)
+
+
+def _info(state: State, text: str) -> State:
+    head, _, line = text.partition(" pv")
+    told = fields(head.replace("score ", ""))
+    sign = 1 if state.game.turn == "white" else -1
+    search = Search(
+        depth=int(told["depth"]),
+        score=sign * int(told.get("mate") or told["cp"]),
+        mate="mate" in told,
+        nodes=int(told.get("nodes", 0)),
+        line=state.game.variation(line.split()),
+    )
+    return replace(state, search=search)
+
+
+def _eval(state: State, text: str) -> State:
+    move, score, *more = text.split()
+    ply = len(state.game.moves)
+    ranking = state.ranking
+    if state.ranked_ply != ply or any(entry.move == move for entry in ranking):
+        ranking = ()
+    if not ranking and more[:1] == ["outputs"]:
+        state = replace(state, outputs=tuple(map(int, more[1:])))
+    q = int(more[1]) if more[:1] == ["q"] else None
+    entry = Ranked(move, state.game.variation([move]), score, q)
+    return replace(state, ranking=(*ranking, entry), ranked_ply=ply)
+
+
+EVENTS = ("carriage", "progress", "lamp", "placed", "game")
+READERS: dict[str, Callable[[State, str], State]] = {
+    "state": _state,
+    "start": lambda state, text: replace(state, heading=(state.heading[0], text)),
+    "history": _history,
+    "move": _move,
+    "result": _result,
+    "clock": _clock,
+    "carriage": _carriage,
+    "progress": _progress,
+    "info": _info,
+    "eval": _eval,
+    "parked": lambda state, text: replace(state, parked=text),
+    "ask": lambda state, text: replace(state, ask=text),
+    "alarm": lambda state, text: replace(state, alarm=text),
+    "placed": lambda state, text: replace(state, ask=""),
+    "hint": lambda state, text: replace(state, hint=text.split()[0]),
+    "outputs": lambda state, text: replace(state, outputs=tuple(map(int, text.split()[1:]))),
+    "rule": lambda state, text: replace(state, rule=text.split()[0]),
+    "lamp": lambda state, text: replace(state, lamp=int(text)),
+}

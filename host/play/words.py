@@ -1,0 +1,112 @@
+"""What the terminal says, in either mode."""
+
+from mcuchess.play.game import MODE_NAMES
+from mcuchess.play.state import Ranked, Search, State
+
+TORRES_RULES = {
+    "1": "Rook in king's zone: rook crosses",
+    "2": "Rook 2+ ranks above: rook down",
+    "3": "King 3+ ranks above: king down",
+    "4": "Kings odd files apart: rook waits",
+    "5": "Even files apart: king closes in",
+    "6": "Kings on one file: rook down",
+}
+TORRES_ZONES = {"left": range(3), "right": range(5, 8)}
+TORRES_LAMPS = 3
+REASONS = {
+    "checkmate": "by checkmate",
+    "stalemate": "by stalemate",
+    "insufficient": "by insufficient material",
+    "repetition": "by repetition",
+    "fifty": "by the fifty-move rule",
+    "time": "on time",
+    "resignation": "by resignation",
+    "four": "with four in a row",
+    "full": "with the grid full",
+}
+TYPED_HELP = {
+    "e4, Nf3, e2e4": "a move (in Connect Four, a column: 1 to 7)",
+    "new [SIDE]": "a new game; you play white, black, manual (both) or demo (neither)",
+    "mode NAME": "another game: chess, torres, octavius or connect4",
+    "set level 1..10": "how well the machine plays",
+    "undo, hint, resign": "take back, ask for advice, give up",
+    "go, evals": "let the machine move; rank every move",
+    "setup FEN": "set a position up",
+    "open FILE [N]": "replay a PGN game, or set up an EPD or FEN puzzle",
+    "pause, step, back": "in a replay; also continue, next and previous",
+    "save [FILE]": "add the game to a PGN file (each is also saved by itself)",
+    "stop, halt": "finish the move now; emergency stop",
+    "placed, resume": "you did what was asked; clear an alarm",
+    "flip, quit": "turn the board round; leave",
+    "commands": "list all the board's own commands, which work here too",
+}
+# Lines that the terminal draws, or that only programs need.
+DRAWN = {"ok", "info", "event", "eval", "outputs", "line", "rule", "move", "result", "ask", "alarm"}
+
+
+def narrate(line: str, state: State) -> str | None:
+    """A line for people, or None if it is shown some other way."""
+    word, _, rest = line.partition(" ")
+    if not line or word in DRAWN or line.startswith("clock white"):
+        return None
+    if word == "error":
+        return sentence(rest.partition(" ")[2] or rest)
+    if word == "note":
+        return sentence(rest)
+    if word == "hint":
+        return f"Hint: {state.game.variation([state.hint])}"
+    if word == "ready":
+        return "The board has restarted."
+    return line
+
+
+def player(state: State, side: str, name: str) -> str:
+    """Who plays `side`, given the person's name."""
+    if state.script_names:
+        return state.script_names[side == "black"]
+    if state.person in (side, "manual"):
+        return name
+    if state.opponent and state.person != "demo":
+        return state.opponent
+    if state.game.mode in ("torres", "octavius"):
+        return MODE_NAMES[state.game.mode]
+    return f"MCU Chess level {state.level}" if state.game.is_chess else "MCU Chess"
+
+
+def outcome(state: State) -> str:
+    reason = REASONS.get(state.reason, f"({state.reason})")
+    winner = {"1-0": "white", "0-1": "black"}.get(state.result)
+    if not winner:
+        return f"Draw {reason}"
+    return f"{state.game.side_name(winner)} wins {reason}, {state.result}"
+
+
+def request(state: State) -> str:
+    """The alarm or request that stands, without its code."""
+    return sentence((state.alarm or state.ask).partition(" ")[2])
+
+
+def evaluation(search: Search) -> str:
+    if search.mate:
+        return f"#{search.score}"
+    return f"{search.score / 100:+.2f}"
+
+
+def ranked_score(entry: Ranked, state: State) -> str:
+    """Pawns in chess; the other modes' scores have no unit."""
+    if state.game.mode == "chess" and entry.score.lstrip("-").isdecimal():
+        return f"{int(entry.score) / 100:+.2f}"
+    return entry.score
+
+
+def clock_face(seconds: float) -> str:
+    if seconds < 10:
+        return f"0:{int(seconds * 10) / 10:04.1f}"
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def sentence(text: str) -> str:
+    """Capitalise the first word, unless it may be a move, a key or a file's name."""
+    first = text.partition(" ")[0]
+    return text[:1].upper() + text[1:] if first.isalpha() else text

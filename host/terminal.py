@@ -1,0 +1,59 @@
+"""Play against the board or the simulator: full screen, or in lines with --plain or a pipe.
+
+This file also runs as a script: `python host/terminal.py --sim`.
+"""
+
+import argparse
+import contextlib
+import sys
+
+try:
+    from mcuchess.cli import main
+    from mcuchess.options import seconds
+    from mcuchess.play.director import Director
+    from mcuchess.play.launch import add_terminal_arguments, make_session, show
+    from mcuchess.problems import Problem
+except ModuleNotFoundError as error:
+    if __name__ != "__main__":
+        raise
+    sys.exit(f"{error.name} is missing: run `make setup`, then use .venv/bin/python")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_terminal_arguments(parser)
+    engine = parser.add_argument_group("another engine")
+    engine.add_argument(
+        "--engine", metavar="PROGRAM", help="let this UCI engine play through the robot"
+    )
+    engine.add_argument(
+        "--engine-time",
+        metavar="SECONDS",
+        type=seconds,
+        default=1.0,
+        help="its time for a move when there is no clock (default: 1)",
+    )
+    engine.add_argument(
+        "--engine-option",
+        metavar="NAME=VALUE",
+        action="append",
+        default=[],
+        help="set one of its options; may be repeated",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    with contextlib.ExitStack() as stack:
+        opponent = None
+        if args.engine is not None:
+            from mcuchess.play.opponent import Opponent
+
+            opponent = Opponent(args.engine, args.engine_option, args.engine_time)
+            stack.callback(opponent.close)
+        elif args.engine_option:
+            raise Problem("--engine-option needs --engine")
+        show(args, make_session(args, Director(opponent)))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(["play", *sys.argv[1:]]))
