@@ -15,7 +15,7 @@ flash: setup
 	$(BIN)/mcuchess flash $(if $(PORT),--port "$(PORT)") $(ARGS)
 
 build: setup
-	$(BIN)/python -m mcuchess.build $(BOARD)
+	$(BIN)/mcuchess build $(BOARD) $(ARGS)
 
 setup: .venv/installed
 
@@ -24,6 +24,7 @@ setup: .venv/installed
 	"MCU Chess needs Python 3.11 or later; name one, as in: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP) --editable '.[dev]'
+	$(BIN)/python -m mcuchess.sim.runtimes
 	@touch $@
 
 setup-train: setup

@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +13,7 @@ from pathlib import Path
 import mpy_cross
 
 from mcuchess import mpyfile, paths
+from mcuchess.problems import Problem
 
 ARCHITECTURES = {
     "pico": "armv6m",
@@ -33,14 +33,14 @@ XTENSA_NATIVE_BUDGET = 32 * 1024
 _RUN_FROM_SOURCE = ("boot.py", "main.py")  # MicroPython looks for these by their full names
 
 
-class BuildError(Exception):
+class BuildError(Problem):
     """The firmware does not compile, or does not fit."""
 
 
 def build(board: str, folder: Path | None = None, source: Path = paths.FIRMWARE) -> Path:
     """Bring the board's filesystem up to date, compiling only what changed; returns its folder."""
     if board not in ARCHITECTURES:
-        raise BuildError(f"no board {board!r}; choose from {', '.join(ARCHITECTURES)}")
+        raise BuildError(f"no board {board!r}", f"Choose from {', '.join(ARCHITECTURES)}.")
     folder = folder or paths.build_dir() / board
     digests = {}
     for path in _files(source):
@@ -51,11 +51,24 @@ def build(board: str, folder: Path | None = None, source: Path = paths.FIRMWARE)
         else:
             built = name
             _write(folder / built, path.read_bytes())
-        digests[built] = hashlib.sha256((folder / built).read_bytes()).hexdigest()
-    manifest = {"version": MANIFEST_VERSION, "board": board, "files": digests}
+        digests[built] = digest((folder / built).read_bytes())
+    manifest = {"version": MANIFEST_VERSION, "files": digests}
     _write(folder / MANIFEST, json.dumps(manifest).encode())
     _remove_others(folder, [*digests, MANIFEST])
     return folder
+
+
+def read_manifest(text: bytes) -> dict[str, str]:
+    """The SHA-256 of each file that a manifest lists; none if it is damaged or from the future."""
+    try:
+        manifest = json.loads(text)
+        return dict(manifest["files"]) if manifest["version"] == MANIFEST_VERSION else {}
+    except (ValueError, KeyError, TypeError):
+        return {}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def contents(folder: Path) -> dict[str, bytes]:
@@ -193,24 +206,23 @@ def _listing(sizes: dict[str, int]) -> str:
     return ", ".join(f"{name} {size:,}" for name, size in sizes.items()) or "none"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="make build", description=__doc__)
-    parser.add_argument("boards", nargs="+", choices=ARCHITECTURES, metavar="BOARD")
-    try:
-        for board in parser.parse_args().boards:
-            folder, architecture = build(board), ARCHITECTURES[board]
-            files, by_mode = contents(folder), native_bytes_by_mode(folder)
-            package = write_mip_package(folder, paths.build_dir() / "mip" / architecture)
-            size = sum(map(len, files.values()))
-            print(f"{os.path.relpath(folder)}: {len(files)} files, {size:,} bytes, {architecture}")
-            print(f"  machine code by module: {_listing(native_bytes(folder))}")
-            print(f"  machine code by mode: {_listing(by_mode)}")
-            print(f"  mip package: {os.path.relpath(package)}")
-            if architecture == "xtensawin":
-                check_native_budget(by_mode)
-    except BuildError as error:
-        sys.exit(f"error: {error}")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "boards", nargs="*", default=["pico"], metavar="BOARD", help=", ".join(ARCHITECTURES)
+    )
 
 
-if __name__ == "__main__":
-    main()
+def run(args: argparse.Namespace) -> int:
+    for board in args.boards:
+        folder = build(board)
+        architecture, files = ARCHITECTURES[board], contents(folder)
+        by_mode = native_bytes_by_mode(folder)
+        size = sum(map(len, files.values()))
+        print(f"{folder}: {len(files)} files, {size:,} bytes, {architecture}")
+        print(f"  machine code by module: {_listing(native_bytes(folder))}")
+        print(f"  machine code by mode: {_listing(by_mode)}")
+        if architecture == "xtensawin":
+            check_native_budget(by_mode)
+        package = write_mip_package(folder, paths.build_dir() / "mip" / architecture)
+        print(f"  mip package: {package}")
+    return 0

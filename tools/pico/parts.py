@@ -9,8 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
-from mcuchess import images
 from mcuchess.problems import Problem
+from tools.pico import image
 
 HOME = Path(platformdirs.user_cache_dir("pico-emulator"))
 _RP2040JS_VERSION = "1.4.3"
@@ -20,9 +20,9 @@ def micropython_image(given: Path | None = None) -> Path:
     """The image that is given, or named by $PICO_UF2, or cached, or else downloaded."""
     chosen = given or os.environ.get("PICO_UF2")
     if not chosen:
-        return images.fetch(images.PICO_URL, images.PICO_SHA256, HOME / "micropython.uf2")
+        return image.fetch(image.URL, image.SHA256, HOME / "micropython.uf2")
     if not Path(chosen).is_file():
-        raise Problem(f"no MicroPython image at {chosen}", f"Download {images.PICO_URL}")
+        raise Problem(f"no MicroPython image at {chosen}", f"Download {image.URL}")
     return Path(chosen)
 
 

@@ -1,4 +1,4 @@
-"""The official MicroPython image for the Pico, which the emulator boots and `flash` installs."""
+"""Downloads the official MicroPython image for the Pico."""
 
 import hashlib
 import http.client
@@ -8,8 +8,8 @@ from pathlib import Path
 
 from mcuchess.problems import Problem
 
-PICO_URL = "https://micropython.org/resources/firmware/RPI_PICO-20250415-v1.25.0.uf2"
-PICO_SHA256 = "e0c40eacf1afc550a6add74888c48bb981b28788a6d75a62a0e2444e997b9864"
+URL = "https://micropython.org/resources/firmware/RPI_PICO-20250415-v1.25.0.uf2"
+SHA256 = "e0c40eacf1afc550a6add74888c48bb981b28788a6d75a62a0e2444e997b9864"
 
 _MOST_BYTES = 4 * 1024 * 1024  # a UF2 file is twice the size of the flash that it fills
 _TIMEOUT_SECONDS = 30
