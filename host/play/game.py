@@ -37,7 +37,9 @@ class Game:
         position = self.positions[-1]
         if self.is_chess:
             board = chess.Board(position)
-            san = board.san_and_push(board.parse_uci(move))
+            if not (parsed := board.parse_uci(move)):
+                raise ValueError("a null move cannot be played")
+            move, san = parsed.uci(), board.san_and_push(parsed)
             position = board.fen()
         elif 1 <= int(move) <= COLUMNS:
             san, position = move, position + move

@@ -1,0 +1,133 @@
+"""The UCI commands and options."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Self
+
+from mcuchess.link import Link, fields
+from mcuchess.play.game import Game
+from mcuchess.uci.requests import Search, parse_position
+from mcuchess.uci.worker import Worker
+
+SPINS = {"Level": (10, 1, 10), "Move Overhead": (100, 0, 10_000)}  # Default, least, most.
+CHECKS = ("OwnBook", "Ponder", "UCI_AnalyseMode")
+BUTTONS = ("Follow", "Placed", "Resume", "Home", "Halt")
+LAST_MOVE = "Last Move"
+OPTIONS = {name.lower(): name for name in (*SPINS, *CHECKS, *BUTTONS, LAST_MOVE)}
+SETOPTION = re.compile(r"name (.+?)(?: value ?(.*))?")
+
+
+class Engine:
+    def __init__(
+        self, connect: Callable[[], AbstractContextManager[Link]], say: Callable[[str], None]
+    ) -> None:
+        self._say = say
+        self._worker = Worker(connect, say)
+        self._position: Game | None = Game()
+        self._searched = True  # Whether a `go` has followed the last `position`.
+        self._analysing = False
+        self._set("OwnBook", "false")
+        for name, (default, _, _) in SPINS.items():
+            self._set(name, str(default))
+        self._commands: dict[str, Callable[[list[str]], None]] = {
+            "uci": self._introduce,
+            "isready": lambda words: say("readyok"),
+            "setoption": self._setoption,
+            "ucinewgame": lambda words: self._worker.new_game(),
+            "position": self._set_position,
+            "go": self._go,
+            "stop": lambda words: self._worker.stop(),
+            "ponderhit": lambda words: self._worker.ponderhit(),
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._worker.close()
+        if self._worker.failure:
+            raise self._worker.failure
+
+    def obey(self, line: str) -> bool:
+        """Carry out one line; False ends the engine. UCI has leading unknown words skipped."""
+        words = line.split()
+        for at, word in enumerate(words):
+            if word == "quit":
+                return False
+            if word in self._commands:
+                try:
+                    self._commands[word](words[at + 1 :])
+                except ValueError as error:
+                    self._worker.tell(f"{word}: {error}")
+                break
+        return not self._worker.failure
+
+    def finish_search(self) -> None:
+        """A script that ends after `go` still wants its answer."""
+        self._worker.finish_search()
+
+    def _introduce(self, words: list[str]) -> None:
+        self._say(f"id name MCU Chess {fields(self._worker.link.banner)['mcuchess']}")
+        self._say("id author the MCU Chess contributors")
+        for name, (default, least, most) in SPINS.items():
+            self._say(f"option name {name} type spin default {default} min {least} max {most}")
+        for name in CHECKS:
+            self._say(f"option name {name} type check default false")
+        for name in BUTTONS:
+            self._say(f"option name {name} type button")
+        self._say(f"option name {LAST_MOVE} type string default <empty>")
+        self._say("uciok")
+
+    def _setoption(self, words: list[str]) -> None:
+        match = SETOPTION.fullmatch(" ".join(words))
+        if not match or match[1].lower() not in OPTIONS:
+            raise ValueError(f"the options are {', '.join(OPTIONS.values())}")
+        self._set(OPTIONS[match[1].lower()], match[2] or "")
+
+    def _set(self, name: str, value: str) -> None:
+        worker = self._worker
+        if name in SPINS:
+            _, least, most = SPINS[name]
+            if not value.isdecimal() or not least <= int(value) <= most:
+                raise ValueError(f"{name} is a number from {least} to {most}")
+        elif name in CHECKS and value.lower() not in ("true", "false"):
+            raise ValueError(f"{name} is true or false")
+        on = value.lower() == "true"
+        match name:
+            case "Level":
+                worker.use("level", str(int(value)))
+            case "Move Overhead":
+                worker.overhead = int(value)
+            case "OwnBook":
+                worker.use("book", "on" if on else "off")
+            case "UCI_AnalyseMode":
+                self._analysing = on
+            case "Follow":
+                worker.follow(self._game_in_gui())
+            case "Halt":
+                worker.halt()
+            case "Placed" | "Resume" | "Home":
+                worker.errand(name.lower())
+            case "Last Move" if value not in ("", "<empty>"):
+                game = self._game_in_gui()
+                worker.follow(game.played(game.board().parse_san(value).uci()))
+                self._searched = True
+
+    def _game_in_gui(self) -> Game:
+        return self._worker.latest if self._searched or not self._position else self._position
+
+    def _set_position(self, words: list[str]) -> None:
+        known, self._position = self._position or Game(), None
+        self._position = parse_position(words, known)
+        self._searched = False
+
+    def _go(self, words: list[str]) -> None:
+        if not self._position:
+            self._say("bestmove 0000")
+            return
+        if "searchmoves" in words:
+            self._worker.tell("searchmoves is not supported: every move is searched")
+        search = Search.parse(words, self._position, self._analysing)
+        self._searched = not search.analysis
+        self._worker.start(search)
