@@ -2,7 +2,7 @@
 
 A mode supplies rules, notation, a player and the transfers of a move. Turns, undo, self-play,
 clocks, saving and the robot are the same for all. `modes/NAME` has `create(app) -> Mode`, and is
-imported only when chosen. A change of mode restarts the firmware, so a mode never frees anything.
+imported only when chosen. A change of mode restarts the firmware, so a mode is never unloaded.
 
 A move is an int from 1 to 65535. Games are stored as these ints, so their meaning must not change.
 """
@@ -29,6 +29,7 @@ class Limits:
         self.ms = ms
         self.nodes = nodes
         self.depth = depth
+        self.strongest = False  # whatever the level: for a hint
         self.infinite = not (ms or nodes or depth)
 
 
@@ -41,7 +42,7 @@ class Mode:
 
     def __init__(self, app: App) -> None:
         self.app = app
-        self.guess = 0  # the answer that the last search expected to its move
+        self.guess = ""  # the answer that the last search expected to its move
 
     if TYPE_CHECKING:
 
@@ -60,7 +61,7 @@ class Mode:
             """The legal move that a person means, or a refusal with the reason."""
 
         def coordinate(self, move: int) -> str:
-            """A move's name in `moves` and `history`; it must not depend on the position."""
+            """A move's name for programs, asked before the move is played."""
 
         def san(self, move: int) -> str:
             """The name that people use, asked before the move is played."""
@@ -85,9 +86,21 @@ class Mode:
 
     def info(self, depth: int, score: str, nodes: int, ms: int, pv: list[int]) -> None:
         """Report on a search; `score` is "cp 12" or "mate 3"."""
-        self.guess = pv[1] if len(pv) > 1 else 0
-        line = " ".join([self.coordinate(move) for move in pv])
-        self.app.say("info depth %d score %s nodes %d ms %d pv %s" % (depth, score, nodes, ms, line))
+        names = self.variation(pv)
+        self.guess = names[1] if len(names) > 1 else ""
+        figures = "info depth %d score %s nodes %d ms %d pv " % (depth, score, nodes, ms)
+        self.app.say(figures + " ".join(names))
+
+    def variation(self, pv: list[int]) -> list[str]:
+        return [self.coordinate(move) for move in pv]
+
+    def recorded(self, move: int) -> int:
+        """A move, not yet played, as the game keeps it; `play` must take that form too."""
+        return move
+
+    def recalled(self, recorded: int) -> str:
+        """The `coordinate` of a recorded move, in whatever position the game now is."""
+        return self.coordinate(recorded)
 
     def diagram(self) -> list[str]:
         """The reply to `board`."""
@@ -110,7 +123,14 @@ class Mode:
         """A new game starts, by `new`, `setup` or `mode`."""
 
     def configure(self) -> None:
-        """A setting of the play group changed. Raising Refused takes the change back."""
+        """Boot is done, or a setting changed. Raising Refused takes the change back."""
+
+    def release(self) -> None:
+        """Give back any heap that can be spared, until the next `configure`."""
+
+    def spare(self) -> int:
+        """The bytes that hash table and network hold, which the heap's budget leaves out."""
+        return 0
 
     def check_turn(self) -> None:
         """Raise Refused to turn down moves and `go`."""

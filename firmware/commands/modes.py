@@ -1,0 +1,21 @@
+"""The command that changes the game being played."""
+
+from arguments import choice
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from app import App
+    from modes import Task
+
+
+def mode(app: App, args: str) -> Task:
+    if not args:
+        app.say("mode " + app.mode_name)
+    elif choice(args, "chess|torres|octavius|connect4", "the mode") == app.mode_name:
+        from commands.game import new
+
+        yield from new(app, "")
+    else:
+        import restart
+
+        restart.into(app, args.lower())

@@ -1,0 +1,113 @@
+"""Commands that read and change the settings."""
+
+import settings as declared
+from arguments import choice
+from errors import Refused
+from settings import Sources
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from app import App
+    from modes import Task
+
+_MOST_STAGED_BYTES = 3000
+
+
+def set_(app: App, args: str) -> None:
+    key, text = _pair(args)
+    if key == "echo":
+        _set_echo(app, text)
+    else:
+        _change(app, {key: text})
+
+
+def use(app: App, args: str) -> None:
+    """As `set`, but never stored; alone, it drops all that was set so."""
+    if not args:
+        _change(app, {key: None for key in app.overrides}, False)
+        return
+    key, text = _pair(args)
+    if key == "echo":
+        _set_echo(app, text)
+    elif declared.find(key, Sources(app.overrides).groups())[0] in declared.MACHINE_GROUPS:
+        raise Refused("setting", "%s describes the machine, so only `set` changes it" % key)
+    else:
+        _change(app, {key: text}, False)
+
+
+def unset(app: App, args: str) -> None:
+    key, sources = _key(args), Sources(app.overrides)
+    if key == "echo":
+        _set_echo(app, "on")
+    elif sources.profile() == "none" and sources.forget(key):
+        sources.save()  # the way out when a stored value keeps its profile from starting
+    else:
+        _change(app, {key: None})
+
+
+def get(app: App, args: str) -> None:
+    key = _key(args)
+    if key == "echo":
+        app.say("echo " + _echo(app))
+    else:
+        sources = Sources(app.overrides)
+        app.say("%s %s" % (key, sources.text(*declared.find(key, sources.groups()))[0]))
+
+
+def stage(app: App, args: str) -> None:
+    """Collect changes that are only right together, such as two swapped pins."""
+    if args.lower() in ("apply", "drop"):
+        staged, app.staged = app.staged, {}
+        if args.lower() == "apply":
+            _change(app, staged)
+        return
+    key, text = _pair(args)
+    _, row = declared.find(key, declared.COMMON_GROUPS + declared.MACHINE_GROUPS)
+    declared.parse(row, text)
+    if len(text) + sum(map(len, app.staged.values())) > _MOST_STAGED_BYTES:
+        raise Refused("limit", "too much is staged; send `stage apply` or `stage drop`")
+    app.staged[row[0]] = text
+
+
+def settings(app: App, args: str) -> Task:
+    """Every setting, or those whose key contains the argument."""
+    sources, part = Sources(app.overrides), args.lower()
+    line = "setting %s %s | %s | %s | %s"
+    for group, row in declared.rows(sources.groups()):
+        if part in row[0]:
+            text, origin = sources.text(group, row)
+            app.say(line % (row[0], text, declared.form(row), origin, row[3]))
+        yield 0
+    if part in "echo":
+        app.say(line % ("echo", _echo(app), "on, off", "temporary", "this link repeats its input"))
+
+
+def _change(app: App, texts: Mapping[str, str | None], store: bool = True) -> None:
+    import configure
+
+    configure.change(app, texts, store)
+
+
+def _key(args: str) -> str:
+    if len(args.split()) != 1:
+        raise Refused("argument", "give one key; `settings` lists them")
+    return args.lower()
+
+
+def _pair(args: str) -> tuple[str, str]:
+    words = args.split()
+    if len(words) < 2:
+        raise Refused("argument", "give a key and its value; `settings` lists them")
+    return words[0].lower(), " ".join(words[1:])
+
+
+def _echo(app: App) -> str:
+    return "on" if app.link and app.link.echo else "off"
+
+
+def _set_echo(app: App, text: str) -> None:
+    wanted = choice(text, "on|off", "echo", "setting") == "on"
+    if app.link:
+        app.link.echo = wanted

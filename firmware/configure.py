@@ -1,0 +1,106 @@
+"""Changes settings: all are checked, put into effect and stored, or none is."""
+
+import parts
+import settings
+import storage
+import turns
+from errors import Refused
+from loader import module
+from settings import COMMON_GROUPS, MACHINE_GROUPS, Sources
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from app import App
+
+
+def change(app: App, texts: Mapping[str, str | None], store: bool = True) -> None:
+    """Give each key its text, or with None its usual value; without `store`, until next boot."""
+    sources = Sources(app.overrides)
+    values = dict(app.settings)
+    changed: dict[str, list[str]] = {}  # the keys of each group
+    # The profile goes first, as it decides where the machine's keys belong.
+    for key in sorted(texts, key=lambda key: key != "profile"):
+        group, row = settings.find(key, sources.groups())
+        _enter(sources, group, row, texts[key], store)
+        value = settings.parse(row, sources.text(group, row)[0])
+        if key not in values or value != values[key]:
+            changed.setdefault(group, []).append(key)
+            values[key] = value
+
+    groups = list(changed)
+    if "profile" in changed.get("play", ()):
+        values = {row[0]: values[row[0]] for _, row in settings.rows(COMMON_GROUPS)}
+        if values["profile"] != "none":
+            app.mode.release()
+            values.update(sources.machine_values())
+    if values["profile"] != "none" and any(map(_touches_machine, changed.items())):
+        groups = [group for group in groups if group in COMMON_GROUPS] + list(MACHINE_GROUPS)
+    settings.check(groups, values)
+
+    before = dict(app.settings)
+    try:
+        _apply(app, values, changed)
+        if store:
+            _save(sources)
+    except Exception:
+        _apply(app, before, changed)
+        raise
+    app.overrides = sources.overrides
+    if values["profile"] == "none" and before["profile"] != "none":
+        storage.remove("pins")  # so that boot.py drives no pin either
+    turns.judge(app)
+
+
+def _enter(sources: Sources, group: str, row: Any, text: str | None, store: bool) -> None:
+    key = row[0]
+    sources.overrides.pop(key, None)
+    target = sources.user(group) if store else sources.overrides
+    if text is None:
+        target.pop(key, None)
+    else:
+        value = settings.parse(row, text)
+        same_word = isinstance(value, str) and value.lower() == text.lower()
+        target[key] = value if same_word else text.lower() if isinstance(value, bool) else text
+
+
+def _touches_machine(change: tuple[str, list[str]]) -> bool:
+    group, keys = change
+    return group in MACHINE_GROUPS or any(map(_is_wiring, keys))
+
+
+def _is_wiring(key: str) -> bool:
+    return key in ("profile", "cpu_mhz") or key.startswith("uart")
+
+
+def _apply(app: App, values: dict[str, Any], changed: dict[str, list[str]]) -> None:
+    keys = changed.get("play", [])
+    rebuild = "profile" in keys or "cpu_mhz" in keys or any(g in changed for g in MACHINE_GROUPS)
+    if rebuild:
+        app.mode.release()
+        parts.remove_robot(app)
+    app.settings.clear()
+    app.settings.update(values)
+    if "cpu_mhz" in keys:
+        parts.set_cpu(app)
+    if any(key != "profile" and _is_wiring(key) for key in keys):
+        parts.open_uart(app)
+    if rebuild:
+        parts.build_robot(app)
+        parts.restore_robot(app, app.mode.layout(), app.mode.kit)
+    if "clock" in keys or "increment" in keys:
+        parts.reset_clock(app)
+    for group in changed:
+        schema = module("schema." + group) if group == app.mode_name else None
+        if schema and hasattr(schema, "apply"):
+            schema.apply(app, changed[group])
+    app.mode.configure()
+
+
+def _save(sources: Sources) -> None:
+    try:
+        sources.save()
+    except OSError as error:
+        raise Refused("storage", "the settings could not be saved (%r); is the flash full?" % error)

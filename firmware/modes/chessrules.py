@@ -1,0 +1,108 @@
+"""Chess as a mode, without a player: the base of chess, Torres and Octavius."""
+
+import notation
+from chess0x88 import NO_SQUARE, QUEEN, Board, move_from, move_to
+from loader import Borrowed
+from micropython import const
+from modes import OFF, Mode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from app import App
+
+# On the board a promotion to a queen looks like any other move, so the record marks promotions
+# in a bit that a 0x88 square leaves free.
+_PROMOTES = const(0x08)
+_PROMOTION_SHIFT = const(14)
+
+
+class ChessRules(Mode):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        with Borrowed():
+            self.board = Board()
+        self._ply = 0  # since White's first move
+
+    def draws(self) -> bool:
+        """Whether repetition, fifty moves and insufficient material end the game."""
+        return bool(self.app.settings["draws"])
+
+    def load(self, start: str) -> str:
+        import fen
+
+        number = fen.load(self.board, start or fen.START)
+        self._ply = 2 * number - 2 + self.board.side()
+        return fen.write(self.board, number)
+
+    def position(self) -> str:
+        import fen
+
+        return fen.write(self.board, self._ply // 2 + 1)
+
+    def side(self) -> int:
+        return self.board.side()
+
+    def legal_moves(self) -> list[int]:
+        return self.board.legal_moves()
+
+    def parse(self, text: str) -> int:
+        import typed
+
+        return typed.parse(self.board, text)
+
+    def coordinate(self, move: int) -> str:
+        return notation.coordinate(move, self.board.promotion(move))
+
+    def san(self, move: int) -> str:
+        return notation.san(self.board, move)
+
+    def recorded(self, move: int) -> int:
+        return move | _PROMOTES if self.board.promotion(move) else move
+
+    def recalled(self, recorded: int) -> str:
+        promotion = QUEEN - (recorded >> _PROMOTION_SHIFT) if recorded & _PROMOTES else 0
+        return notation.coordinate(recorded, promotion)
+
+    def transfers(self, move: int) -> list[Any]:
+        board = self.board
+        origin, target, victim = move_from(move), move_to(move), board.victim_square(move)
+        piece = board.piece_at(origin)
+        if board.promotion(move):
+            piece = piece & 8 | board.promotion(move)
+        steps = [(origin, target, piece)]
+        if victim != NO_SQUARE:
+            steps.insert(0, (victim, NO_SQUARE, board.piece_at(victim)))
+        if board.is_castling(move):
+            rook = origin | 7 if target > origin else origin & 0x70
+            steps.append((rook, (origin + target) // 2, board.piece_at(rook)))
+        return [(_place(a), _place(b), ord(notation.LETTERS[piece])) for a, b, piece in steps]
+
+    def play(self, move: int) -> None:
+        self.board.play(move & ~_PROMOTES)
+        self._ply += 1
+
+    def layout(self) -> bytes:
+        squares, letters = self.board.squares, notation.LETTERS.encode()
+        return bytes([letters[squares[place + (place & 56)]] for place in range(64)])
+
+    def outcome(self) -> tuple[str, str] | None:
+        reason = self.board.outcome(self.draws())
+        if not reason:
+            return None
+        return ("0-1", "1-0")[self.side()] if reason == "checkmate" else "1/2-1/2", reason
+
+    def can_win(self, side: int) -> bool:
+        return len(self.board.pieces(side)) > 1
+
+    def announce(self) -> None:
+        board = self.board
+        self.app.robot.signal(
+            "clear" if not board.in_check() else "check" if board.count_moves() else "mate"
+        )
+
+
+def _place(square: int) -> int:
+    """A 0x88 square as the robot counts."""
+    return OFF if square == NO_SQUARE else (square + (square & 7)) >> 1
