@@ -96,7 +96,8 @@ class Console:
             self._pondering = app.mode.ponder()
         if self._pondering:
             try:
-                next(self._pondering)
+                with Borrowed():
+                    next(self._pondering)
             except StopIteration:
                 self._pondering = None
 

@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from clock import Clock
-    from modes import Mode, Task
+    from modes import Mode
 
 MAX_PLIES = const(2000)
-_PLIES_PER_STEP = const(16)  # replayed between two looks at the links
 
 
 class Game:
@@ -51,23 +50,11 @@ class Game:
         self.moves.append(self._mode.recorded(move))
         self._mode.play(move)
 
-    def replay(self) -> Task:
-        """Rebuild the mode's position. If the task is closed early, it hurries to the end."""
-        mode, moves, done = self._mode, self.moves, 0
-        mode.load(self.start)
-        try:
-            while done < len(moves):
-                mode.play(moves[done])
-                done += 1
-                if done % _PLIES_PER_STEP == 0:
-                    yield 0
-        finally:
-            for index in range(done, len(moves)):
-                mode.play(moves[index])
-
     def reload(self) -> None:
-        for _ in self.replay():
-            pass
+        """Rebuild the mode's position from the record."""
+        self._mode.load(self.start)
+        for move in self.moves:
+            self._mode.play(move)
 
     def state(self) -> dict[str, Any]:
         """All that is saved but the moves; startup.py reads it back."""

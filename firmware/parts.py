@@ -10,6 +10,8 @@ from norobot import NoRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from app import App
 
 _UART_BUFFER = 512  # bytes each way; more than the protocol lets a client type ahead
@@ -58,21 +60,28 @@ def remove_robot(app: App) -> None:
 
 
 def build_robot(app: App) -> None:
+    state = _shelved_state(app)
     if app.settings["profile"] != "none":
         with Borrowed(keep=True):
             import robot
 
-            app.robot = robot.build(app)
+            app.robot = robot.build(app, state)
+    elif app.shelved:
+        app.shelved[1].pop("gantry", None)  # with no pin driven, the carriage may be pushed
+
+
+def _shelved_state(app: App) -> Any:
+    profile, state = app.shelved or (None, None)
+    return state if profile == app.settings["profile"] else None
 
 
 def restore_robot(app: App, layout: bytes, kit: str) -> None:
     """Tell a new robot what the last one of its profile knew; it asks if that is not enough."""
     if app.settings["profile"] == "none":
         return
-    profile, state = app.shelved or (None, None)
     game = app.game
     fresh = not game.moves and game.start == game.usual_start
-    app.robot.restore(state if profile == app.settings["profile"] else None, layout, kit, fresh)
+    app.robot.restore(_shelved_state(app), layout, kit, fresh)
     app.shelved = None
 
 

@@ -71,7 +71,6 @@ def finish(app: App, handover: Any, error: str) -> None:
             setattr(link, name, value)
     app.stopping = any(link.stops for link in app.links)
     app.watching = any(link.watching for link in app.links)
-    app.shelved = handover["robot"]
     parts.restore_robot(app, handover["layout"].encode(), handover["kit"])
     sender = app.links[min(handover["sender"], len(app.links) - 1)]
     if error:

@@ -28,15 +28,16 @@ def run(app: App) -> None:
         _read_settings(app, notes)
     parts.set_cpu(app)
     _try(notes, "there is no second link", parts.open_uart, app)
-    gc.collect()
-    if not _try(notes, "running with profile none", parts.build_robot, app):
-        app.settings["profile"] = app.overrides["profile"] = "none"
 
     record = storage.load("game")
     if storage.exists("game") and not (record and record[0] == GAME_VERSION):
         notes.append("storage the saved game is damaged, or from a later version; this is a new one")
         record = None
-    app.shelved = record[1]["robot"] if record else None
+    app.shelved = handover["robot"] if handover else record and record[1]["robot"]
+    gc.collect()
+    if not _try(notes, "using profile none", parts.build_robot, app):
+        app.settings["profile"] = app.overrides["profile"] = "none"
+
     switched = handover and _try(notes, "the game stays", _create_mode, app, handover["mode"])
     resumed = record and not switched and _try(notes, "this is a new game", _resume, app, record)
     if not (switched or resumed):

@@ -1,0 +1,131 @@
+"""Chess against the engine."""
+
+import random
+
+from engine import Engine, coordinate, mate_in, time_for_move
+from errors import Refused
+from micropython import const
+from modes.chessrules import ChessRules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from typing import Any
+
+    from app import App
+    from modes import Limits, Task
+
+_STRONGEST = const(10)
+_LONGEST_PONDER_MS = const(120_000)
+
+
+class Chess(ChessRules):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.engine = Engine(self.board)
+        self._configured: Any = None  # the hash and eval settings that the engine has
+        self._wanted_hash = app.settings["hash"]
+        self._expected = 0  # the person's move in the last search's line
+        self._pondered: Any = None  # the key of the position after it, and the last report there
+
+    def configure(self) -> None:
+        size, evaluation = wanted = self.app.settings["hash"], self.app.settings["eval"]
+        self._pondered = None
+        if wanted == self._configured:
+            return
+        self._configured = None
+        try:
+            self.engine.configure(None if size == "auto" else size, evaluation == "network")
+        except (MemoryError, Refused):
+            self.engine.configure(None, evaluation == "network")
+            why = "hash %s does not fit; the heap has room for %d KB" % (size, self.engine.hash_kb)
+            if size != self._wanted_hash:
+                raise Refused("setting", why)
+            self.app.say("note memory " + why)
+        self._configured, self._wanted_hash = wanted, size
+
+    def release(self) -> None:
+        self._configured = None
+        self.engine.configure(0, self.app.settings["eval"] == "network")
+
+    def spare(self) -> int:
+        return self.engine.spare_bytes()
+
+    def begin(self) -> None:
+        self.engine.clear()
+        self._expected, self._pondered = 0, None
+
+    def time_for_move(self, remaining_ms: int, increment_ms: int, moves_to_go: int) -> int:
+        return time_for_move(remaining_ms, increment_ms, moves_to_go)
+
+    def variation(self, pv: list[int]) -> list[str]:
+        return [coordinate(move) for move in pv]
+
+    def choose(self, limits: Limits) -> Generator[int, None, int]:
+        pondered, self._pondered = self._pondered, None
+        if pondered and pondered[0] == self.board.key() and not (limits.nodes or limits.depth):
+            # The person played the expected move, and took longer than the machine would now.
+            _, _, _, ms, pv = report = pondered[1]
+            move = self._legal(pv[0])
+            if move and 0 < limits.ms <= ms:
+                self._report(*report)
+                return move
+        level = _STRONGEST if limits.strongest else self.app.settings["level"]
+        book = self.app.settings["book"] and not limits.infinite
+        return (yield from self._think(self._report, limits.ms, limits.nodes, limits.depth, level, book))
+
+    def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
+        if limits.depth:
+            raise Refused("argument", "evals takes a time or a number of nodes, not a depth")
+        return self.engine.rank(self.app.stop_asked, limits.ms, limits.nodes)
+
+    def ponder(self) -> Task | None:
+        """Search on from the move that the person is expected to play.
+
+        Not with a node limit, whose moves must repeat, nor at a level that holds back anyway.
+        """
+        settings = self.app.settings
+        wanted = settings["ponder"] and settings["level"] == _STRONGEST and not settings["nodes"]
+        expected = wanted and self._expected and self._legal(self._expected)
+        return self._ponder(expected) if expected else None
+
+    def _legal(self, reported: int) -> int:
+        """The legal move that a search reported so, or 0."""
+        for move in self.board.legal_moves():
+            if self.coordinate(move) == coordinate(reported):
+                return move
+        return 0
+
+    def _ponder(self, expected: int) -> Task:
+        def keep(*report: Any) -> None:
+            if not self._pondered or self._pondered[0] != key or report[0] >= self._pondered[1][0]:
+                self._pondered = key, report
+
+        self.board.make(expected)
+        try:
+            key = self.board.key()
+            if self.board.count_moves():
+                book = self.app.settings["book"]
+                yield from self._think(keep, _LONGEST_PONDER_MS, 0, 0, _STRONGEST, book)
+        finally:
+            self.board.unmake()
+
+    def _think(
+        self, report: Any, ms: int, nodes: int, depth: int, level: int, book: bool
+    ) -> Generator[int, None, int]:
+        seed = self.app.settings["seed"]
+        if seed == "auto":
+            # A node limit promises the same move every time; only the book may then vary.
+            seed = random.getrandbits(24) if book or not nodes else 0
+        return self.engine.think(
+            self.app.stop_asked, report, ms, nodes, depth, level=level, book=book, seed=seed
+        )
+
+    def _report(self, depth: int, score: int, nodes: int, ms: int, pv: list[int]) -> None:
+        self._expected = pv[1] if len(pv) > 1 else 0
+        mate = mate_in(score)
+        self.info(depth, "mate %d" % mate if mate else "cp %d" % score, nodes, ms, pv)
+
+
+def create(app: App) -> Chess:
+    return Chess(app)
