@@ -9,7 +9,7 @@ class Clock:
         self.increment_ms = increment_seconds * 1000
         self.running: int | None = None  # the side
         self.fallen: int | None = None  # the side that ran out
-        self._since = 0
+        self._since = time.ticks_ms()
 
     def start(self, side: int) -> None:
         if self.running != side:

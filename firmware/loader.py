@@ -34,12 +34,12 @@ class Borrowed:
         self._keep = keep
 
     def __enter__(self) -> None:
-        self._before = tuple(sys.modules)
+        self._before = list(sys.modules)
 
     def __exit__(self, *_: object) -> None:
         if len(sys.modules) == len(self._before):
             return
-        for name in tuple(sys.modules):
+        for name in list(sys.modules):
             if name in self._before or name in _kept:
                 continue
             if self._keep:

@@ -71,7 +71,11 @@ def _no_mover(board: Board, wish: Wish) -> str:
         return "there is no %s on %s" % (kind, square_name(square))
     if wish.file >= 0:
         return "%s has no %s on file %s" % (mover, kind, "abcdefgh"[wish.file])
-    return "%s has no %s%s" % (mover, kind, "" if wish.rank < 0 else " on rank %d" % (wish.rank + 1))
+    return "%s has no %s%s" % (
+        mover,
+        kind,
+        "" if wish.rank < 0 else " on rank %d" % (wish.rank + 1),
+    )
 
 
 def _cannot_reach(board: Board, target: int, squares: list[int]) -> str:
@@ -80,7 +84,10 @@ def _cannot_reach(board: Board, target: int, squares: list[int]) -> str:
         return "your own %s is in the way" % _named(board, target)
     for origin in squares:
         for blocker in board.line(origin, target) or ():
-            return "the %s is in the way of the %s" % (_named(board, blocker), _named(board, origin))
+            return "the %s is in the way of the %s" % (
+                _named(board, blocker),
+                _named(board, origin),
+            )
     if len(squares) > 1:
         kind = _KINDS[board.piece_at(squares[0]) & 7]
         return "no %s can go to %s" % (kind, square_name(target))

@@ -70,7 +70,9 @@ class Sources:
             values[row[0]] = parse(row, self.text(group, row)[0])
         for key in self.profile_file():
             if key not in values:
-                raise Refused("setting", "profile %s has an unknown key, %s" % (self.profile(), key))
+                raise Refused(
+                    "setting", "profile %s has an unknown key, %s" % (self.profile(), key)
+                )
         return values
 
     def save(self) -> None:

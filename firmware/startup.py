@@ -31,7 +31,9 @@ def run(app: App) -> None:
 
     record = storage.load("game")
     if storage.exists("game") and not (record and record[0] == GAME_VERSION):
-        notes.append("storage the saved game is damaged, or from a later version; this is a new one")
+        notes.append(
+            "storage the saved game is damaged, or from a later version; this is a new one"
+        )
         record = None
     app.shelved = handover["robot"] if handover else record and record[1]["robot"]
     gc.collect()

@@ -23,5 +23,7 @@ def plain(line: bytes) -> str:
         for character in characters:
             line = line.replace(character.encode(), meaning.encode())
     if not line.strip() or max(line) > 126:
-        raise Refused("syntax", "that line is not a move or a command: it has unreadable characters")
+        raise Refused(
+            "syntax", "that line is not a move or a command: it has unreadable characters"
+        )
     return line.decode().strip()

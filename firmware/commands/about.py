@@ -43,7 +43,9 @@ def status(app: App, args: str) -> None:
         "profile: " + settings["profile"],
     ]
     if game.clock:
-        lines.append("clocks: %d s and %d s" % (game.clock.left(0) // 1000, game.clock.left(1) // 1000))
+        lines.append(
+            "clocks: %d s and %d s" % (game.clock.left(0) // 1000, game.clock.left(1) // 1000)
+        )
     if app.overrides:
         lines.append("temporary: " + ", ".join(["%s %s" % pair for pair in app.overrides.items()]))
     for line in lines + app.robot.describe():

@@ -5,6 +5,7 @@ import random
 from engine import Engine, coordinate, mate_in, time_for_move
 from errors import Refused
 from micropython import const
+
 from modes.chessrules import ChessRules
 
 TYPE_CHECKING = False
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from app import App
+
     from modes import Limits, Task
 
 _STRONGEST = const(10)
@@ -72,7 +74,9 @@ class Chess(ChessRules):
                 return move
         level = _STRONGEST if limits.strongest else self.app.settings["level"]
         book = self.app.settings["book"] and not limits.infinite
-        return (yield from self._think(self._report, limits.ms, limits.nodes, limits.depth, level, book))
+        return (
+            yield from self._think(self._report, limits.ms, limits.nodes, limits.depth, level, book)
+        )
 
     def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
         if limits.depth:

@@ -4,6 +4,7 @@ import notation
 from chess0x88 import NO_SQUARE, QUEEN, Board, move_from, move_to
 from loader import Borrowed
 from micropython import const
+
 from modes import OFF, Mode
 
 TYPE_CHECKING = False
