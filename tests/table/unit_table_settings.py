@@ -1,0 +1,42 @@
+"""A table that could not work is refused, with the reason."""
+
+from checks import equal, raises
+from errors import Refused
+from schema.table import check
+from tables import settings
+
+
+def test_the_defaults_agree():
+    check(settings())
+    equal(settings()["sensor_map"], bytes(range(64)))
+
+
+def test_bad_places_and_maps():
+    crowd = " ".join("-2,%d" % (rank % 8) for rank in range(25))
+    for text in ("", "1", "1,2,3", "a,b", "3,3", "-9,0", "nan,0", "inf,0", crowd):
+        with raises(ValueError):
+            settings(parking_left=text)
+    for text in ("", "a1" * 64, "a1b1", "é" * 64, "z9" * 64):
+        with raises(ValueError):
+            settings(sensor_map=text)
+
+
+def test_pieces_that_would_overlap():
+    for texts in (
+        {"piece_mm": 39},
+        {"parking_left": "-1.5,0 -1.5,0.4"},
+        {"parking_left": "8.5,0"},
+        {"feed_first": "8.5,0"},
+    ):
+        with raises(Refused):
+            check(settings(**texts))
+
+
+def test_scattered_places_suit_only_a_lift():
+    values = settings(
+        parking_left=" ".join("%.2f,%.2f" % (-2 - n / 20, n * 0.51) for n in range(16))
+    )
+    with raises(Refused):
+        check(values)
+    values["grip"] = "lift"
+    check(values)
