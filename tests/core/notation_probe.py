@@ -1,0 +1,27 @@
+"""Runs in the firmware's runtime: for each [FEN, texts] on stdin, what it makes of them."""
+
+import json
+import sys
+
+from errors import Refused
+from modes.chessrules import ChessRules
+
+rules = ChessRules(None)
+
+
+def understand(text):
+    try:
+        move = rules.parse(text)
+    except Refused as error:
+        return [error.code, error.text]
+    return [rules.coordinate(move), rules.san(move)]
+
+
+while line := sys.stdin.readline():
+    position, texts = json.loads(line)
+    try:
+        written = rules.load(position)
+    except Refused as error:
+        print(json.dumps([error.code + " " + error.text, []]))
+    else:
+        print(json.dumps([written, [understand(text) for text in texts]]))
