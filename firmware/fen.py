@@ -127,14 +127,9 @@ def _read_en_passant(field: str, squares: bytearray, side: int) -> int:
 def _check_checks(board: Board, side: int) -> None:
     if board.attackers(board.king(1 - side), side):
         raise _bad("%s is in check, but it is %s's move" % (_COLOURS[1 - side], _COLOURS[side]))
-    king = board.king(side)
-    checkers = board.attackers(king, 1 - side)
-    if len(checkers) < 2:
-        return
-    # One move checks twice only by uncovering a line, and never from both ends of one.
-    first, second = checkers[:2]
+    # One move checks twice only by uncovering a line. Whether the two lines allow that is left
+    # unchecked, because published perft suites hold positions where they do not.
+    checkers = board.attackers(board.king(side), 1 - side)
     uncovered = any([board.piece_at(at) & 7 in (BISHOP, ROOK, QUEEN) for at in checkers])
-    across = ((first & 7) - (king & 7)) * ((second >> 4) - (king >> 4))
-    in_line = across == ((second & 7) - (king & 7)) * ((first >> 4) - (king >> 4))
-    if len(checkers) > 2 or not uncovered or in_line:
+    if len(checkers) > (2 if uncovered else 1):
         raise _bad("no move could have given %s these checks at once" % _COLOURS[side])

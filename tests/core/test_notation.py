@@ -98,7 +98,7 @@ IMPOSSIBLE = {
     "k7/8/8/8/8/8/8/R3K3 w - -": "Black is in check, but it is White's move",
     "kK6/8/8/8/8/8/8/8 w - -": "in check",
     "7k/8/8/8/8/1n6/2n5/K7 w - -": "checks at once",
-    "7k/8/8/8/8/8/8/r2K3r w - -": "checks at once",
+    "3r3k/8/8/8/8/8/8/r2K3r w - -": "checks at once",
 }
 
 
@@ -169,7 +169,9 @@ def test_a_mangled_fen_is_refused_or_read_as_python_chess_reads_it():
 
 def test_the_public_suites_positions_are_taken(shared_data):
     files = [*shared_data.glob("perft/*.epd"), *shared_data.glob("epd/*")]
-    lines = [line for file in files for line in file.read_text().splitlines() if line.count("/") >= 7]
+    lines = [
+        line for file in files for line in file.read_text().splitlines() if line.count("/") >= 7
+    ]
     fens = [" ".join(line.split(";")[0].split()[:4]) for line in lines]
     answers = probe([(fen, []) for fen in fens])
     assert len(fens) > 500
