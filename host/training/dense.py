@@ -63,7 +63,8 @@ class Dense(nn.Module):
         sizes = layers.sizes_of(network)
         if min(sizes, default=0) < 1 or layers.weight_bytes(sizes) != len(network.weights):
             raise TrainingError("the network's layer sizes do not match its weights")
-        model = cls(sizes).eval().requires_grad_(False)
+        model = cls(sizes)
+        model.eval().requires_grad_(False)
         offset = 0
         for weight, bias in zip(model.weights, model.biases, strict=True):
             biases = np.frombuffer(network.weights, "<i2", bias.numel(), offset)

@@ -5,6 +5,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from mcuchess.paths import FIRMWARE
 from mcuchess.training import TrainingError
 
 MAGIC = b"MCUN"
@@ -45,6 +46,11 @@ def check_size(kind: str, length: int) -> None:
             f"the network is too big: {length:,} bytes of weights, "
             f"and the board has room for {MAX_BYTES[kind]:,} for {kind}"
         )
+
+
+def find(name: str) -> Path:
+    """The file that a user means: a path, or a kind's name for its shipped network."""
+    return FIRMWARE / "data" / f"{name}.net" if name in CODES else Path(name)
 
 
 def read(path: Path, kind: str | None = None) -> NetworkFile:

@@ -74,9 +74,10 @@ class Run:
         torch.save(saved, partial)
         partial.replace(self._checkpoint)
 
-    def log(self, text: str) -> None:
-        """Print a line above any progress bar, and add it to the log."""
-        tqdm.write(text)
+    def log(self, text: str, shown: bool = True) -> None:
+        """Add a line to the log, and print it above any progress bar."""
+        if shown:
+            tqdm.write(text)
         with (self.folder / "train.log").open("a", encoding="utf-8") as file:
             file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {text}\n")
 

@@ -113,7 +113,7 @@ class Learner:
         torch.autograd.backward(loss)
         self.optimiser.step()
         self.online.clip()
-        return loss.item()
+        return float(loss.item())
 
     def state(self) -> dict[str, Any]:
         return {
@@ -169,7 +169,8 @@ def train(recipe: Recipe, run: Run) -> None:
 
 def _measure(network: Dense, rng: np.random.Generator) -> dict[str, float]:
     def player(positions: Games, _rng: np.random.Generator) -> Columns:
-        return greedy(network, positions)
+        columns: Columns = greedy(network, positions)
+        return columns
 
     against_random = games.match(player, games.random_player, MEASURED_GAMES, rng)
     against_search = games.match(player, games.two_ply_player, MEASURED_GAMES, rng)

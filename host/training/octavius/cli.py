@@ -1,0 +1,47 @@
+"""`mcuchess train octavius`."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from mcuchess.training import TrainingError, layers, netfile, options, recipes
+from mcuchess.training.octavius import training_set
+from mcuchess.training.octavius.recipe import Recipe
+
+
+def add_parser(trainers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    parser = trainers.add_parser("octavius", help="a player that learns from PGN games")
+    parser.add_argument("games", nargs="*", type=Path, metavar="GAMES.pgn", help="gzipped or not")
+    parser.add_argument(
+        "--set", type=Path, metavar="FILE", help="a TOML training set; flags override it"
+    )
+    parser.add_argument(
+        "--start-from",
+        metavar="NETWORK",
+        help="go on teaching this network file, or `octavius` for the shipped one",
+    )
+    options.add_run_options(parser, "octavius")
+    recipes.add_flags(parser, Recipe)
+    parser.set_defaults(train=_train)
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    files, stored = training_set.read(arguments.set) if arguments.set else ([], {})
+    files = arguments.games or files
+    recipe = recipes.build(Recipe, arguments, stored)
+    if not files:
+        raise TrainingError("no games given", "Name PGN files, or a training set with --set.")
+    fixed = asdict(recipe) | {"games": [f"{f.name} ({f.stat().st_size} bytes)" for f in files]}
+    del fixed["epochs"]  # a finished run may be taken further
+
+    from mcuchess.training.octavius import image, plots, trainer
+    from mcuchess.training.octavius.model import Model
+    from mcuchess.training.run import Run
+
+    layers.check_sizes("octavius", [image.INPUTS, *recipe.layers, recipe.outputs])
+    start = Model.read(netfile.find(arguments.start_from)) if arguments.start_from else None
+    run = Run.from_arguments(arguments, fixed)
+    training_set.write(run.folder / "training-set.toml", files, recipe)
+    path = trainer.train(files, recipe, run, start)
+    plots.draw(Model.read(path), run.folder)
+    run.log(f"Done. Put the network on a board with: mcuchess network upload {path}")

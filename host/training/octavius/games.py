@@ -1,0 +1,135 @@
+"""Turns PGN files into shards of positions on disk, so memory does not grow with the games."""
+
+import re
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import chess
+import chess.pgn
+import numpy as np
+
+from mcuchess.pgn import read_games
+from mcuchess.training.octavius.positions import Collector, Positions
+from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.run import Run, progress
+
+SHARD_POSITIONS = 25_000
+SHARDS_AT_ONCE = 16  # mixed together, since a file is often sorted by player or year
+VALIDATION_FROM_MOVE = 9  # earlier positions recur in the training games
+VALIDATION_POSITIONS = 20_000
+FAULTS_SHOWN = 10  # the log has the rest
+
+
+def is_held_out(game: chess.pgn.Game, share: float) -> bool:
+    """Decided by the moves alone, so copies of a game agree, whatever the file or the seed."""
+    moves = " ".join(move.uci() for move in game.mainline_moves())
+    return zlib.crc32(moves.encode()) < share * 2**32
+
+
+def sides_of(game: chess.pgn.Game, player: str) -> list[chess.Color]:
+    """The sides whose name has all the words of `player`: `tal` finds Tal, but not Talla."""
+    names = {chess.WHITE: game.headers["White"], chess.BLACK: game.headers["Black"]}
+    return [side for side, name in names.items() if _words(player) <= _words(name)]
+
+
+def _words(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return set(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))
+
+
+def choices(
+    game: chess.pgn.Game, from_move: int, sides: Sequence[chess.Color] = chess.COLORS
+) -> Iterator[tuple[chess.Board, list[chess.Move]]]:
+    """Each position where these sides had a choice, and its moves, the one played first."""
+    board = game.board()
+    for played in game.mainline_moves():
+        if board.turn in sides and board.fullmove_number >= from_move:
+            moves = list(board.generate_legal_moves())
+            if len(moves) > 1:
+                moves.remove(played)
+                yield board, [played, *moves]
+        board.push(played)
+
+
+class Shards:
+    """The positions of a run, in its `positions` folder."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.folder = run.folder / "positions"
+
+    def fill(self, files: Sequence[Path], recipe: Recipe) -> int:
+        """Read the games, and return the number of training positions."""
+        self.folder.mkdir(exist_ok=True)
+        for stale in self.folder.glob("*.npz"):
+            stale.unlink()
+        tally: Counter[str] = Counter()
+        training, validation = Collector(), Collector()
+        for game, sides in self._usable_games(files, recipe.player, tally):
+            if is_held_out(game, recipe.validation):
+                tally["kept for validation"] += 1
+                if len(validation) < VALIDATION_POSITIONS:
+                    for choice in choices(game, max(recipe.from_move, VALIDATION_FROM_MOVE), sides):
+                        validation.add(*choice)
+                continue
+            tally["to train on"] += 1
+            for choice in choices(game, recipe.from_move, sides):
+                training.add(*choice)
+            if len(training) >= SHARD_POSITIONS:
+                self._write_training(training)
+                training = Collector()
+        self._write_training(training)
+        self._write("validation", validation)
+        games = ", ".join(f"{count:,} {what}" for what, count in sorted(tally.items())[::-1])
+        self.run.log(f"Games: {games or 'none'}")
+        return self.count()
+
+    def count(self) -> int:
+        return sum(len(np.load(path)["counts"]) for path in self._training_files())
+
+    def validation(self) -> Positions:
+        return _read(self.folder / "validation.npz")
+
+    def shuffled(self) -> Iterator[Positions]:
+        """Every training position once, a few random shards at a time."""
+        files = self._training_files()
+        order = self.run.rng.permutation(len(files))
+        for group in np.array_split(order, -(-len(files) // SHARDS_AT_ONCE)):
+            yield Positions.join([_read(files[index]) for index in group])
+
+    def _usable_games(
+        self, files: Sequence[Path], player: str, tally: Counter[str]
+    ) -> Iterator[tuple[chess.pgn.Game, list[chess.Color]]]:
+        with progress("reading", None, "games") as bar:
+            for path in files:
+                for entry in read_games(path):
+                    bar.update()
+                    sides = sides_of(entry.game, player)
+                    fault = entry.fault or ("" if entry.game.variations else "it has no moves")
+                    if not sides:
+                        tally[f"not played by {player}"] += 1
+                    elif fault:
+                        tally["skipped as bad"] += 1
+                        shown = tally["skipped as bad"] <= FAULTS_SHOWN
+                        self.run.log(f"Skipped {path.name}, game {entry.number}: {fault}", shown)
+                    else:
+                        yield entry.game, sides
+
+    def _training_files(self) -> list[Path]:
+        return sorted(self.folder.glob("training-*.npz"))
+
+    def _write_training(self, collector: Collector) -> None:
+        if collector:
+            self._write(f"training-{len(self._training_files()):05}", collector)
+
+    def _write(self, name: str, collector: Collector) -> None:
+        np.savez(self.folder / name, **asdict(collector.positions()))
+
+
+def _read(path: Path) -> Positions:
+    with np.load(path) as arrays:
+        return Positions(**arrays)

@@ -1,0 +1,53 @@
+"""A training set as a TOML file: the PGN files and the recipe."""
+
+import os
+import tomllib
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from mcuchess.textfile import PLAIN, read_lines, write_text
+from mcuchess.training import TrainingError
+from mcuchess.training.octavius.recipe import Recipe
+
+VERSION = 1
+MOST_BYTES = 1_000_000
+
+
+def read(path: Path) -> tuple[list[Path], dict[str, Any]]:
+    """The games, which are named relative to the file, and the settings, still unchecked."""
+    if path.stat().st_size > MOST_BYTES:
+        raise TrainingError(f"{path} is too big to be a training set")
+    try:
+        stored = tomllib.loads("\n".join(read_lines(path)).translate(PLAIN))
+    except tomllib.TOMLDecodeError as error:
+        raise TrainingError(f"{path} is not valid TOML: {error}") from error
+    if stored.pop("version", VERSION) != VERSION:
+        raise TrainingError(f"{path}: this mcuchess reads training sets of version {VERSION}")
+    games = stored.pop("games", [])
+    games = games if isinstance(games, list) else [games]
+    if not all(isinstance(name, str) for name in games):
+        raise TrainingError(f"{path}: games must be a list of file names, each in quotes")
+    return [path.parent / Path(name).expanduser() for name in games], stored
+
+
+def write(path: Path, games: Sequence[Path], recipe: Recipe) -> None:
+    document = tomlkit.document()
+    document.add(tomlkit.comment("Train with: mcuchess train octavius --set THIS_FILE"))
+    document["version"] = VERSION
+    document["games"] = [_relative(name, path.parent) for name in games]
+    for field in fields(recipe):
+        document[field.name] = tomlkit.item(getattr(recipe, field.name)).comment(
+            field.metadata["help"]
+        )
+    write_text(path, tomlkit.dumps(document))
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another Windows drive
+        return path.resolve().as_posix()
