@@ -8,13 +8,15 @@ if TYPE_CHECKING:
 
 
 def _profile(text: str) -> str:
+    if text.lower() == "none":
+        return "none"
     import profiles
 
-    names = ["none"] + profiles.names()
+    names = profiles.names()
     for name in names:
         if name.lower() == text.lower():
             return name
-    raise ValueError("must be one of: " + ", ".join(names))
+    raise ValueError("must be one of: none, " + ", ".join(names))
 
 
 SETTINGS = (
