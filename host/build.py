@@ -99,16 +99,16 @@ def native_bytes(folder: Path) -> dict[str, int]:
 def native_bytes_by_mode(folder: Path, source: Path = paths.FIRMWARE) -> dict[str, int]:
     """The most machine code that each mode can have loaded: all but what only others import."""
     sizes = native_bytes(folder)
-    imports = {
-        _module_name(path, source): set(_imports(ast.parse(path.read_bytes())))
-        for path in source.rglob("*.py")
+    trees = {
+        _module_name(path, source): ast.parse(path.read_bytes())
+        for path in sorted(source.rglob("*.py"))
     }
-    # A mode's helpers are named after it: modes.torres_table belongs to modes.torres.
-    modes: dict[str, set[str]] = {}
-    for module in sorted(imports):
-        if module.startswith("modes."):
-            mode = module.split(".")[1].split("_")[0]
-            modes.setdefault(mode, set()).update(_reachable(module, imports))
+    imports = {module: set(_imports(tree)) for module, tree in trees.items()}
+    modes = {
+        module.removeprefix("modes."): _reachable(module, imports)
+        for module, tree in trees.items()
+        if module.startswith("modes.") and "create" in (getattr(n, "name", "") for n in tree.body)
+    }
     of_any_mode = set().union(*modes.values())
     return {
         mode: sum(size for name, size in sizes.items() if name in own or name not in of_any_mode)
