@@ -136,7 +136,7 @@ class Archive:
             return None
         moves = [move.uci() for move in record.mainline_moves()]
         game = Game().retold(state.game.mode, record.board().fen(), moves)
-        if game != state.game.until(len(moves)):
+        if not state.game.extends(game):
             return None
         return _Kept(files[-1], record.headers["Date"], game, record.headers["Result"].strip("*"))
 

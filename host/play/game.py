@@ -62,6 +62,9 @@ class Game:
             self, positions=self.positions[: ply + 1], moves=self.moves[:ply], sans=self.sans[:ply]
         )
 
+    def extends(self, earlier: "Game") -> bool:
+        return self.until(len(earlier.moves)) == earlier
+
     def board(self) -> chess.Board:
         """The last position of a chess game."""
         return chess.Board(self.positions[-1])

@@ -1,5 +1,6 @@
 """What a GUI asks for with `position` and `go`, and how to put it to the board."""
 
+import itertools
 import time
 from dataclasses import dataclass, field
 
@@ -44,7 +45,7 @@ class Search:
     def parse(cls, words: list[str], game: Game, analysis: bool) -> "Search":
         """Read the words after `go`. UCI has unknown words ignored."""
         limits = {}
-        for name, text in zip(words, words[1:], strict=False):
+        for name, text in itertools.pairwise(words):
             if name in NUMBERS and text.removeprefix("-").isdecimal():
                 limits[name] = max(0, int(text[:18]))
         if mate := limits.pop("mate", 0):
@@ -82,7 +83,7 @@ class Search:
         head = " ".join(["analyse", *self._limit_words(overhead)])
         game, held = self.game, len(on_board.moves)
         places = [(ply, f" fen {fen}") for ply, fen in enumerate(game.positions)]
-        if on_board == game.until(held):
+        if game.extends(on_board):
             places.insert(0, (held, ""))
         lines = (
             head + where + (" moves " + " ".join(game.moves[ply:]) if game.moves[ply:] else "")

@@ -1,0 +1,318 @@
+"""The main screen: it draws the session's State, and turns keys and clicks into typed lines."""
+
+from collections import deque
+from typing import ClassVar
+
+import chess
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Input, Static
+
+from mcuchess.play import words
+from mcuchess.play.game import COLUMNS
+from mcuchess.play.session import Session
+from mcuchess.play.state import State
+from mcuchess.screen import menus, panels
+from mcuchess.screen.board import BoardView
+from mcuchess.screen.dialogs import PROMOTIONS, Choice, NewGame, Page
+from mcuchess.screen.editor import Editor
+from mcuchess.screen.picture import INKS
+from mcuchess.screen.scene import legal_moves, make_scene
+
+CLOCK_SECONDS = 0.1
+MESSAGE_ROWS = 2
+LOG_LINES = 500
+LONGEST_TYPED = 1000
+STEP_KEYS = ("left", "right", "up", "down", "space")
+
+
+class Panel(Static):
+    """Text that is repainted only when it changes, and keeps its own colours when clickable."""
+
+    ALLOW_SELECT = False
+    shown = Text()
+
+    def on_mount(self) -> None:
+        self.auto_links = False
+
+    def show(self, text: Text) -> None:
+        if (text, text.style) != (self.shown, self.shown.style):
+            self.shown = text
+            self.update(text, layout=self.styles.height is not None and self.styles.height.is_auto)
+
+
+class GameScreen(Screen[None]):
+    AUTO_FOCUS = "Input"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, action) for key, action in menus.BINDINGS.items()),
+        *(Binding(key, f"step('{key}')", priority=True) for key in STEP_KEYS),
+    ]
+
+    class Changed(Message):
+        """The session has news."""
+
+    def __init__(self, session: Session, player: str) -> None:
+        super().__init__()
+        self.session = session
+        self.state = session.state
+        self.board = BoardView()
+        self.history: deque[Text] = deque(maxlen=LOG_LINES)
+        self._player = player
+        self._entry = Input(max_length=LONGEST_TYPED, compact=True, select_on_focus=False)
+        self._news: deque[tuple[str, State]] = deque()
+        self._said: list[Text] = []  # Since the player's last command.
+        self._asked = ""  # That command, until its answer has been shown.
+        self._viewed: int | None = None  # A ply to look back at; None follows the game.
+        self._selected: int | None = None
+        self._flipped = False
+
+    def compose(self) -> ComposeResult:
+        yield Panel(id="title")
+        with Horizontal(id="main"):
+            yield Panel(id="bar")
+            yield self.board
+            with Vertical(id="side"):
+                yield Panel(id="top", classes="player")
+                yield Panel(id="moves")
+                yield Panel(id="insight")
+                yield Panel(id="bottom", classes="player")
+        yield Panel(id="activity")
+        yield Panel(id="messages")
+        with Horizontal(id="prompt"):
+            yield Static("❯")
+            yield self._entry
+        yield Panel(id="keys")
+
+    def on_mount(self) -> None:
+        self._entry.cursor_blink = False
+        self.session.listeners.append(self._hear)
+        self.session.start()
+        self.set_interval(CLOCK_SECONDS, self._tick)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.board.fit(event.size)
+        self.call_after_refresh(self._draw)
+
+    # News from the session.
+
+    def _hear(self, line: str, state: State) -> None:
+        """On the session's threads."""
+        self._news.append((line, state))
+        self.post_message(self.Changed())
+
+    def on_game_screen_changed(self) -> None:
+        if not self._news:
+            return
+        if self.session.ended:
+            self.app.exit()
+            return
+        before = self.state
+        while self._news:
+            line, self.state = self._news.popleft()
+            if text := words.narrate(line, self.state):
+                self._say(text, f"bold {INKS['X']}" if line.startswith("error") else "")
+        if self.state.game != before.game:
+            self._selected = None
+            if not self.state.game.extends(before.game):
+                self._viewed = None
+        if self._asked and not self.state.busy:
+            self._show_answer()
+        self._draw()
+
+    def _say(self, text: str, style: str = "") -> None:
+        self._said = [*self._said[-LOG_LINES:], Text(text, style)]
+        self.history.append(self._said[-1])
+
+    def _show_answer(self) -> None:
+        """Open a page for an answer that the message lines cannot hold."""
+        asked, self._asked = self._asked, ""
+        if asked == "evals" and self.state.ranking and self.state.game.is_chess:
+            self.app.push_screen(Page("Ranked moves", menus.ranking(self.state)))
+        elif len(self._said) > MESSAGE_ROWS + 1 or (self._said and self.state.needs_hand):
+            lines = [*self._said, Text(words.request(self.state), "bold")]
+            self.app.push_screen(Page(asked, Text("\n").join(line for line in lines if line)))
+
+    # Drawing.
+
+    @property
+    def _ply(self) -> int:
+        return len(self.state.game.moves) if self._viewed is None else self._viewed
+
+    @property
+    def flipped(self) -> bool:
+        """The person's side is at the bottom, but Torres's rules say "down" toward rank 1."""
+        state = self.state
+        behind_black = state.person == "black" and state.game.mode != "torres"
+        return state.game.is_chess and self._flipped != behind_black
+
+    def _panel(self, name: str) -> Panel:
+        return self.get_widget_by_id(name, Panel)
+
+    def _tick(self) -> None:
+        if self.state.clock:
+            self._draw_players()
+
+    def _draw(self) -> None:
+        state, width = self.state, self.size.width - 2
+        scene = make_scene(state, self._ply, self._selected, self.flipped)
+        self.board.show(scene)
+        self.board.inviting = scene.marks.get("target") or set(scene.pieces)
+        self._draw_players()
+        bar = Text()
+        if state.game.mode == "chess":
+            height = self.board.scale.height - 1
+            bar = panels.evaluation_bar(state.search, height, self.flipped, not self.app.no_color)
+        self._panel("bar").show(bar)
+        self._panel("title").show(panels.title(state, width))
+        insight, moves = self._panel("insight"), self._panel("moves")
+        rows = 7 if state.game.mode in ("torres", "octavius") or self.board.scale.rows > 2 else 4
+        insight.styles.height = rows + 1
+        insight.show(panels.insight(state, insight.size.width, rows))
+        moves.show(panels.move_list(state, self._ply, self.board.scale.height - rows - 6))
+        self._panel("activity").show(panels.activity(state, self._ply, width))
+        self._draw_messages()
+        self._panel("keys").show(panels.key_bar(menus.keys(state)))
+        self._entry.placeholder = menus.invitation(state)
+
+    def _draw_players(self) -> None:
+        sides = ("white", "black") if self.flipped else ("black", "white")
+        for name, side in zip(("top", "bottom"), sides, strict=True):
+            panel = self._panel(name)
+            colour = not self.app.no_color
+            panel.show(panels.player(self.state, side, self._player, panel.size.width, colour))
+
+    def _draw_messages(self) -> None:
+        state, panel = self.state, self._panel("messages")
+        panel.set_class(bool(state.alarm or state.trouble), "alarm")
+        panel.set_class(bool(state.ask), "ask")
+        if state.trouble or state.needs_hand:
+            panel.show(menus.remedy(state))
+        else:
+            width = max(1, panel.size.width)
+            rows = [row for text in self._said[-2:] for row in text.wrap(self.app.console, width)]
+            panel.show(Text("\n").join(rows[-MESSAGE_ROWS:]))
+
+    # What the player does.
+
+    def submit(self, *lines: str) -> None:
+        self._said, self._asked = [], lines[-1]
+        self._viewed = self._selected = None
+        self.session.submit(*lines)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.input.clear()
+        state = self.state
+        if event.value.strip():
+            self.action_do(event.value.strip())
+        elif not (state.persons_turn or state.busy or state.result or state.demo):
+            self.submit("go")
+
+    def action_do(self, line: str) -> None:
+        """Carry out a line, typed or chosen. A few words are the screen's own."""
+        state = self.state
+        match line.lower():
+            case "quit" | "exit":
+                self.app.exit()
+            case "help" | "?":
+                self.app.push_screen(Page("Help", menus.help_page()))
+            case "log":
+                self.app.push_screen(Page("Messages", Text("\n").join(self.history), True))
+            case "flip":
+                self._flipped = not self._flipped
+                self._draw()
+            case "edit" if state.game.is_chess:
+                editor = Editor(state.game.positions[self._ply], self.flipped)
+                self.app.push_screen(
+                    editor, lambda fen: self.submit(f"setup {fen}") if fen else None
+                )
+            case "edit":
+                self.action_type("setup ")
+            case _:
+                self.submit(line)
+
+    def action_type(self, text: str) -> None:
+        self._entry.value = text
+        self._entry.cursor_position = len(text)
+
+    def action_new(self) -> None:
+        self.app.push_screen(
+            NewGame(self.state), lambda lines: self.submit(*lines) if lines else None
+        )
+
+    def action_menu(self) -> None:
+        def choose(line: str | None) -> None:
+            if line:
+                (self.action_type if line.endswith(" ") else self.action_do)(line)
+
+        self.app.push_screen(Choice("Menu", menus.menu(self.state)), choose)
+
+    def action_remedy(self) -> None:
+        if line := menus.remedy_command(self.state):
+            self.submit(line)
+
+    def action_escape(self) -> None:
+        """Stop the board if it is at work; else let go of what was begun."""
+        if self.state.busy or self.state.demo:
+            self.session.submit("stop")
+        else:
+            self._entry.clear()
+        self._selected = None
+        self._draw()
+
+    def action_view(self, ply: int) -> None:
+        self._viewed = None if ply >= len(self.state.game.moves) else max(0, ply)
+        self._selected = None
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The arrows and the space bar belong to the entry line while it holds text."""
+        return action != "step" or not self._entry.value
+
+    def action_step(self, key: str) -> None:
+        state = self.state
+        if state.script_names and self._viewed is None and key in ("left", "right", "space"):
+            toggle = "continue" if state.paused else "pause"
+            self.submit({"left": "back", "right": "step", "space": toggle}[key])
+        elif key != "space":
+            last = len(state.game.moves)
+            self.action_view(
+                {"left": self._ply - 1, "right": self._ply + 1, "up": 0}.get(key, last)
+            )
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_view(self._ply - 1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_view(self._ply + 1)
+
+    def on_board_view_touched(self, event: BoardView.Touched) -> None:
+        state, square = self.state, event.square
+        if self._viewed is not None:
+            self.action_view(len(state.game.moves))
+        elif not state.persons_turn or (state.script_names and not state.paused):
+            return
+        elif not state.game.is_chess:
+            if not event.dropped and chess.square_file(square) < COLUMNS:
+                self.submit(str(chess.square_file(square) + 1))
+        else:
+            self._touch(square, event.dropped)
+
+    def _touch(self, square: int, dropped: bool) -> None:
+        game, source = self.state.game, self._selected
+        board = game.board()
+        own = board.color_at(square) == board.turn
+        if source is None or own:
+            self._selected = square if own and square != source and not dropped else None
+            self._draw()
+            return
+        move = chess.square_name(source) + chess.square_name(square)
+        if any(m.promotion for m in legal_moves(game, source) if m.to_square == square):
+            dialog = Choice("Promote to", PROMOTIONS)
+            self.app.push_screen(dialog, lambda kind: self.submit(move + kind) if kind else None)
+        else:
+            self.submit(move)  # Even if illegal: the board says why, and Torres lights its lamp.

@@ -1,0 +1,100 @@
+"""The keys, the menu and the help: what the player can do in each state."""
+
+from rich.text import Text
+
+from mcuchess.play import words
+from mcuchess.play.state import State
+from mcuchess.screen.panels import clickable
+from mcuchess.screen.picture import ACCENT, FAINT
+
+BINDINGS = {
+    "f1": "do('help')",
+    "f2": "new",
+    "f3": "do('undo')",
+    "f4": "do('hint')",
+    "f5": "do('evals')",
+    "f6": "do('flip')",
+    "f7": "do('edit')",
+    "f8": "menu",
+    "f9": "remedy",
+    "escape": "escape",
+}
+LABELS = {"f1": "Help", "f2": "New", "f3": "Undo", "f4": "Hint", "f5": "Rank", "f6": "Flip"}
+KEY_HELP = {
+    "Mouse": "click or drag a piece; click a move in the list to look back",
+    "← → ↑ ↓": "step through the game; its start; its end",
+    "F1 to F8": "help, new, undo, hint, ranked moves, flip, editor, menu",
+    "Esc, Ctrl-X, Ctrl-Q": "finish the move now; emergency stop; leave",
+}
+RANKING_COLUMNS = 3
+
+
+def keys(state: State) -> list[tuple[str, str, str]]:
+    """The bottom line, as (key, label, action)."""
+    shown = [(key.upper(), label, BINDINGS[key]) for key, label in LABELS.items()]
+    if state.script_names:
+        shown[2:5] = [
+            ("Space", "Play " if state.paused else "Pause", "step('space')"),
+            ("←", "Back", "step('left')"),
+            ("→", "Step", "step('right')"),
+        ]
+    shown.append(("F8", "Menu", "menu"))
+    bar = [(key, label, f"screen.{action}") for key, label, action in shown]
+    working = (state.busy or state.demo) and state.profile != "none"
+    return [*bar, ("^X", "Halt", "app.halt") if working else ("^Q", "Quit", "app.quit")]
+
+
+def menu(state: State) -> dict[str, str]:
+    """Labels by the line to carry out; one that ends in a space is left for the player to finish."""
+    paging = {"next": "Next in the file", "previous": "Previous in the file"}
+    return (paging if state.script else {}) | {
+        "stop": "Stop: finish the move now",
+        "go": "Let the machine move",
+        "sides demo": "Self-play from here",
+        "resign": "Resign",
+        "edit": "Edit the position",
+        "save ": "Save the game as…",
+        "open ": "Open a game or puzzle file…",
+        "status": "The machine's status",
+        "log": "Earlier messages",
+        "quit": "Quit",
+    }
+
+
+def invitation(state: State) -> str:
+    if state.result:
+        return "F2 starts a new game; the arrows step through this one"
+    if state.script_names:
+        return "Type next or previous for another game of the file"
+    if not state.game.is_chess:
+        return "Click a column, or type its number"
+    return "Click a piece, or type a move (e4, Nf3, e2e4) or a command"
+
+
+def remedy_command(state: State) -> str:
+    return "resume" if state.alarm else "placed" if state.ask else ""
+
+
+def remedy(state: State) -> Text:
+    """What is wrong, with the key that says it has been put right."""
+    if state.trouble:
+        return Text(state.trouble)
+    button = Text(" F9 Resume " if state.alarm else " F9 Done ", "reverse")
+    button.stylize(clickable("screen.remedy"))
+    return Text.assemble(button, " ", words.request(state))
+
+
+def help_page() -> Text:
+    rows = (KEY_HELP | words.TYPED_HELP).items()
+    return Text("\n").join(Text.assemble((f"{what:20}", ACCENT), does) for what, does in rows)
+
+
+def ranking(state: State) -> Text:
+    cells = [
+        Text.assemble(
+            (f"{place:>3} ", FAINT), f"{entry.san:8}{words.ranked_score(entry, state):>8}  "
+        )
+        for place, entry in enumerate(state.ranking, 1)
+    ]
+    rows = -(-len(cells) // RANKING_COLUMNS)
+    return Text("\n").join(Text.assemble(*cells[row::rows]) for row in range(rows))

@@ -1,0 +1,234 @@
+"""The text beside and below the board, made from a State.
+
+Everything is built as rich Text and never parsed as markup, so a name from a file stays a name.
+"""
+
+import math
+
+import chess
+from rich.style import Style
+from rich.text import Text
+
+from mcuchess.play import words
+from mcuchess.play.game import MODE_NAMES, Game
+from mcuchess.play.state import Search, State
+from mcuchess.screen.picture import (
+    ACCENT,
+    CARRIAGE,
+    FAINT,
+    GLYPHS,
+    INKS,
+    LIGHT,
+    MAGNET,
+    MARKS,
+    piece_ink,
+)
+
+LIT = f"reverse bold {ACCENT}"
+LEVELS = "▁▂▃▄▅▆▇█"
+EVEN_ODDS_CP = 250  # An advantage of this much fills about three quarters of the bar.
+PROGRESS_CELLS = 16
+PARKED_ORDER = "qrbnpkxo"
+
+
+def clickable(action: str) -> Style:
+    return Style(meta={"@click": action})
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line with its two ends pushed apart; the left gives way."""
+    left = left.copy()
+    left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right)
+
+
+def title(state: State, width: int) -> Text:
+    heading = state.script or ("" if state.game.mode == "chess" else MODE_NAMES[state.game.mode])
+    where = [state.link or "no link", state.profile.replace("none", "no robot")]
+    left = Text.assemble(("MCU Chess  ", f"bold {ACCENT}"), heading)
+    return spread(left, Text(" · ".join(filter(None, where)), FAINT), width)
+
+
+def player(state: State, side: str, name: str, width: int, colour: bool) -> Text:
+    """A side's name and clock, and below them its pieces that are parked."""
+    game = state.game
+    to_move = game.turn == side and not state.result
+    sign = ("K" if side == "white" else "k") if game.is_chess else ("X" if side == "white" else "O")
+    left = Text.assemble(
+        ("▶ " if to_move else "  ", ACCENT),
+        _pieces(sign, colour),
+        (" " + words.player(state, side, name), "bold" if to_move else ""),
+    )
+    clock = Text()
+    if state.clock:
+        running = state.clock.running == side and not state.result
+        clock = Text(f" {words.clock_face(state.clock.left(side))} ", LIT if running else FAINT)
+    own = (letter for letter in state.parked if piece_ink(letter) == piece_ink(sign))
+    parked = "".join(sorted(own, key=lambda letter: PARKED_ORDER.find(letter.lower())))
+    below = (
+        Text.assemble(("  parked ", FAINT), _pieces(parked, colour, width - 9)) if parked else ""
+    )
+    return Text.assemble(spread(left, clock, width), "\n", below)
+
+
+def _pieces(letters: str, colour: bool, room: int = 3) -> Text:
+    if not colour:
+        return Text(letters)
+    gap = " " if 2 * len(letters) < room else ""
+    ground = "" if letters[0] in "XO" else f" on {LIGHT}"
+    shapes = gap.join(GLYPHS[letter.lower()] for letter in letters)
+    return Text(f" {shapes} ", piece_ink(letters[0]) + ground)
+
+
+def move_list(state: State, viewed: int, rows: int) -> Text:
+    """As many rows as fit, ending near the move that is in view."""
+    game = state.game
+    lines: list[Text] = []
+    first = -(game.half_move(0) % 2)
+    pairs = range(first, len(game.moves), 2) if game.moves else range(0)
+    room = max(1, rows - bool(state.result))
+    end = max(room, min(len(pairs), (viewed - first + 1) // 2 + room // 2))
+    for white in pairs[end - room : end]:
+        line = Text.assemble((f"{game.label(white):>5} ", FAINT))
+        for ply in (white, white + 1):
+            line.append_text(_move_cell(game, ply, viewed))
+        lines.append(line)
+    if state.result:
+        lines.append(Text(f"{'':7}{state.result}  {state.reason}", f"bold {ACCENT}"))
+    return Text("\n").join(lines)
+
+
+def _move_cell(game: Game, ply: int, viewed: int) -> Text:
+    if not 0 <= ply < len(game.moves):
+        return Text(" ...".ljust(11) if ply < 0 else "", FAINT)
+    cell = Text(f" {game.sans[ply]} ", "reverse" if ply + 1 == viewed else "")
+    cell.stylize(clickable(f"screen.view({ply + 1})"))
+    return Text.assemble(cell, " " * (11 - cell.cell_len))
+
+
+def evaluation_bar(search: Search | None, height: int, flipped: bool, colour: bool) -> Text:
+    """White's share of the bar, growing from White's side of the board."""
+    share = 0.5
+    if search and search.mate:
+        share = float(search.score > 0)
+    elif search:
+        share = 0.5 + math.atan(search.score / EVEN_ODDS_CP) / math.pi
+    eighths = round(8 * height * (1 - share if flipped else share))
+    rising, rest = ("#e8e8e8", "#3a3f4a")[:: -1 if flipped else 1]
+    cells = (min(8, max(0, eighths - 8 * row)) for row in reversed(range(height)))
+    bar = "\n".join((" " + LEVELS)[filled] for filled in cells)
+    return Text(bar, f"{rising} on {rest}" if colour else "")
+
+
+def insight(state: State, width: int, rows: int) -> Text:
+    """How the machine chooses, which differs with the mode."""
+    if state.game.mode == "torres":
+        return _torres(state)
+    lines = []
+    if state.outputs:
+        lines.append(_outputs(state.outputs, width))
+    if state.ranking:
+        lines += _ranking(state, rows - len(lines))
+    elif search := state.search:
+        score = words.evaluation(search) if state.game.is_chess else ""
+        effort = f"depth {search.depth} · {search.nodes:,} nodes"
+        lines += [spread(Text(score, "bold"), Text(effort, FAINT), width), Text(search.line)]
+    return Text("\n").join(lines)
+
+
+def _torres(state: State) -> Text:
+    lamps = "●" * state.lamp + "○" * (words.TORRES_LAMPS - state.lamp)
+    other = {"steer": "steering", "perfect": "perfect play"}.get(state.rule, "")
+    head = Text.assemble(("Lamp ", FAINT), (lamps, MARKS["decisive"][0] if state.lamp else FAINT))
+    if other:
+        head.append_text(Text.assemble("  ", (f" {other} ", LIT)))
+    rules = (
+        Text(f"{number} {text}", LIT if number == state.rule else FAINT)
+        for number, text in words.TORRES_RULES.items()
+    )
+    return Text("\n").join([head, *rules])
+
+
+def _outputs(nodes: tuple[int, ...], width: int) -> Text:
+    label = "Output nodes "
+    wide = max(1, min(2, (width - len(label)) // len(nodes)))
+    bars = "".join(LEVELS[min(7, max(0, node * 8 // 1000))] * wide for node in nodes)
+    return Text.assemble((label, FAINT), (bars, CARRIAGE))
+
+
+def _ranking(state: State, rows: int) -> list[Text]:
+    """Two columns, the best first; F5 shows the whole list."""
+    cells = [
+        Text.assemble(
+            (f"{place:>2} ", FAINT),
+            (f"{entry.san:7}", "bold" if place == 1 else ""),
+            f"{words.ranked_score(entry, state):>6} ",
+        )
+        for place, entry in enumerate(state.ranking[: 2 * rows], 1)
+    ]
+    rows = (len(cells) + 1) // 2
+    return [Text.assemble(*cells[row::rows]) for row in range(rows)]
+
+
+def activity(state: State, viewed: int, width: int) -> Text:
+    """What is going on, and on the right the carriage and its coils."""
+    return spread(_doing(state, viewed), _machine(state), width)
+
+
+def _doing(state: State, viewed: int) -> Text:
+    game = state.game
+    if not state.link:
+        return Text("Looking for the board…")
+    if state.progress:
+        done, total, what = state.progress
+        full = min(PROGRESS_CELLS, PROGRESS_CELLS * done // total)
+        bar = (("━" * full, ACCENT), ("─" * (PROGRESS_CELLS - full), FAINT))
+        return Text.assemble(words.sentence(what), " ", *bar, f" {done}/{total}")
+    if viewed < len(game.moves):
+        return Text(f"Looking back: ply {viewed} of {len(game.moves)}. ↓ returns.", ACCENT)
+    if state.script_names:
+        how = (
+            "Replayed"
+            if viewed == state.script_plies
+            else "Paused"
+            if state.paused
+            else "Replaying"
+        )
+        return Text(f"{how}: ply {viewed} of {state.script_plies}")
+    if state.result:
+        return Text(words.outcome(state), f"bold {ACCENT}")
+    side = game.side_name(game.turn)
+    if state.demo:
+        return Text("Self-play. Esc stops it.")
+    if state.busy:
+        return Text("Working…" if state.persons_turn else f"{side} is thinking…")
+    if state.needs_hand:
+        return Text("Waiting for you")
+    if not state.persons_turn:
+        return Text(f"{side} to move. Enter lets the machine play.")
+    check = "Check! " if game.is_chess and game.decisive_squares() else ""
+    return Text(check + (f"{side} to move" if state.person == "manual" else "Your move"), "bold")
+
+
+def _machine(state: State) -> Text:
+    carriage = state.carriage
+    if not carriage:
+        return Text()
+    file, rank = round(carriage.file), round(carriage.rank)
+    on_board = 0 <= file < 8 and 0 <= rank < 8 and min(carriage.file, carriage.rank) > -0.5
+    place = chess.square_name(chess.square(file, rank)) if on_board else "--"
+    text = Text.assemble(("carriage ", FAINT), ("{" + place + "}", CARRIAGE))
+    for name, on in (("magnet", carriage.magnet), ("lift", carriage.lift)):
+        text.append(f" {'●' if on else '○'} {name}", MAGNET if on else FAINT)
+    return text
+
+
+def key_bar(keys: list[tuple[str, str, str]]) -> Text:
+    """Each (key, label, action) as something to click."""
+    bar = Text()
+    for key, label, action in keys:
+        item = Text.assemble((key, f"bold {INKS['X'] if label == 'Halt' else ACCENT}"), f" {label}")
+        item.stylize(clickable(action))
+        bar.append_text(item).append("  ")
+    bar.rstrip()
+    return bar

@@ -1,0 +1,44 @@
+"""What to draw on the board for a State."""
+
+import chess
+
+from mcuchess.play.game import ROWS, Game
+from mcuchess.play.state import State
+from mcuchess.screen.picture import Scene, zone_marks
+
+
+def legal_moves(game: Game, source: int) -> list[chess.Move]:
+    return [move for move in game.board().legal_moves if move.from_square == source]
+
+
+def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> Scene:
+    """The position at `ply`. Hint, carriage and Q-values belong to the latest one only."""
+    game = state.game.until(ply)
+    live = game == state.game
+    marks = zone_marks() if game.mode == "torres" else {}
+    marks["last"] = game.last_squares()
+    marks["decisive" if game.is_chess else "won"] = game.decisive_squares()
+    if selected is not None:
+        marks["selected"] = {selected}
+        marks["target"] = {move.to_square for move in legal_moves(game, selected)}
+    if live and state.hint:
+        marks["hint"] = _hinted(game, state.hint)
+    captions = {
+        int(entry.move) - 1: _q_value(entry.q)
+        for entry in state.ranking
+        if live and entry.q is not None
+    }
+    carriage = state.carriage if live and (state.busy or state.demo) else None
+    return Scene(game.pieces(), marks, flipped, not game.is_chess, captions, carriage)
+
+
+def _hinted(game: Game, hint: str) -> set[int]:
+    if game.is_chess:
+        return {chess.parse_square(hint[:2]), chess.parse_square(hint[2:4])}
+    return {chess.square(int(hint) - 1, row) for row in range(ROWS)}
+
+
+def _q_value(thousandths: int) -> str:
+    """Four cells at most: `+.35`, `-1.0`."""
+    text = f"{thousandths / 1000:+.2f}"
+    return text[0] + text[2:] if text[1] == "0" else text[:4]
