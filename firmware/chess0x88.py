@@ -494,6 +494,9 @@ class Board:
             found.extend(self.state[_LISTS + start + 1 : _LISTS + self.state[_LISTS + start] + 1])
         return found
 
+    def men(self) -> int:
+        return len(self.pieces(WHITE)) + len(self.pieces(BLACK))
+
     def king(self, colour: int) -> int:
         square: int = self.state[_LISTS + (colour << 6) + 1]
         return square

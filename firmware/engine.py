@@ -1,0 +1,307 @@
+"""The chess engine: memory, limits and iterative deepening around the kernel in search.py.
+
+Scores here are plain centipawns for the side to move; `mate_in` reads those that mean a mate.
+"""
+
+import gc
+import math
+from time import ticks_diff, ticks_ms
+
+import evaluate
+import loader
+import search
+from chess0x88 import Board
+from micropython import const
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+    from typing import Any
+
+    Report = Callable[[int, int, int, int, list[int]], None]  # depth, score, nodes, ms, line
+
+loader.keep(__name__)
+
+FULL_STRENGTH = const(10)
+MATE = const(16000)
+MAX_HASH_KB = const(256)  # the kernel's index arithmetic stays inside 31 bits
+
+# From chess0x88.py and search.py, which explain them.
+_ZERO = const(0x4000)
+_PLY = const(0)
+_ROOT = const(3)
+_ENTRIES = const(4)
+_AGE = const(5)
+_SELECTIVE = const(6)
+_FIFTY = const(7)
+_CHOICE = const(8)
+_SCORE = const(9)
+_HISTORY = const(5100)
+_VALUES = const(10236)
+_LOGS = const(10252)
+_FRAMES = const(10524)
+_FRAME_SIZE = const(256)
+_RESCAN = const(8)
+_ALPHA = const(10)
+_BETA = const(11)
+_DEPTH = const(12)
+_PRINCIPAL = const(13)
+_FIRST = const(14)
+_KILLER = const(22)
+
+_MAX_DEPTH = const(32)
+_ENTRY_BYTES = const(8)
+_RESERVE_KB = const(24)  # of heap left free, for the code that commands load
+_SLICE_NODES = const(16)
+_SLICE_MS = const(5)
+_ASPIRATION = const(25)
+_LINE_PLIES = const(8)
+
+
+def coordinate(move: int) -> str:
+    """A move of a reported line as text. Those moves carry their promotion's kind from bit 16."""
+    text = chr(97 + (move & 7)) + str((move >> 4 & 7) + 1)
+    text += chr(97 + (move >> 7 & 7)) + str((move >> 11 & 7) + 1)
+    return text + ("", "", "n", "b", "r", "q")[move >> 16]
+
+
+def mate_in(score: int) -> int:
+    """Moves until mate: negative if the side to move is mated, 0 for an ordinary score."""
+    plies = MATE - abs(score)
+    return 0 if plies > 99 else (plies + 1) // 2 if score > 0 else -(plies // 2)
+
+
+def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0) -> int:
+    """A share of the clock that always leaves some of it, even if this is the control's last."""
+    share = remaining_ms // min(moves_to_go or 25, 25) + increment_ms * 3 // 4
+    return max(1, min(share, remaining_ms // 2 - 100))
+
+
+class Engine:
+    """Searches one board. It takes next to no memory until `configure`."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.network = False
+        self.hash_kb = 0
+        self.nodes = 0
+        self._table: Any = bytearray(_ENTRY_BYTES)
+        self._judge: Any = evaluate.tables
+        self._weights: Any = None
+        board.state[_VALUES : _VALUES + 14] = evaluate.VALUES
+        for n in range(2, 256):
+            board.state[_LOGS + n] = int(16 * math.log(n))
+        self.clear()
+
+    def configure(self, hash_kb: int | None, network: bool) -> None:
+        """Load an evaluation, then make the hash table; None takes the heap that is free.
+
+        Where memory is short the tables stand in for the network: `self.network` says which it
+        is. Raises MemoryError, with a smaller table in place, if `hash_kb` does not fit.
+        """
+        self.resize(0)
+        if self._weights is None or network != self.network:
+            self._weights = None
+            with loader.Borrowed():
+                import weights
+
+                self.network, self._judge, self._weights = weights.load(network, _RESERVE_KB)
+        gc.collect()
+        room = min(gc.mem_free() // 1024 - _RESERVE_KB, MAX_HASH_KB)
+        self.resize(room & ~3 if hash_kb is None else min(room, hash_kb))
+        if hash_kb and self.hash_kb < hash_kb:
+            raise MemoryError
+
+    def resize(self, hash_kb: int) -> None:
+        """Make an empty hash table of that size, or as near to it as the heap's pieces allow."""
+        self._table = bytearray(_ENTRY_BYTES)
+        self.hash_kb = 0
+        while hash_kb > 0 and not self.hash_kb:
+            try:
+                self._table = bytearray(hash_kb * 1024)
+                self.hash_kb = hash_kb
+            except MemoryError:
+                hash_kb -= 2
+        self.clear()
+
+    def spare_bytes(self) -> int:
+        """What the hash table and the network take; the engine can play without either."""
+        return self.hash_kb * 1024 + (len(self._weights) if self.network else 0)
+
+    def clear(self) -> None:
+        """Forget all earlier searches."""
+        blank = bytes(256 if self.hash_kb else _ENTRY_BYTES)
+        for at in range(0, len(self._table), len(blank)):
+            self._table[at : at + len(blank)] = blank
+        for at in range(_HISTORY, _HISTORY + 2 * 768, 256):
+            self.board.state[at : at + 256] = b"\x00\x20" * 128  # half of the highest count
+        self.board.put(_ENTRIES, self.hash_kb * 1024 // _ENTRY_BYTES)
+        self.board.put(_AGE, 0)
+
+    def begin(self, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0) -> None:
+        """Start the clock and the node count that the following `probe`s share; 0 is no limit."""
+        board = self.board
+        self._stopping = stopping
+        self._started = self._rested = ticks_ms()
+        self._ms = ms
+        self._node_limit = nodes
+        self.nodes = 0
+        board.put(_AGE, board.get(_AGE) + 0x100 & 0xFF00)
+        board.put(_SELECTIVE, 1)
+        board.put(_FIFTY, 100 if board.halfmove() < 100 else 0xFFFFFF)
+        for at in range(_FRAMES + _KILLER * 4, len(board.state), _FRAME_SIZE):
+            board.state[at : at + 8] = b"\0\0\0\0\0\0\0\0"
+
+    def elapsed_ms(self) -> int:
+        return ticks_diff(ticks_ms(), self._started)
+
+    def probe(
+        self, depth: int, alpha: int = -MATE, beta: int = MATE, first: int = 0
+    ) -> "Generator[int, None, int | None]":
+        """Search the board's position, starting with the legal move `first`, if given.
+
+        Returns its score, or None when a limit comes first. Closing this restores the board.
+        """
+        board = self.board
+        state, frame, root = board.state, board.frame(), board.get(_PLY)
+        board.put(_ROOT, root)
+        board.put(_CHOICE, first)
+        board.put(_ALPHA, _ZERO + alpha, frame)
+        board.put(_BETA, _ZERO + beta, frame)
+        board.put(_DEPTH, depth, frame)
+        board.put(_PRINCIPAL, 1, frame)
+        board.put(_FIRST, 0, frame)
+        board.put(_RESCAN, 1, frame)
+        try:
+            while True:
+                if ticks_diff(ticks_ms(), self._rested) >= _SLICE_MS:
+                    yield 0
+                    self._rested = ticks_ms()
+                    if self._stopping() or 0 < self._ms <= self.elapsed_ms():
+                        return None
+                budget = _SLICE_NODES
+                if self._node_limit and self._node_limit - self.nodes < budget:
+                    budget = self._node_limit - self.nodes
+                    if not budget:
+                        return None
+                left = search.run(state, budget, state, self._table, self._judge, self._weights)
+                if left >= 0:
+                    self.nodes += budget - left
+                    return self._root_score()
+                self.nodes += budget
+        finally:
+            while board.get(_PLY) > root:
+                board.unmake()
+
+    def _root_score(self) -> int:
+        """The kernel counts the plies to a mate from the game's position, not from the root."""
+        score, root = self.board.get(_SCORE) - _ZERO, self.board.get(_ROOT)
+        return score + (root if score > MATE - 99 else -root if score < 99 - MATE else 0)
+
+    def glance(self) -> int:
+        """The evaluation alone, with no search. It means nothing in check."""
+        self.board.put(_RESCAN, 1, self.board.frame())
+        score: int = self._judge(self.board.state, self._weights)
+        return score
+
+    def think(
+        self,
+        stopping: "Callable[[], bool]",
+        report: "Report | None" = None,
+        ms: int = 0,
+        nodes: int = 0,
+        depth: int = 0,
+        level: int = FULL_STRENGTH,
+        book: bool = False,
+        seed: int = 0,
+    ) -> "Generator[int, None, int]":
+        """Choose a move; the position must have one. With no limit, go on until `stopping()`.
+
+        `report` hears of each depth, and last of the totals. `seed` varies the book's choices
+        and the lower levels'.
+        """
+        self.begin(stopping, ms, nodes)
+        limited = bool(ms or nodes or depth)
+        found = None
+        if limited and (book or level < FULL_STRENGTH or self.board.men() == 3):
+            with loader.Borrowed():
+                import levels
+
+                found = yield from levels.choose(self, level, book, seed)
+                self._node_limit = levels.node_limit(level, nodes)
+        reached, score, move = found or (yield from self._deepen(report, depth, limited))
+        if report:
+            report(reached, score, self.nodes, self.elapsed_ms(), self._line(move, reached))
+        while not limited and not stopping():
+            yield 10
+        return move
+
+    def _deepen(
+        self, report: "Report | None", last: int, limited: bool
+    ) -> "Generator[int, None, tuple[int, int, int]]":
+        """Search one ply deeper at a time, in a window around the last score."""
+        board = self.board
+        moves = board.legal_moves()
+        move = score = 0
+        for depth in range(1, min(last or _MAX_DEPTH, _MAX_DEPTH) + 1):
+            below = above = _ASPIRATION if depth > 3 and not mate_in(score) else 2 * MATE
+            while True:
+                alpha, beta = max(score - below, -MATE), min(score + above, MATE)
+                board.put(_SCORE, 0)
+                value = yield from self.probe(depth, alpha, beta, move)
+                move = board.get(_CHOICE)
+                if value is None:
+                    # A move that has beaten the window at this depth is better than the last.
+                    score = self._root_score() if board.get(_SCORE) else score
+                    return max(depth - 1, 1), score, move or moves[0]
+                if alpha < value < beta:
+                    break
+                if abs(value) > MATE // 2:
+                    below = above = 2 * MATE
+                elif value <= alpha:
+                    below = (score - value) * 2
+                else:
+                    above = (value - score) * 2
+            score = value
+            if limited and not last:
+                if (self._ms and len(moves) == 1) or MATE - abs(score) < depth - 1:
+                    break
+            if report and depth != last:
+                report(depth, score, self.nodes, self.elapsed_ms(), self._line(move, depth))
+        return depth, score, move
+
+    def _line(self, move: int, depth: int) -> list[int]:
+        """The best line, as far as the hash table still has it. See `coordinate`."""
+        board, table = self.board, self._table
+        line: list[int] = []
+        while len(line) < min(depth + 1, _LINE_PLIES) and (not line or move in board.legal_moves()):
+            line.append(move | board.promotion(move) << 16)
+            board.make(move)
+            key = board.key()
+            at = (key >> 14) * (board.get(_ENTRIES) >> 7) >> 9 << 3
+            known = table[at] | table[at + 1] << 8 == key & 0xFFFF
+            move = table[at + 2] | table[at + 3] << 8 if known else 0
+        for _ in line:
+            board.unmake()
+        return line
+
+    def rank(
+        self, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
+    ) -> "Generator[int, None, list[tuple[int, int]]]":
+        """(score, move) for every legal move, best first."""
+        import levels
+
+        self.begin(stopping, ms, nodes)
+        return (yield from levels.rank(self))
+
+    def material(self, depth: int, captures_only: bool) -> "Generator[int, None, int]":
+        """A plain alpha-beta that counts only material. For an engine that is not configured."""
+        if self._weights is None:
+            import weights
+
+            self._weights = weights.material()
+        self.begin(bool)
+        self.board.put(_SELECTIVE, 0)
+        score = yield from self.probe(0 if captures_only else depth)
+        assert score is not None  # nothing limits this search
+        return score

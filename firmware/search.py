@@ -1,0 +1,562 @@
+"""The alpha-beta kernel. engine.py drives it.
+
+It does not recurse, since a Pico's stack ends near 25 plies: a node's variables live in its frame
+of the board's buffer. So it can also stop between any two nodes and go on later, which keeps
+the serial link alive. It is one function because a call costs 500 cycles; read it by its headings.
+
+Scores are for the side to move, and biased so that they are never negative:
+
+    0 .. _MATED + ply .. _LOST ...... _ZERO ...... _WON .. _FLIP - _MATED - ply .. _FLIP
+         is mated                 centipawns               gives mate
+
+`_FLIP - score` is the same score seen by the other side.
+"""
+
+import chess0x88
+import evaluate
+import exchange
+import micropython
+from micropython import const
+
+_ZERO = const(0x4000)
+_MATED = const(384)
+_FLIP = const(0x8000)
+_LOST = const(_MATED + 100)
+_WON = const(_FLIP - _LOST)
+
+# From chess0x88.py, which explains them.
+_PAWN = const(1)
+_QUEEN = const(5)
+_KING = const(6)
+_MAX_PLY = const(36)
+_BLACK_BIT = const(8)
+_ANY_VICTIM = const(0x3E)
+_QUIETS = const(0)
+_STEP_BIAS = const(64)
+_CENTRE = const(119)
+_PAWN_LIST = const(32)
+_KEPT_PLIES = const(100)
+_PLY = const(0)
+_SIDE = const(1)
+_TOP = const(2)
+_BOARD = const(164)
+_LISTS = const(328)
+_TOWARD = const(760)
+_REACH = const(1000)
+_KEYS = const(4552)
+_HISTORY = const(5100)
+_MOVES = const(6636)
+_MOVES_SIZE = const(900)
+_SEARCH = const(10236)
+_FRAMES = const(10524)
+_FRAME_SIZE = const(256)
+_MOVE = const(0)
+_EN_PASSANT = const(2)
+_HALFMOVE = const(3)
+_CHECKER = const(4)
+_ADDED = const(5)
+_TAKEN = const(7)
+_RESCAN = const(8)
+
+# The search's slots. engine.py writes the first five, the kernel the last two.
+_ROOT = const(3)  # the ply that the search started from
+_ENTRIES = const(4)  # in the hash table
+_AGE = const(5)  # of this search, already shifted into place
+_SELECTIVE = const(6)  # 0 for a plain alpha-beta that prunes nothing on a guess
+_FIFTY = const(7)  # the halfmove count that is a draw
+_CHOICE = const(8)  # the best root move so far
+_SCORE = const(9)  # its score, or the root's when the search ends
+
+# The search's small tables.
+_VALUES = const(_SEARCH)  # by kind, 16 bits
+_LOGS = const(_VALUES + 16)  # by n, up to 255: 16 ln n
+
+# The search's words of a frame.
+_ALPHA = const(10)
+_BETA = const(11)
+_DEPTH = const(12)  # 0 in quiescence
+_PRINCIPAL = const(13)  # the window was open when the node began
+_FIRST = const(14)  # the node's part of the move stack starts here,
+_LOSING = const(15)  # holds losing captures put off until here, then the quiet moves,
+_END = const(16)  # and ends here
+_CURSOR = const(17)  # the stage's next move
+_LIMIT = const(18)  # the end of the stage's moves
+_STAGE = const(19)
+_LAST_STAGE = const(20)
+_HASH_MOVE = const(21)
+_KILLER = const(22)  # two: the quiet moves that last cut off at this ply
+_STATIC = const(24)  # the evaluation; 0 in check
+_IMPROVING = const(25)  # it is higher than two plies ago
+_PATIENCE = const(26)  # after this many moves, quiet ones must give check
+_TRIED = const(27)  # legal moves so far
+_BEST = const(28)
+_BEST_MOVE = const(29)  # 0 until a move beats alpha
+_WAITING = const(30)  # what the search below is
+_FULL_DEPTH = const(31)  # of that search, unreduced
+
+# Stages of handing out moves.
+_TRY_HASH = const(1)
+_TRY_CAPTURES = const(2)
+_TRY_KILLER = const(3)  # and 4
+_TRY_QUIETS = const(5)
+_TRY_LOSING = const(6)
+
+# What a node waits for. Each search that beats alpha is repeated as the next lower kind.
+_FULL = const(0)
+_SCOUT = const(1)  # with a closed window
+_REDUCED = const(2)  # and less depth
+_PASS = const(3)  # the null move
+
+# The kernel's steps.
+_ENTER = const(0)
+_LEAVE = const(1)
+_NEXT = const(2)
+_DESCEND = const(3)
+_FINISH = const(4)
+
+# A hash entry is four halfwords: the key's low bits, a move, a score, age:8 | depth:6 | bound:2.
+_ENTRY_MOVE = const(1)
+_ENTRY_SCORE = const(2)
+_ENTRY_INFO = const(3)
+_AT_LEAST = const(1)
+_AT_MOST = const(2)
+
+_OWN = const(0x7E)  # shifted by a side: the set of its pieces
+_MOST_MOVES = const(280)  # room that a node may need on the move stack
+_HISTORY_MAX = const(0x3FFF)
+
+# Margins, in centipawns and plies. `make measure-match` tries other values.
+_STATIC_CUT_DEPTH = const(6)
+_STATIC_CUT_MARGIN = const(70)
+_PASS_REDUCTION = const(3)
+_FUTILITY_BASE = const(60)
+_FUTILITY_MARGIN = const(80)
+_PATIENCE_BASE = const(3)
+_DELTA_MARGIN = const(150)
+_LOSS_PER_PLY = const(90)
+_REDUCTION_BASE = const(300)  # in 512ths of a ply
+_QUIET_CHECKS = const(1)
+
+
+@micropython.viper
+def run(node: ptr32, budget: int, state, table: ptr16, judge, weights) -> int:  # type: ignore[no-untyped-def]
+    """Enter up to `budget` more nodes. Return what is left of it, or -1 if the search is not over.
+
+    `node` and `state` are both the board's buffer: the first argument lives in a register.
+    `judge(state, weights)` is the evaluation; it sees every node that has children.
+    Before the first call, the root's frame holds its window, depth, _PRINCIPAL and _FIRST.
+    """
+    slots = ptr32(int(node))
+    board = ptr8(int(slots) + _BOARD)
+    lists = ptr8(int(slots) + _LISTS)
+    toward = ptr8(int(slots) + _TOWARD + _CENTRE)
+    reach = ptr16(int(slots) + _REACH + _CENTRE * 2)
+    keys = ptr32(int(slots) + _KEYS + _KEPT_PLIES * 4)
+    history = ptr16(int(slots) + _HISTORY)
+    moves = ptr32(int(slots) + _MOVES)
+    values = ptr16(int(slots) + _VALUES)
+    logs = ptr8(int(slots) + _LOGS)
+    generate = chess0x88.generate
+    make = chess0x88.make
+    unmake = chess0x88.unmake
+    gains = exchange.gains
+    mop_up = evaluate.mop_up
+    ply = slots[_PLY]
+    root = slots[_ROOT]
+    node = ptr32(int(slots) + _FRAMES + (ply << 8))
+    step = _ENTER
+    value = depth = 0
+
+    while True:
+        if not step:
+            # ==== Enter a node: settle it at once, or get ready to try its moves. ====
+            if not budget:
+                return -1
+            budget -= 1
+            step = _LEAVE
+            key = keys[ply]
+            depth = node[_DEPTH]
+
+            # Draws, and mates too far off to matter.
+            count = node[_HALFMOVE]
+            if ply ^ root:
+                if count >> 2:
+                    value = _ZERO
+                    if count >= slots[_FIFTY] + (1 if node[_CHECKER] else 0):
+                        continue
+                    index = ply - 4
+                    limit = ply - (count if count < _KEPT_PLIES else _KEPT_PLIES)
+                    while index >= limit and keys[index] ^ key:
+                        index -= 2
+                    if index >= limit:
+                        continue
+                value = _FLIP - _MATED - 1 - ply
+                if value <= node[_ALPHA]:
+                    continue
+
+            # The hash table. Its mate scores count from the node, not from the root.
+            entry = ptr16(int(table) + ((key >> 14) * slots[_ENTRIES] >> 16 << 3))
+            move = bound = 0
+            if not entry[0] ^ key & 0xFFFF:
+                move = entry[_ENTRY_MOVE]
+                bound = entry[_ENTRY_INFO]
+                value = entry[_ENTRY_SCORE]
+                if value > _WON:
+                    value -= ply
+                elif value < _LOST:
+                    value += ply
+                if not node[_PRINCIPAL] and bound >> 2 & 63 >= depth:
+                    if bound & (_AT_LEAST if value >= node[_BETA] else _AT_MOST):
+                        continue
+            if not ply ^ root:
+                move = slots[_CHOICE]
+
+            # The evaluation, which fades as the fifty-move rule nears.
+            static = int(judge(state, weights))
+            if lists[0] + lists[_PAWN_LIST] == 33 or lists[64] + lists[64 + _PAWN_LIST] == 161:
+                if slots[_SELECTIVE]:
+                    static = int(mop_up(state, static))
+            if count >> 4 and slots[_SELECTIVE]:
+                static -= static * (count if count < 100 else 100) >> 8
+            static += _ZERO
+            if not bound & (_AT_LEAST if value > static else _AT_MOST):
+                value = static
+            index = node[_FIRST]
+            if ply >= _MAX_PLY - 1 or index > _MOVES_SIZE - _MOST_MOVES:
+                value = static
+                continue
+            node[_LOSING] = node[_END] = node[_CURSOR] = node[_LIMIT] = index
+            node[_STAGE] = node[_TRIED] = node[_BEST] = node[_BEST_MOVE] = 0
+            node[_HASH_MOVE] = move
+            node[_STATIC] = static
+
+            if node[_CHECKER]:
+                node[_STATIC] = node[_IMPROVING] = 0
+                node[_LAST_STAGE] = _TRY_LOSING
+                node[_PATIENCE] = _MOST_MOVES if depth else 0
+            elif not depth:
+                # Quiescence: stand pat, or capture. Its first ply may also check.
+                if value >= node[_BETA]:
+                    continue
+                if value > node[_ALPHA]:
+                    node[_ALPHA] = value
+                node[_BEST] = value
+                node[_PATIENCE] = 0
+                node[_LAST_STAGE] = _TRY_CAPTURES
+                if _QUIET_CHECKS and ply ^ root and slots[_SELECTIVE]:
+                    if ptr32(int(node) - _FRAME_SIZE)[_DEPTH]:
+                        node[_LAST_STAGE] = _TRY_QUIETS
+            else:
+                improving = 1
+                if ply > root + 1 and static < ptr32(int(node) - 2 * _FRAME_SIZE)[_STATIC]:
+                    improving = 0
+                node[_IMPROVING] = improving
+                node[_LAST_STAGE] = _TRY_LOSING
+                node[_PATIENCE] = _MOST_MOVES
+                if ply ^ root and slots[_SELECTIVE]:
+                    # With no hash move the order will be poor: look less deep this time.
+                    if depth > 3 and not move:
+                        depth -= 1
+                        node[_DEPTH] = depth
+
+                    # Late moves and futile ones will be left out.
+                    node[_PATIENCE] = (_PATIENCE_BASE + depth * depth) >> (1 - improving)
+                    if static + _FUTILITY_BASE + _FUTILITY_MARGIN * depth <= node[_ALPHA] < _WON:
+                        node[_PATIENCE] = 0
+
+                    lead = value - node[_BETA]
+                    if lead >= 0 and not node[_PRINCIPAL] and node[_BETA] > _LOST:
+                        # So far ahead that a shallow search will not change it.
+                        if depth <= _STATIC_CUT_DEPTH and value < _WON:
+                            if lead >= _STATIC_CUT_MARGIN * depth - (improving << 5):
+                                value -= lead >> 1
+                                continue
+
+                        # The null move; not with pawns alone, where having to move can lose.
+                        if depth > 1 and node[_MOVE] and lists[slots[_SIDE] << 3] & 30:
+                            make(state, 0)
+                            node[_WAITING] = _PASS
+                            depth -= _PASS_REDUCTION + (depth >> 2)
+                            depth -= lead >> 8 if lead < 768 else 3
+                            step = _DESCEND
+            if step ^ _DESCEND:
+                step = _NEXT
+
+        elif not step ^ _LEAVE:
+            # ==== Leave a node with `value`, and let its parent take it in. ====
+            if not ply ^ root:
+                slots[_SCORE] = value
+                return budget
+            child = node
+            node = ptr32(int(node) - _FRAME_SIZE)
+            ply -= 1
+            value = _FLIP - value
+            waiting = node[_WAITING]
+            step = _NEXT
+            if not waiting ^ _PASS:
+                unmake(state)
+                if value >= node[_BETA]:
+                    if value > _WON:
+                        value = node[_BETA]
+                    step = _FINISH
+            elif waiting and value > node[_ALPHA] and (waiting ^ _SCOUT or value < node[_BETA]):
+                node[_WAITING] = waiting - 1
+                depth = node[_FULL_DEPTH]
+                step = _DESCEND
+            else:
+                unmake(state)
+                if value > node[_BEST]:
+                    node[_BEST] = value
+                if value > node[_ALPHA]:
+                    move = child[_MOVE]
+                    node[_BEST_MOVE] = move
+                    node[_ALPHA] = value
+                    if not ply ^ root:
+                        slots[_CHOICE] = move
+                        slots[_SCORE] = value
+                    if value >= node[_BETA]:
+                        step = _FINISH
+                        depth = node[_DEPTH]
+                        if depth and not child[_TAKEN]:
+                            # A quiet move cut off: favour it, and not those tried before it.
+                            if move ^ node[_KILLER] and not child[_RESCAN]:
+                                node[_KILLER + 1] = node[_KILLER]
+                                node[_KILLER] = move
+                            bonus = depth * (depth + 1) if depth < 8 else 64
+                            index = child[_ADDED]
+                            history[index] += (_HISTORY_MAX - history[index]) * bonus >> 9
+                            if node[_STAGE] == _TRY_QUIETS:
+                                for at in range(node[_LOSING], node[_CURSOR] - 1):
+                                    move = moves[at]
+                                    piece = board[move & 0x77]
+                                    index = ((piece & 7) - 1) << 7 | piece & 8 | move >> 7 & 0x77
+                                    history[index] -= history[index] * bonus >> 9
+
+        if not step ^ _NEXT:
+            # ==== Find the next move that is worth a search, and make it. ====
+            side = slots[_SIDE]
+            king = lists[((side ^ _BLACK_BIT) << 3) + 1]
+            aims = ptr16(int(reach) - (king << 1))
+            depth = node[_DEPTH]
+            checker = node[_CHECKER]
+            may_prune = slots[_SELECTIVE] if node[_BEST] > _LOST and ply ^ root else 0
+            impatient = may_prune if node[_TRIED] >= node[_PATIENCE] else 0
+            while True:
+                stage = node[_STAGE]
+                index = node[_CURSOR]
+                limit = node[_LIMIT]
+                if index < limit:
+                    move = moves[index]
+                    if impatient and not stage ^ _TRY_QUIETS:
+                        # Only checks are left to try, so skip to a move that might be one.
+                        while index < limit:
+                            move = moves[index]
+                            if aims[move >> 7 & 0x77] >> board[move & 0x77] & 1:
+                                break
+                            if aims[move & 0x77] & 1 << _QUEEN:
+                                break
+                            index += 1
+                        node[_CURSOR] = index + 1
+                        if not index ^ limit:
+                            continue
+                    else:
+                        # Hand out the best move; a cut-off usually saves sorting the rest.
+                        at = index
+                        limit -= 1
+                        while limit ^ index:
+                            if moves[limit] > move:
+                                move = moves[limit]
+                                at = limit
+                            limit -= 1
+                        moves[at] = moves[index]
+                        moves[index] = move
+                        node[_CURSOR] = index + 1
+                    move &= 0xFFFF
+                    if not move ^ node[_HASH_MOVE]:
+                        continue
+                    if not stage ^ _TRY_QUIETS:
+                        if not move ^ node[_KILLER] or not move ^ node[_KILLER + 1]:
+                            continue
+                    origin = move & 0x77
+                    to = move >> 7 & 0x77
+                    piece = board[origin]
+                else:
+                    # On to the next stage.
+                    if stage >= node[_LAST_STAGE]:
+                        value = node[_BEST]
+                        if not value:
+                            value = _MATED + ply if checker else _ZERO
+                        step = _FINISH
+                        break
+                    stage += 1
+                    node[_STAGE] = stage
+                    if not stage ^ _TRY_CAPTURES or not stage ^ _TRY_QUIETS:
+                        slots[_TOP] = node[_CURSOR] = node[_LOSING]
+                        limit = int(
+                            generate(state, _ANY_VICTIM if stage ^ _TRY_QUIETS else _QUIETS)
+                        )
+                        node[_LIMIT] = node[_END] = limit
+                        continue
+                    if not stage ^ _TRY_LOSING:
+                        node[_CURSOR] = node[_FIRST]
+                        node[_LIMIT] = node[_LOSING]
+                        continue
+
+                    # A remembered move may come from another position: check that it fits.
+                    move = node[_HASH_MOVE + (stage >> 1)]
+                    if not move:
+                        continue
+                    origin = move & 0x77
+                    to = move >> 7 & 0x77
+                    piece = board[origin]
+                    if stage ^ _TRY_HASH and (board[to] or not move ^ node[_HASH_MOVE]):
+                        continue
+                    square = -1
+                    if (_OWN << side) >> piece & 1 and not (_OWN << side) >> board[to] & 1:
+                        if piece & 7 == _PAWN and not board[to]:
+                            stride = 16 - (side << 2)
+                            square = origin + stride
+                            if (
+                                square ^ to
+                                and not board[square]
+                                and origin & 0x70 == 16 + side * 10
+                            ):
+                                square += stride
+                        elif reach[origin - to] >> piece & 1:
+                            stride = toward[origin - to] - _STEP_BIAS
+                            square = origin + stride
+                            while square ^ to and not board[square]:
+                                square += stride
+                    if square ^ to and (ply ^ root or stage ^ _TRY_HASH):
+                        if not stage ^ _TRY_HASH:
+                            node[_HASH_MOVE] = 0
+                        continue
+
+                # In check, any piece but the king must take the checker or step in its way.
+                if checker and piece & 7 ^ _KING and to ^ checker & 0x77 and to ^ node[_EN_PASSANT]:
+                    square = lists[(side << 3) + 1]
+                    stride = toward[(checker & 0x77) - square]
+                    if toward[to - square] ^ stride or toward[(checker & 0x77) - to] ^ stride:
+                        continue
+
+                # What the move wins at once; nothing, for a quiet one.
+                prize = values[board[to] & 7]
+                if not piece & 7 ^ _PAWN:
+                    if not (to + 0x10) & 0x60:
+                        if move >> 14 and not depth:
+                            continue
+                        prize += values[_QUEEN]
+                    elif not prize and (origin ^ to) & 7:
+                        prize = values[_PAWN]
+
+                # Captures that lose material wait until the end; quiescence never gets there.
+                if not stage ^ _TRY_CAPTURES:
+                    if move >> 14 or (prize < values[piece & 7] and not int(gains(state, move, 0))):
+                        moves[node[_LOSING]] = moves[index]
+                        node[_LOSING] += 1
+                        continue
+                if may_prune:
+                    if not prize:
+                        doubtful = impatient
+                    elif depth:
+                        doubtful = 0
+                        if not stage ^ _TRY_LOSING and depth < 5:
+                            doubtful = 1 - int(gains(state, move, 0 - _LOSS_PER_PLY * depth))
+                    else:
+                        doubtful = 0
+                        if node[_STATIC] + prize + _DELTA_MARGIN <= node[_ALPHA] and not checker:
+                            doubtful = 1
+
+                    # A doubtful move stays in only if it gives check, directly or by discovery.
+                    if doubtful:
+                        square = -1
+                        if aims[to] >> piece & 1:
+                            stride = toward[to - king] - _STEP_BIAS
+                            square = to + stride
+                            while not board[square]:
+                                square += stride
+                        if not square ^ king:
+                            if not depth and not prize and not int(gains(state, move, 0)):
+                                continue
+                        else:
+                            stride = toward[origin - king]
+                            if not aims[origin] & 1 << _QUEEN or not stride ^ toward[to - king]:
+                                continue
+                            stride -= _STEP_BIAS
+                            square = origin + stride
+                            while not board[square]:
+                                square += stride
+                            if square ^ king:
+                                continue
+                            square = origin - stride
+                            while not board[square]:
+                                square -= stride
+                            if (
+                                square & 0x88
+                                or not (aims[square] & _OWN << side) >> board[square] & 1
+                            ):
+                                continue
+
+                if not int(make(state, move)):
+                    unmake(state)
+                    continue
+
+                # Checks are searched deeper, and late quiet moves less deep.
+                child = ptr32(int(node) + _FRAME_SIZE)
+                count = node[_TRIED]
+                node[_TRIED] = count + 1
+                node[_WAITING] = _SCOUT if count and depth else _FULL
+                if depth and not (child[_CHECKER] and slots[_SELECTIVE]):
+                    depth -= 1
+                node[_FULL_DEPTH] = depth
+                if depth > 1 and count and stage > _TRY_CAPTURES and slots[_SELECTIVE]:
+                    less = _REDUCTION_BASE + logs[depth + 1] * logs[count + 1]
+                    less -= (node[_PRINCIPAL] << 9) + (node[_IMPROVING] << 8)
+                    less -= (history[child[_ADDED]] - (_HISTORY_MAX >> 1)) >> 3
+                    if stage < _TRY_QUIETS or checker:
+                        less -= 512
+                    less >>= 9
+                    if less > 0:
+                        depth = depth - less if less < depth else 1
+                        node[_WAITING] = _REDUCED
+                step = _DESCEND
+                break
+
+        if not step ^ _DESCEND:
+            # ==== Go down, `depth` deep, into the move that has been made. ====
+            child = ptr32(int(node) + _FRAME_SIZE)
+            child[_DEPTH] = depth if depth > 0 else 0
+            child[_FIRST] = node[_END]
+            child[_PRINCIPAL] = 0
+            if not node[_WAITING]:
+                child[_PRINCIPAL] = node[_PRINCIPAL]
+                child[_ALPHA] = _FLIP - node[_BETA]
+            else:
+                child[_ALPHA] = _FLIP - 1 - node[_ALPHA]
+            child[_BETA] = _FLIP - node[_ALPHA]
+            node = child
+            ply += 1
+            step = _ENTER
+
+        elif not step ^ _FINISH:
+            # ==== Store `value`, unless this search has put something much deeper there. ====
+            step = _LEAVE
+            key = keys[ply]
+            entry = ptr16(int(table) + ((key >> 14) * slots[_ENTRIES] >> 16 << 3))
+            depth = node[_DEPTH]
+            bound = entry[_ENTRY_INFO] ^ slots[_AGE]
+            if bound >> 8 or bound >> 2 <= depth + (depth >> 1):
+                move = node[_BEST_MOVE]
+                if move or entry[0] ^ key & 0xFFFF:
+                    entry[_ENTRY_MOVE] = move
+                bound = _AT_LEAST
+                if value < node[_BETA]:
+                    bound = _AT_LEAST | _AT_MOST if move else _AT_MOST
+                entry[0] = key
+                entry[_ENTRY_INFO] = slots[_AGE] | depth << 2 | bound
+                entry[_ENTRY_SCORE] = value
+                if value > _WON:
+                    entry[_ENTRY_SCORE] = value + ply
+                elif value < _LOST:
+                    entry[_ENTRY_SCORE] = value - ply
+    return 0
