@@ -1,9 +1,11 @@
 """Fixtures for all tests, and the collection of the firmware's unit tests."""
 
+import contextlib
 from pathlib import Path
 
 import pytest
 
+from mcuchess.sim.client import SimBoard
 from mcuchess.sim.runtimes import RUNTIMES, find_micropython
 from tests.support.units import NO_MICROPYTHON, UnitFile
 
@@ -46,3 +48,16 @@ def runtime(request):
     if request.param == "micropython":
         request.getfixturevalue("micropython")
     return request.param
+
+
+@pytest.fixture
+def simulate():
+    """Starts simulated boards, with the arguments of `SimBoard`, and stops them afterwards."""
+    with contextlib.ExitStack() as boards:
+        yield lambda *args, **options: boards.enter_context(SimBoard(*args, **options))
+
+
+@pytest.fixture
+def board(simulate):
+    """A new `cornell` table on virtual time."""
+    return simulate()

@@ -13,12 +13,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mcuchess.paths import FIRMWARE, cache_dir
+from mcuchess.problems import Problem
 
 RUNTIMES = ("micropython", "cpython", "cpython-checking")
-FALLBACK_NOTICE = (
-    "There is no unix MicroPython with viper here, so the simulator runs the firmware under "
-    "CPython: the same moves, found more slowly."
-)
 
 _VERSION = "1.29"
 _RIG_PARENT = Path(__file__).resolve().parent
@@ -35,7 +32,7 @@ print(sys.implementation.version >= ({_VERSION.replace(".", ", ")}) and twice(21
 """
 
 
-class RuntimeUnavailable(Exception):
+class RuntimeUnavailable(Problem):
     """The runtime that was asked for does not exist, or cannot be had on this machine."""
 
 
@@ -122,6 +119,14 @@ def default_runtime() -> str:
     return os.environ.get("MCUCHESS_RUNTIME") or RUNTIMES[0 if find_micropython() else 1]
 
 
+def fallback_notice() -> str:
+    """What to tell a person whose simulator runs under CPython."""
+    why = "There is no unix MicroPython with viper here"
+    if os.environ.get("MCUCHESS_RUNTIME"):
+        why = "MCUCHESS_RUNTIME is set"
+    return f"{why}, so the simulator runs the firmware under CPython: the same moves, more slowly."
+
+
 def script_command(
     script: str | Path,
     *args: str,
@@ -189,4 +194,4 @@ def run_script(
 
 if __name__ == "__main__":
     found = find_micropython(retry=True)
-    print(f"unix MicroPython: {found}" if found else FALLBACK_NOTICE)
+    print(f"unix MicroPython: {found}" if found else fallback_notice())

@@ -14,7 +14,7 @@ from typing import Any, TextIO
 from mcuchess.sim.cpython import checking, pointers
 
 _TICKS_PERIOD = 1 << 30
-_FREE_HEAP = 100 * 1024  # CPython has no heap of its own to measure; a Pico has about this left
+_FREE_HEAP = 8 << 20  # CPython has no heap of its own to measure; the unix port has about this
 
 
 def _same(value: Any) -> Any:

@@ -54,6 +54,18 @@ def write(cells: ptr32, shared: ptr32, pin: int, level: int) -> bool:
     return used + 2 == _LOG_WORDS
 
 
+@micropython.viper
+def settled_levels(cells: ptr32, shared: ptr32, pins: ptr8, count: int, settle_us: int) -> int:
+    """The latches of `pins` as bits, the first lowest; -1 if one changed within `settle_us`."""
+    bits = 0
+    for index in range(count):
+        pin = pins[index]
+        if (shared[0] - cells[_CHANGED_AT + pin]) & _WRAP < settle_us:
+            return -1
+        bits |= cells[_LEVEL + pin] << index
+    return bits
+
+
 def _with_heap(action: "Callable[[int], None]", pin: int) -> None:
     """The table may allocate even where the firmware may not."""
     micropython.heap_lock()
@@ -97,15 +109,9 @@ class Bus:
         """Have `watcher(duty, hz)` called whenever this pin changes; a steady level has 0 Hz."""
         self._watchers[pin] = watcher
 
-    def latch(self, pin: int) -> int:
-        return CELLS[_LEVEL + pin]
-
     def level(self, pin: int) -> int:
         """What is on a line that only the board drives."""
         return CELLS[_LEVEL + pin] if self.outputs[pin] else self.rest_levels[pin]
-
-    def steady_us(self, pin: int) -> int:
-        return (SHARED[0] - CELLS[_CHANGED_AT + pin]) & _WRAP
 
     def read(self, pin: int) -> int:
         if self.outputs[pin]:

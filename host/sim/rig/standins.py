@@ -1,5 +1,10 @@
-"""Puts the stand-ins for `machine` and `time` where the firmware's imports find them."""
+"""Puts stand-ins where the firmware's imports find them: pins, time, flash and standard I/O."""
 
+import builtins
+import gc
+import io
+import os
+import select
 import sys
 import time
 
@@ -9,8 +14,14 @@ from rig.clock import WRAP, clock
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
+
+    from rig.desk import Desk
+    from rig.pace import Pace
 
 _HALF = (WRAP + 1) // 2
+_ERASE_US = 45_000  # for a block of flash
+_PROGRAM_US = 1000
 
 
 class StandIn:
@@ -46,3 +57,106 @@ def install(sleep_us: "Callable[[int], None]" = clock.sleep) -> None:
             sleep=lambda seconds: sleep_us(max(0, int(seconds * 1e6))),
         ),
     )
+
+
+class Console:
+    """Standard input and output at once, and their `buffer`s."""
+
+    def __init__(self, desk: "Desk") -> None:
+        self.buffer = self
+        self._desk = desk
+
+    def any(self) -> int:
+        return len(self._desk.stdin)
+
+    def read(self, count: int = 1) -> bytes:
+        data = self._desk.stdin[:count]
+        self._desk.stdin = self._desk.stdin[count:]
+        return data
+
+    def readinto(self, buffer: bytearray) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def write(self, data: str | bytes) -> int:
+        self._desk.write(data.encode() if isinstance(data, str) else bytes(data))
+        return len(data)
+
+    def print(self, *values: object, sep: str = " ", end: str = "\n", file: "Any" = None) -> None:
+        (file or self).write(sep.join(str(value) for value in values) + end)
+
+    def print_exception(self, error: BaseException, file: "Any" = None) -> None:
+        text = io.StringIO()
+        sys.print_exception(error, text)
+        (file or self).write(text.getvalue())
+
+
+class Poll:
+    """Watches consoles and UARTs. A poll with a timeout is what "waiting for input" means."""
+
+    def __init__(self, pace: "Pace") -> None:
+        self._pace = pace
+        self._streams: list[Any] = []
+
+    def register(self, stream: object, events: int = select.POLLIN) -> None:
+        self.unregister(stream)
+        self._streams.append(stream)
+
+    def unregister(self, stream: object) -> None:
+        self._streams = [other for other in self._streams if other is not stream]
+
+    def poll(self, timeout_ms: int = -1) -> "list[tuple[Any, int]] | tuple[()]":
+        self._pace.glance()
+        ready = self._ready()
+        if timeout_ms and not ready:
+            self._pace.await_input(timeout_ms, self._ready)
+            return self._ready()
+        return ready
+
+    ipoll = poll
+
+    def _ready(self) -> "list[tuple[Any, int]] | tuple[()]":
+        for stream in self._streams:
+            if stream.any():
+                return [(one, select.POLLIN) for one in self._streams if one.any()]
+        return ()
+
+
+def _slow_flash(pace: "Pace") -> None:
+    """Writing takes time, so power can fail halfway through; and a dead board writes nothing."""
+    real_open = builtins.open
+
+    def flash_open(path: str, mode: str = "r", *more: "Any", **options: "Any") -> "Any":
+        writing = "r" not in mode or "+" in mode
+        if writing:
+            pace.sleep(_PROGRAM_US)
+            real_open(path, mode).close()  # a cut during the erase leaves it empty
+            pace.sleep(_ERASE_US)
+        return real_open(path, mode, *more, **options)
+
+    def slowed(operation: "Callable[..., None]") -> "Callable[..., None]":
+        def slowly(*paths: str) -> None:
+            pace.sleep(_PROGRAM_US)
+            operation(*paths)
+
+        return slowly
+
+    setattr(builtins, "open", flash_open)  # noqa: B010
+    changes = {name: slowed(getattr(os, name)) for name in ("rename", "remove", "mkdir")}
+    replace_module("os", StandIn(os, **changes))
+
+
+def install_board(desk: "Desk", pace: "Pace") -> Console:
+    """All of a board: pins and time, and also its flash and its USB serial port."""
+    install(pace.sleep)
+    _slow_flash(pace)
+    console = Console(desk)
+    setattr(builtins, "print", console.print)  # noqa: B010
+    replace_module("select", StandIn(select, poll=lambda: Poll(pace)))
+    # The firmware collects before it moves; a PC's large heap makes that slow and pointless.
+    replace_module("gc", StandIn(gc, collect=lambda: None))
+    replace_module(
+        "sys", StandIn(sys, stdin=console, stdout=console, print_exception=console.print_exception)
+    )
+    return console

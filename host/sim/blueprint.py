@@ -1,0 +1,99 @@
+"""How each simulated table is built. These figures are the table's own, never the firmware's."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+CHOICES = {
+    "kinematics": ("cartesian", "corexy"),
+    "driver": ("phase", "four_full", "four_half", "stepdir"),
+    "grip": ("lift", "magnet", "servo"),
+    "sensors": ("none", "mux", "matrix"),
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Blueprint:
+    """Lengths are millimetres from the centre of a1. The defaults describe `cornell`."""
+
+    wired: bool = True  # false for a board that stands beside a table with no machine
+    square_mm: float = 40
+    piece_mm: float = 18
+
+    kinematics: str = "cartesian"
+    driver: str = "phase"
+    steps_per_mm: float = 5.013
+    backlash_mm: float = 0.3  # play between each motor and its belt
+    reverse_a: bool = False
+    reverse_b: bool = False
+    max_speed: float = 400  # mm/s of belt that a motor can follow
+    max_jump: float = 120  # mm/s that it can gain within 20 ms
+    min_pulse_us: int = 2  # of STEP, high and low
+
+    # How the frame lies over the board.
+    scale: float = 1
+    skew_deg: float = 0
+    origin_x: float = 0
+    origin_y: float = 0
+
+    grip: str = "lift"
+    lag_mm: float = 0  # how far a dragged piece trails the magnet
+    switches: bool = False
+    sensors: str = "none"
+    sensor_map: str = ""  # the square of each channel, as in "a1b1c1"; empty for that order
+
+    # None: the usual pins for the parts chosen above.
+    motor_a_pins: tuple[int, ...] | None = None
+    motor_b_pins: tuple[int, ...] | None = None
+    sensor_select_pins: tuple[int, ...] | None = None
+    sensor_data_pins: tuple[int, ...] | None = None
+    sensor_address_pins: tuple[int, ...] = (10, 11, 12, 13)
+    enable_pin: int = 6
+    lift_pin: int = 6
+    magnet_pin: int = 7
+    servo_pin: int = 27
+    switch_x_pin: int = 8
+    switch_y_pin: int = 9
+    estop_pin: int = 19
+    button_pin: int = 20
+    buzzer_pin: int = 21
+    lamp_pin: int = 22
+    supply_pin: int = 26
+    inverted_pins: tuple[int, ...] = ()  # motor and coil lines behind an inverting optocoupler
+
+
+BLUEPRINTS = {
+    "none": Blueprint(wired=False),
+    "cornell": Blueprint(),
+    "corexy": Blueprint(
+        kinematics="corexy",
+        driver="stepdir",
+        steps_per_mm=10,
+        grip="magnet",
+        lag_mm=1.5,
+        switches=True,
+        sensors="mux",
+    ),
+}
+
+
+def blueprint(profile: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The complete description of a table, as the simulator's process reads it."""
+    if profile not in BLUEPRINTS:
+        raise ValueError(f"there is no simulated table {profile!r}: use {', '.join(BLUEPRINTS)}")
+    plan = dataclasses.asdict(BLUEPRINTS[profile])
+    for key, value in changes.items():
+        if key not in plan:
+            raise ValueError(f"a simulated table has no {key!r}")
+        if key in CHOICES and value not in CHOICES[key]:
+            raise ValueError(f"{key} is one of {', '.join(CHOICES[key])}, not {value!r}")
+        plan[key] = value
+    four_lines = plan["driver"].startswith("four")
+    matrix = plan["sensors"] == "matrix"
+    usual = {
+        "motor_a_pins": (2, 3, 4, 5) if four_lines else (2, 3),
+        "motor_b_pins": (8, 9, 10, 11) if four_lines else (4, 5),
+        "sensor_select_pins": tuple(range(10 if matrix else 14, 18)),
+        "sensor_data_pins": (18, 19, 20, 21, 22, 26, 27, 28) if matrix else (18,),
+    }
+    return plan | {key: pins for key, pins in usual.items() if plan[key] is None}

@@ -1,0 +1,248 @@
+"""Sits between the serial line and the firmware, and picks out the simulator's own lines.
+
+Everything else passes through untouched. To keep replies in order it follows the protocol just
+far enough to know which lines are still open: a `sim` line starts once all before it are closed,
+and holds back all after it but `stop` and `halt`.
+"""
+
+from rig import lines
+from rig.clock import clock
+from rig.hand import Cannot, Hand
+from rig.machine import PWRON_RESET, Chip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from rig.table import Table
+    from rig.wire import Wire
+
+_LONGEST_LINE = 200
+_KEPT_BYTES = 1024  # of a line that is held back: plenty for the firmware to find it too long
+_MOST_WAITING = 256
+
+
+class Request:
+    """One line from the client. `closed` receives its closing line in place of the client."""
+
+    def __init__(self, text: bytes, closed: "Callable[[bytes], None] | None" = None) -> None:
+        self.text = text
+        self.unsent = text + b"\n"
+        self.closed = closed
+        self.is_sim = lines.is_sim(text)
+        self.started = False
+        self.closing: bytes | None = None
+
+
+class Desk:
+    def __init__(self, wire: "Wire", table: "Table") -> None:
+        self.table = table
+        self.hand = Hand(table)
+        self.stdin = b""  # what the firmware has yet to read
+        self.tasks = 0  # while any is under way, the clock may not stand still
+        self.cut_us: int | None = None  # these two wait for the next command
+        self.later: list[tuple[int, bytes]] = []
+        self.muffled: list[bytes] | None = None  # if a list, what the client is not to see yet
+        self._wire = wire
+        self._lines = lines.Lines(self)
+        self._open: list[Request] = []  # in the order received
+        self._with_firmware: list[Request] = []  # in the order passed on
+        self._idle_tasks: list[Callable[[], None]] = []
+        self._doomed: Request | None = None
+        self._cut = self._cut_power
+        self._typed = self._printed = b""
+        self._passed = self._shown = 0  # how much of those unfinished lines has gone through
+
+    # From the client
+
+    def listen(self) -> None:
+        """Sort what the wire has received."""
+        wire = self._wire
+        interrupt = wire.received.find(b"\x03")
+        if interrupt >= 0:
+            wire.take(interrupt + 1)
+            self._typed, self._passed = b"", 0
+            raise KeyboardInterrupt
+        if self.muffled is not None or len(self._open) + len(self.stdin) // 64 > _MOST_WAITING:
+            return
+        data = wire.take(len(wire.received))
+        start = 0
+        for part in data.replace(b"\r", b"\n").split(b"\n")[:-1]:
+            end = start + len(part)
+            self._end_line(self._typed + part, data[end : end + 1])
+            start = end + 1
+        typed = self._typed + data[start:]
+        could_be_ours = b"sim ".startswith(typed.lstrip().lower()[:4])
+        if not could_be_ours and all(one.started and not one.is_sim for one in self._open):
+            self.stdin += typed[self._passed :]  # so that a terminal gets its echo
+            self._passed = min(len(typed), _KEPT_BYTES)
+        self._typed = typed[:_KEPT_BYTES]
+
+    def submit(self, request: Request) -> None:
+        self._open.append(request)
+        self._advance()
+
+    def _end_line(self, text: bytes, ending: bytes) -> None:
+        request = Request(text[:_KEPT_BYTES])
+        request.unsent = text[self._passed :] + ending
+        self._typed, self._passed = b"", 0
+        if text.strip():
+            self.submit(request)
+        elif all(one.started and not one.is_sim for one in self._open):
+            self.stdin += request.unsent
+
+    def _advance(self) -> None:
+        """Close what is finished, in order, and start whatever may start."""
+        queue = self._open
+        while queue and queue[0].closing is not None:
+            request = queue.pop(0)
+            (request.closed or self._show)(request.closing or b"")
+        held = False
+        for request in list(queue):
+            if request.is_sim:
+                if request is queue[0] and not request.started:
+                    request.started = True
+                    self._answer(request)
+                    return
+                held = True
+            elif not request.started and (
+                not held or request.text.strip().lower() in (b"stop", b"halt")
+            ):
+                self._pass_on(request)
+            held = held or (self._doomed is request)
+
+    def _pass_on(self, request: Request) -> None:
+        request.started = True
+        self._with_firmware.append(request)
+        self.stdin += request.unsent
+        if request.closed:
+            return
+        if self.cut_us is not None:
+            self._doomed = request
+            clock.after(self.cut_us, self._cut)
+            self.cut_us = None
+        later, self.later = self.later, []
+        for delay_us, line in later:
+            self._run(self._send_later(delay_us, line), None)
+
+    def _send_later(self, delay_us: int, line: bytes) -> "Iterator[int]":
+        yield delay_us
+        if lines.is_sim(line):
+            self._run(self._perform(line), None)
+        else:
+            self.submit(Request(line))
+
+    # The simulator's own lines
+
+    def _answer(self, request: Request) -> None:
+        self._run(self._perform(request.text), request)
+
+    def _perform(self, line: bytes) -> "Iterator[int]":
+        if len(line) > _LONGEST_LINE or any(byte > 126 for byte in line):
+            raise lines.Unknown("a line of the simulator's is ASCII, 200 bytes at most")
+        word, arguments = lines.parse(line.decode())
+        answer = getattr(self._lines, word)(*arguments)
+        if isinstance(answer, str):
+            for part in ("sim %s %s" % (word, answer)).split("\n"):
+                self._show(part.strip().encode())
+        elif answer:
+            yield from answer
+
+    def _run(self, task: "Iterator[int]", request: Request | None) -> None:
+        """Step a task by the clock; its end closes `request`."""
+
+        def step() -> None:
+            try:
+                wait = next(task)
+            except StopIteration:
+                finish(b"ok")
+            except Cannot as why:
+                code = "syntax" if isinstance(why, lines.Unknown) else "argument"
+                start = "error " + code if request else "note sim:"
+                finish(("%s %s" % (start, why)).encode())
+            else:
+                if wait == lines.IDLE:
+                    self._idle_tasks.append(step)
+                else:
+                    clock.after(wait, step)
+
+        def finish(closing: bytes) -> None:
+            self.tasks -= 1
+            if request:
+                request.closing = closing
+                self._advance()
+            elif closing != b"ok":
+                self._show(closing)
+
+        self.tasks += 1
+        step()
+
+    # From the firmware
+
+    def write(self, data: bytes) -> None:
+        if clock.dead:
+            return
+        *ended, self._printed = (self._printed + data).split(b"\n")
+        for line in ended:
+            shown, self._shown = self._shown, 0
+            if shown:
+                self._wire.send(line[shown:] + b"\n")
+            else:
+                self._hear(line.rstrip(b"\r"))
+
+    def _hear(self, line: bytes) -> None:
+        word = line.split(b" ", 1)[0]
+        waiting = self._with_firmware
+        if waiting and line == waiting[0].text and waiting[0].closed:
+            return  # the echo of a line of our own
+        if waiting and (word == b"ok" or word == b"error"):
+            if waiting[0] is self._doomed:
+                self._cut_power()
+            waiting.pop(0).closing = line
+            self._advance()
+            return
+        if word in (b"note", b"ask", b"event"):
+            self.hand.hears(line.decode())
+        self._show(line)
+
+    def _show(self, line: bytes) -> None:
+        if self.muffled is None:
+            self._wire.send(line + b"\r\n")
+        else:
+            self.muffled.append(line)
+
+    def unmuffle(self, heard: list[bytes]) -> None:
+        """Show these lines, in one piece, and all that follows."""
+        self.muffled = None
+        self._wire.send(b"".join(line + b"\r\n" for line in heard))
+
+    def firmware_is_idle(self) -> None:
+        """It has read everything and waits for more, so nothing that it was sent is still open."""
+        if self.muffled is None and len(self._printed) > self._shown:
+            self._wire.send(self._printed[self._shown :])
+            self._shown = len(self._printed)
+        if self._with_firmware:  # what it took for blank lines
+            for request in self._with_firmware:
+                self._open.remove(request)
+            self._with_firmware = []
+            self._advance()
+        self.table.pieces.judge_strays()
+        steps, self._idle_tasks = self._idle_tasks, []
+        for step in steps:
+            step()
+
+    # Power
+
+    def _cut_power(self) -> None:
+        self.table.grip.lose_power()
+        self.muffled = [b"error power the power failed"]
+        Chip.die(PWRON_RESET)
+
+    def forget(self) -> None:
+        """The firmware has stopped, and all that waited is void."""
+        clock.cancel(self._cut)
+        self._doomed = None
+        self._open = []
+        self._with_firmware = []
+        self.stdin = self._printed = self._typed = b""
+        self._passed = self._shown = 0

@@ -1,0 +1,142 @@
+"""The person at the table, with a box of spare pieces and discs."""
+
+from rig.bus import bus
+from rig.pieces import PARKING, SQUARES, Piece
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rig.table import Table
+
+_KINDS = {"king": "k", "queen": "q", "rook": "r", "bishop": "b", "knight": "n", "pawn": "p"}
+
+
+class Cannot(Exception):
+    """A `sim` line cannot be carried out; the text says why."""
+
+
+def _letter(colour: str, kind: str) -> str:
+    if kind == "disc":
+        return colour
+    return _KINDS[kind].upper() if colour == "white" else _KINDS[kind]
+
+
+class Hand:
+    def __init__(self, table: "Table") -> None:
+        self.holding: list[Piece] = []
+        self._table = table
+        self._pieces = table.pieces
+        self._notes: list[list[str]] = []  # what the board has listed since it last asked
+        self._request: tuple[str, list[list[str]]] | None = None
+
+    def hears(self, line: str) -> None:
+        """Read along with what the board prints, to know what it asks for."""
+        words = line.split()
+        if words[:2] in (["note", "put"], ["note", "take"]) and len(words) >= 6:
+            self._notes.append(words[1:])
+        elif words[0] == "ask" and len(words) > 1:
+            self._request = (words[1], self._notes)
+            self._notes = []
+        elif words[:2] == ["event", "placed"]:
+            self._request = None
+
+    def at(self, place: str) -> Piece | None:
+        bus.flush()
+        x, y = self._pieces.centre(place)
+        there = [one for one in self._pieces.standing if self._pieces.place_of(one) == place]
+        return min(there, key=lambda one: one.distance(x, y)) if there else None
+
+    def lift(self, place: str) -> None:
+        piece = self.at(place)
+        if piece is None:
+            raise Cannot("nothing stands on " + place)
+        self._take(piece)
+        self.holding.append(piece)
+
+    def put(self, place: str, letter: str | None = None) -> None:
+        """Put down the piece lifted last, or one with this letter: in hand, else from the box."""
+        held = [piece for piece in self.holding if letter in (None, piece.letter)]
+        if not held and (letter is None or place == "box"):
+            raise Cannot("the hand holds no such piece" if letter else "the hand is empty")
+        if place != "box" and self.at(place):
+            raise Cannot(place + " is not free")
+        if held:
+            self.holding.remove(held[-1])
+        if place != "box":
+            self._stand(letter or held[-1].letter, place)
+
+    def arrange(self, letters: str) -> None:
+        """Set out 64 letters, a1 first. What is left over is parked while there is room."""
+        bus.flush()
+        spare = [piece.letter for piece in self.holding]
+        self.holding = []
+        for piece in list(self._pieces.standing):
+            if self._pieces.place_of(piece) not in PARKING or self._is_astray(piece):
+                self._take(piece)
+                spare.append(piece.letter)
+        for square, letter in zip(SQUARES, letters):
+            if letter == ".":
+                continue
+            if letter in spare:
+                spare.remove(letter)
+            else:
+                self._unpark(letter)
+            self._stand(letter, square)
+        taken = self._pieces.by_place()
+        for letter, place in zip(spare, [place for place in PARKING if place not in taken]):
+            self._stand(letter, place)
+
+    def obey(self) -> None:
+        """Do what the board last asked for, and clear away whatever lies about."""
+        if self._request is None:
+            return
+        code, notes = self._request
+        self._request = None
+        bus.flush()
+        self.holding = []
+        if code == "clear":
+            for piece in list(self._pieces.standing):
+                self._take(piece)
+        for verb, colour, kind, _, place, *origin in notes:
+            place = place.rstrip(",.;")
+            if verb == "put":
+                self._fetch(_letter(colour, kind), place, origin[1:2])
+            else:
+                self._clear(place)
+        for piece in list(self._pieces.standing):
+            if self._is_astray(piece):
+                self._take(piece)
+
+    def _fetch(self, letter: str, place: str, origins: list[str]) -> None:
+        """Bring a piece from where it is said to be, else from where it fell, else from the box."""
+        found = [self.at(origin) for origin in origins if origin in SQUARES or origin in PARKING]
+        found += [piece for piece in self._pieces.standing if self._is_astray(piece)]
+        for piece in [self.at(place)] + found:
+            if piece and piece.letter == letter:
+                self._take(piece)
+                break
+        self._clear(place)
+        self._stand(letter, place)
+
+    def _is_astray(self, piece: Piece) -> bool:
+        return piece.loose or self._pieces.off_centre(piece) > self._pieces.pitch / 8
+
+    def _clear(self, place: str) -> None:
+        piece = self.at(place)
+        if piece:
+            self._take(piece)
+
+    def _unpark(self, letter: str) -> None:
+        for piece in self._pieces.standing:
+            if piece.letter == letter and self._pieces.place_of(piece) in PARKING:
+                self._take(piece)
+                return
+
+    def _take(self, piece: Piece) -> None:
+        if piece is self._table.grip.held:
+            self._table.grip.lose()
+        self._pieces.remove(piece)
+        self._table.sensors.look()
+
+    def _stand(self, letter: str, place: str) -> None:
+        self._pieces.add(Piece(letter, *self._pieces.centre(place)))
+        self._table.sensors.look()

@@ -1,0 +1,253 @@
+"""The simulator's own lines, `sim ...`: answered from the table, never from the firmware.
+
+Each is a method named after its word. It checks its arguments, then returns its reply, or a task
+that yields microseconds to wait, or `IDLE` to wait until the firmware waits for input.
+"""
+
+from rig.bus import bus
+from rig.hand import Cannot
+from rig.pieces import LETTERS, PARKING, SQUARES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from rig.desk import Desk
+
+    Task = Iterator[int]
+
+IDLE = -1
+
+_HOUR_MS = 3_600_000
+_REACH_US = 100_000  # for the hand to lift or put down one piece
+_NOTICE_US = 1_500_000  # a board has seen by then that the table stands still
+
+_DIMENSIONS = {
+    "piece_mm": (5, 60),
+    "backlash_mm": (0, 5),
+    "lag_mm": (0, 10),
+    "scale": (0.8, 1.2),
+    "skew_deg": (-5, 5),
+    "origin_x": (-20, 20),
+    "origin_y": (-20, 20),
+}
+_FAULTS = "skip STEPS | stuck x|y open|closed | drop | grip COUNT | bounce MS | clear"
+
+# Each word, what follows it, and the least and most words that this can be.
+USAGE = {
+    "board": ("", 0, 0),
+    "report": ("", 0, 0),
+    "parked": ("", 0, 0),
+    "carriage": ("", 0, 0),
+    "heat": ("", 0, 0),
+    "signals": ("", 0, 0),
+    "cut": ("MS", 1, 1),
+    "wait": ("MS", 1, 1),
+    "after": ("MS LINE", 2, 99),
+    "lift": ("PLACE", 1, 1),
+    "put": ("PLACE|box [PIECE]", 1, 2),
+    "move": ("PLACE PLACE|box", 2, 2),
+    "arrange": ("PLACEMENT", 1, 6),
+    "obey": ("", 0, 0),
+    "mark": ("", 0, 0),
+    "press": ("button [MS]", 1, 2),
+    "estop": ("on|off", 1, 1),
+    "supply": ("on|off", 1, 1),
+    "fault": (_FAULTS, 1, 3),
+    "table": ("|".join(sorted(_DIMENSIONS)) + " VALUE", 2, 2),
+    "help": ("", 0, 0),
+}
+
+
+class Unknown(Cannot):
+    """No such line."""
+
+
+def _whole(text: str, most: int) -> int:
+    if not text or any(digit not in "0123456789" for digit in text) or int(text) > most:
+        raise Cannot("expected a whole number from 0 to %d" % most)
+    return int(text)
+
+
+def _one_of(text: str, *words: str) -> str:
+    if text.lower() not in words:
+        raise Cannot("expected " + " or ".join(words))
+    return text.lower()
+
+
+def _place(text: str, or_box: bool = False) -> str:
+    if text.lower() in SQUARES or (or_box and text.lower() == "box"):
+        return text.lower()
+    if text.upper() in PARKING:
+        return text.upper()
+    raise Cannot("a place is a square, L1 to L16 or R1 to R16")
+
+
+def _layout(placement: str) -> str:
+    for gap in range(1, 9):
+        placement = placement.replace(str(gap), "." * gap)
+    ranks = placement.split("/")
+    layout = "".join(reversed(ranks))
+    if [len(rank) for rank in ranks] != [8] * 8 or any(one not in LETTERS + "." for one in layout):
+        raise Cannot("expected the first field of a FEN")
+    return layout
+
+
+def parse(line: str) -> tuple[str, list[str]]:
+    """The word and the arguments of `sim WORD ...`."""
+    words = line.split()
+    word = words[1].lower() if len(words) > 1 else ""
+    if word not in USAGE:
+        raise Unknown("no such line of the simulator's: `sim help` lists them")
+    usage, least, most = USAGE[word]
+    if not least <= len(words) - 2 <= most:
+        raise Cannot(("use: sim %s %s" % (word, usage)).strip())
+    return word, words[2:]
+
+
+def is_sim(line: bytes) -> bool:
+    return line.lower().split()[:1] == [b"sim"]
+
+
+class Lines:
+    def __init__(self, desk: "Desk") -> None:
+        self._desk = desk
+        self._table = desk.table
+        self._hand = desk.hand
+
+    def help(self) -> str:
+        return "\nsim help ".join((word + " " + USAGE[word][0]).strip() for word in sorted(USAGE))
+
+    def board(self) -> str:
+        return self._table.placement()
+
+    def report(self) -> str:
+        return self._table.report()
+
+    def parked(self) -> str:
+        return self._table.parked()
+
+    def carriage(self) -> str:
+        bus.flush()
+        carriage, held = self._table.carriage, self._table.grip.held
+        return "x %.3f y %.3f motors %s holding %s" % (
+            carriage.x,
+            carriage.y,
+            "on" if carriage.motors.powered() else "off",
+            held.letter if held else "-",
+        )
+
+    def heat(self) -> str:
+        return " ".join(
+            "%s %.3f %s_peak %.3f %s_longest %.1f"
+            % (name, coil.heat(), name, coil.peak, name, coil.longest_us / 1e6)
+            for name, coil in sorted(self._table.grip.coils.items())
+        )
+
+    def signals(self) -> str:
+        lit = bus.level(self._table.plan["lamp_pin"])
+        return "lamp %s beeps %d" % ("on" if lit else "off", self._table.beeps)
+
+    def cut(self, ms: str) -> None:
+        self._desk.cut_us = _whole(ms, _HOUR_MS) * 1000
+
+    def after(self, ms: str, *words: str) -> None:
+        line = " ".join(words)
+        if is_sim(line.encode()):
+            parse(line)
+        self._desk.later.append((_whole(ms, _HOUR_MS) * 1000, line.encode()))
+
+    def wait(self, ms: str) -> "Task":
+        yield _whole(ms, _HOUR_MS) * 1000
+        yield IDLE
+
+    def lift(self, place: str) -> "Task":
+        self._hand.lift(_place(place))
+        yield _REACH_US
+
+    def put(self, place: str, letter: str | None = None) -> "Task":
+        if letter and (len(letter) > 1 or letter not in LETTERS):
+            raise Cannot("a piece is one of the letters " + LETTERS)
+        self._hand.put(_place(place, or_box=True), letter)
+        yield _REACH_US
+
+    def move(self, source: str, target: str) -> "Task":
+        source, target = _place(source), _place(target, or_box=True)
+        if self._hand.at(source) is None:
+            raise Cannot("nothing stands on " + source)
+        if target not in ("box", source) and self._hand.at(target):
+            raise Cannot(target + " is not free: to capture, `sim lift` the victim first")
+        yield from self.lift(source)
+        yield from self.put(target)
+        yield from self._step_back()
+
+    def arrange(self, placement: str, *other_fen_fields: str) -> "Task":
+        self._hand.arrange(_layout(placement))
+        yield from self._step_back()
+
+    def obey(self) -> None:
+        self._hand.obey()
+
+    def mark(self) -> None:
+        self._table.grip.lose()
+        self._table.carriage.push_to(*self._table.carriage.mark)
+
+    def press(self, button: str, ms: str = "200") -> "Task":
+        _one_of(button, "button")
+        held_us = _whole(ms, _HOUR_MS) * 1000
+        bus.fed[self._table.plan["button_pin"]] = 0
+        yield held_us
+        bus.fed[self._table.plan["button_pin"]] = None
+        yield from self._step_back()
+
+    def estop(self, state: str) -> "Task":
+        bus.fed[self._table.plan["estop_pin"]] = 0 if _one_of(state, "on", "off") == "on" else None
+        yield _REACH_US
+
+    def supply(self, state: str) -> "Task":
+        on = _one_of(state, "on", "off") == "on"
+        bus.flush()
+        bus.fed[self._table.plan["supply_pin"]] = int(on)
+        self._table.carriage.motors.supply(on)
+        yield _REACH_US
+
+    def fault(self, kind: str, *details: str) -> None:
+        bus.flush()
+        table = self._table
+        motors = table.carriage.motors
+        shape = (kind.lower(), len(details))
+        if shape == ("skip", 1):
+            motors.skip(_whole(details[0], 100_000))
+        elif shape == ("stuck", 2):
+            closed = _one_of(details[1], "open", "closed") == "closed"
+            table.carriage.stuck[_one_of(details[0], "x", "y")] = closed
+        elif shape == ("drop", 0):
+            table.grip.drop_next()
+        elif shape == ("grip", 1):
+            table.grip.failing_picks = _whole(details[0], 1_000_000)
+        elif shape == ("bounce", 1):
+            table.sensors.look()
+            table.sensors.bounce_us = _whole(details[0], _HOUR_MS) * 1000
+        elif shape == ("clear", 0):
+            motors.skip(0)
+            table.carriage.stuck.clear()
+            table.grip.drop_after_mm = None
+            table.grip.failing_picks = table.sensors.bounce_us = 0
+        else:
+            raise Cannot("use: sim fault " + _FAULTS)
+
+    def table(self, key: str, text: str) -> None:
+        key = _one_of(key, *sorted(_DIMENSIONS))
+        low, high = _DIMENSIONS[key]
+        try:
+            value = float(text)
+        except ValueError:
+            value = high + 1
+        if not low <= value <= high:
+            raise Cannot("%s is a number from %s to %s" % (key, low, high))
+        self._table.alter(key, value)
+
+    def _step_back(self) -> "Task":
+        """Give the board time to notice, and to do whatever it then does."""
+        yield _NOTICE_US
+        yield IDLE

@@ -1,0 +1,163 @@
+"""The discs on the table, the places where they belong, and what happens when they meet."""
+
+import math
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LETTERS = "KQRBNPkqrbnpXO"
+SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
+PARKING = [side + str(number) for side in "LR" for number in range(1, 17)]
+
+_PARKING_FILES = (-1.5, -2.5, 8.5, 9.5)  # of L1..8, L9..16, R1..8 and R9..16
+_START = "RNBQKBNR" + "P" * 8 + "." * 32 + "p" * 8 + "rnbqkbnr"
+_ASIDE_MM = 3  # further than this from every place, a piece may have been set aside on purpose
+_NEAR_MM = 30  # how far a moving disc goes before its neighbours are looked up again
+
+
+class Piece:
+    def __init__(self, letter: str, x: float, y: float) -> None:
+        self.letter = letter
+        self.x = x
+        self.y = y
+        self.loose = False  # dropped or knocked, so a person would look for this one first
+
+    def distance(self, x: float, y: float) -> float:
+        return math.sqrt((self.x - x) ** 2 + (self.y - y) ** 2)
+
+
+class Pieces:
+    def __init__(self, plan: "dict[str, Any]") -> None:
+        self.standing: list[Piece] = []  # all that touch the table, dragged ones too
+        self.changes = 0  # counts up whenever one of them moves, comes or goes
+        self.collisions = 0
+        self.worst_mm = 0.0
+        self._aside: list[Piece] = []
+        self._touching: list[Piece] = []
+        self._near: list[Piece] | None = None
+        self._near_x = self._near_y = 0.0
+        self.measure(plan)
+
+    def measure(self, plan: "dict[str, Any]") -> None:
+        self.pitch: float = plan["square_mm"]
+        self.diameter: float = plan["piece_mm"]
+        self._near = None
+
+    def set_up(self) -> None:
+        """The starting position, and a spare queen on each side."""
+        for place, letter in list(zip(SQUARES, _START)) + [("L1", "Q"), ("R1", "q")]:
+            if letter != ".":
+                self.add(Piece(letter, *self.centre(place)))
+
+    def centre(self, place: str) -> tuple[float, float]:
+        if place[0] in "LR":
+            index = PARKING.index(place)
+            return _PARKING_FILES[index // 8] * self.pitch, index % 8 * self.pitch
+        return (ord(place[0]) - ord("a")) * self.pitch, (int(place[1]) - 1) * self.pitch
+
+    def place_of(self, piece: Piece) -> str | None:
+        """The square or parking place that a piece stands within."""
+        file = piece.x / self.pitch
+        rank = math.floor(piece.y / self.pitch + 0.5)
+        if 0 <= rank < 8:
+            if -0.5 <= file < 7.5:
+                return SQUARES[8 * rank + math.floor(file + 0.5)]
+            for column, middle in enumerate(_PARKING_FILES):
+                if abs(file - middle) <= 0.5:
+                    return PARKING[8 * column + rank]
+        return None
+
+    def off_centre(self, piece: Piece) -> float:
+        place = self.place_of(piece)
+        if place:
+            return piece.distance(*self.centre(place))
+        return min(piece.distance(*self.centre(place)) for place in SQUARES + PARKING)
+
+    def by_place(self) -> dict[str, str]:
+        """The letter on each occupied place; `?` where two pieces share one."""
+        letters: dict[str, str] = {}
+        for piece in self.standing:
+            place = self.place_of(piece)
+            if place:
+                letters[place] = "?" if place in letters else piece.letter
+        return letters
+
+    def nearest(self, x: float, y: float, within: float) -> Piece | None:
+        found = None
+        for piece in self._around(x, y):
+            distance = piece.distance(x, y)
+            if distance <= within:
+                found, within = piece, distance
+        return found
+
+    def add(self, piece: Piece) -> None:
+        self.standing.append(piece)
+        self.changed()
+
+    def remove(self, piece: Piece) -> None:
+        self.standing.remove(piece)
+        self.taken(piece)
+        self.changed()
+
+    def changed(self) -> None:
+        self.changes += 1
+        self._near = None
+        self._touching = []
+
+    def taken(self, piece: Piece) -> None:
+        """It has been picked up again, so wherever it was is no longer its last word."""
+        piece.loose = False
+        if piece in self._aside:
+            self._aside.remove(piece)
+
+    def released(self, piece: Piece) -> None:
+        """The machine has let go of it."""
+        error = self.off_centre(piece)
+        if error > _ASIDE_MM:
+            self._aside.append(piece)
+        else:
+            self.worst_mm = max(self.worst_mm, error)
+        self.changed()
+
+    def judge_strays(self) -> None:
+        """The machine has finished: what it set aside and did not fetch back is misplaced."""
+        while self._aside:
+            self.worst_mm = max(self.worst_mm, self.off_centre(self._aside.pop()))
+
+    def excuse_strays(self) -> None:
+        """The machine was not allowed to finish."""
+        self._aside = []
+
+    def collide(self) -> None:
+        self.collisions += 1
+
+    def sweep(self, x: float, y: float, radius: float, mover: Piece | None) -> None:
+        """A disc of `radius` has arrived at (x, y), and knocks away whatever it overlaps."""
+        reach = radius + self.diameter / 2
+        for piece in self._around(x, y):
+            dx = piece.x - x
+            if piece is mover or not -reach < dx < reach:
+                continue
+            dy = piece.y - y
+            if dx * dx + dy * dy >= reach * reach:
+                continue
+            if piece not in self._touching:
+                self._touching.append(piece)
+                self.collide()
+            angle = math.atan2(dy, dx)
+            piece.x = x + reach * math.cos(angle)
+            piece.y = y + reach * math.sin(angle)
+            piece.loose = True
+            self.changes += 1
+
+    def _around(self, x: float, y: float) -> list[Piece]:
+        """All the pieces that a disc at (x, y) could touch, and a few more."""
+        if self._near is None or abs(x - self._near_x) + abs(y - self._near_y) > _NEAR_MM:
+            reach = _NEAR_MM + max(self.diameter, self.pitch)
+            left, right, low, high = x - reach, x + reach, y - reach, y + reach
+            self._near = [
+                one for one in self.standing if low < one.y < high and left < one.x < right
+            ]
+            self._near_x, self._near_y = x, y
+        return self._near

@@ -1,0 +1,172 @@
+"""The life of the simulated board: it boots, runs the firmware, and boots again."""
+
+import gc
+import json
+import os
+import sys
+
+from rig import machine, standins
+from rig.bus import bus
+from rig.clock import clock
+from rig.desk import Desk, Request
+from rig.pace import Pace
+from rig.table import Table
+from rig.wire import Finished, Wire, Wires
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_POWER_OFF_US = 500_000
+_CTRL_D = b"\x04"
+
+_open = open  # the firmware's is replaced
+_execfile = __import__("builtins").execfile
+
+
+class Session:
+    """`setup` comes from `Simulator`, which describes its keys."""
+
+    def __init__(self, setup: "dict[str, Any]") -> None:
+        self._setup = setup
+        self._table = Table(setup["stored"]["blueprint"], setup["stored"].get("table"))
+        self._wire = Wire(setup["usb"])
+        machine.Chip.uart_wire = uart = Wire(setup["uart"], lossy=True)
+        self._desk = Desk(self._wire, self._table)
+        self._pace = Pace(self._desk, Wires(self._wire, uart))
+        self._pace.on_idle = self._idle
+        self._is_new = "table" not in setup["stored"]
+        self._preparing: list[str] = []
+        self._saved: object = None
+        os.chdir(setup["flash"])
+        self._console = standins.install_board(self._desk, self._pace)
+
+    def run(self) -> None:
+        try:
+            self._power_on()
+            while True:
+                self._live()
+        except Finished:
+            self._save()
+
+    def _live(self) -> None:
+        """From one start of the interpreter to the next."""
+        try:
+            if self._run_firmware():
+                self._repl()
+        except machine.Reset:
+            pass
+        self._unload_firmware()
+        clock.timers.clear()
+        if clock.dead:
+            self._desk.forget()
+            machine.Chip.revive()
+            clock.sleep(_POWER_OFF_US)
+            clock.booted_at = clock.now()
+            self._power_on()
+
+    def _run_firmware(self) -> bool:
+        """True if it has left to the REPL, and false for a soft reset."""
+        try:
+            for name in ("boot.py", "main.py"):
+                path = self._setup["firmware"] + "/" + name
+                _execfile(path, {"__name__": "__main__", "__file__": path})
+        except SystemExit:
+            return False
+        except (Exception, KeyboardInterrupt) as error:
+            self._console.print_exception(error)
+        if self._is_new:
+            self._fail("the firmware stopped")
+        return not clock.dead
+
+    def _unload_firmware(self) -> None:
+        for name, module in list(sys.modules.items()):
+            if (getattr(module, "__file__", None) or "").startswith(self._setup["firmware"]):
+                del sys.modules[name]
+        # CPython now closes the old generators; their clean-up must not reach the new board.
+        was_dead, clock.dead = clock.dead, machine.Reset()
+        gc.collect()
+        clock.dead = was_dead
+
+    def _repl(self) -> None:
+        """Not Python's REPL: just enough to be seen, to answer `sim` lines and to restart."""
+        desk = self._desk
+        self._preparing = []
+        desk.unmuffle(desk.muffled or [])
+        desk.forget()
+        self._wire.send(b"\r\n>>> ")
+        self._tell_parent("ready")
+        while _CTRL_D not in desk.stdin:
+            typed = self._console.read(desk.stdin.replace(b"\r", b"\n").rfind(b"\n") + 1)
+            for line in typed.replace(b"\r", b"\n").split(b"\n"):
+                if line.strip():
+                    desk.write(b"error repl the firmware is not running; Ctrl-D starts it\r\n")
+            try:
+                self._await_more(len(desk.stdin))
+            except KeyboardInterrupt:
+                desk.stdin = b""
+        desk.forget()
+
+    def _await_more(self, waiting: int) -> None:
+        self._pace.await_input(-1, lambda: len(self._desk.stdin) > waiting)
+
+    def _power_on(self) -> None:
+        """List the lines that get the board ready, unseen by the client."""
+        self._desk.muffled = self._desk.muffled or []
+        self._preparing = list(self._setup["commissioning"]) if self._is_new else []
+        if self._setup["fast"]:
+            self._preparing.append("use ponder off")
+        clock.skip_computing()
+
+    def _idle(self) -> None:
+        desk = self._desk
+        if desk.muffled is None:
+            self._save()
+        elif self._preparing:
+            line = self._preparing.pop(0)
+            if line == "home":
+                self._table.carriage.push_to(*self._table.carriage.mark)
+            desk.submit(Request(line.encode(), lambda closing: self._prepared(line, closing)))
+        else:
+            self._hand_over(desk.muffled)
+
+    def _prepared(self, line: str, closing: bytes) -> None:
+        if closing != b"ok" and self._is_new:
+            self._fail("`%s` got `%s`" % (line, closing.decode()))
+
+    def _hand_over(self, heard: list[bytes]) -> None:
+        if self._is_new:
+            self._is_new = False
+            self._table.start_counting()
+            heard = [b"ready" + line[7:] for line in heard if line.startswith(b"version mcuchess")]
+        self._save()
+        if not self._setup["fast"]:
+            self._pace.slow_down()
+        self._desk.unmuffle(heard)
+        self._tell_parent("ready")
+
+    def _tell_parent(self, text: str) -> None:
+        if self._setup.pop("starting", False):
+            with _open(1, "w") as stdout:  # closing it ends the message
+                stdout.write(text)
+
+    def _fail(self, why: str) -> None:
+        heard = [
+            line.decode() for line in self._desk.muffled or [] if not line.startswith(b"ready")
+        ]
+        self._tell_parent("\n".join([why] + heard))
+        raise Finished
+
+    def _save(self) -> None:
+        path = self._setup["table_file"]
+        if not path or self._is_new:
+            return
+        bus.flush()
+        table = self._table
+        fingerprint = (table.pieces.changes, table.carriage.x, table.carriage.y, dict(table.plan))
+        if fingerprint != self._saved:
+            self._saved = fingerprint
+            self._setup["stored"]["table"] = table.state()
+            with _open(path + ".new", "w") as file:
+                file.write(json.dumps(self._setup["stored"]))
+            os.rename(path + ".new", path)

@@ -1,0 +1,99 @@
+"""The whole table, wired to the bus. It learns of the firmware only by pins and time."""
+
+from rig.bus import bus
+from rig.carriage import Carriage
+from rig.clock import clock
+from rig.grips import GRIPS
+from rig.pieces import PARKING, Piece, Pieces
+from rig.sensors import Sensors
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Table:
+    """`plan` is a blueprint; `saved` is an earlier `state()`, or None for a new table."""
+
+    def __init__(self, plan: "dict[str, Any]", saved: "dict[str, Any] | None" = None) -> None:
+        bus.unwire()
+        self.plan = plan
+        self.pieces = Pieces(plan)
+        self.carriage = Carriage(plan, self.pieces.collide)
+        self.grip = GRIPS[plan["grip"]](plan, self.carriage, self.pieces)
+        self.sensors = Sensors(plan, self.pieces)
+        self.beeps = 0
+        self._started_at = clock.now()
+        bus.watch(plan["buzzer_pin"], self._buzzed)
+        self._buzzing = False
+        if not bus.sources[plan["supply_pin"]]:
+            bus.fed[plan["supply_pin"]] = 1
+        if saved:
+            for letter, x, y, loose in saved["pieces"]:
+                self.pieces.add(Piece(letter, x, y))
+                self.pieces.standing[-1].loose = loose
+            self.carriage.push_to(*saved["carriage"])
+        else:
+            self.pieces.set_up()
+            self.carriage.push_to(*self.carriage.mark)
+
+    def state(self) -> "dict[str, Any]":
+        """As it would be found if the power went now."""
+        bus.flush()
+        held = self.grip.held
+        standing = self.pieces.standing
+        every = standing + ([held] if held and held not in standing else [])
+        return {
+            "pieces": [(one.letter, one.x, one.y, one.loose or one is held) for one in every],
+            "carriage": (self.carriage.x, self.carriage.y),
+        }
+
+    def alter(self, key: str, value: float) -> None:
+        """Change a dimension of the table as it stands."""
+        bus.flush()
+        self.plan[key] = value
+        self.pieces.measure(self.plan)
+        self.carriage.measure(self.plan)
+        self.grip.lag_mm = self.plan["lag_mm"]
+
+    def start_counting(self) -> None:
+        bus.flush()
+        self._started_at = clock.now()
+        self.pieces.judge_strays()
+        self.pieces.collisions = self.beeps = 0
+        self.pieces.worst_mm = 0
+        self.carriage.motors.forget_lost_steps()
+
+    def coils_on(self) -> bool:
+        return any(coil.duty for coil in self.grip.coils.values())
+
+    def placement(self) -> str:
+        """The first field of a FEN."""
+        bus.flush()
+        letters = self.pieces.by_place()
+        text = "/".join(
+            "".join(letters.get(file + rank, "1") for file in "abcdefgh") for rank in "87654321"
+        )
+        for gap in range(8, 1, -1):
+            text = text.replace("1" * gap, str(gap))
+        return text
+
+    def parked(self) -> str:
+        bus.flush()
+        letters = self.pieces.by_place()
+        return " ".join(place + "=" + letters[place] for place in PARKING if place in letters)
+
+    def report(self) -> str:
+        bus.flush()
+        return "collisions %d lost_steps %d worst_mm %.2f seconds %.3f coils %s" % (
+            self.pieces.collisions,
+            self.carriage.motors.lost_steps(),
+            self.pieces.worst_mm,
+            (clock.now() - self._started_at) / 1e6,
+            "on" if self.coils_on() else "off",
+        )
+
+    def _buzzed(self, duty: float, hz: float) -> None:
+        if duty and not self._buzzing:
+            self.beeps += 1
+        self._buzzing = duty > 0

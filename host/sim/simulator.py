@@ -1,0 +1,143 @@
+"""Starts the simulated board as a child process behind a pty, like any other serial port."""
+
+import contextlib
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from mcuchess.paths import FIRMWARE
+from mcuchess.problems import Problem
+from mcuchess.sim import runtimes
+from mcuchess.sim.blueprint import blueprint
+from mcuchess.sim.state import StateFolder
+
+DEFAULT_PROFILE = "cornell"
+PICO_HASH_KB = 32  # what `hash auto` leaves a Pico, so that the same limits give the same moves
+
+_SCRIPT = Path(__file__).with_name("scripts") / "run_board.py"
+_EXIT_SECONDS = 10
+
+
+class SimulatorError(Problem):
+    """The simulator cannot start."""
+
+
+class Simulator:
+    """A board and its table, running for as long as the `with` block.
+
+    `state` is a folder that keeps both between runs. A new table is built from the blueprint of
+    `profile` with the changes in `table`, and its board is given `settings`, homed and made ready.
+    """
+
+    port: str  # the board's USB serial port
+    uart_port: str  # its machine.UART
+
+    def __init__(
+        self,
+        profile: str | None = None,
+        state: str | Path | None = None,
+        fast: bool = False,
+        runtime: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        table: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.notice: str | None = None
+        self._profile = profile
+        self._state = state
+        self._fast = fast
+        self._runtime = runtime
+        self._settings = settings or {}
+        self._table = table or {}
+        self._cleanup = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as cleanup:
+            self._start(cleanup)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def _start(self, cleanup: contextlib.ExitStack) -> None:
+        if not hasattr(os, "openpty"):
+            raise SimulatorError("the simulator needs a pty", "On Windows, run it under WSL.")
+        profile = self._profile or DEFAULT_PROFILE
+        try:
+            plan = blueprint(profile, self._table)
+        except ValueError as error:
+            raise SimulatorError(str(error)) from None
+        state = cleanup.enter_context(StateFolder(self._state))
+        stored = state.load(self._profile) or state.begin(profile, plan)
+
+        (usb, self.port), (uart, self.uart_port) = _pty(cleanup), _pty(cleanup)
+        setup = {
+            "firmware": str(FIRMWARE),
+            "flash": str(state.flash),
+            "stored": stored,  # what the table's file holds; it has no "table" while new
+            "table_file": str(state.table_file) if self._state else None,
+            "commissioning": self._commissioning(profile),
+            "fast": self._fast,
+            "usb": usb,
+            "uart": uart,
+            "starting": True,  # it writes "ready", or what went wrong, and closes its stdout
+        }
+        command = runtimes.script_command(_SCRIPT, json.dumps(setup), runtime=self._runtime)
+        if not self._runtime and runtimes.default_runtime() != "micropython":
+            self.notice = runtimes.fallback_notice()
+
+        errors = cleanup.enter_context(tempfile.TemporaryFile())
+        try:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,  # the lifeline: the child saves and exits when it closes
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                pass_fds=(usb, uart),
+                start_new_session=True,  # a Ctrl-C at the keyboard is for the host alone
+            )
+        finally:
+            os.close(usb)
+            os.close(uart)
+        self._errors = errors
+        cleanup.callback(self._stop)
+        assert self.process.stdout is not None
+        verdict = self.process.stdout.read().decode(errors="replace")
+        if verdict != "ready":
+            raise SimulatorError(f"the simulated board did not start: {verdict}{self.errors()}")
+
+    def errors(self) -> str:
+        """What the process has written to stderr: nothing, unless the simulator itself failed."""
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace")
+
+    def _commissioning(self, profile: str) -> list[str]:
+        lines = [f"set profile {profile}", f"set hash {PICO_HASH_KB}"]
+        if self._settings:
+            lines += [f"stage {key} {value}" for key, value in self._settings.items()]
+            lines.append("stage apply")
+        return [*lines, *(() if profile == "none" else ("home", "placed")), "version"]
+
+    def _stop(self) -> None:
+        with self.process:
+            assert self.process.stdin is not None
+            self.process.stdin.close()
+            try:
+                self.process.wait(_EXIT_SECONDS)
+            except subprocess.TimeoutExpired:
+                self.process.kill()
+
+
+def _pty(cleanup: contextlib.ExitStack) -> tuple[int, str]:
+    """The board's end, and the name of the other, which is held open so that clients may leave."""
+    import tty  # POSIX only
+
+    board, client = os.openpty()
+    cleanup.callback(os.close, client)
+    tty.setraw(client)
+    os.set_blocking(board, False)
+    return board, os.ttyname(client)

@@ -1,0 +1,93 @@
+"""The folder that keeps a simulated board's flash and its table between runs."""
+
+import contextlib
+import json
+import math
+import os
+import tempfile
+from pathlib import Path
+from typing import Any, Self
+
+from mcuchess.problems import Problem
+from mcuchess.sim.blueprint import blueprint
+
+VERSION = 1
+
+_TABLE_FILE = "table.json"
+_MEMORY = Path("/dev/shm")  # a board saves after every move, and disks make that slow
+_START_AGAIN = "Name another folder, or delete this one to start with a new table."
+
+
+def stored_profile(folder: str | Path | None) -> str | None:
+    """The profile of the table that is kept in `folder`, if there is one."""
+    stored = _read(Path(folder, _TABLE_FILE)) if folder else None
+    return str(stored["profile"]) if stored else None
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    if not path.is_file():
+        return None
+    try:
+        stored: dict[str, Any] = json.loads(path.read_bytes())
+        if stored["version"] > VERSION:
+            raise Problem(f"{path} is from a newer simulator", "Upgrade mcuchess.")
+        stored["blueprint"] = blueprint(stored["profile"], stored["blueprint"])
+        points = [stored["table"]["carriage"]]
+        for letter, x, y, _loose in stored["table"]["pieces"]:
+            points.append((x, y) if letter in set("KQRBNPkqrbnpXO") else ())
+        if all(math.isfinite(x + y) for x, y in points):
+            return stored
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise Problem(f"{path} is damaged, or is not a simulated table", _START_AGAIN)
+
+
+class StateFolder:
+    """Holds the folder for one simulator at a time; with None, a temporary one."""
+
+    def __init__(self, folder: str | Path | None) -> None:
+        self._folder = folder
+        self._cleanup = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as cleanup:
+            scratch = _MEMORY if os.access(_MEMORY, os.W_OK) else None
+            folder = self._folder or cleanup.enter_context(
+                tempfile.TemporaryDirectory(prefix="mcuchess-", dir=scratch)
+            )
+            self.path = Path(folder).absolute()
+            self.flash = self.path / "flash"
+            self.table_file = self.path / _TABLE_FILE
+            if self.path.exists() and not self.path.is_dir():
+                raise Problem(f"{folder} is a file", "The simulator keeps its state in a folder.")
+            self.flash.mkdir(parents=True, exist_ok=True)
+            self._lock(cleanup)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def load(self, profile: str | None) -> dict[str, Any] | None:
+        stored = _read(self.table_file)
+        if stored and profile and stored["profile"] != profile:
+            raise Problem(
+                f"{self.path} keeps a table of profile {stored['profile']}, not {profile}",
+                _START_AGAIN,
+            )
+        return stored
+
+    def begin(self, profile: str, plan: dict[str, Any]) -> dict[str, Any]:
+        return {"version": VERSION, "profile": profile, "blueprint": plan}
+
+    def _lock(self, cleanup: contextlib.ExitStack) -> None:
+        import fcntl  # POSIX only
+
+        descriptor = os.open(self.flash, os.O_RDONLY)
+        cleanup.callback(os.close, descriptor)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Problem(
+                f"another simulator is using {self.path}", "Close it, or name another folder."
+            ) from None
