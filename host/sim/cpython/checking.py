@@ -9,9 +9,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from mcuchess.sim.cpython.pointers import Address, ViperError, ptr8, ptr16, ptr32
+from mcuchess.sim.cpython.pointers import ViperError, ptr8, ptr16, ptr32
 
-__all__ = ["Address", "ptr8", "ptr16", "ptr32"]
+__all__ = ["ptr8", "ptr16", "ptr32"]
 
 _SIGN = 1 << 31
 
@@ -97,11 +97,11 @@ def word(value: Any) -> Any:
 def integer(value: Any) -> Any:
     if type(value) is Split:
         return _join(value.pc, value.board, False)
-    return value if type(value) is Address else word(operator.index(value) + 0)
+    return word(int(value))
 
 
 def uinteger(value: Any) -> Any:
-    return value if type(value) is Address else _join(*_sides(value, True), True)
+    return _join(*_sides(value, True), True)
 
 
 def boxed(value: Any) -> Any:
@@ -117,14 +117,14 @@ def shift_count(count: Any) -> Any:
 
 def load(pointer: memoryview, index: Any) -> Any:
     if not 0 <= index < len(pointer):
-        raise ViperError(f"load from index {index} of a pointer to {len(pointer)} items")
+        raise ViperError(f"load from item {index} of a buffer of {len(pointer)} items")
     value = pointer[index]
     return value if value < 0x8000_0000 else Split(value, value - (1 << 32), False)
 
 
 def store(pointer: memoryview, index: Any, value: Any, mask: int) -> None:
     if not 0 <= index < len(pointer):
-        raise ViperError(f"store to index {index} of a pointer to {len(pointer)} items")
+        raise ViperError(f"store to item {index} of a buffer of {len(pointer)} items")
     if pointer.readonly:
         raise ViperError("store into a read-only object, which a board may keep in flash")
     if type(value) is Split:

@@ -56,9 +56,9 @@ def install(checked: bool) -> None:
         __viper__=viper,
         micropython=micropython,
         const=_same,
-        ptr8=pointers.ptr8,
-        ptr16=pointers.ptr16,
-        ptr32=pointers.ptr32,
+        ptr8=pointers.address,
+        ptr16=pointers.address,
+        ptr32=pointers.address,
         uint=viper.uinteger,
     )
     vars(time).update(

@@ -1,20 +1,29 @@
 """Turns viper functions into Python that gives the same results.
 
-Viper is statically typed: a local is a pointer if it is annotated or assigned as one. That is
-enough to find every store, which must be cut to the pointer's width. The checking mode also
-sends every load, and every result that can leave 32 bits, through `checking`. The rewritten code
-reaches its helpers through the built-in `__viper__`.
+Viper is statically typed: a local is a pointer if it is annotated or assigned as one. Each such
+local `p` gains two companions, so that `p[i]` can become `p__view[p__at + i]`, and a store is cut
+to the pointer's width. The checking mode also sends every access, and every result that can leave
+32 bits, through `checking`. The new code reaches its helpers through the built-in `__viper__`.
 """
 
 import ast
+from typing import Any
 
 _STORE_MASKS = {"ptr8": 0xFF, "ptr16": 0xFFFF, "ptr32": 0xFFFFFFFF}
-_GROWING = (ast.Add, ast.Sub, ast.Mult)
+_GROWING = (ast.Add, ast.Sub, ast.Mult, ast.LShift)
 _SHIFTS = (ast.LShift, ast.RShift)
 
 
+def _load(name: str) -> ast.Name:
+    return ast.Name(name, ast.Load())
+
+
+def _assign(name: str, value: ast.expr) -> ast.Assign:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
+
+
 def _helper(name: str, *args: ast.expr) -> ast.Call:
-    return ast.Call(ast.Attribute(ast.Name("__viper__", ast.Load()), name, ast.Load()), [*args], [])
+    return ast.Call(ast.Attribute(_load("__viper__"), name, ast.Load()), [*args], [])
 
 
 def _name_of(node: ast.expr | None) -> str:
@@ -28,22 +37,23 @@ def _is_viper(function: ast.FunctionDef) -> bool:
 class _Plain(ast.NodeTransformer):
     """Rewrites the body of one viper function."""
 
+    integer_casts = {"uint": "uinteger"}
+
     def __init__(self) -> None:
         self._pointers: dict[str, str] = {}
 
     def rewrite(self, function: ast.FunctionDef) -> None:
         casts: list[ast.stmt] = []
         for argument in function.args.args:
-            kind = _name_of(argument.annotation)
+            name, kind = argument.arg, _name_of(argument.annotation)
             if kind in _STORE_MASKS:
-                self._pointers[argument.arg] = kind
-            if self._needs_cast(kind):
-                cast = _helper(kind.replace("int", "integer"), ast.Name(argument.arg, ast.Load()))
-                casts.append(ast.Assign([ast.Name(argument.arg, ast.Store())], cast))
+                casts.append(self._bind(name, kind, _load(name)))
+            elif kind in self.integer_casts:
+                casts.append(_assign(name, _helper(self.integer_casts[kind], _load(name))))
         function.body = casts + [self.visit(statement) for statement in function.body]
 
-    def _needs_cast(self, kind: str) -> bool:
-        return kind in _STORE_MASKS or kind == "uint"
+    def visit(self, node: ast.AST) -> Any:
+        return ast.copy_location(super().visit(node), node)
 
     def _pointer_kind(self, node: ast.expr) -> str | None:
         if isinstance(node, ast.Call) and _name_of(node.func) in _STORE_MASKS:
@@ -52,88 +62,116 @@ class _Plain(ast.NodeTransformer):
             return self._pointer_kind(node.body)
         return self._pointers.get(_name_of(node))
 
-    def _store(self, target: ast.Subscript, mask: int, value: ast.expr) -> ast.stmt:
-        return ast.Assign([target], ast.BinOp(value, ast.BitAnd(), ast.Constant(mask)))
+    def _cast(self, kind: str, source: ast.expr) -> ast.expr:
+        if isinstance(source, ast.Call) and _name_of(source.func) in _STORE_MASKS:
+            source = source.args[0]
+        return _helper(kind, self.visit(source))
 
-    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+    def _bind(self, name: str, kind: str, source: ast.expr) -> ast.stmt:
+        cast = self._cast(kind, source)
+        self._pointers[name] = kind
+        names: list[ast.expr] = [
+            ast.Name(name + end, ast.Store()) for end in ("", "__view", "__at")
+        ]
+        return ast.Assign([ast.Tuple(names, ast.Store())], cast)
+
+    def _item(self, access: ast.Subscript, kind: str) -> tuple[ast.expr, ast.expr]:
+        """The view, and the index in it, that `pointer[index]` means."""
+        view: ast.expr
+        at: ast.expr
+        if name := _name_of(access.value):
+            view, at = _load(name + "__view"), _load(name + "__at")
+        else:
+            cast = ast.NamedExpr(ast.Name("__cast", ast.Store()), self._cast(kind, access.value))
+            view = ast.Subscript(cast, ast.Constant(1), ast.Load())
+            at = ast.Subscript(_load("__cast"), ast.Constant(2), ast.Load())
+        return view, ast.BinOp(at, ast.Add(), self.visit(access.slice))
+
+    def _load_item(self, view: ast.expr, index: ast.expr) -> ast.expr:
+        return ast.Subscript(view, index, ast.Load())
+
+    def _store_item(self, view: ast.expr, index: ast.expr, value: ast.expr, mask: int) -> ast.stmt:
+        cut = ast.BinOp(value, ast.BitAnd(), ast.Constant(mask))
+        return ast.Assign([ast.Subscript(view, index, ast.Store())], cut)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         kind = self._pointer_kind(node.value)
-        if len(node.targets) > 1:  # a[i] = b = value: one target at a time
-            steps = [ast.Assign([ast.Name("__value", ast.Store())], node.value)]
-            steps += [ast.Assign([one], ast.Name("__value", ast.Load())) for one in node.targets]
-            body = [self.visit(ast.copy_location(step, node)) for step in steps]
-            return ast.copy_location(ast.If(ast.Constant(True), body, []), node)
+        if not kind:
+            return self.generic_visit(node)
+        if not isinstance(node.ctx, ast.Load):
+            raise SyntaxError(
+                f"line {node.lineno}: store through a pointer in a statement of its own"
+            )
+        return self._load_item(*self._item(node, kind))
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
         target = node.targets[0]
-        if isinstance(target, ast.Name):
-            if kind:
-                self._pointers[target.id] = kind
-            else:
-                self._pointers.pop(target.id, None)
-        stored = self._pointer_kind(target.value) if isinstance(target, ast.Subscript) else None
+        if len(node.targets) > 1:  # a[i] = b = value
+            return self._in_steps(node, [node.value], [(one, 0) for one in node.targets])
+        if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):  # a, b = b, a
+            targets = [(one, number) for number, one in enumerate(target.elts)]
+            return self._in_steps(node, node.value.elts, targets)
+        if isinstance(target, ast.Subscript) and (kind := self._pointer_kind(target.value)):
+            value = self.visit(node.value)
+            return self._store_item(*self._item(target, kind), value, _STORE_MASKS[kind])
+        if isinstance(target, ast.Name) and (kind := self._pointer_kind(node.value)):
+            return self._bind(target.id, kind, node.value)
         self.generic_visit(node)
-        if isinstance(target, ast.Subscript) and stored:
-            return ast.copy_location(self._store(target, _STORE_MASKS[stored], node.value), node)
+        self._pointers.pop(_name_of(target), None)
         return node
 
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
+    def _in_steps(
+        self, node: ast.Assign, values: list[ast.expr], targets: list[tuple[ast.expr, int]]
+    ) -> ast.stmt:
+        """Work out all the values, then give each target the one with its number."""
+        steps = [_assign(f"__value{number}", value) for number, value in enumerate(values)]
+        steps += [ast.Assign([target], _load(f"__value{number}")) for target, number in targets]
+        body = [self.visit(ast.copy_location(step, node)) for step in steps]
+        return ast.If(ast.Constant(True), body, [])
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         if node.value is None:
             return node
-        return self.visit_Assign(ast.copy_location(ast.Assign([node.target], node.value), node))
+        return self.visit_Assign(ast.Assign([node.target], node.value))
 
-    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         if isinstance(node.target, ast.Attribute):
-            self.generic_visit(node)
-            return node
+            return self.generic_visit(node)
         current = ast.parse(ast.unparse(node.target), mode="eval").body
         for part in ast.walk(current):
             ast.copy_location(part, node)
-        result = ast.copy_location(ast.BinOp(current, node.op, node.value), node)
-        return self.visit_Assign(ast.copy_location(ast.Assign([node.target], result), node))
-
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        is_address = _name_of(node.func) in ("int", "uint") and self._pointer_kind(node.args[0])
-        self.generic_visit(node)
-        return ast.copy_location(_helper("Address", node.args[0]), node) if is_address else node
+        return self.visit_Assign(ast.Assign([node.target], ast.BinOp(current, node.op, node.value)))
 
 
 class _Checking(_Plain):
     """Also rewrites whatever could differ between a PC's 64-bit word and a board's 32 bits."""
 
-    def _needs_cast(self, kind: str) -> bool:
-        return super()._needs_cast(kind) or kind == "int"
+    integer_casts = {"uint": "uinteger", "int": "integer"}
 
-    def _store(self, target: ast.Subscript, mask: int, value: ast.expr) -> ast.stmt:
-        return ast.Expr(_helper("store", target.value, target.slice, value, ast.Constant(mask)))
+    def _load_item(self, view: ast.expr, index: ast.expr) -> ast.expr:
+        return _helper("load", view, index)
 
-    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
-        is_load = isinstance(node.ctx, ast.Load) and self._pointer_kind(node.value)
+    def _store_item(self, view: ast.expr, index: ast.expr, value: ast.expr, mask: int) -> ast.stmt:
+        return ast.Expr(_helper("store", view, index, value, ast.Constant(mask)))
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        return ast.copy_location(_helper("load", node.value, node.slice), node) if is_load else node
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        self.generic_visit(node)
-        if isinstance(node.op, _SHIFTS) and not (
-            isinstance(node.right, ast.Constant) and node.right.value in range(32)
-        ):
+        plainly_small = isinstance(node.right, ast.Constant) and node.right.value in range(32)
+        if isinstance(node.op, _SHIFTS) and not plainly_small:
             node.right = _helper("shift_count", node.right)
-        if isinstance(node.op, (*_GROWING, ast.LShift)):
-            return ast.copy_location(_helper("word", node), node)
-        return node
+        return _helper("word", node) if isinstance(node.op, _GROWING) else node
 
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        call = super().visit_Call(node)
+    def visit_Call(self, node: ast.Call) -> ast.AST:
         name = _name_of(node.func)
-        if call is not node or name in _STORE_MASKS or name == "uint":
-            return call
-        if name == "int":
-            return ast.copy_location(_helper("integer", *node.args), node)
+        self.generic_visit(node)
+        if name in self.integer_casts:
+            return _helper(self.integer_casts[name], *node.args)
         node.args = [_helper("boxed", argument) for argument in node.args]
         return node
 
-    def visit_Return(self, node: ast.Return) -> ast.stmt:
-        self.generic_visit(node)
-        if node.value is not None:
-            node.value = ast.copy_location(_helper("boxed", node.value), node)
-        return node
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        value = node.value and _helper("boxed", self.visit(node.value))
+        return ast.Return(value)
 
 
 def rewrite_viper(tree: ast.Module, checking: bool) -> ast.Module:

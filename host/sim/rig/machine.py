@@ -193,6 +193,9 @@ class UART:
             self.wire.send(raw)
         return len(raw)
 
+    def flush(self) -> None:
+        """Nothing waits to be sent."""
+
     def deinit(self) -> None:
         self.wire = None
 

@@ -9,7 +9,6 @@ from array import array
 
 import micropython
 from micropython import const
-
 from rig.bus import PINS, bus
 
 TYPE_CHECKING = False
