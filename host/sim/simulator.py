@@ -90,7 +90,7 @@ class Simulator:
         if not self._runtime and runtimes.default_runtime() != "micropython":
             self.notice = runtimes.fallback_notice()
 
-        errors = cleanup.enter_context(tempfile.TemporaryFile())
+        errors = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
             self.process = subprocess.Popen(
                 command,

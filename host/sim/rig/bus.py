@@ -127,7 +127,7 @@ class Bus:
         before = self.level(pin)
         CELLS[_HEARD_BY + pin] = _NOBODY
         if level is not None:
-            write(CELLS, SHARED, pin, level)
+            write(CELLS, SHARED, pin, level)  # type: ignore[arg-type]
         self.outputs[pin] = output
         self.pwm[pin] = None
         if pin in self._log_pins:
@@ -135,7 +135,7 @@ class Bus:
             after = self.level(pin)
             CELLS[_HEARD_BY + pin] = _LOG
             CELLS[_LEVEL + pin] = before
-            if write(CELLS, SHARED, pin, after):
+            if write(CELLS, SHARED, pin, after):  # type: ignore[arg-type]
                 self.flush()
             CELLS[_LEVEL + pin] = latch
             CELLS[_HEARD_BY + pin] = _LOG if output else _NOBODY

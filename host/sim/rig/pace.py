@@ -52,7 +52,7 @@ class Pace:
         self._simulated = clock.now()
 
     def await_input(self, timeout_ms: int, ready: "Callable[[], object]") -> None:
-        """The firmware has nothing to do. Under `fast`, neither has the clock, unless a hand has."""
+        """The firmware has nothing to do. Under `fast` the clock then runs only for a hand."""
         desk = self._desk
         left_us = timeout_ms * 1000
         while not ready():
