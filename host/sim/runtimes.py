@@ -147,11 +147,12 @@ def script_command(
         program = find_micropython()
         if program is None:
             raise RuntimeUnavailable("there is no unix MicroPython with viper on this machine")
+        # The arguments go inside the code: on its command line, one of 256 bytes is fatal.
         start = (
-            f"import sys; sys.path[:] = {folders!r} + ['.frozen']; sys.argv.pop(0); "
-            "__file__ = sys.argv[0]; execfile(__file__)"
+            f"import sys; sys.path[:] = {folders!r} + ['.frozen']; "
+            f"sys.argv[:] = {[str(script), *args]!r}; __file__ = sys.argv[0]; execfile(__file__)"
         )
-        return [str(program), "-X", f"heapsize={heap_mb}M", "-c", start, str(script), *args]
+        return [str(program), "-X", f"heapsize={heap_mb}M", "-c", start]
     mode = "checking" if runtime == "cpython-checking" else "plain"
     module_path = os.pathsep.join(folders)
     return [

@@ -210,9 +210,11 @@ class Servo(Drag):
     def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
         super().__init__(plan, carriage, pieces)
         self._aim = False
+        self._inverted = plan["servo_pin"] in plan["inverted_pins"]
         bus.watch(plan["servo_pin"], self._pulsed)
 
     def _pulsed(self, duty: float, hz: float) -> None:
+        duty = 1 - duty if self._inverted else duty
         if hz and duty:
             aim = _SERVO_GRIP_US[0] <= duty / hz * 1e6 <= _SERVO_GRIP_US[1]
             if aim != self._aim:
