@@ -137,7 +137,7 @@ class Director:
             and word in ("new", "sides")
             and (side in SIDES or word == line.lower() == "new")
         ):
-            side = side or ("white" if opponent.person == "demo" else opponent.person)
+            side = side or "white"
             session.command(f"{word} {'demo' if side == 'demo' else 'manual'} {count}")
             opponent.person = side
         elif opponent and line.lower() == "go" and not state.result:

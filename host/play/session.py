@@ -111,8 +111,9 @@ class Session:
         assert self._link
         self._looking = True
         try:
-            self._link.command("state")
-            self._link.command("history")
+            # Both at once, or a self-playing board would think for a move in between.
+            for reply in (self._link.send("state"), self._link.send("history")):
+                reply.wait()
             keys = ("clock", "increment") if self.state.clock else ()
             self.update(time_control="+".join(self._link.query(f"get {key}") for key in keys))
         finally:

@@ -23,6 +23,9 @@ class Clock:
         used = time.monotonic() - self.read_at if side == self.running else 0
         return max(0, self.ms[side] / 1000 - used)
 
+    def stopped(self) -> "Clock":
+        return Clock({side: round(1000 * self.left(side)) for side in self.ms}, "none", 0)
+
 
 @dataclass(frozen=True)
 class Carriage:
@@ -137,7 +140,8 @@ def _move(state: State, text: str) -> State:
     """A ranking outlives the move that it chose, so that there is time to read it."""
     game = state.game.played(text.split()[0])
     ranking = state.ranking if state.ranked_ply == len(state.game.moves) else ()
-    return replace(state, game=game, hint="", ranking=ranking, progress=None)
+    clock = state.clock and state.clock.stopped()  # Travel costs no clock time.
+    return replace(state, game=game, hint="", ranking=ranking, progress=None, clock=clock)
 
 
 def _result(state: State, text: str) -> State:

@@ -45,7 +45,7 @@ def keys(state: State) -> list[tuple[str, str, str]]:
 
 
 def menu(state: State) -> dict[str, str]:
-    """Labels by the line to carry out; one that ends in a space is left for the player to finish."""
+    """Labels by the line to carry out; the player finishes one that ends in a space."""
     paging = {"next": "Next in the file", "previous": "Previous in the file"}
     return (paging if state.script else {}) | {
         "stop": "Stop: finish the move now",

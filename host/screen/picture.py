@@ -137,8 +137,8 @@ class Picture:
         ground = GRID if scene.discs else LIGHT if light else DARK
         for tint, strength, _ in marks:
             ground = _blend(ground, tint, strength)
-        for row in self._pixels[top : top + 2 * scale.rows]:
-            row[left : left + scale.columns] = [ground] * scale.columns
+        for pixels in self._pixels[top : top + 2 * scale.rows]:
+            pixels[left : left + scale.columns] = [ground] * scale.columns
         ink = piece_ink(piece) if piece else HOLE
         sprite = SPRITES.get(2 * scale.rows, {}).get(DISC if scene.discs else piece.lower())
         if sprite:
@@ -195,4 +195,5 @@ def _style(ink: str, ground: str) -> Style:
 
 @cache
 def _blend(ground: str, tint: str, strength: float) -> str:
-    return blend_rgb(*(Color.parse(c).get_truecolor() for c in (ground, tint)), strength).hex
+    under, over = (Color.parse(name).get_truecolor() for name in (ground, tint))
+    return blend_rgb(under, over, strength).hex
