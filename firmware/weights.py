@@ -30,13 +30,13 @@ def load(want_network: bool, reserve_kb: int) -> "tuple[bool, Any, bytearray]":
     The tables stand in where the network would leave less than the reserve, or is damaged.
     """
     if want_network:
-        import network
+        import neural
 
-        loader.keep("network")
+        loader.keep("neural")
         gc.collect()
-        if gc.mem_free() >= network.NETWORK_BYTES + reserve_kb * 1024 // 2:
+        if gc.mem_free() >= neural.NETWORK_BYTES + reserve_kb * 1024 // 2:
             try:
-                return True, network.network, _read("engine", _NETWORK_SHAPE, network.NETWORK_BYTES)
+                return True, neural.network, _read("engine", _NETWORK_SHAPE, neural.NETWORK_BYTES)
             except (MemoryError, Refused):
                 pass
     return False, evaluate.tables, _read("tables", _TABLES_SHAPE, evaluate.TABLE_BYTES)

@@ -1,6 +1,6 @@
 """The engine's two evaluations as PyTorch models, and their weights as the firmware reads them.
 
-firmware/network.py and firmware/evaluate.py describe the features and the layouts.
+firmware/neural.py and firmware/evaluate.py describe the features and the layouts.
 """
 
 from dataclasses import dataclass
