@@ -201,7 +201,7 @@ class Desk:
             waiting.pop(0).closing = line
             self._advance()
             return
-        if word in (b"note", b"ask", b"event"):
+        if word in (b"note", b"ask", b"event", b"move") and max(line) < 128:
             self.hand.hears(line.decode())
         self._show(line)
 

@@ -20,6 +20,16 @@ def _letter(colour: str, kind: str) -> str:
     return _KINDS[kind].upper() if colour == "white" else _KINDS[kind]
 
 
+def _is_chore(words: list[str]) -> bool:
+    """`put white pawn on e4 [from e2]`, or `take X disc off d1`."""
+    return (
+        len(words) in (5, 7)
+        and words[0] in ("put", "take")
+        and (words[2] in _KINDS or words[2] == "disc" or words[:3] == ["take", "any", "piece"])
+        and all(place in SQUARES or place in PARKING for place in words[4::2])
+    )
+
+
 class Hand:
     def __init__(self, table: "Table") -> None:
         self.holding: list[Piece] = []
@@ -31,12 +41,12 @@ class Hand:
     def hears(self, line: str) -> None:
         """Read along with what the board prints, to know what it asks for."""
         words = line.split()
-        if words[:2] in (["note", "put"], ["note", "take"]) and len(words) >= 6:
+        if words[0] == "note" and _is_chore(words[1:]):
             self._notes.append(words[1:])
         elif words[0] == "ask" and len(words) > 1:
             self._request = (words[1], self._notes)
             self._notes = []
-        elif words[:2] == ["event", "placed"]:
+        elif words[0] == "move" or words[:2] == ["event", "placed"]:
             self._request = None
 
     def at(self, place: str) -> Piece | None:
@@ -93,36 +103,24 @@ class Hand:
         self._request = None
         bus.flush()
         self.holding = []
-        if code == "clear":
-            for piece in list(self._pieces.standing):
-                self._take(piece)
-        for verb, colour, kind, _, place, *origin in notes:
-            place = place.rstrip(",.;")
-            if verb == "put":
-                self._fetch(_letter(colour, kind), place, origin[1:2])
-            else:
-                self._clear(place)
         for piece in list(self._pieces.standing):
-            if self._is_astray(piece):
+            if code == "clear" or self._is_astray(piece):
                 self._take(piece)
-
-    def _fetch(self, letter: str, place: str, origins: list[str]) -> None:
-        """Bring a piece from where it is said to be, else from where it fell, else from the box."""
-        found = [self.at(origin) for origin in origins if origin in SQUARES or origin in PARKING]
-        found += [piece for piece in self._pieces.standing if self._is_astray(piece)]
-        for piece in [self.at(place)] + found:
-            if piece and piece.letter == letter:
-                self._take(piece)
-                break
-        self._clear(place)
-        self._stand(letter, place)
+        # All are lifted before any is put down, since two may have to change places.
+        for _, colour, kind, _, place, *origin in notes:
+            self._clear(place)
+            if origin:
+                self._clear(origin[-1], _letter(colour, kind))
+        for verb, colour, kind, _, place, *_ in notes:
+            if verb == "put":
+                self._stand(_letter(colour, kind), place)
 
     def _is_astray(self, piece: Piece) -> bool:
         return piece.loose or self._pieces.off_centre(piece) > self._pieces.pitch / 8
 
-    def _clear(self, place: str) -> None:
+    def _clear(self, place: str, letter: str | None = None) -> None:
         piece = self.at(place)
-        if piece:
+        if piece and letter in (None, piece.letter):
             self._take(piece)
 
     def _unpark(self, letter: str) -> None:
