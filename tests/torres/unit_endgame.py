@@ -1,0 +1,62 @@
+"""The probe that the chess engine shares."""
+
+import endgame
+import fen
+import notation
+import storage
+from checks import equal, raises
+from chess0x88 import Board
+from errors import Refused
+
+board = Board()
+
+
+def ranking(position):
+    fen.load(board, position)
+    task = endgame.rank(board)
+    try:
+        while True:
+            next(task)
+    except StopIteration as end:
+        return {notation.coordinate(move, 0): mate for mate, move in end.value}
+
+
+def test_it_covers_one_rook_of_either_colour_and_nothing_else():
+    for rank, expected in (("R7", True), ("r7", True), ("Q7", False), ("Rr6", False), ("8", False)):
+        fen.load(board, "7k/8/8/%s/8/8/8/6K1 w - -" % rank)
+        equal(endgame.covers(board), expected)
+
+
+def test_mate_stalemate_and_a_hanging_rook_are_told_apart():
+    white = ranking("k7/8/1K6/8/8/8/8/7R w - -")
+    equal(white["h1h8"], 1)
+    black = ranking("8/8/8/8/8/2k5/7r/K7 b - -")
+    equal((black["h2b2"], black["c3b3"]), (0, 2))
+    equal(ranking("8/8/8/3k4/8/8/2R5/K7 w - -")["c2c4"], 0)
+
+
+def test_castling_moves_the_rook_too():
+    castled = ranking("8/8/8/8/8/1k6/8/4K2R w K -")["e1g1"]
+    equal(castled, ranking("8/8/8/8/8/1k6/5R2/6K1 w - -")["f2f1"])
+
+
+def test_closing_the_task_restores_the_board():
+    position = "8/8/8/3k4/8/8/2R5/K7 b - - 0 1"
+    fen.load(board, position)
+    task = endgame.rank(board)
+    next(task)
+    task.close()
+    equal(fen.write(board, 1), position)
+
+
+def test_a_missing_short_or_later_table_is_refused():
+    asset, storage.asset = storage.asset, lambda path: "table"
+    try:
+        for content in (None, b"KRK\x01" + bytes(100), b"KRK\x02" + bytes(32768)):
+            if content:
+                with open("table", "wb") as file:
+                    file.write(content)
+            with raises(Refused):
+                endgame.Table("mate", 4)
+    finally:
+        storage.asset = asset
