@@ -1,0 +1,110 @@
+"""Where the carriage is, in absolute steps, and how it gets somewhere else.
+
+Every target is worked out afresh from the home point and only then rounded, so rounding and
+backlash never add up, however many moves are made.
+"""
+
+import gc
+
+from kinematics import Frame
+from steppers import Steppers
+from trajectory import plan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from kinematics import Point
+    from magnet import Task
+
+
+class Carriage:
+    """Both motors and their belts; it checks no limit and knows no grip."""
+
+    def __init__(self, settings: dict[str, Any], saved: dict[str, Any]) -> None:
+        self._settings = settings
+        self.frame = Frame(settings)
+        self.motors = Steppers(settings, saved.get("counts", [0, 0]))
+        self.zero: Sequence[float] | None = saved.get("zero")  # the belts' steps at the home point
+        self.sides: list[int] = saved.get("sides", [0, 0])  # the way that each motor last turned
+        self.aim: Sequence[float] = self.belts()  # where the belts should be, unrounded
+        self.odometer_mm = 0.0
+
+    def state(self) -> dict[str, Any]:
+        return {"counts": self.motors.counts(), "zero": self.zero, "sides": self.sides}
+
+    def belts(self) -> Point:
+        """The steps that the belts have made: each trails its motor by half of the backlash."""
+        a, b = self.motors.counts()
+        slack = self.frame.slack
+        return a - self.sides[0] * slack[0], b - self.sides[1] * slack[1]
+
+    def machine_point(self, steps: Sequence[float]) -> Point:
+        """The machine millimetres at these steps of the belts; the home point must be known."""
+        assert self.zero
+        a, b = steps
+        x, y = self.frame.millimetres((a - self.zero[0], b - self.zero[1]))
+        return x + self.frame.home[0], y + self.frame.home[1]
+
+    def steps_at(self, x: float, y: float) -> Point:
+        """The belts' steps at a point of the board; the home point must be known."""
+        assert self.zero
+        x, y = self.frame.to_machine(x, y)
+        a, b = self.frame.steps(x - self.frame.home[0], y - self.frame.home[1])
+        return a + self.zero[0], b + self.zero[1]
+
+    def steps_beyond(self, dx: float, dy: float) -> Point:
+        """The belts' steps this many machine millimetres from here."""
+        a, b = self.frame.steps(dx, dy)
+        return a + self.aim[0], b + self.aim[1]
+
+    def run(
+        self, targets: list[Point], speed: float, until: Callable[[], bool] | None = None
+    ) -> Task:
+        """Take the belts through `targets`. With `until` and one target, brake when it is true."""
+        motors = self.motors
+        yield motors.energise()
+        moves = self._moves(targets)
+        if not moves:
+            return
+        yield 0
+        segments = plan(moves, speed, self._settings)
+        yield 0
+        gc.collect()  # now, because a collection under way would stall the motors
+        yield 0
+        motors.start(segments)
+        while motors.running():
+            if until and until():
+                motors.brake()
+            yield 2 if until else 10
+        motors.stop()
+        if until:
+            self.aim = self.belts()
+
+    def _moves(self, targets: list[Point]) -> list[tuple[int, int]]:
+        """Whole steps from target to target, taking up the backlash of a motor that turns round."""
+        moves = []
+        counts = self.motors.counts()
+        for target in targets:
+            move = [0, 0]
+            for motor in (0, 1):
+                way = target[motor] - self.aim[motor]
+                side = self.sides[motor] if abs(way) < 0.01 else 1 if way > 0 else -1
+                steps = round(target[motor] + side * self.frame.slack[motor]) - counts[motor]
+                if steps * side > 0:
+                    move[motor] = steps
+                    counts[motor] += steps
+                    self.sides[motor] = side
+            self.aim = target
+            if move[0] or move[1]:
+                moves.append((move[0], move[1]))
+                dx, dy = self.frame.millimetres(move)
+                self.odometer_mm += (dx * dx + dy * dy) ** 0.5
+        return moves
+
+    def lose(self) -> None:
+        """Stop dead and let the motors go; the home point is no longer known."""
+        self.motors.release()
+        self.aim = self.belts()
+        self.zero = None

@@ -1,0 +1,253 @@
+"""The gantry in board millimetres: travel, grip, limits and alarms. It knows no squares or pieces.
+
+Its tasks are generators that yield the ms for which they have nothing to do. However one of them
+ends early, by a refusal, an exception or being closed, the coils go off.
+"""
+
+from time import ticks_diff, ticks_ms
+
+import storage
+import watchdog
+from carriage import Carriage
+from errors import Refused
+from magnet import GRIPS
+from pins import inputs, optional
+from signals import Signals
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from kinematics import Point
+    from magnet import Task
+
+
+class Gantry:
+    def __init__(
+        self,
+        settings: dict[str, Any],
+        say: Callable[[str], None],
+        saved: dict[str, Any] | None = None,
+    ) -> None:
+        """`saved` is the `state()` of the gantry that this one replaces with the power still on."""
+        saved = saved or {}
+        self.settings = settings
+        self.say = say
+        self.grip = GRIPS[settings["grip"]](settings, say)
+        self.drags = self.grip.drags
+        self.signals = Signals(settings)
+        self.switches = inputs(settings["switch_x_pin"] + settings["switch_y_pin"])
+        self.estop = optional(settings["estop_pin"])
+        self.supply = optional(settings["supply_pin"])
+        self.alarm: str | None = saved.get("alarm")
+        self._watch_switches = self._switch_was_closed = False
+        self._idle_ms = settings["idle_seconds"] * 1000
+        self._busy_at = ticks_ms()
+
+        # Steps counted by other wiring say nothing about where the carriage is.
+        keys = "kinematics driver motor_a_pins motor_b_pins motor_a_reverse motor_b_reverse"
+        self._wiring = str([settings[key] for key in keys.split()] + [len(self.switches)])
+        self.carriage = Carriage(settings, saved if saved.get("wiring") == self._wiring else {})
+        self.known: bool = saved.get("known", False) and self.carriage.zero is not None
+        if self.known:
+            self.carriage.motors.energise()
+        for coil in self.grip.coils:
+            coil.heat = saved.get(coil.name, coil.heat)
+
+        frame = self.carriage.frame
+        left, near, right, far = self.bounds = frame.bounds
+        x, y = frame.to_board(*frame.home)
+        self.mark = (min(max(x, left), right), min(max(y, near), far))
+        self._record_off_levels()
+
+    def _record_off_levels(self) -> None:
+        """Tell boot.py which lines carry current to a coil, and their off levels."""
+        settings = self.settings
+        pins = [(coil.line.number, coil.line.inverted) for coil in self.grip.coils]
+        pins += settings["enable_pin"] + settings["buzzer_pin"]
+        if settings["driver"].startswith("four"):
+            pins += settings["motor_a_pins"] + settings["motor_b_pins"]
+        levels = [[number, int(inverted)] for number, inverted in pins]
+        record = storage.load("pins")
+        if not record or record[1] != levels:
+            storage.save("pins", 1, levels)
+
+    def state(self) -> dict[str, Any]:
+        """What a gantry rebuilt with other settings needs in order to carry on."""
+        state = self.carriage.state()
+        state.update({"wiring": self._wiring, "known": self.known, "alarm": self.alarm})
+        for coil in self.grip.coils:
+            state[coil.name] = coil.warmth()
+        return state
+
+    @property
+    def position(self) -> Point | None:
+        if not self.known:
+            return None
+        carriage = self.carriage
+        return carriage.frame.to_board(*carriage.machine_point(carriage.belts()))
+
+    @property
+    def holding(self) -> bool:
+        return self.grip.holding
+
+    @property
+    def coils(self) -> tuple[str, ...]:
+        return tuple(coil.name for coil in self.grip.coils if coil.duty)
+
+    @property
+    def moving(self) -> bool:
+        """Whether a motor runs or a coil is on: no time to write flash or collect garbage."""
+        for coil in self.grip.coils:
+            if coil.duty:
+                return True
+        return self.carriage.motors.running()
+
+    # Alarms
+
+    def service(self) -> None:
+        """Watch deadlines and inputs on every pass of the main loop; raises an alarm's Refused.
+
+        While all is well it allocates nothing, so that no collection can fall in mid-travel.
+        """
+        now = ticks_ms()
+        watchdog.feed()
+        self.signals.service()
+        for coil in self.grip.coils:
+            if coil.overdue():
+                raise self.trip("deadline", f"the {coil.name} was on for longer than coil_seconds")
+
+        fault = self._input_fault()
+        if fault and self.alarm != fault[0]:
+            self._lose_position()
+            raise self.trip(*fault)
+
+        motors = self.carriage.motors
+        if motors.running():
+            self._busy_at = now
+            # Twice in a row, so that a spike from the motors' wiring does not count.
+            closed = self._watch_switches and (self.switches[0].on() or self.switches[1].on())
+            if closed and self._switch_was_closed:
+                raise self.trip("limit", "the carriage ran into a switch, so it had lost steps")
+            self._switch_was_closed = closed
+        elif self.grip.holding or not motors.energised:
+            self._busy_at = now
+        elif motors.can_release and 0 < self._idle_ms < ticks_diff(now, self._busy_at):
+            motors.release()
+            if self.known and not self.switches:
+                self.say("note idle the motors are released; send home when on the mark")
+            self.known = False
+
+    def _input_fault(self) -> tuple[str, str] | None:
+        if self.estop and self.estop.on():
+            return "estop", "the emergency stop is pressed; release it, then send resume"
+        if self.supply and not self.supply.on():
+            return "supply", "the motor supply is off; switch it on, then send resume"
+        return None
+
+    def trip(self, code: str, text: str) -> Refused:
+        """Stop, lock motion and announce the alarm; returns the error for the caller to raise."""
+        self._abort()
+        self.alarm = code
+        self.signals.beep(3, 300)
+        self.say(f"alarm {code} {text}")
+        return Refused("locked", f"{code}: {text}")
+
+    def halt(self) -> None:
+        self.grip.off()
+        self._lose_position()
+        self.alarm = self.alarm or "halted"
+
+    def close(self) -> None:
+        """Leave every output off, with no timer or watchdog running."""
+        self.grip.close()
+        self.carriage.motors.release()
+        self.signals.close()
+
+    def _abort(self) -> None:
+        self.grip.off()
+        if self.carriage.motors.running():
+            self._lose_position()
+        self.carriage.aim = self.carriage.belts()
+
+    def _lose_position(self) -> None:
+        self.carriage.lose()
+        self.known = False
+
+    def clear(self) -> None:
+        """Clear the alarm, unless its cause is still there."""
+        if fault := self._input_fault():
+            raise Refused("locked", fault[1])
+        self.alarm = None
+
+    def check(self) -> None:
+        """Refuse unless a move could start now."""
+        if self.alarm and (self.known or self.switches or self.alarm != "halted"):
+            raise Refused("locked", f"motion is locked ({self.alarm}); send resume when it is safe")
+        if not (self.known or self.switches):
+            raise Refused(
+                "locked", "the carriage's position is unknown; jog it to its mark, then send home"
+            )
+
+    # Tasks
+
+    def guard(self, task: Task) -> Task:
+        """Run a task, and switch the coils off if it ends early."""
+        try:
+            yield from task
+        except BaseException:
+            self._abort()
+            raise
+        finally:
+            self._watch_switches = False
+
+    def prepare(self) -> Task:
+        """Before a job: home if the position is unknown, or is due for a check."""
+        self.check()
+        due = 0 < self.settings["rehome_metres"] * 1000 < self.carriage.odometer_mm
+        if due or not self.known:
+            yield from self.verify()
+
+    def verify(self) -> Task:
+        """Home again if there are switches, which measures and mends lost steps."""
+        if self.switches and not self.grip.holding:
+            import homing
+
+            yield from self.guard(homing.find_switches(self))
+
+    def travel(self, points: list[Point]) -> Task:
+        """Go through the points without stopping, and stop at the last."""
+        return self.guard(self._travel(points))
+
+    def _travel(self, points: list[Point]) -> Task:
+        self.check()
+        left, near, right, far = self.bounds
+        for x, y in points:
+            if not (left - 0.01 <= x <= right + 0.01 and near - 0.01 <= y <= far + 0.01):
+                raise Refused(
+                    "range",
+                    f"({x:.1f}, {y:.1f}) is outside the travel: "
+                    f"x {left:.0f} to {right:.0f}, y {near:.0f} to {far:.0f} mm",
+                )
+        if not self.known:
+            yield from self.verify()
+        targets = [self.carriage.steps_at(x, y) for x, y in points]
+        aim = self.carriage.aim
+        if any(abs(a - aim[0]) + abs(b - aim[1]) > 0.01 for a, b in targets):
+            yield from self.grip.clear()
+            self._watch_switches = bool(self.switches)
+            yield from self.carriage.run(targets, self.settings["speed"])
+
+    def pick(self) -> Task:
+        self.check()
+        return self.guard(self.grip.pick())
+
+    def release(self) -> Task:
+        return self.guard(self.grip.release())
+
+    def rest(self, point: Point | None = None) -> Task:
+        """End a job with every coil off. A lift comes down, so it first flies to a clear spot."""
+        if point or not self.drags:
+            yield from self.travel([point or self.mark])
+        yield from self.guard(self.grip.rest())

@@ -1,0 +1,267 @@
+"""The step sequencer: one periodic Timer replays prepared segments on both motors.
+
+Each tick adds the rate to a phase, and each time that the phase wraps the busier motor steps;
+the other follows by Bresenham's rule, so the two arrive together. Along a segment:
+
+    rate      ______________ cruise
+             /              \\
+      entry /                \\ exit
+                            |--| the last `brake` steps
+
+There is one sequencer on a board, so its state belongs to the module: a viper callback that needs
+no `self` is the cheapest kind.
+"""
+
+import sys
+from array import array
+from time import ticks_us
+
+import micropython
+from machine import Pin, Timer
+from micropython import const
+from pins import optional
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# A rate is steps per tick times this. At most half of it, so that STEP can fall between steps.
+ONE_STEP = const(1 << 28)
+
+# A segment, as `segment` writes it.
+_STEPS = const(0)  # two slots, A and B: signed steps plus _BIAS
+_ENTRY = const(2)  # rates
+_CRUISE = const(3)
+_EXIT = const(4)
+_RAMP = const(5)  # change of rate per tick
+_BRAKE = const(6)  # steps
+_SEGMENT = const(7)
+
+# The state block. The callback owns all of it while _RUNNING is set; only _RUNNING and _LEFT may
+# then be lowered from outside.
+_RUNNING = const(0)
+_AT = const(1)  # offset of the present segment
+_END = const(2)  # offset past the last one
+_LEFT = const(3)  # steps of the busier motor still to go in this segment
+_TOTAL = const(4)  # and how many it has in all; 0 before the first segment
+_RATE = const(5)
+_PHASE = const(6)
+_LAST_US = const(7)  # when the last step was made
+_GAP_US = const(8)  # the least time between two steps
+_LEVELS = const(9)  # the lines as written, before inversion: bits 0-3 motor A, bits 4-7 motor B
+_INVERTED = const(10)  # the same bits, set where a line is inverted
+_ROW_MASK = const(11)  # rows in the driver's sequence, less one; 0 for STEP/DIR
+_COUNT = const(12)  # two slots, A and B: absolute steps plus _BIAS
+_SHARE = const(14)  # two slots: the steps that the motor makes in this segment
+_ERROR = const(16)  # two slots: Bresenham's remainder
+_HEADING = const(18)  # two slots: 2 forward, 0 back
+_ROWS = const(20)  # eight slots: the driver's sequence, first line in bit 0
+_STATE = const(28)
+
+_BIAS = const(1 << 28)  # ptr32 loads are unsigned on a 64-bit host
+_STEP_LINES = const(0x11)
+_TICKS_MASK = const(0xFFFFFFF)
+_WAKE_MS = const(5)
+
+_SEQUENCES = {
+    "stepdir": b"\x00",
+    "phase": b"\x03\x02\x00\x01",
+    "four_full": b"\x03\x06\x0c\x09",
+    "four_half": b"\x01\x03\x02\x06\x04\x0c\x08\x09",
+}
+
+_state = array("i", bytes(4 * _STATE))
+_segments = array("i")
+_pins: list[Any] = [None] * 8
+_timer = Timer(0 if sys.platform == "esp32" else -1)
+_timer_hz = 0
+
+
+@micropython.viper
+def _tick(_source):  # type: ignore[no-untyped-def]
+    """Advance the motion by one tick: reads _segments, changes _state and the pins.
+
+    Allocates nothing and runs no bytecode, which would swallow a Ctrl-C.
+    """
+    state = ptr32(_state)
+    if state[_RUNNING] == 0:
+        return
+    segment = ptr32(_segments)
+    at = state[_AT]
+    row_mask = state[_ROW_MASK]
+    levels = state[_LEVELS]
+    if row_mask == 0:
+        levels &= 0xFF ^ _STEP_LINES
+
+    # Ramp toward the cruising rate, or the exit rate once the end is near.
+    rate = state[_RATE]
+    if state[_LEFT] > segment[at + _BRAKE]:
+        rate += segment[at + _RAMP]
+        if rate > segment[at + _CRUISE]:
+            rate = segment[at + _CRUISE]
+    else:
+        rate -= segment[at + _RAMP]
+        if rate < segment[at + _EXIT]:
+            rate = segment[at + _EXIT]
+    phase = state[_PHASE] + rate
+
+    if state[_LEFT] == 0:
+        # Between segments. No step is due on the tick after a step, so DIR can settle.
+        if state[_TOTAL]:
+            at += _SEGMENT
+        if at == state[_END]:
+            state[_RUNNING] = 0
+        else:
+            state[_AT] = at
+            rate = segment[at + _ENTRY]
+            total = 0
+            for motor in range(2):
+                steps = segment[at + _STEPS + motor] - _BIAS
+                if steps:
+                    heading = 2
+                    if steps < 0:
+                        heading = 0
+                        steps = 0 - steps
+                    state[_HEADING + motor] = heading
+                    if row_mask == 0:
+                        levels = levels & (0xFF ^ 2 << 4 * motor) | heading << 4 * motor
+                state[_SHARE + motor] = steps
+                if steps > total:
+                    total = steps
+            state[_LEFT] = total
+            state[_TOTAL] = total
+            state[_ERROR] = total >> 1
+            state[_ERROR + 1] = total >> 1
+    elif phase >= ONE_STEP:
+        # Ticks that queued up behind other work arrive in a burst, which no rotor could follow.
+        now = int(ticks_us()) & _TICKS_MASK  # type: ignore[call-overload]
+        if (now - state[_LAST_US]) & _TICKS_MASK < state[_GAP_US]:
+            phase = state[_PHASE]
+        else:
+            phase -= ONE_STEP
+            state[_LAST_US] = now
+            state[_LEFT] -= 1
+            for motor in range(2):
+                error = state[_ERROR + motor] + state[_SHARE + motor]
+                if error >= state[_TOTAL]:
+                    error -= state[_TOTAL]
+                    count = state[_COUNT + motor] + state[_HEADING + motor] - 1
+                    state[_COUNT + motor] = count
+                    if row_mask:
+                        levels &= 0xF0 >> 4 * motor
+                        levels |= state[_ROWS + (count & row_mask)] << 4 * motor
+                    else:
+                        levels |= 1 << 4 * motor
+                state[_ERROR + motor] = error
+    state[_RATE] = rate
+    state[_PHASE] = phase
+
+    # Write the lines that changed.
+    changed = levels ^ state[_LEVELS]
+    if changed:
+        state[_LEVELS] = levels
+        levels ^= state[_INVERTED]
+        pins = _pins
+        line = 0
+        while changed:
+            if changed & 1:
+                pins[line](levels >> line & 1)
+            changed >>= 1
+            line += 1
+
+
+def segment(a: int, b: int, rates: tuple[int, int, int], ramp: int, brake: int) -> tuple[int, ...]:
+    """One segment for `Steppers.start`; the rates are entry, cruise and exit."""
+    return (a + _BIAS, b + _BIAS) + rates + (ramp, brake)
+
+
+class Steppers:
+    """Both motors' drivers, and the plain face of the sequencer."""
+
+    def __init__(self, settings: dict[str, Any], counts: list[int]) -> None:
+        """`counts` restores the rotors' phase after a rebuild; (0, 0) is the first row."""
+        driver = settings["driver"]
+        self.tick_hz: int = settings["tick_hz"]
+        self._enable = optional(settings["enable_pin"], True)
+        self._four_lines = driver.startswith("four")
+        self.can_release = self._four_lines or self._enable is not None
+        self.energised = False
+
+        rows = _SEQUENCES[driver]
+        for slot in range(_STATE):
+            _state[slot] = 0
+        for row, lines in enumerate(rows):
+            _state[_ROWS + row] = lines
+        _state[_ROW_MASK] = len(rows) - 1
+        _state[_GAP_US] = 1_250_000 // self.tick_hz
+        _state[_COUNT] = counts[0] + _BIAS
+        _state[_COUNT + 1] = counts[1] + _BIAS
+
+        self._lines = []  # (bit of _LEVELS, gpio)
+        for motor, key in enumerate(("motor_a_pins", "motor_b_pins")):
+            for line, (number, inverted) in enumerate(settings[key], 4 * motor):
+                self._lines.append((line, number))
+                _state[_INVERTED] |= inverted << line
+        self._drive(not self._four_lines)
+
+    def _drive(self, on: bool) -> None:
+        """Write every motor line: the present row of the sequence, or all off."""
+        mask = _state[_ROW_MASK]
+        a, b = (_state[_ROWS + (count & mask)] for count in self.counts())
+        _state[_LEVELS] = a | b << 4 if on else 0
+        levels = _state[_LEVELS] ^ _state[_INVERTED]
+        for line, number in self._lines:
+            _pins[line] = Pin(number, Pin.OUT, value=levels >> line & 1)
+
+    def energise(self) -> int:
+        """Power the windings; returns the ms to wait before the first step."""
+        if self.energised:
+            return 0
+        self._power(True)
+        return _WAKE_MS
+
+    def release(self) -> None:
+        """Stop, and cut the windings' current where the driver can."""
+        self.stop()
+        self._power(False)
+
+    def _power(self, on: bool) -> None:
+        self.energised = on
+        if self._four_lines:
+            self._drive(on)
+        if self._enable:
+            self._enable.set(on)
+
+    def counts(self) -> list[int]:
+        """The absolute steps of motors A and B."""
+        return [_state[_COUNT] - _BIAS, _state[_COUNT + 1] - _BIAS]
+
+    def start(self, segments: array[int]) -> None:
+        """Begin to replay segments, at least one, each with at least one step."""
+        global _segments, _timer_hz
+        _segments = segments
+        _state[_AT] = _state[_LEFT] = _state[_TOTAL] = _state[_PHASE] = 0
+        _state[_END] = len(segments)
+        _state[_RUNNING] = 1
+        if _timer_hz != self.tick_hz:
+            _timer_hz = self.tick_hz
+            _timer.init(mode=Timer.PERIODIC, freq=_timer_hz, callback=_tick)
+
+    def running(self) -> bool:
+        return _state[_RUNNING] != 0
+
+    def brake(self) -> None:
+        """Cut a motion of one segment short, slowing down so that no step is lost."""
+        _state[_LEFT] = min(_state[_LEFT], _segments[_BRAKE] + 1)
+
+    def stop(self) -> None:
+        """Stop dead, and give the timer's share of the CPU back to the search.
+
+        An ESP32's timer runs on: in MicroPython 1.26 to 1.28 each start leaks a reference, and the
+        255th stops the clock.
+        """
+        global _timer_hz
+        _state[_RUNNING] = 0
+        if _timer_hz and sys.platform != "esp32":
+            _timer.deinit()
+            _timer_hz = 0

@@ -1,0 +1,43 @@
+"""Reset the board, and so switch the coils off, if the main loop hangs while one is on.
+
+`machine.WDT` cannot be stopped, and a running one would reboot the board under mpremote. So it
+runs only while a coil is on: an RP2 chip's is stopped through its register, and any other is given
+a week.
+"""
+
+import sys
+
+import chip
+import machine
+from micropython import const
+
+_ARMED_MS = const(4000)
+_DISARMED_MS = const(7 * 24 * 3600 * 1000)
+_RP2_ENABLE_BIT = const(30)
+
+_timer: machine.WDT | None = None
+_armed = False
+
+
+def arm() -> None:
+    global _timer, _armed
+    if not _armed:
+        _timer = machine.WDT(timeout=_ARMED_MS)
+        _armed = True
+
+
+def disarm() -> None:
+    global _timer, _armed
+    if not _armed:
+        return
+    if sys.platform == "rp2":
+        control = 0x400D8000 if chip.name() == "rp2350" else 0x40058000
+        machine.mem32[control + 0x3000] = 1 << _RP2_ENABLE_BIT  # +0x3000: the alias that clears
+    else:
+        _timer = machine.WDT(timeout=_DISARMED_MS)
+    _armed = False
+
+
+def feed() -> None:
+    if _timer:
+        _timer.feed()
