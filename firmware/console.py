@@ -125,6 +125,7 @@ class Console:
                 error = self._explain(fault)
         if not app.robot.moving:
             app.save()
+            app.mode.claim()
         return error
 
     def _dispatch(self, line: str, sensed: bool = False) -> Any:

@@ -13,7 +13,8 @@ def start(app: App) -> None:
         import startup
 
         startup.run(app)
-    app.mode.configure()  # last, as the hash table takes the heap that is left
+    app.mode.configure()
+    app.mode.claim()
 
 
 def main() -> None:

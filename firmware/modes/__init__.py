@@ -126,7 +126,10 @@ class Mode:
         """Boot is done, or a setting changed. Raising Refused takes the change back."""
 
     def release(self) -> None:
-        """Give back any heap that can be spared, until the next `configure`."""
+        """Give back any heap that can be spared, until the next `claim`."""
+
+    def claim(self) -> None:
+        """Take what the heap can spare; asked after each command, once its code is dropped."""
 
     def spare(self) -> int:
         """The bytes that hash table and network hold, which the heap's budget leaves out."""

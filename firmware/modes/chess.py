@@ -2,7 +2,7 @@
 
 import random
 
-from engine import Engine, coordinate, mate_in, time_for_move
+from engine import FULL_STRENGTH, Engine, coordinate, mate_in, time_for_move
 from errors import Refused
 from micropython import const
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from modes import Limits, Task
 
-_STRONGEST = const(10)
+_PLAIN_MOVE = const(0xFFFF)  # a reported move, without the kind that it promotes to
 _LONGEST_PONDER_MS = const(120_000)
 
 
@@ -25,30 +25,33 @@ class Chess(ChessRules):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.engine = Engine(self.board)
-        self._configured: Any = None  # the hash and eval settings that the engine has
-        self._wanted_hash = app.settings["hash"]
+        self._claimed: Any = None  # the hash and eval settings that the engine has
+        self._room_kb = 0  # the largest hash table that fitted then
         self._expected = 0  # the person's move in the last search's line
         self._pondered: Any = None  # the key of the position after it, and the last report there
 
     def configure(self) -> None:
-        size, evaluation = wanted = self.app.settings["hash"], self.app.settings["eval"]
         self._pondered = None
-        if wanted == self._configured:
+        size = self.app.settings["hash"]
+        if self._claimed and size not in ("auto", self._claimed[0]) and size > self._room_kb:
+            raise Refused("setting", "the heap has room for a hash of %d KB" % self._room_kb)
+
+    def claim(self) -> None:
+        size, evaluation = wanted = self.app.settings["hash"], self.app.settings["eval"]
+        if wanted == self._claimed:
             return
-        self._configured = None
-        try:
-            self.engine.configure(None if size == "auto" else size, evaluation == "network")
-        except (MemoryError, Refused):
-            self.engine.configure(None, evaluation == "network")
-            why = "hash %s does not fit; the heap has room for %d KB" % (size, self.engine.hash_kb)
-            if size != self._wanted_hash:
-                raise Refused("setting", why)
-            self.app.say("note memory " + why)
-        self._configured, self._wanted_hash = wanted, size
+        engine, self._claimed = self.engine, wanted
+        engine.configure(None, evaluation == "network")
+        self._room_kb = engine.hash_kb
+        if size == "auto":
+            return
+        engine.resize(min(size, self._room_kb))
+        if engine.hash_kb < size:
+            self.app.say("note memory the heap has room for a hash of only %d KB" % engine.hash_kb)
 
     def release(self) -> None:
-        self._configured = None
-        self.engine.configure(0, self.app.settings["eval"] == "network")
+        self._claimed = None
+        self.engine.resize(0)
 
     def spare(self) -> int:
         return self.engine.spare_bytes()
@@ -66,13 +69,11 @@ class Chess(ChessRules):
     def choose(self, limits: Limits) -> Generator[int, None, int]:
         pondered, self._pondered = self._pondered, None
         if pondered and pondered[0] == self.board.key() and not (limits.nodes or limits.depth):
-            # The person played the expected move, and took longer than the machine would now.
-            _, _, _, ms, pv = report = pondered[1]
-            move = self._legal(pv[0])
-            if move and 0 < limits.ms <= ms:
-                self._report(*report)
-                return move
-        level = _STRONGEST if limits.strongest else self.app.settings["level"]
+            _, _, _, ms, pv = pondered[1]
+            if 0 < limits.ms <= ms:  # it has already thought for longer than it would now
+                self._report(*pondered[1])
+                return int(pv[0] & _PLAIN_MOVE)
+        level = FULL_STRENGTH if limits.strongest else self.app.settings["level"]
         book = self.app.settings["book"] and not limits.infinite
         return (
             yield from self._think(self._report, limits.ms, limits.nodes, limits.depth, level, book)
@@ -89,16 +90,10 @@ class Chess(ChessRules):
         Not with a node limit, whose moves must repeat, nor at a level that holds back anyway.
         """
         settings = self.app.settings
-        wanted = settings["ponder"] and settings["level"] == _STRONGEST and not settings["nodes"]
-        expected = wanted and self._expected and self._legal(self._expected)
-        return self._ponder(expected) if expected else None
-
-    def _legal(self, reported: int) -> int:
-        """The legal move that a search reported so, or 0."""
-        for move in self.board.legal_moves():
-            if self.coordinate(move) == coordinate(reported):
-                return move
-        return 0
+        wanted = settings["ponder"] and settings["level"] == FULL_STRENGTH and not settings["nodes"]
+        if wanted and self._expected and self._expected in self.board.legal_moves():
+            return self._ponder(self._expected)
+        return None
 
     def _ponder(self, expected: int) -> Task:
         def keep(*report: Any) -> None:
@@ -110,7 +105,7 @@ class Chess(ChessRules):
             key = self.board.key()
             if self.board.count_moves():
                 book = self.app.settings["book"]
-                yield from self._think(keep, _LONGEST_PONDER_MS, 0, 0, _STRONGEST, book)
+                yield from self._think(keep, _LONGEST_PONDER_MS, 0, 0, FULL_STRENGTH, book)
         finally:
             self.board.unmake()
 
@@ -126,7 +121,7 @@ class Chess(ChessRules):
         )
 
     def _report(self, depth: int, score: int, nodes: int, ms: int, pv: list[int]) -> None:
-        self._expected = pv[1] if len(pv) > 1 else 0
+        self._expected = pv[1] & _PLAIN_MOVE if len(pv) > 1 else 0
         mate = mate_in(score)
         self.info(depth, "mate %d" % mate if mate else "cp %d" % score, nodes, ms, pv)
 

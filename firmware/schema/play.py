@@ -24,7 +24,7 @@ SETTINGS = (
     ("level", "10", (1, 10), "playing strength; 10 is the strongest"),
     ("movetime", "3000", (1, 3600000), "thinking time for a move, in ms"),
     ("nodes", "0", (0, 1000000000), "nodes for a move; 0 thinks by time"),
-    ("hash", "auto", (0, 16384, "auto"), "hash table in KB; auto takes the free heap"),
+    ("hash", "auto", (0, 256, "auto"), "hash table in KB; auto takes the free heap"),
     ("eval", "network", "network|tables", "how the engine judges a position"),
     ("book", "on", "on|off", "play from the opening book"),
     ("ponder", "on", "on|off", "think on the person's time"),
