@@ -56,8 +56,10 @@ def connect(
         return
 
     from mcuchess.sim.simulator import Simulator
+    from mcuchess.sim.state import stored_profile
 
-    with Simulator(args.profile or profile, state=args.state, fast=args.fast) as simulator:
+    profile = args.profile or stored_profile(args.state) or profile
+    with Simulator(profile, state=args.state, fast=args.fast) as simulator:
         if simulator.notice:
             tell(simulator.notice)
         with open_link(simulator.port, SIMULATOR_PATIENCE_SECONDS) as link:
