@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _USUAL_SQUARE = "e1"
 _LAMPS = const(3)
-_MATE = const(30_000)  # `evals` scores a mate as the chess engine does: this, less the plies
+_MATE = const(16000)  # `evals` scores a mate as the chess engine does: this, less the plies
 
 
 class Torres(ChessRules):

@@ -1,0 +1,94 @@
+"""Installs the last commit in each of the three ways, and uses it away from any checkout."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+from mcuchess import build
+from tools.pico import Pico, serve
+
+_WAYS = ("wheel", "folder", "git")
+_CHECKOUT = Path(__file__).resolve().parents[2]
+_PACKAGED = {"host": "", "firmware": "firmware"}  # a folder, and where it goes in the package
+
+
+def run(*command: str | Path, cwd: Path, stdin: str = "") -> str:
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment["MCUCHESS_DATA"] = str(cwd / "data")
+    done = subprocess.run(
+        command, cwd=cwd, env=environment, input=stdin, text=True, capture_output=True
+    )
+    require(not done.returncode, f"{' '.join(map(str, command))}\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def require(condition: bool, complaint: str) -> None:
+    if not condition:
+        sys.exit(f"failed: {complaint}")
+
+
+def install(way: str, scratch: Path) -> int:
+    """Install from a clone, which is then deleted; returns the number of files checked."""
+    clone, pip = scratch / "clone", scratch / "venv" / "bin" / "pip"
+    run("git", "clone", "--quiet", _CHECKOUT, clone, cwd=scratch)
+    sources = {
+        Path(inside, name): data
+        for folder, inside in _PACKAGED.items()
+        for name, data in build.contents(clone / folder).items()
+    }
+    target: str | Path = f"git+{clone.as_uri()}" if way == "git" else clone
+    if way == "wheel":
+        run(pip, "wheel", "--no-deps", "--wheel-dir", clone / "dist", clone, cwd=scratch)
+        (target,) = (clone / "dist").glob("*.whl")
+    run(pip, "uninstall", "--yes", "mcuchess", cwd=scratch)
+    run(pip, "install", "--no-compile", target, cwd=scratch)
+    shutil.rmtree(clone)
+    (package,) = (scratch / "venv").glob("lib/*/site-packages/mcuchess")
+    installed = {Path(name): data for name, data in build.contents(package).items()}
+    require(installed == sources, f"the package differs: {installed.keys() ^ sources.keys()}")
+    return len(sources)
+
+
+def play(mcuchess: Path, scratch: Path) -> None:
+    lines = "set nodes 500\ne2e4\nfen\nsim board\n"
+    replies = run(mcuchess, "console", "--sim", "--fast", cwd=scratch, stdin=lines).splitlines()
+    moves = [reply for reply in replies if reply.startswith("move ")]
+    game = [reply.split()[1] for reply in replies if reply.startswith("fen ")]
+    table = [reply.split()[2] for reply in replies if reply.startswith("sim board ")]
+    require(len(moves) == 2 and len(game) == 1 and game == table, "\n".join(replies))
+    run(mcuchess, "play", "--sim", "--fast", "--plain", cwd=scratch, stdin="quit\n")
+
+
+def flash(mcuchess: Path, scratch: Path) -> None:
+    with tempfile.TemporaryDirectory() as blank, Pico(Path(blank)) as pico:
+        with serve(pico) as port:
+            run(mcuchess, "flash", "--port", port, cwd=scratch)
+        require("perft 400" in pico.command("perft 2"), "the flashed board cannot count moves")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make measure-install", description=__doc__)
+    parser.add_argument("--way", choices=_WAYS, help="only this one")
+    parser.add_argument("--no-flash", action="store_true", help="do without the emulated Pico")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        venv.create(scratch / "venv", with_pip=True)
+        mcuchess = scratch / "venv" / "bin" / "mcuchess"
+        for way in [args.way] if args.way else _WAYS:
+            print(f"{way}: all {install(way, scratch)} files installed", flush=True)
+            play(mcuchess, scratch)
+            run(mcuchess, "build", "pico", cwd=scratch)
+            print(f"{way}: plays on the simulator, and builds", flush=True)
+            if not args.no_flash:
+                flash(mcuchess, scratch)
+                print(f"{way}: flashes the emulated Pico", flush=True)
+
+
+if __name__ == "__main__":
+    main()
