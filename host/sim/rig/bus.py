@@ -94,7 +94,7 @@ class Bus:
         self.rest_levels = bytearray(PINS)  # what the resistors hold an undriven line at
         self.sources: list[Callable[[], int | None] | None] = [None] * PINS
         self.fed: list[int | None] = [None] * PINS
-        self._watchers: dict[int, Callable[[float, float], None]] = {}
+        self.watchers: dict[int, Callable[[float, float], None]] = {}
         self._log_pins: list[int] = []
         self._log_reader: Callable[[memoryview], None] = lambda edges: None
         CELLS[_LOGGED] = 0
@@ -107,7 +107,7 @@ class Bus:
 
     def watch(self, pin: int, watcher: "Callable[[float, float], None]") -> None:
         """Have `watcher(duty, hz)` called whenever this pin changes; a steady level has 0 Hz."""
-        self._watchers[pin] = watcher
+        self.watchers[pin] = watcher
 
     def level(self, pin: int) -> int:
         """What is on a line that only the board drives."""
@@ -116,11 +116,14 @@ class Bus:
     def read(self, pin: int) -> int:
         if self.outputs[pin]:
             return CELLS[_LEVEL + pin]
+        level = self.fed_level(pin)
+        return self.pulls[pin] if level is None else level
+
+    def fed_level(self, pin: int) -> int | None:
+        """What the outside puts on a pin; None if it leaves it open."""
         level = self.fed[pin]
         source = self.sources[pin]
-        if level is None and source:
-            level = source()
-        return self.pulls[pin] if level is None else level
+        return source() if level is None and source else level
 
     def configure(self, pin: int, output: bool, level: int | None = None) -> None:
         """Make a pin a plain output or an input, which also takes it from its PWM."""
@@ -139,7 +142,7 @@ class Bus:
                 self.flush()
             CELLS[_LEVEL + pin] = latch
             CELLS[_HEARD_BY + pin] = _LOG if output else _NOBODY
-        elif pin in self._watchers:
+        elif pin in self.watchers:
             CELLS[_HEARD_BY + pin] = _WATCHER if output else _NOBODY
             self.attend(pin)
 
@@ -158,7 +161,7 @@ class Bus:
 
     def attend(self, pin: int) -> None:
         self.flush()
-        if pin in self._watchers and self.connected:
+        if pin in self.watchers and self.connected:
             _with_heap(self._tell, pin)
 
     def flush(self) -> None:
@@ -168,7 +171,7 @@ class Bus:
 
     def _tell_watcher(self, pin: int) -> None:
         duty, hz = self.pwm[pin] or (self.level(pin), 0)
-        self._watchers[pin](duty, hz)
+        self.watchers[pin](duty, hz)
 
     def _empty_log(self, _: int) -> None:
         used = CELLS[_LOGGED]

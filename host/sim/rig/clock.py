@@ -98,7 +98,7 @@ class Clock:
         computed = _wall_diff(_wall_us(), self.wall)
         if computed >= _COMPUTING_US:
             us += min(computed, _cpu_us() - self._cpu)
-        self._run_until(self.now() + us)
+        self.run_until(self.now() + us)
         self.skip_computing()
 
     def skip_computing(self) -> None:
@@ -108,7 +108,8 @@ class Clock:
             self._cpu_read_at = wall
             self._cpu = _cpu_us()
 
-    def _run_until(self, end: int) -> None:
+    def run_until(self, end: int) -> None:
+        """Move on to the time `end`, whatever has been computed meanwhile."""
         while True:
             stop = min(end, self._event_at, self.watchdog_at, self._base + _SLICE_US)
             if self.timers:

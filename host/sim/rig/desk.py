@@ -7,7 +7,7 @@ and holds back all after it but `stop` and `halt`.
 
 from rig import lines
 from rig.clock import clock
-from rig.hand import Cannot, Hand
+from rig.hand import Cannot
 from rig.machine import PWRON_RESET, Chip
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from rig.table import Table
     from rig.wire import Wire
 
-_LONGEST_LINE = 200
 _KEPT_BYTES = 1024  # of a line that is held back: plenty for the firmware to find it too long
 _MOST_WAITING = 256
 
@@ -36,15 +35,12 @@ class Request:
 
 class Desk:
     def __init__(self, wire: "Wire", table: "Table") -> None:
-        self.table = table
-        self.hand = Hand(table)
+        self._table = table
         self.stdin = b""  # what the firmware has yet to read
         self.tasks = 0  # while any is under way, the clock may not stand still
-        self.cut_us: int | None = None  # these two wait for the next command
-        self.later: list[tuple[int, bytes]] = []
         self.muffled: list[bytes] | None = None  # if a list, what the client is not to see yet
         self._wire = wire
-        self._lines = lines.Lines(self)
+        self._lines = lines.Lines(table)
         self._open: list[Request] = []  # in the order received
         self._with_firmware: list[Request] = []  # in the order passed on
         self._idle_tasks: list[Callable[[], None]] = []
@@ -102,7 +98,7 @@ class Desk:
             if request.is_sim:
                 if request is queue[0] and not request.started:
                     request.started = True
-                    self._answer(request)
+                    self._run(self._perform(request.text), request)
                     return
                 held = True
             elif not request.started and (
@@ -117,11 +113,11 @@ class Desk:
         self.stdin += request.unsent
         if request.closed:
             return
-        if self.cut_us is not None:
+        if self._lines.cut_us is not None:
             self._doomed = request
-            clock.after(self.cut_us, self._cut)
-            self.cut_us = None
-        later, self.later = self.later, []
+            clock.after(self._lines.cut_us, self._cut)
+            self._lines.cut_us = None
+        later, self._lines.later = self._lines.later, []
         for delay_us, line in later:
             self._run(self._send_later(delay_us, line), None)
 
@@ -134,19 +130,8 @@ class Desk:
 
     # The simulator's own lines
 
-    def _answer(self, request: Request) -> None:
-        self._run(self._perform(request.text), request)
-
     def _perform(self, line: bytes) -> "Iterator[int]":
-        if len(line) > _LONGEST_LINE or any(byte > 126 for byte in line):
-            raise lines.Unknown("a line of the simulator's is ASCII, 200 bytes at most")
-        word, arguments = lines.parse(line.decode())
-        answer = getattr(self._lines, word)(*arguments)
-        if isinstance(answer, str):
-            for part in ("sim %s %s" % (word, answer)).split("\n"):
-                self._show(part.strip().encode())
-        elif answer:
-            yield from answer
+        return self._lines.perform(line, lambda reply: self._show(reply.encode()))
 
     def _run(self, task: "Iterator[int]", request: Request | None) -> None:
         """Step a task by the clock; its end closes `request`."""
@@ -202,7 +187,7 @@ class Desk:
             self._advance()
             return
         if word in (b"note", b"ask", b"event", b"move") and max(line) < 128:
-            self.hand.hears(line.decode())
+            self._lines.hand.hears(line.decode())
         self._show(line)
 
     def _show(self, line: bytes) -> None:
@@ -226,7 +211,7 @@ class Desk:
                 self._open.remove(request)
             self._with_firmware = []
             self._advance()
-        self.table.pieces.judge_strays()
+        self._table.pieces.judge_strays()
         steps, self._idle_tasks = self._idle_tasks, []
         for step in steps:
             step()
@@ -234,7 +219,7 @@ class Desk:
     # Power
 
     def _cut_power(self) -> None:
-        self.table.grip.lose_power()
+        self._table.grip.lose_power()
         self.muffled = [b"error power the power failed"]
         Chip.die(PWRON_RESET)
 

@@ -5,19 +5,20 @@ that yields microseconds to wait, or `IDLE` to wait until the firmware waits for
 """
 
 from rig.bus import bus
-from rig.hand import Cannot
+from rig.hand import Cannot, Hand
 from rig.pieces import LETTERS, PARKING, SQUARES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
-    from rig.desk import Desk
+    from rig.table import Table
 
     Task = Iterator[int]
 
 IDLE = -1
 
+_LONGEST_LINE = 200
 _HOUR_MS = 3_600_000
 _REACH_US = 100_000  # for the hand to lift or put down one piece
 _NOTICE_US = 1_500_000  # a board has seen by then that the table stands still
@@ -93,9 +94,11 @@ def _layout(placement: str) -> str:
     return layout
 
 
-def parse(line: str) -> tuple[str, list[str]]:
+def _parse(line: bytes) -> tuple[str, list[str]]:
     """The word and the arguments of `sim WORD ...`."""
-    words = line.split()
+    if len(line) > _LONGEST_LINE or max(line) > 126:
+        raise Unknown("a line of the simulator's is ASCII, and has 200 bytes at most")
+    words = line.decode().split()
     word = words[1].lower() if len(words) > 1 else ""
     if word not in USAGE:
         raise Unknown("no such line of the simulator's: `sim help` lists them")
@@ -110,13 +113,24 @@ def is_sim(line: bytes) -> bool:
 
 
 class Lines:
-    def __init__(self, desk: "Desk") -> None:
-        self._desk = desk
-        self._table = desk.table
-        self._hand = desk.hand
+    def __init__(self, table: "Table") -> None:
+        self.hand = Hand(table)
+        self.cut_us: int | None = None  # these two are orders for the next command
+        self.later: list[tuple[int, bytes]] = []
+        self._table = table
+
+    def perform(self, line: bytes, say: "Callable[[str], None]") -> "Task":
+        """Carry out one line, or raise `Cannot`."""
+        word, arguments = _parse(line)
+        answer = getattr(self, word)(*arguments)
+        if isinstance(answer, str):
+            for part in answer.split("\n"):
+                say(("sim %s %s" % (word, part)).strip())
+        elif answer:
+            yield from answer
 
     def help(self) -> str:
-        return "\nsim help ".join((word + " " + USAGE[word][0]).strip() for word in sorted(USAGE))
+        return "\n".join((word + " " + USAGE[word][0]).strip() for word in sorted(USAGE))
 
     def board(self) -> str:
         return self._table.placement()
@@ -149,44 +163,44 @@ class Lines:
         return "lamp %s beeps %d" % ("on" if lit else "off", self._table.beeps)
 
     def cut(self, ms: str) -> None:
-        self._desk.cut_us = _whole(ms, _HOUR_MS) * 1000
+        self.cut_us = _whole(ms, _HOUR_MS) * 1000
 
     def after(self, ms: str, *words: str) -> None:
-        line = " ".join(words)
-        if is_sim(line.encode()):
-            parse(line)
-        self._desk.later.append((_whole(ms, _HOUR_MS) * 1000, line.encode()))
+        line = " ".join(words).encode()
+        if is_sim(line):
+            _parse(line)
+        self.later.append((_whole(ms, _HOUR_MS) * 1000, line))
 
     def wait(self, ms: str) -> "Task":
         yield _whole(ms, _HOUR_MS) * 1000
         yield IDLE
 
     def lift(self, place: str) -> "Task":
-        self._hand.lift(_place(place))
+        self.hand.lift(_place(place))
         yield _REACH_US
 
     def put(self, place: str, letter: str | None = None) -> "Task":
         if letter and (len(letter) > 1 or letter not in LETTERS):
             raise Cannot("a piece is one of the letters " + LETTERS)
-        self._hand.put(_place(place, or_box=True), letter)
+        self.hand.put(_place(place, or_box=True), letter)
         yield _REACH_US
 
     def move(self, source: str, target: str) -> "Task":
         source, target = _place(source), _place(target, or_box=True)
-        if self._hand.at(source) is None:
+        if self.hand.at(source) is None:
             raise Cannot("nothing stands on " + source)
-        if target not in ("box", source) and self._hand.at(target):
+        if target not in ("box", source) and self.hand.at(target):
             raise Cannot(target + " is not free: to capture, `sim lift` the victim first")
         yield from self.lift(source)
         yield from self.put(target)
         yield from self._step_back()
 
     def arrange(self, placement: str, *other_fen_fields: str) -> "Task":
-        self._hand.arrange(_layout(placement))
+        self.hand.arrange(_layout(placement))
         yield from self._step_back()
 
     def obey(self) -> None:
-        self._hand.obey()
+        self.hand.obey()
 
     def mark(self) -> None:
         self._table.grip.lose()
