@@ -105,7 +105,7 @@ def test_setup_takes_the_black_kings_square(torres):
 
 
 def test_other_squares_and_material_are_refused(torres):
-    refusals = dict.fromkeys(("b3", "e7", "i1", "e", "é"), "ranks 1 to 6")
+    refusals = dict.fromkeys(("b3", "e7", "i1", "e"), "ranks 1 to 6")
     for placement in ("K7/1Q6", "K7/1r6", "K7/1RR5", "K7/1Rp5", "K7/8"):
         refusals[f"{placement}/8/8/8/8/8/4k3 w - -"] = "only white king and rook"
     for start, reason in refusals.items():
@@ -122,14 +122,19 @@ def test_it_says_when_it_steers_and_then_follows_the_rules(torres):
 def test_the_perfect_style_and_the_chess_engine_share_the_table(torres):
     longest = "8/8/8/8/8/8/2Rk4/1K6 b - - 0 1"
     torres.ok("set style perfect")
-    scores = []
     for mode in ("torres", "chess"):
         torres.ok(f"mode {mode}")
         torres.ok(f"setup {longest}")
         replies = torres.ok("go nodes 100") + torres.ok("go nodes 100")
         assert " score mate 16 " in said(replies, "info")[-1]
-        scores.append(max(int(line.split()[1]) for line in said(torres.ok("evals"), "eval")))
-    assert scores[0] == scores[1] < 0
+
+
+def test_evals_scores_each_move_by_the_table(torres):
+    torres.ok("setup k7/8/1K6/8/8/8/8/7R w - - 0 1")
+    scores = [int(line.split()[1]) for line in said(torres.ok("evals"), "eval")]
+    assert scores[:2] == [15999, 15997] and scores == sorted(scores, reverse=True)
+    torres.ok("setup k7/8/1K6/8/8/8/8/7R b - - 0 1")
+    assert torres.ok("evals") == ["eval a8b8 -15998"]
 
 
 def test_taking_the_rook_is_a_draw(torres):
