@@ -127,7 +127,7 @@ class LineMode:
         self._ranked = False
         if moved:
             self._drawn = (state.game, state.result)
-            self._print(diagram(state, self._flipped != (state.person == "black")))
+            self._print(diagram(state, self._flipped != state.behind_black))
         if self._attended and not self._prompting:
             print("> ", end="", flush=True)
             self._prompting = True

@@ -200,7 +200,7 @@ class Session:
         with self._changed:
             delay = None if self.refusal else self._director.due(self.state)
             if self._jobs.empty():
-                self.update(busy=delay is not None, progress=None)
+                self.update(busy=delay is not None, progress=None, moving=False)
         try:
             return self._jobs.get(timeout=delay)
         except queue.Empty:

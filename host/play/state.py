@@ -67,6 +67,7 @@ class State:
     clock: Clock | None = None
     parked: str = ""
     carriage: Carriage | None = None
+    moving: bool = False
     progress: tuple[int, int, str] | None = None
     ask: str = ""  # `<code> <text>`, and so is `alarm`.
     alarm: str = ""
@@ -92,6 +93,11 @@ class State:
     @property
     def persons_turn(self) -> bool:
         return not self.result and not self.demo and self.person in ("manual", self.game.turn)
+
+    @property
+    def behind_black(self) -> bool:
+        """Which way up to draw. Torres's rules say "down" for rank 1, so there White stays below."""
+        return self.person == "black" and self.game.mode != "torres"
 
     @property
     def needs_hand(self) -> bool:
@@ -131,8 +137,20 @@ def _state(state: State, text: str) -> State:
 
 def _history(state: State, text: str) -> State:
     game = state.game.retold(*state.heading, text.split())
-    if game == state.game:
-        return state
+    return state if game == state.game else _replaced(state, game)
+
+
+def _game(state: State, text: str) -> State:
+    """Another game, told before the table is rearranged: a new one, or this one cut back."""
+    head, _, start = text.partition(" start")
+    told = fields(head)
+    game = state.game.retold(told["mode"], start.strip(), [])
+    if state.game.extends(game):
+        game = state.game.until(int(told["plies"]))
+    return replace(_replaced(state, game), person=told["person"], result="", reason="")
+
+
+def _replaced(state: State, game: Game) -> State:
     return replace(state, game=game, search=None, hint="", ranking=(), outputs=(), rule="")
 
 
@@ -159,7 +177,7 @@ def _carriage(state: State, text: str) -> State:
     x, y, *coils = text.split()
     told = fields(" ".join(coils))
     on = (told.get("magnet") == "on", told.get("lift") == "on")
-    return replace(state, carriage=Carriage(int(x) / 100, int(y) / 100, *on))
+    return replace(state, carriage=Carriage(int(x) / 100, int(y) / 100, *on), moving=True)
 
 
 def _progress(state: State, text: str) -> State:
@@ -178,7 +196,7 @@ def _info(state: State, text: str) -> State:
         nodes=int(told.get("nodes", 0)),
         line=state.game.variation(line.split()),
     )
-    return replace(state, search=search)
+    return replace(state, search=search, moving=False)
 
 
 def _eval(state: State, text: str) -> State:
@@ -199,6 +217,7 @@ READERS: dict[str, Callable[[State, str], State]] = {
     "state": _state,
     "start": lambda state, text: replace(state, heading=(state.heading[0], text)),
     "history": _history,
+    "game": _game,
     "move": _move,
     "result": _result,
     "clock": _clock,

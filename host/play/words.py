@@ -26,7 +26,7 @@ REASONS = {
 }
 TYPED_HELP = {
     "e4, Nf3, e2e4": "a move (in Connect Four, a column: 1 to 7)",
-    "new [SIDE]": "a new game; you play white, black, manual (both) or demo (neither)",
+    "new [SIDE]": "new game: white, black, manual (both) or demo",
     "mode NAME": "another game: chess, torres, octavius or connect4",
     "set level 1..10": "how well the machine plays",
     "undo, hint, resign": "take back, ask for advice, give up",
@@ -34,11 +34,11 @@ TYPED_HELP = {
     "setup FEN": "set a position up",
     "open FILE [N]": "replay a PGN game, or set up an EPD or FEN puzzle",
     "pause, step, back": "in a replay; also continue, next and previous",
-    "save [FILE]": "add the game to a PGN file (each is also saved by itself)",
+    "save [FILE]": "add the game to a PGN file; each is kept anyway",
     "stop, halt": "finish the move now; emergency stop",
     "placed, resume": "you did what was asked; clear an alarm",
     "flip, quit": "turn the board round; leave",
-    "commands": "list all the board's own commands, which work here too",
+    "commands": "list the board's own commands, which work here too",
 }
 # Lines that the terminal draws, or that only programs need.
 DRAWN = {"ok", "info", "event", "eval", "outputs", "line", "rule", "move", "result", "ask", "alarm"}
@@ -50,9 +50,10 @@ def narrate(line: str, state: State) -> str | None:
     if not line or word in DRAWN or line.startswith("clock white"):
         return None
     if word == "error":
-        return sentence(rest.partition(" ")[2] or rest)
+        code, _, text = rest.partition(" ")
+        return text if code == "syntax" else sentence(text or code)  # That one quotes the player.
     if word == "note":
-        return sentence(rest)
+        return sentence(rest.removeprefix("heat "))
     if word == "hint":
         return f"Hint: {state.game.variation([state.hint])}"
     if word == "ready":

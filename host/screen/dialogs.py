@@ -8,11 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Button, Label, OptionList, RadioButton, RadioSet, Static
+from textual.widgets import Button, Label, OptionList, RadioSet, Static
 from textual.widgets.option_list import Option
 
 from mcuchess.play.game import MODE_NAMES
 from mcuchess.play.state import State
+from mcuchess.screen.widgets import Radio
 
 Answer = TypeVar("Answer")
 
@@ -85,7 +86,7 @@ class NewGame(Dialog[tuple[str, ...]]):
         control = state.time_control
         self._columns = {
             "mode": ("Game", MODE_NAMES, state.game.mode),
-            "side": ("You play", SIDES, state.person),
+            "person": ("You play", SIDES, state.person),
             "level": ("Level", LEVELS, state.level),
             "clock": ("Clock", CLOCKS | {control: CLOCKS.get(control, control + " s")}, control),
         }
@@ -98,7 +99,7 @@ class NewGame(Dialog[tuple[str, ...]]):
                         yield Label(heading)
                         with RadioSet(id=name, compact=True):
                             for key, text in choices.items():
-                                yield RadioButton(text, key == chosen, name=key, id=_id(name, key))
+                                yield Radio(text, key == chosen, name=key, id=_id(name, key))
             yield Button("Start", "primary", id="start", compact=True)
 
     def on_button_pressed(self) -> None:
@@ -116,7 +117,7 @@ def _id(column: str, key: str) -> str:
 
 
 def new_game_commands(
-    state: State, mode: str, side: str, level: str, clock: str
+    state: State, mode: str, person: str, level: str, clock: str
 ) -> tuple[str, ...]:
     lines = []
     if level != state.level:
@@ -125,10 +126,10 @@ def new_game_commands(
         seconds, _, increment = clock.partition("+")
         lines += [f"set clock {seconds or 0}", f"set increment {increment or 0}"]
     usual_side = "black" if mode == "torres" else "white"
-    if mode == "torres" and side == "white":  # The automaton only knows how to play White.
-        side = usual_side
+    if mode == "torres" and person == "white":  # The automaton only knows how to play White.
+        person = usual_side
     if mode != state.game.mode:
         lines.append(f"mode {mode}")
-    if mode == state.game.mode or side != usual_side or state.opponent:
-        lines.append(f"new {side}")
+    if mode == state.game.mode or person != usual_side or state.opponent:
+        lines.append(f"new {person}")
     return tuple(lines)

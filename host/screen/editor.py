@@ -10,13 +10,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Button, Checkbox, Input, Static
+from textual.widgets import Button, Checkbox, Static
 
 from mcuchess.pgn import position_fault
 from mcuchess.play.words import sentence
 from mcuchess.screen.board import BoardView
 from mcuchess.screen.panels import clickable
 from mcuchess.screen.picture import ACCENT, FAINT, GLYPHS, LIGHT, MARKS, Scene, piece_ink
+from mcuchess.screen.widgets import Entry, Panel, Tick
 
 CASTLING = {"K": "White O-O", "Q": "White O-O-O", "k": "Black O-O", "q": "Black O-O-O"}
 ROOKS = {"K": chess.BB_H1, "Q": chess.BB_A1, "k": chess.BB_H8, "q": chess.BB_A8}
@@ -42,10 +43,10 @@ class Editor(Screen[str | None]):
         with Horizontal(id="main"):
             yield self._view
             with Vertical(id="side"):
-                yield Static(id="palette")
-                yield Checkbox("Black to move", id="black", compact=True)
+                yield Panel(id="palette")
+                yield Tick("Black to move", id="black", compact=True)
                 for right, label in CASTLING.items():
-                    yield Checkbox(label, name=right, compact=True)
+                    yield Tick(label, name=right, compact=True)
                 with Horizontal():
                     yield Button("Clear", id="clear", compact=True)
                     yield Button("Start position", id="reset", compact=True)
@@ -53,9 +54,7 @@ class Editor(Screen[str | None]):
                     yield Button("Set up", "primary", id="accept", compact=True)
                     yield Button("Cancel", id="cancel", compact=True)
         yield Static(id="messages")
-        yield Input(
-            placeholder="Or type Ke1 ke8 -d2, or paste a FEN. Enter alone sets it up.", compact=True
-        )
+        yield Entry("Or type Ke1 ke8 -d2, or paste a FEN. Enter alone sets it up.")
 
     def on_mount(self) -> None:
         self._show()
@@ -92,20 +91,20 @@ class Editor(Screen[str | None]):
                 self._board = chess.Board(None if name == "clear" else chess.STARTING_FEN)
                 self._show()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        placings = [PLACING.fullmatch(word) for word in event.value.split()]
+    def on_entry_typed(self, event: Entry.Typed) -> None:
+        placings = [PLACING.fullmatch(word) for word in event.line.split()]
         if not placings:
             self._accept()
             return
         try:
             if not all(placings):
-                self._board = chess.Board(event.value)
+                self._board = chess.Board(event.line)
         except ValueError:
+            self.query_one(Entry).fill(event.line)
             self._show("that is neither a FEN nor pieces on squares, such as Ke1 ke8 -d2")
             return
         for placing in filter(None, placings):
             self._put(placing[1], chess.parse_square(placing[2]))
-        event.input.clear()
         self._show()
 
     def _put(self, letter: str, square: int) -> None:
@@ -126,7 +125,7 @@ class Editor(Screen[str | None]):
         board = self._board
         pieces = {square: piece.symbol() for square, piece in board.piece_map().items()}
         self._view.show(Scene(pieces, flipped=self._flipped))
-        self.query_one("#palette", Static).update(self._palette())
+        self.query_one("#palette", Panel).show(self._palette())
         with self.prevent(Checkbox.Changed):
             for box in self.query(Checkbox):
                 box.value = box.name in board.castling_xfen() if box.name else not board.turn

@@ -7,11 +7,11 @@ import chess
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from mcuchess.play import words
 from mcuchess.play.game import COLUMNS
@@ -23,35 +23,16 @@ from mcuchess.screen.dialogs import PROMOTIONS, Choice, NewGame, Page
 from mcuchess.screen.editor import Editor
 from mcuchess.screen.picture import INKS
 from mcuchess.screen.scene import legal_moves, make_scene
+from mcuchess.screen.widgets import Entry, Panel
 
 CLOCK_SECONDS = 0.1
 MESSAGE_ROWS = 2
 LOG_LINES = 500
-LONGEST_TYPED = 1000
-STEP_KEYS = ("left", "right", "up", "down", "space")
-
-
-class Panel(Static):
-    """Text that is repainted only when it changes, and keeps its own colours when clickable."""
-
-    ALLOW_SELECT = False
-    shown = Text()
-
-    def on_mount(self) -> None:
-        self.auto_links = False
-
-    def show(self, text: Text) -> None:
-        if (text, text.style) != (self.shown, self.shown.style):
-            self.shown = text
-            self.update(text, layout=self.styles.height is not None and self.styles.height.is_auto)
 
 
 class GameScreen(Screen[None]):
     AUTO_FOCUS = "Input"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, action) for key, action in menus.BINDINGS.items()),
-        *(Binding(key, f"step('{key}')", priority=True) for key in STEP_KEYS),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = list(menus.BINDINGS.items())
 
     class Changed(Message):
         """The session has news."""
@@ -63,7 +44,7 @@ class GameScreen(Screen[None]):
         self.board = BoardView()
         self.history: deque[Text] = deque(maxlen=LOG_LINES)
         self._player = player
-        self._entry = Input(max_length=LONGEST_TYPED, compact=True, select_on_focus=False)
+        self._entry = Entry()
         self._news: deque[tuple[str, State]] = deque()
         self._said: list[Text] = []  # Since the player's last command.
         self._asked = ""  # That command, until its answer has been shown.
@@ -89,7 +70,6 @@ class GameScreen(Screen[None]):
         yield Panel(id="keys")
 
     def on_mount(self) -> None:
-        self._entry.cursor_blink = False
         self.session.listeners.append(self._hear)
         self.session.start()
         self.set_interval(CLOCK_SECONDS, self._tick)
@@ -145,10 +125,7 @@ class GameScreen(Screen[None]):
 
     @property
     def flipped(self) -> bool:
-        """The person's side is at the bottom, but Torres's rules say "down" toward rank 1."""
-        state = self.state
-        behind_black = state.person == "black" and state.game.mode != "torres"
-        return state.game.is_chess and self._flipped != behind_black
+        return self.state.game.is_chess and self._flipped != self.state.behind_black
 
     def _panel(self, name: str) -> Panel:
         return self.get_widget_by_id(name, Panel)
@@ -204,11 +181,10 @@ class GameScreen(Screen[None]):
         self._viewed = self._selected = None
         self.session.submit(*lines)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        event.input.clear()
+    def on_entry_typed(self, event: Entry.Typed) -> None:
         state = self.state
-        if event.value.strip():
-            self.action_do(event.value.strip())
+        if event.line:
+            self.action_do(event.line)
         elif not (state.persons_turn or state.busy or state.result or state.demo):
             self.submit("go")
 
@@ -231,13 +207,9 @@ class GameScreen(Screen[None]):
                     editor, lambda fen: self.submit(f"setup {fen}") if fen else None
                 )
             case "edit":
-                self.action_type("setup ")
+                self._entry.fill("setup ")
             case _:
                 self.submit(line)
-
-    def action_type(self, text: str) -> None:
-        self._entry.value = text
-        self._entry.cursor_position = len(text)
 
     def action_new(self) -> None:
         self.app.push_screen(
@@ -247,7 +219,7 @@ class GameScreen(Screen[None]):
     def action_menu(self) -> None:
         def choose(line: str | None) -> None:
             if line:
-                (self.action_type if line.endswith(" ") else self.action_do)(line)
+                (self._entry.fill if line.endswith(" ") else self.action_do)(line)
 
         self.app.push_screen(Choice("Menu", menus.menu(self.state)), choose)
 
@@ -269,9 +241,8 @@ class GameScreen(Screen[None]):
         self._selected = None
         self._draw()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """The arrows and the space bar belong to the entry line while it holds text."""
-        return action != "step" or not self._entry.value
+    def on_entry_stepped(self, event: Entry.Stepped) -> None:
+        self.action_step(event.key)
 
     def action_step(self, key: str) -> None:
         state = self.state

@@ -21,10 +21,10 @@ BINDINGS = {
 }
 LABELS = {"f1": "Help", "f2": "New", "f3": "Undo", "f4": "Hint", "f5": "Rank", "f6": "Flip"}
 KEY_HELP = {
-    "Mouse": "click or drag a piece; click a move in the list to look back",
+    "Mouse": "click or drag a piece; click a move to look back",
     "← → ↑ ↓": "step through the game; its start; its end",
-    "F1 to F8": "help, new, undo, hint, ranked moves, flip, editor, menu",
-    "Esc, Ctrl-X, Ctrl-Q": "finish the move now; emergency stop; leave",
+    "F1 to F8": "help, new, undo, hint, rank, flip, editor, menu",
+    "Esc, ^X, ^Q": "finish the move now; emergency stop; leave",
 }
 RANKING_COLUMNS = 3
 

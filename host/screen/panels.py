@@ -116,8 +116,13 @@ def evaluation_bar(search: Search | None, height: int, flipped: bool, colour: bo
     eighths = round(8 * height * (1 - share if flipped else share))
     rising, rest = ("#e8e8e8", "#3a3f4a")[:: -1 if flipped else 1]
     cells = (min(8, max(0, eighths - 8 * row)) for row in reversed(range(height)))
-    bar = "\n".join((" " + LEVELS)[filled] for filled in cells)
-    return Text(bar, f"{rising} on {rest}" if colour else "")
+    if not colour:
+        return Text("\n".join((" " + LEVELS)[filled] for filled in cells))
+    # A full cell is painted as background, which leaves no seams between the rows.
+    return Text("\n").join(
+        Text((" " + LEVELS)[filled], f"{rising} on {rising if filled == 8 else rest}")
+        for filled in cells
+    )
 
 
 def insight(state: State, width: int, rows: int) -> Text:
@@ -200,6 +205,8 @@ def _doing(state: State, viewed: int) -> Text:
     side = game.side_name(game.turn)
     if state.demo:
         return Text("Self-play. Esc stops it.")
+    if state.busy and state.moving:
+        return Text("Moving the pieces…")
     if state.busy:
         return Text("Working…" if state.persons_turn else f"{side} is thinking…")
     if state.needs_hand:

@@ -14,7 +14,7 @@ from mcuchess.play.words import TORRES_ZONES
 from mcuchess.screen.sprites import DISC, SPRITES
 
 PAPER, FAINT, ACCENT = "#16191f", "#8b94a3", "#e5b567"
-LIGHT, DARK, GRID, HOLE = "#bfa47e", "#8d6b4b", "#24509c", "#132c59"
+LIGHT, DARK, GRID, HOLE = "#b4966e", "#876646", "#24509c", "#132c59"
 INKS = {"white": "#ffffff", "black": "#000000", "X": "#ff5a4f", "O": "#ffd83d"}
 CARRIAGE, MAGNET = "#00f0ff", "#ff2bd1"
 # A mark's tint, its strength, and the brackets that stand for it without colour.
@@ -22,7 +22,7 @@ MARKS = {
     "left": ("#3f7fd0", 0.3, "  "),
     "right": ("#3fb08a", 0.3, "  "),
     "hover": ("#ffffff", 0.15, "  "),
-    "last": ("#c2c832", 0.55, "[]"),
+    "last": ("#a3ad1f", 0.6, "[]"),
     "hint": ("#3d9be9", 0.7, "??"),
     "selected": ("#3f9d58", 0.8, "<>"),
     "target": ("#3f9d58", 0.4, "()"),
@@ -174,7 +174,8 @@ class Picture:
         """Braces round the spot; at the board's edge while it is over the parking places."""
         scale = self._scale
         file, rank = (min(7.3, max(-0.3, at)) for at in (carriage.file, carriage.rank))
-        x, y = _cell_at(file, rank, scale, self._scene.flipped)
+        # Between two-row squares a cell has two colours, and no room for a letter.
+        x, y = _cell_at(file, round(rank) if scale.inset else rank, scale, self._scene.flipped)
         reach = scale.columns // 2
         for offset, brace in ((-reach, "{"), (reach, "}")):
             self._write(x + offset, y, brace, MAGNET if carriage.magnet else CARRIAGE)

@@ -28,7 +28,7 @@ def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> S
         for entry in state.ranking
         if live and entry.q is not None
     }
-    carriage = state.carriage if live and (state.busy or state.demo) else None
+    carriage = state.carriage if live and state.moving and (state.busy or state.demo) else None
     return Scene(game.pieces(), marks, flipped, not game.is_chess, captions, carriage)
 
 
