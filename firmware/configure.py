@@ -5,7 +5,7 @@ import settings
 import storage
 import turns
 from errors import Refused
-from loader import module
+from loader import module, pack
 from settings import COMMON_GROUPS, MACHINE_GROUPS, Sources
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def change(app: App, texts: Mapping[str, str | None], store: bool = True) -> Non
     if "profile" in changed.get("play", ()):
         values = {row[0]: values[row[0]] for _, row in settings.rows(COMMON_GROUPS)}
         if values["profile"] != "none":
-            app.mode.release()
+            _make_room(app)
             values.update(sources.machine_values())
     if values["profile"] != "none" and any(map(_touches_machine, changed.items())):
         groups = [group for group in groups if group in COMMON_GROUPS] + list(MACHINE_GROUPS)
@@ -75,11 +75,16 @@ def _is_wiring(key: str) -> bool:
     return key in ("profile", "cpu_mhz") or key.startswith("uart")
 
 
+def _make_room(app: App) -> None:
+    app.mode.release()
+    pack(True)  # until the console has let the mode claim the heap again
+
+
 def _apply(app: App, values: dict[str, Any], changed: dict[str, list[str]]) -> None:
     keys = changed.get("play", [])
     rebuild = "profile" in keys or "cpu_mhz" in keys or any(g in changed for g in MACHINE_GROUPS)
     if rebuild:
-        app.mode.release()
+        _make_room(app)
         parts.remove_robot(app)
     app.settings.clear()
     app.settings.update(values)

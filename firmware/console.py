@@ -12,7 +12,7 @@ import turns
 from commands import GROUPS
 from errors import Refused
 from links import first_word
-from loader import Borrowed, module
+from loader import Borrowed, module, pack
 from micropython import const
 
 TYPE_CHECKING = False
@@ -126,6 +126,7 @@ class Console:
         if not app.robot.moving:
             app.save()
             app.mode.claim()
+        pack(False)
         return error
 
     def _dispatch(self, line: str, sensed: bool = False) -> Any:

@@ -5,11 +5,14 @@ inside a function, is forgotten when the command closes and the collector takes 
 Modules with viper in them must be kept: an ESP32 never frees native code.
 """
 
+import gc
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_PACKING_BYTES = 6144
 
 _kept: set[str] = set()
 
@@ -25,6 +28,15 @@ def module(name: str) -> Any:
     """Import a module whose dotted name is known only at run time."""
     __import__(name)
     return sys.modules[name]
+
+
+def pack(tightly: bool) -> None:
+    """While on, garbage is collected often, so that what stays settles at the heap's low end.
+
+    The collector moves nothing. Left alone, it lets long-lived objects scatter over the whole
+    heap, and then 90 KB can be free with no piece large enough for a 50 KB network.
+    """
+    gc.threshold(_PACKING_BYTES if tightly else -1)
 
 
 class Borrowed:

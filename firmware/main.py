@@ -3,18 +3,22 @@
 Whatever ends it, the coils go off first. Ctrl-C is not caught, so the REPL and mpremote get in.
 """
 
-from app import App
-from console import Console
-from loader import Borrowed
+import loader
+
+loader.pack(True)
+
+from app import App  # noqa: E402
+from console import Console  # noqa: E402
 
 
 def start(app: App) -> None:
-    with Borrowed():
+    with loader.Borrowed():
         import startup
 
         startup.run(app)
     app.mode.configure()
     app.mode.claim()
+    loader.pack(False)
 
 
 def main() -> None:
