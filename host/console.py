@@ -30,8 +30,8 @@ def run(args: argparse.Namespace) -> int:
     with connect(args) as link:
         print(f"ready {link.banner}")
         for line in link.command("state"):
-            if line.startswith(("ask ", "alarm ")):
-                print(line)
+            if line.startswith(("chore ", "ask ", "alarm ")):
+                print(re.sub("^chore", "note", line))  # As the board said it, before anyone heard.
         link.on_lost = lambda: source.lines.put(None)
         _Relay(link).run(source)
         if link.lost:

@@ -1,5 +1,6 @@
 """The terminal as plain lines, for pipes, screen readers and simple terminals."""
 
+import itertools
 import queue
 import sys
 import threading
@@ -7,7 +8,7 @@ import threading
 import chess
 
 from mcuchess.play import words
-from mcuchess.play.game import COLUMNS, MODE_NAMES, ROWS, Game
+from mcuchess.play.game import COLUMNS, MODE_NAMES, ROWS
 from mcuchess.play.session import Session
 from mcuchess.play.state import State
 
@@ -24,7 +25,7 @@ class LineMode:
         self._prompting = False
         self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._last = State()
-        self._drawn: tuple[Game, str] | None = None
+        self._drawn: tuple[object, ...] | None = None
         self._request = ""
         self._ranked = False
         session.listeners.append(self._show)
@@ -37,7 +38,7 @@ class LineMode:
         session.start()
         session.wait(lambda state: bool(state.link) and (attended or not state.busy))
         for line in iter(self._typed.get, None):
-            self._prompting = False
+            self._prompting, self._request = False, ""
             word = line.strip().lower()
             if word in ("quit", "exit"):
                 return
@@ -92,18 +93,13 @@ class LineMode:
             return f"Rule {number}: {sentence}" if number.isdecimal() else words.sentence(sentence)
         if word == "eval":
             self._ranked = True
-        if (
-            word in ("ask", "alarm")
-            and rest != self._request
-            and (word == "alarm" or not state.alarm)
-        ):
-            self._request = rest
-            return f"{'ALARM' if word == 'alarm' else 'Please'}: {words.request(state)}"
+        if word == "alarm" and not last.alarm:
+            return f"ALARM: {rest.partition(' ')[2]}"
         if line.startswith("event lamp") and state.lamp:
             return f"The lamp lights: {state.lamp} of {words.TORRES_LAMPS}."
         if line.startswith("event progress") and state.progress and self._attended:
-            done, total, what = state.progress
-            return f"  {what}: {done} of {total}"
+            done, total, _ = state.progress
+            return f"  {words.progress(state)}: {done} of {total}"
         return words.narrate(line, state)
 
     def _move(self, state: State) -> str:
@@ -119,15 +115,19 @@ class LineMode:
 
     def _settle(self, state: State) -> None:
         """The board has come to rest: draw it if it has changed, and ask for more."""
-        if not state.needs_hand:
-            self._request = ""
-        moved = self._drawn != (state.game, state.result)
+        moved = self._drawn != (state.game, state.result, state.q_values)
         if self._ranked and state.ranking:
-            self._print(ranking(state, RANKED_SHOWN if moved else None))
+            self._print(
+                ranking(state, RANKED_SHOWN if state.ranked_ply < len(state.game.moves) else None)
+            )
         self._ranked = False
         if moved:
-            self._drawn = (state.game, state.result)
+            self._drawn = (state.game, state.result, state.q_values)
             self._print(diagram(state, self._flipped != state.behind_black))
+        request = "\n".join([*(f"  {chore}" for chore in state.chores), words.request(state)])
+        if request and request != self._request:
+            self._print(request)
+        self._request = request
         if self._attended and not self._prompting:
             print("> ", end="", flush=True)
             self._prompting = True
@@ -135,9 +135,7 @@ class LineMode:
 
 def ranking(state: State, most: int | None) -> str:
     rows = [
-        f"  {entry.san:8}{words.ranked_score(entry, state):>8}"
-        + ("" if entry.q is None else f"   Q {entry.q / 1000:+.2f}")
-        for entry in state.ranking[: most if state.game.is_chess else None]
+        f"  {entry.san:8}{words.ranked_score(entry, state):>8}" for entry in state.ranking[:most]
     ]
     if state.outputs:
         rows.append("  Output nodes: " + " ".join(f"{node / 1000:.2f}" for node in state.outputs))
@@ -169,9 +167,12 @@ def diagram(state: State, flipped: bool) -> str:
         zones = ["left zone", "right zone"][::order]
         rows.append(f"   {zones[0]:12}{zones[1]:>12}")
     margin = _margin(state)
-    margin += [""] * (len(rows) - len(margin))
     return (
-        "\n" + "\n".join(f"{a:31}{b}".rstrip() for a, b in zip(rows, margin, strict=False)) + "\n"
+        "\n"
+        + "\n".join(
+            f"{a:31}{b}".rstrip() for a, b in itertools.zip_longest(rows, margin, fillvalue="")
+        )
+        + "\n"
     )
 
 
@@ -195,6 +196,8 @@ def _margin(state: State) -> list[str]:
             for number, text in words.TORRES_RULES.items()
         ]
         lines.append(f"Lamp: {state.lamp} of {words.TORRES_LAMPS}")
+    elif state.q_values:
+        lines += [f"Q {n}: {words.q_value(q) or 'full'}" for n, q in enumerate(state.q_values, 1)]
     elif state.parked and game.is_chess:
         lines.append(f"Parked: {state.parked}")
     return lines

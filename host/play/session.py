@@ -25,7 +25,7 @@ RETRY_SECONDS = 1.0
 PARTING_SECONDS = 15.0  # For the pieces that are on their way to arrive.
 AT_ONCE = ("stop", "halt")
 INTERRUPTING = ("new", "undo", "resign", "mode", "setup", "open", "next", "previous")
-UNASKED = ("ready", "note", "alarm", "ask", "event", "move", "info", "result", "rule")
+UNASKED = ("ready", "note", "event", "move", "info", "result", "rule")
 NEWS = ("ready ", "move ", "result ", "alarm ", "ask ", "event game", "event placed")
 
 Listener = Callable[[str, State], None]

@@ -51,7 +51,6 @@ class Ranked:
     move: str
     san: str
     score: str
-    q: int | None  # Thousandths.
 
 
 @dataclass(frozen=True)
@@ -71,11 +70,13 @@ class State:
     progress: tuple[int, int, str] | None = None
     ask: str = ""  # `<code> <text>`, and so is `alarm`.
     alarm: str = ""
+    chores: tuple[str, ...] = ()  # What the request comes to, a piece at a time.
     search: Search | None = None
     hint: str = ""
     ranking: tuple[Ranked, ...] = ()
     ranked_ply: int = 0
     outputs: tuple[int, ...] = ()  # Octavius's output nodes, in thousandths.
+    q_values: tuple[int | None, ...] = ()  # Connect Four's, in thousandths; None if full.
     rule: str = ""  # The rule that chose El Ajedrecista's last move.
     lamp: int = 0
     heading: tuple[str, str] = ("", "")  # Mode and start, until the `history` that follows them.
@@ -96,7 +97,7 @@ class State:
 
     @property
     def behind_black(self) -> bool:
-        """Which way up to draw. Torres's rules say "down" for rank 1, so there White stays below."""
+        """Which way up to draw. Torres's rules call rank 1 "down", so it stays there."""
         return self.person == "black" and self.game.mode != "torres"
 
     @property
@@ -132,6 +133,7 @@ def _state(state: State, text: str) -> State:
         parked="",
         ask="",
         alarm="",
+        chores=(),
     )
 
 
@@ -151,7 +153,9 @@ def _game(state: State, text: str) -> State:
 
 
 def _replaced(state: State, game: Game) -> State:
-    return replace(state, game=game, search=None, hint="", ranking=(), outputs=(), rule="")
+    return replace(
+        state, game=game, search=None, hint="", ranking=(), outputs=(), q_values=(), rule=""
+    )
 
 
 def _move(state: State, text: str) -> State:
@@ -200,19 +204,20 @@ def _info(state: State, text: str) -> State:
 
 
 def _eval(state: State, text: str) -> State:
-    move, score, *more = text.split()
+    move, score, *_ = text.split()
     ply = len(state.game.moves)
     ranking = state.ranking
     if state.ranked_ply != ply or any(entry.move == move for entry in ranking):
         ranking = ()
-    if not ranking and more[:1] == ["outputs"]:
-        state = replace(state, outputs=tuple(map(int, more[1:])))
-    q = int(more[1]) if more[:1] == ["q"] else None
-    entry = Ranked(move, state.game.variation([move]), score, q)
+    entry = Ranked(move, state.game.variation([move]), score)
     return replace(state, ranking=(*ranking, entry), ranked_ply=ply)
 
 
-EVENTS = ("carriage", "progress", "lamp", "placed", "game")
+def _q(state: State, text: str) -> State:
+    return replace(state, q_values=tuple(None if q == "-" else int(q) for q in text.split()))
+
+
+EVENTS = ("outputs", "q", "carriage", "progress", "lamp", "placed", "game")
 READERS: dict[str, Callable[[State, str], State]] = {
     "state": _state,
     "start": lambda state, text: replace(state, heading=(state.heading[0], text)),
@@ -225,7 +230,9 @@ READERS: dict[str, Callable[[State, str], State]] = {
     "progress": _progress,
     "info": _info,
     "eval": _eval,
-    "parked": lambda state, text: replace(state, parked=text),
+    "q": _q,
+    "chore": lambda state, text: replace(state, chores=(*state.chores, text)),
+    "parked": lambda state, text: replace(state, parked=text.strip("-")),
     "ask": lambda state, text: replace(state, ask=text),
     "alarm": lambda state, text: replace(state, alarm=text),
     "placed": lambda state, text: replace(state, ask=""),

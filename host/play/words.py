@@ -24,6 +24,18 @@ REASONS = {
     "four": "with four in a row",
     "full": "with the grid full",
 }
+ALARMS = {
+    "halted": "Emergency stop. Make sure that the table is clear",
+    "estop": "The emergency stop was pressed. Release it when it is safe",
+    "supply": "The motors lost their power. Switch it on again",
+    "deadline": "A coil was on too long and was switched off. Let it cool",
+    "switch_missing": "A homing switch never closed. Check its wiring and the belts",
+    "switch_stuck": "A homing switch stays closed. Free it, or check its wiring",
+    "limit": "The carriage lost steps and hit a switch. Clear what blocked it",
+    "stalled": "The motors' timer stopped. Check that the carriage is free",
+    "pickup": "A piece did not follow the magnet. Centre it on its square",
+    "dropped": "A piece was lost on the way. Find it",
+}
 TYPED_HELP = {
     "e4, Nf3, e2e4": "a move (in Connect Four, a column: 1 to 7)",
     "new [SIDE]": "new game: white, black, manual (both) or demo",
@@ -41,13 +53,15 @@ TYPED_HELP = {
     "commands": "list the board's own commands, which work here too",
 }
 # Lines that the terminal draws, or that only programs need.
-DRAWN = {"ok", "info", "event", "eval", "outputs", "line", "rule", "move", "result", "ask", "alarm"}
+DRAWN = {"ok", "info", "event", "eval", "rule", "move", "result", "ask", "alarm"}
 
 
 def narrate(line: str, state: State) -> str | None:
     """A line for people, or None if it is shown some other way."""
     word, _, rest = line.partition(" ")
     if not line or word in DRAWN or line.startswith("clock white"):
+        return None
+    if line.startswith(("error halted", "note put ", "note take ")):  # The State has these.
         return None
     if word == "error":
         code, _, text = rest.partition(" ")
@@ -84,7 +98,10 @@ def outcome(state: State) -> str:
 
 def request(state: State) -> str:
     """The alarm or request that stands, without its code."""
-    return sentence((state.alarm or state.ask).partition(" ")[2])
+    code, _, text = (state.alarm or state.ask).partition(" ")
+    if state.alarm:
+        return ALARMS.get(code, f"{sentence(text)} ({code})") + ", then resume."
+    return sentence(text)
 
 
 def evaluation(search: Search) -> str:
@@ -98,6 +115,19 @@ def ranked_score(entry: Ranked, state: State) -> str:
     if state.game.mode == "chess" and entry.score.lstrip("-").isdecimal():
         return f"{int(entry.score) / 100:+.2f}"
     return entry.score
+
+
+def q_value(thousandths: int | None) -> str:
+    """Four characters at most: `+.35`, `-1.0`."""
+    if thousandths is None:
+        return ""
+    text = f"{thousandths / 1000:+.2f}"
+    return text[0] + text[2:] if text[1] == "0" else text[:4]
+
+
+def progress(state: State) -> str:
+    what = state.progress[2] if state.progress else ""
+    return "Setting the pieces" if what == "pieces" else sentence(what)
 
 
 def clock_face(seconds: float) -> str:

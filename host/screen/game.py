@@ -46,7 +46,10 @@ class GameScreen(Screen[None]):
         self._player = player
         self._entry = Entry()
         self._news: deque[tuple[str, State]] = deque()
-        self._said: list[Text] = []  # Since the player's last command.
+        self._said: deque[Text] = deque(maxlen=LOG_LINES)  # Since the player's last command.
+        self._answer_rows = 0  # How many of those are its answer, rather than notes.
+        self._refused = ""  # Its refusal.
+        self._listed: tuple[str, ...] = ()  # The chores that were last shown on a page.
         self._asked = ""  # That command, until its answer has been shown.
         self._viewed: int | None = None  # A ply to look back at; None follows the game.
         self._selected: int | None = None
@@ -95,27 +98,34 @@ class GameScreen(Screen[None]):
         while self._news:
             line, self.state = self._news.popleft()
             if text := words.narrate(line, self.state):
-                self._say(text, f"bold {INKS['X']}" if line.startswith("error") else "")
+                self._say(text, line.partition(" ")[0])
         if self.state.game != before.game:
             self._selected = None
             if not self.state.game.extends(before.game):
                 self._viewed = None
-        if self._asked and not self.state.busy:
+        if not self.state.busy and self.is_current:
             self._show_answer()
         self._draw()
 
-    def _say(self, text: str, style: str = "") -> None:
-        self._said = [*self._said[-LOG_LINES:], Text(text, style)]
-        self.history.append(self._said[-1])
+    def _say(self, text: str, kind: str) -> None:
+        said = Text(text, f"bold {INKS['X']}" if kind == "error" else "")
+        self._said.append(said)
+        self.history.append(said)
+        self._answer_rows += kind != "note"
+        if kind == "error":
+            self._refused = text
 
     def _show_answer(self) -> None:
         """Open a page for an answer that the message lines cannot hold."""
+        state = self.state
         asked, self._asked = self._asked, ""
-        if asked == "evals" and self.state.ranking and self.state.game.is_chess:
-            self.app.push_screen(Page("Ranked moves", menus.ranking(self.state)))
-        elif len(self._said) > MESSAGE_ROWS + 1 or (self._said and self.state.needs_hand):
-            lines = [*self._said, Text(words.request(self.state), "bold")]
-            self.app.push_screen(Page(asked, Text("\n").join(line for line in lines if line)))
+        listed, self._listed = self._listed, state.chores if state.ask else self._listed
+        if asked == "evals" and state.ranking and state.game.is_chess:
+            self.app.push_screen(Page("Ranked moves", menus.ranking(state)))
+        elif asked and self._answer_rows > MESSAGE_ROWS:
+            self.app.push_screen(Page(asked, Text("\n").join(self._said)))
+        elif state.ask and len(state.chores) > menus.CHORES_IN_REQUEST and state.chores != listed:
+            self.action_chores()
 
     # Drawing.
 
@@ -168,16 +178,19 @@ class GameScreen(Screen[None]):
         panel.set_class(bool(state.alarm or state.trouble), "alarm")
         panel.set_class(bool(state.ask), "ask")
         if state.trouble or state.needs_hand:
-            panel.show(menus.remedy(state))
+            panel.show(menus.remedy(state, self._refused))
         else:
             width = max(1, panel.size.width)
-            rows = [row for text in self._said[-2:] for row in text.wrap(self.app.console, width)]
+            rows = [
+                row for text in list(self._said)[-2:] for row in text.wrap(self.app.console, width)
+            ]
             panel.show(Text("\n").join(rows[-MESSAGE_ROWS:]))
 
     # What the player does.
 
     def submit(self, *lines: str) -> None:
-        self._said, self._asked = [], lines[-1]
+        self._said.clear()
+        self._asked, self._answer_rows, self._refused = lines[-1], 0, ""
         self._viewed = self._selected = None
         self.session.submit(*lines)
 
@@ -226,6 +239,9 @@ class GameScreen(Screen[None]):
     def action_remedy(self) -> None:
         if line := menus.remedy_command(self.state):
             self.submit(line)
+
+    def action_chores(self) -> None:
+        self.app.push_screen(Page("By hand, please", Text("\n".join(self.state.chores))))
 
     def action_escape(self) -> None:
         """Stop the board if it is at work; else let go of what was begun."""

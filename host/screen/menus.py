@@ -1,5 +1,6 @@
 """The keys, the menu and the help: what the player can do in each state."""
 
+from rich.style import Style
 from rich.text import Text
 
 from mcuchess.play import words
@@ -27,6 +28,7 @@ KEY_HELP = {
     "Esc, ^X, ^Q": "finish the move now; emergency stop; leave",
 }
 RANKING_COLUMNS = 3
+CHORES_IN_REQUEST = 3  # The board words this many into the request itself.
 
 
 def keys(state: State) -> list[tuple[str, str, str]]:
@@ -75,13 +77,20 @@ def remedy_command(state: State) -> str:
     return "resume" if state.alarm else "placed" if state.ask else ""
 
 
-def remedy(state: State) -> Text:
-    """What is wrong, with the key that says it has been put right."""
+def remedy(state: State, refusal: str) -> Text:
+    """What is wrong, the key that says it has been put right, and why that was not enough."""
     if state.trouble:
         return Text(state.trouble)
-    button = Text(" F9 Resume " if state.alarm else " F9 Done ", "reverse")
-    button.stylize(clickable("screen.remedy"))
-    return Text.assemble(button, " ", words.request(state))
+    text = _button("F9 Resume" if state.alarm else "F9 Done", "screen.remedy")
+    if len(state.chores) > CHORES_IN_REQUEST:
+        text += _button("List", "screen.chores")
+    request = words.request(state).replace("as listed above", "as listed")
+    repeats = refusal.lower() in state.ask.lower()
+    return text.append(request if repeats else f"{request}\n{refusal}")
+
+
+def _button(label: str, action: str) -> Text:
+    return Text.assemble((f" {label} ", clickable(action) + Style(reverse=True)), " ")
 
 
 def help_page() -> Text:

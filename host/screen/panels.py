@@ -185,10 +185,10 @@ def _doing(state: State, viewed: int) -> Text:
     if not state.link:
         return Text("Looking for the board…")
     if state.progress:
-        done, total, what = state.progress
+        done, total, _ = state.progress
         full = min(PROGRESS_CELLS, PROGRESS_CELLS * done // total)
         bar = (("━" * full, ACCENT), ("─" * (PROGRESS_CELLS - full), FAINT))
-        return Text.assemble(words.sentence(what), " ", *bar, f" {done}/{total}")
+        return Text.assemble(words.progress(state), " ", *bar, f" {done}/{total}")
     if viewed < len(game.moves):
         return Text(f"Looking back: ply {viewed} of {len(game.moves)}. ↓ returns.", ACCENT)
     if state.script_names:

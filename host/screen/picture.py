@@ -19,8 +19,8 @@ INKS = {"white": "#ffffff", "black": "#000000", "X": "#ff5a4f", "O": "#ffd83d"}
 CARRIAGE, MAGNET = "#00f0ff", "#ff2bd1"
 # A mark's tint, its strength, and the brackets that stand for it without colour.
 MARKS = {
-    "left": ("#3f7fd0", 0.3, "  "),
-    "right": ("#3fb08a", 0.3, "  "),
+    "left": ("#3f7fd0", 0.5, "  "),
+    "right": ("#2f9f9a", 0.45, "  "),
     "hover": ("#ffffff", 0.15, "  "),
     "last": ("#a3ad1f", 0.6, "[]"),
     "hint": ("#3d9be9", 0.7, "??"),

@@ -4,6 +4,7 @@ import chess
 
 from mcuchess.play.game import ROWS, Game
 from mcuchess.play.state import State
+from mcuchess.play.words import q_value
 from mcuchess.screen.picture import Scene, zone_marks
 
 
@@ -23,11 +24,7 @@ def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> S
         marks["target"] = {move.to_square for move in legal_moves(game, selected)}
     if live and state.hint:
         marks["hint"] = _hinted(game, state.hint)
-    captions = {
-        int(entry.move) - 1: _q_value(entry.q)
-        for entry in state.ranking
-        if live and entry.q is not None
-    }
+    captions = dict(enumerate(map(q_value, state.q_values))) if live else {}
     carriage = state.carriage if live and state.moving and (state.busy or state.demo) else None
     return Scene(game.pieces(), marks, flipped, not game.is_chess, captions, carriage)
 
@@ -36,9 +33,3 @@ def _hinted(game: Game, hint: str) -> set[int]:
     if game.is_chess:
         return {chess.parse_square(hint[:2]), chess.parse_square(hint[2:4])}
     return {chess.square(int(hint) - 1, row) for row in range(ROWS)}
-
-
-def _q_value(thousandths: int) -> str:
-    """Four cells at most: `+.35`, `-1.0`."""
-    text = f"{thousandths / 1000:+.2f}"
-    return text[0] + text[2:] if text[1] == "0" else text[:4]

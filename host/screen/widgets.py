@@ -68,8 +68,8 @@ class Entry(Input):
 
 
 class Tick(Checkbox):
-    BUTTON_INNER = property(lambda self: "x" if self.value else " ")  # type: ignore[assignment]
+    BUTTON_INNER = property(lambda self: "x" if self.value else " ")
 
 
 class Radio(RadioButton):
-    BUTTON_INNER = property(lambda self: "●" if self.value else " ")  # type: ignore[assignment]
+    BUTTON_INNER = property(lambda self: "●" if self.value else " ")
