@@ -26,19 +26,30 @@ class Carriage:
         self._settings = settings
         self.frame = Frame(settings)
         self.motors = Steppers(settings, saved.get("counts", [0, 0]))
-        self.zero: Sequence[float] | None = saved.get("zero")  # the belts' steps at the home point
         self.sides: list[int] = saved.get("sides", [0, 0])  # the way that each motor last turned
         self.aim: Sequence[float] = self.belts()  # where the belts should be, unrounded
-        self.odometer_mm = 0.0
+        self.odometer_mm: float = saved.get("odometer_mm", 0.0)
+        self.set_home(saved.get("touches"))
 
     def state(self) -> dict[str, Any]:
-        return {"counts": self.motors.counts(), "zero": self.zero, "sides": self.sides}
+        return {
+            "counts": self.motors.counts(),
+            "sides": self.sides,
+            "touches": self.touches,
+            "odometer_mm": self.odometer_mm,
+        }
+
+    def pose(self) -> list[int]:
+        """Both motors' steps, then their sides: a record that holds whatever the backlash is."""
+        return self.motors.counts() + self.sides
+
+    def set_home(self, touches: list[list[int]] | None) -> None:
+        """Take the poses in which the carriage was at home_x and at home_y; None forgets them."""
+        self.touches = touches
+        self.zero = self.frame.zero(touches) if touches else None  # the belts' steps at home
 
     def belts(self) -> Point:
-        """The steps that the belts have made: each trails its motor by half of the backlash."""
-        a, b = self.motors.counts()
-        slack = self.frame.slack
-        return a - self.sides[0] * slack[0], b - self.sides[1] * slack[1]
+        return self.frame.belts(self.pose())
 
     def machine_point(self, steps: Sequence[float]) -> Point:
         """The machine millimetres at these steps of the belts; the home point must be known."""
@@ -107,4 +118,4 @@ class Carriage:
         """Stop dead and let the motors go; the home point is no longer known."""
         self.motors.release()
         self.aim = self.belts()
-        self.zero = None
+        self.set_home(None)

@@ -10,7 +10,7 @@ import storage
 import watchdog
 from carriage import Carriage
 from errors import Refused
-from magnet import GRIPS
+from magnet import make_grip
 from pins import inputs, optional
 from signals import Signals
 
@@ -34,13 +34,14 @@ class Gantry:
         saved = saved or {}
         self.settings = settings
         self.say = say
-        self.grip = GRIPS[settings["grip"]](settings, say)
+        self.grip = make_grip(settings, say)
         self.drags = self.grip.drags
         self.signals = Signals(settings)
         self.switches = inputs(settings["switch_x_pin"] + settings["switch_y_pin"])
         self.estop = optional(settings["estop_pin"])
         self.supply = optional(settings["supply_pin"])
         self.alarm: str | None = saved.get("alarm")
+        self.survey: Any = None  # a calibration under way
         self._watch_switches = self._switch_was_closed = False
         self._idle_ms = settings["idle_seconds"] * 1000
         self._busy_at = ticks_ms()

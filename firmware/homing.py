@@ -15,6 +15,7 @@ _OVERRUN_MM = const(2)  # how far the fast pass may brake past a switch
 _ESCAPE_MM = const(10)  # a switch that is closed after backing off this far is stuck
 _CLEARANCE_MM = const(2)  # between a switch and the start of the slow pass
 _TOUCH_SPEED = const(8)  # mm/s
+_RUN_UP_MM = const(4)  # more than any backlash
 _DRIFT_MM = 0.5  # more than this is reported as lost steps
 
 
@@ -27,7 +28,8 @@ def home(gantry: Gantry) -> Task:
     else:
         carriage = gantry.carriage
         yield carriage.motors.energise()
-        carriage.zero = carriage.aim = carriage.belts()
+        carriage.aim = carriage.belts()
+        carriage.set_home([carriage.pose()] * 2)
         gantry.known = True
 
 
@@ -40,7 +42,7 @@ def jog(gantry: Gantry, dx: float, dy: float) -> Task:
         carriage = gantry.carriage
         # From where it should be, not from the nearest step, so that small jogs add up.
         x, y = carriage.frame.to_board(*carriage.machine_point(carriage.aim))
-        yield from gantry.rest((x + dx, y + dy))
+        yield from arrive(gantry, x + dx, y + dy)
         return
     left, near, right, far = gantry.bounds
     if abs(dx) > right - left or abs(dy) > far - near:
@@ -50,32 +52,51 @@ def jog(gantry: Gantry, dx: float, dy: float) -> Task:
     yield from move_blind(gantry, gantry.carriage.steps_beyond(x - x0, y - y0))
 
 
+def arrive(gantry: Gantry, x: float, y: float) -> Task:
+    """Go to a point and rest there.
+
+    During calibration both motors always arrive turning the same way, so that backlash which has
+    not been measured yet cannot hide in what the person sees.
+    """
+    side = gantry.survey and gantry.survey["side"]
+    if side:
+        yield from gantry.travel([(x - 2 * side * _RUN_UP_MM, y - side * _RUN_UP_MM), (x, y)])
+    yield from gantry.rest((x, y))
+
+
 def move_blind(gantry: Gantry, target: tuple[float, float]) -> Task:
     """Take the belts to `target` with no soft limits, and rest there."""
-    if gantry.alarm and gantry.alarm != "halted":
-        gantry.check()
+    check_unlocked(gantry)
     yield from gantry.guard(gantry.grip.clear())
     yield from gantry.guard(gantry.carriage.run([target], gantry.settings["home_speed"]))
     yield from gantry.guard(gantry.grip.rest())
+
+
+def check_unlocked(gantry: Gantry) -> None:
+    """Refuse during an alarm, but not after `halt`: the way back to the mark stays open."""
+    if gantry.alarm and gantry.alarm != "halted":
+        gantry.check()
 
 
 def find_switches(gantry: Gantry) -> Task:
     """Touch the x switch, then the y switch, report any drift, and stop inside the travel."""
     carriage = gantry.carriage
     frame = carriage.frame
-    expected, carriage.zero, gantry.known = carriage.zero, None, False
+    expected, gantry.known = carriage.zero, False
+    carriage.set_home(None)
     yield from gantry.grip.clear()
-    touched = []
+    touches = []
     for axis in (0, 1):
         yield from _touch(gantry, axis)
-        touched.append(frame.millimetres(carriage.belts())[axis])
+        touches.append(carriage.pose())
         yield from _leave(gantry, axis)
-    carriage.zero = zero = frame.steps(*touched)
+    carriage.set_home(touches)
     yield from carriage.run([carriage.steps_at(*gantry.mark)], gantry.settings["home_speed"])
     carriage.odometer_mm = 0
     gantry.known = True
 
     if expected:
+        zero = frame.zero(touches)
         a, b = zero[0] - expected[0], zero[1] - expected[1]
         dx, dy = frame.millimetres((a, b))
         drift = sqrt(dx * dx + dy * dy)

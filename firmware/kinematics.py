@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 
 
 class Frame:
-    """The mappings for one set of settings. Steps count from the home point."""
+    """The mappings for one set of settings."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
         self._settings = settings
         self._corexy = settings["kinematics"] == "corexy"
-        self._per_mm = [
+        self.per_mm = [
             settings["steps_per_mm_" + motor] * (-1 if settings[f"motor_{motor}_reverse"] else 1)
             for motor in "ab"
         ]
@@ -61,9 +61,19 @@ class Frame:
         """The steps that move the carriage by this many machine millimetres."""
         if self._corexy:
             dx, dy = dx + dy, dx - dy
-        return dx * self._per_mm[0], dy * self._per_mm[1]
+        return dx * self.per_mm[0], dy * self.per_mm[1]
 
     def millimetres(self, steps: Sequence[float]) -> Point:
         """The inverse of `steps`."""
-        a, b = steps[0] / self._per_mm[0], steps[1] / self._per_mm[1]
+        a, b = steps[0] / self.per_mm[0], steps[1] / self.per_mm[1]
         return ((a + b) / 2, (a - b) / 2) if self._corexy else (a, b)
+
+    def belts(self, pose: Sequence[float]) -> Point:
+        """The steps that the belts have made: each trails its motor by half of the backlash."""
+        a, b, side_a, side_b = pose
+        return a - side_a * self.slack[0], b - side_b * self.slack[1]
+
+    def zero(self, touches: list[list[int]]) -> Point:
+        """The belts' steps at the home point, from a pose at its x and a pose at its y."""
+        x, y = (self.millimetres(self.belts(touches[axis]))[axis] for axis in (0, 1))
+        return self.steps(x, y)

@@ -1,4 +1,7 @@
-"""The three grips, and the coils in them, each with a deadline and a heat budget."""
+"""Coils, each with a deadline and a heat budget, and the grip that is just an electromagnet.
+
+The other grips, in lift.py and servo.py, are loaded only on the machines that have them.
+"""
 
 from math import exp, log
 from time import ticks_diff, ticks_ms
@@ -16,7 +19,6 @@ if TYPE_CHECKING:
     Task = Generator[int, None, None]
 
 _HOLD_HZ = const(1000)  # slow enough for a 4N35
-_SERVO_HZ = const(50)
 
 
 def pause(seconds: float) -> Task:
@@ -152,81 +154,13 @@ class DragGrip(Grip):
         yield from pause(self._settings["magnet_seconds"])
 
 
-class LiftGrip(DragGrip):
-    """An electromagnet on a solenoid above the board, which is down when it is off."""
+def make_grip(settings: dict[str, Any], say: Callable[[str], None]) -> Grip:
+    if settings["grip"] == "lift":
+        from lift import LiftGrip
 
-    drags = False
+        return LiftGrip(settings, say)
+    if settings["grip"] == "servo":
+        from servo import ServoGrip
 
-    def __init__(self, settings: dict[str, Any], say: Callable[[str], None]) -> None:
-        super().__init__(settings, say)
-        self._solenoid = Coil("solenoid", "lift", settings)
-        self.coils.append(self._solenoid)
-
-    def clear(self) -> Task:
-        if self._solenoid.duty:
-            return
-        if not self.holding:
-            yield from self.cool()
-        self._solenoid.on()
-        yield from pause(self._settings["lift_seconds"])
-        self._solenoid.hold(self._settings["lift_hold"] / 100)
-
-    def pick(self) -> Task:
-        yield from self._lower()
-        yield from super().pick()
-
-    def release(self) -> Task:
-        yield from self._lower()
-        yield from super().release()
-
-    def rest(self) -> Task:
-        yield from self._lower()
-        yield from super().rest()
-        self.off()
-
-    def _lower(self) -> Task:
-        if self._solenoid.duty:
-            self._solenoid.off()
-            yield from pause(self._settings["lift_seconds"])
-
-
-class ServoGrip(Grip):
-    """A permanent magnet under the board, raised by a hobby servo."""
-
-    def __init__(self, settings: dict[str, Any], say: Callable[[str], None]) -> None:
-        super().__init__(settings, say)
-        self._line = outputs(settings["servo_pin"])[0]
-        self._pwm = PWM(self._line.pin, freq=_SERVO_HZ, duty_u16=65535 * self._line.inverted)
-        self.off()
-
-    def _turn(self, grip: bool) -> None:
-        degrees = self._settings["servo_grip_deg" if grip else "servo_free_deg"]
-        pulse_ns = 500_000 + int(degrees * 2_000_000 / 180)
-        period_ns = 1_000_000_000 // _SERVO_HZ
-        self._pwm.duty_ns(period_ns - pulse_ns if self._line.inverted else pulse_ns)
-        self.holding = grip
-        self._arrived = False
-
-    def clear(self) -> Task:
-        if not self._arrived:
-            yield from pause(self._settings["lift_seconds"] + self._settings["magnet_seconds"])
-            self._arrived = True
-
-    def pick(self) -> Task:
-        self._turn(True)
-        yield from self.clear()
-
-    def release(self) -> Task:
-        self._turn(False)
-        yield from self.clear()
-
-    def off(self) -> None:
-        self._turn(False)
-
-    def close(self) -> None:
-        self.holding = False
-        self._pwm.deinit()
-        self._line.reset()
-
-
-GRIPS = {"magnet": DragGrip, "lift": LiftGrip, "servo": ServoGrip}
+        return ServoGrip(settings, say)
+    return DragGrip(settings, say)

@@ -14,23 +14,23 @@ _SHORTEST_PRESS_MS = const(30)  # anything shorter is contact bounce
 
 class Signals:
     def __init__(self, settings: dict[str, Any]) -> None:
-        self._button = optional(settings["button_pin"])
-        self._buzzer = optional(settings["buzzer_pin"], True)
-        self._lamp = optional(settings["lamp_pin"], True)
-        self.has_button = self._button is not None
+        self.button = optional(settings["button_pin"])
+        self.buzzer = optional(settings["buzzer_pin"], True)
+        self.light = optional(settings["lamp_pin"], True)
+        self.has_button = self.button is not None
         self._beep_at = self._seen_at = ticks_ms()
         self._down_at: Any = None  # the ticks at which the present press began
         self._press_ms = self._beep_ms = self._edges = 0
 
     def beep(self, count: int = 1, ms: int = 80) -> None:
         """Start `count` beeps, each followed by as long a silence; `service` plays them."""
-        if self._buzzer:
-            self._buzzer.set(count > 0)
+        if self.buzzer:
+            self.buzzer.set(count > 0)
             self._beep_at, self._beep_ms, self._edges = ticks_ms(), ms, 2 * count - 1
 
     def lamp(self, on: bool) -> None:
-        if self._lamp:
-            self._lamp.set(on)
+        if self.light:
+            self.light.set(on)
 
     def pressed(self) -> int:
         """How many ms the button was held, once for each press after its release; else 0."""
@@ -39,12 +39,12 @@ class Signals:
 
     def service(self) -> None:
         now = ticks_ms()
-        if self._buzzer and self._edges > 0 and ticks_diff(now, self._beep_at) >= self._beep_ms:
+        if self.buzzer and self._edges > 0 and ticks_diff(now, self._beep_at) >= self._beep_ms:
             self._edges -= 1
             self._beep_at = now
-            self._buzzer.set(self._edges % 2 == 1)
+            self.buzzer.set(self._edges % 2 == 1)
 
-        if self._button and self._button.on():
+        if self.button and self.button.on():
             self._seen_at = now
             if self._down_at is None:
                 self._down_at = now
