@@ -213,6 +213,10 @@ def _eval(state: State, text: str) -> State:
     return replace(state, ranking=(*ranking, entry), ranked_ply=ply)
 
 
+def _in_order(letters: str) -> str:
+    return "".join(sorted(letters, key="KQRBNPXkqrbnpO".find))
+
+
 def _q(state: State, text: str) -> State:
     return replace(state, q_values=tuple(None if q == "-" else int(q) for q in text.split()))
 
@@ -232,7 +236,7 @@ READERS: dict[str, Callable[[State, str], State]] = {
     "eval": _eval,
     "q": _q,
     "chore": lambda state, text: replace(state, chores=(*state.chores, text)),
-    "parked": lambda state, text: replace(state, parked=text.strip("-")),
+    "parked": lambda state, text: replace(state, parked=_in_order(text.strip("-"))),
     "ask": lambda state, text: replace(state, ask=text),
     "alarm": lambda state, text: replace(state, alarm=text),
     "placed": lambda state, text: replace(state, ask=""),

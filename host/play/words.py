@@ -32,7 +32,6 @@ ALARMS = {
     "switch_missing": "A homing switch never closed. Check its wiring and the belts",
     "switch_stuck": "A homing switch stays closed. Free it, or check its wiring",
     "limit": "The carriage lost steps and hit a switch. Clear what blocked it",
-    "stalled": "The motors' timer stopped. Check that the carriage is free",
     "pickup": "A piece did not follow the magnet. Centre it on its square",
     "dropped": "A piece was lost on the way. Find it",
 }

@@ -28,7 +28,6 @@ LIT = f"reverse bold {ACCENT}"
 LEVELS = "▁▂▃▄▅▆▇█"
 EVEN_ODDS_CP = 250  # An advantage of this much fills about three quarters of the bar.
 PROGRESS_CELLS = 16
-PARKED_ORDER = "qrbnpkxo"
 
 
 def clickable(action: str) -> Style:
@@ -63,8 +62,7 @@ def player(state: State, side: str, name: str, width: int, colour: bool) -> Text
     if state.clock:
         running = state.clock.running == side and not state.result
         clock = Text(f" {words.clock_face(state.clock.left(side))} ", LIT if running else FAINT)
-    own = (letter for letter in state.parked if piece_ink(letter) == piece_ink(sign))
-    parked = "".join(sorted(own, key=lambda letter: PARKED_ORDER.find(letter.lower())))
+    parked = "".join(letter for letter in state.parked if piece_ink(letter) == piece_ink(sign))
     below = (
         Text.assemble(("  parked ", FAINT), _pieces(parked, colour, width - 9)) if parked else ""
     )

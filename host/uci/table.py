@@ -1,5 +1,7 @@
 """Brings the board's game, and so the pieces, to the GUI's game, one command at a time."""
 
+from collections.abc import Iterator
+
 import chess
 
 from mcuchess.play.game import Game, shared_plies
@@ -9,14 +11,13 @@ MOST_PLIES_ON = 2
 MOST_PLIES_BACK = 4
 
 
-def next_command(on_board: Game, wanted: Game) -> str | None:
-    """The command that brings the board nearer, or None once it is there."""
+def commands_between(on_board: Game, wanted: Game) -> Iterator[str]:
+    shared = 0
     if on_board.start != wanted.start:
-        return f"setup {wanted.start}"
-    shared = shared_plies(on_board.moves, wanted.moves)
-    if shared < len(on_board.moves):
-        return f"undo {len(on_board.moves) - shared}"
-    return wanted.moves[shared] if shared < len(wanted.moves) else None
+        yield f"setup {wanted.start}"
+    elif (shared := shared_plies(on_board.moves, wanted.moves)) < len(on_board.moves):
+        yield f"undo {len(on_board.moves) - shared}"
+    yield from wanted.moves[shared:]
 
 
 def is_near(here: Game, there: Game) -> bool:

@@ -16,7 +16,7 @@ from mcuchess.play.state import State
 from mcuchess.problems import Problem
 from mcuchess.textfile import printable
 from mcuchess.uci.requests import Search
-from mcuchess.uci.table import graft, is_near, next_command
+from mcuchess.uci.table import commands_between, graft, is_near
 
 RECONNECT_SECONDS = 30.0
 FIRST_TRAVEL_SECONDS = 5.0  # What a move is taken to cost until some have been timed.
@@ -167,7 +167,7 @@ class Worker:
 
     def _hear(self, line: str) -> None:
         word, _, rest = line.partition(" ")
-        if word == "note":
+        if word == "note" or (word == "chore" and rest not in self._board.chores):
             self.tell(rest)
         elif word in ("ask", "alarm") and rest not in (self._board.ask, self._board.alarm):
             button = "Placed" if word == "ask" else "Resume"
@@ -225,7 +225,7 @@ class Worker:
     def _step(self) -> None:
         self._look()
         with self._changed:
-            command = next_command(self._board.game, self.wanted)
+            command = next(commands_between(self._board.game, self.wanted), None)
             self._behind = command is not None
         if command:
             started = time.monotonic()
@@ -237,19 +237,23 @@ class Worker:
             if " " not in command:
                 self._travel = (self._travel + time.monotonic() - started) / 2
 
+    def _load(self, game: Game) -> None:
+        """Where nothing can move, the board may as well hold the whole history."""
+        self._behind = False
+        with contextlib.suppress(Refusal):  # Too long a game, say: it is then searched by FEN.
+            for command in commands_between(self._board.game, game):
+                self.link.command(command)
+        self._look()
+
     def _run_search(self, search: Search) -> None:
         board = search.game.board()
         if not any(board.legal_moves):
             self._say(f"info depth 0 score {'mate' if board.is_check() else 'cp'} 0")
             self._conclude(search, [], search.pondering)
             return
-        if not self._has_table:
-            # Nothing can move, so the board may as well hold the whole history.
-            self.follow(search.game)
-            with contextlib.suppress(Refusal):
-                while self._behind:
-                    self._step()
         self._look()
+        if not self._has_table and (not search.timed or is_near(self._board.game, search.game)):
+            self._load(search.game)
         with self._changed:
             if self._search is not search:
                 return
