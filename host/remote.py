@@ -3,6 +3,8 @@
 import base64
 import contextlib
 import io
+import re
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -16,7 +18,8 @@ FOLDER = "folder"  # stands for a digest in a survey
 SCRATCH = "flashing.tmp"
 
 _ANSWER_SECONDS = 10
-_START_SECONDS = 30
+_START_SECONDS = 60
+_STARTED_OR_FAILED = re.compile(rb"ready mcuchess.*\n|>>> ")
 _CHUNK_BYTES = 1536
 
 # Runs on any MicroPython, however old.
@@ -38,11 +41,11 @@ def digest(path):
 
 def survey(path, found):
     if os.stat(path)[0] & 0x4000:
-        found.append((path, {FOLDER!r}, 0))
+        found.append((path, None))
         for name in os.listdir(path):
             survey(path + "/" + name, found)
     else:
-        found.append((path, digest(path), os.stat(path)[6]))
+        found.append((path, os.stat(path)[6]))
     return found
 """
 
@@ -77,8 +80,9 @@ class Remote:
         self._transport.exec(_HELPERS)
         found = {}
         for name in sorted(set(names) & set(self._transport.eval("os.listdir()"))):
-            for path, digest, size in self._transport.eval(f"survey({name!r}, [])"):
-                found[path] = Entry(digest, size)
+            for path, size in self._transport.eval(f"survey({name!r}, [])"):
+                folder = size is None
+                found[path] = Entry(FOLDER, 0) if folder else Entry(self._digest(path), size)
         return found
 
     def free_space(self) -> tuple[int, int]:
@@ -101,9 +105,12 @@ class Remote:
             self._transport.exec(f"file.write(a2b_base64({base64.b64encode(chunk)!r}))")
             advance(len(chunk))
         self._transport.exec("file.close()")
-        if self._transport.eval(f"digest({SCRATCH!r})") != build.digest(data):
+        if self._digest(SCRATCH) != build.digest(data):
             raise OSError(f"{path} arrived damaged")
         self._transport.exec(f"os.rename({SCRATCH!r}, {path!r})")
+
+    def _digest(self, path: str) -> str:
+        return str(self._transport.eval(f"digest({path!r})"))
 
     def make_folder(self, path: str) -> None:
         self._transport.fs_mkdir(path)
@@ -114,15 +121,12 @@ class Remote:
     def restart(self) -> list[str]:
         """Soft-reset into main.py; returns what the board prints, up to the firmware's banner."""
         self._transport.exit_raw_repl()
-        self._read_through(b">>> ")
+        self._transport.read_until(1, b">>> ")
         self._transport.serial.write(b"\x04")
-        printed = self._read_through(b"ready mcuchess")
-        if printed.endswith(b"ready mcuchess"):
-            printed += self._read_through(b"\n")
+        printed, deadline = b"", time.monotonic() + _START_SECONDS
+        while not _STARTED_OR_FAILED.search(printed) and time.monotonic() < deadline:
+            printed += self._transport.serial.read(1)
         return printed.decode(errors="replace").splitlines()
-
-    def _read_through(self, ending: bytes) -> bytes:
-        return bytes(self._transport.read_until(1, ending, timeout_overall=_START_SECONDS))
 
 
 @contextlib.contextmanager

@@ -126,14 +126,15 @@ class Pico:
             self.send("\x03")
             self._read_through(b">>> ", deadline)
             self.send("\x01")
-            self._read_through(b"raw REPL; CTRL-B to exit", deadline)
+            self._read_through(b"raw REPL; CTRL-B to exit\r\n>", deadline)
             self._at_raw_prompt = True
         self.send(code + "\n\x04")
-        self._read_through(b">OK", deadline)
+        self._read_through(b"OK", deadline)
         printed, traceback = (
             self._read_through(b"\x04", deadline)[:-1].decode(errors="replace").replace("\r", "")
             for _ in range(2)
         )
+        self._read_through(b">", deadline)
         if traceback:
             raise BoardError(printed + traceback)
         return printed
