@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from mcuchess.screen.picture import SCALES, Picture, Scene, squares_at
 
-BESIDE = Size(38, 5)  # What the rest of the screen needs.
+BESIDE = Size(38, 6)  # What the rest of the screen needs.
 
 
 class BoardView(Widget):
@@ -35,7 +35,8 @@ class BoardView(Widget):
 
     def fit(self, screen: Size) -> None:
         room = screen - BESIDE
-        fitting = (s for s in SCALES if s.width <= room.width and s.height <= room.height)
+        scales = SCALES[-2:] if self.app.no_color else SCALES  # Letters cannot grow.
+        fitting = (s for s in scales if s.width <= room.width and s.height <= room.height)
         self.scale = next(fitting, SCALES[-1])
         self.styles.width, self.styles.height = self.scale.width, self.scale.height
         self._redraw()

@@ -18,7 +18,7 @@ from mcuchess.play.game import COLUMNS
 from mcuchess.play.session import Session
 from mcuchess.play.state import State
 from mcuchess.screen import menus, panels
-from mcuchess.screen.board import BoardView
+from mcuchess.screen.board import BESIDE, BoardView
 from mcuchess.screen.dialogs import PROMOTIONS, Choice, NewGame, Page
 from mcuchess.screen.editor import Editor
 from mcuchess.screen.picture import INKS
@@ -27,6 +27,7 @@ from mcuchess.screen.widgets import Entry, Panel
 
 CLOCK_SECONDS = 0.1
 MESSAGE_ROWS = 2
+SIDE_FRAME_ROWS = 5  # The two players, and the rule above the moves.
 LOG_LINES = 500
 
 
@@ -54,6 +55,7 @@ class GameScreen(Screen[None]):
         self._viewed: int | None = None  # A ply to look back at; None follows the game.
         self._selected: int | None = None
         self._flipped = False
+        self._side_rows = 0
 
     def compose(self) -> ComposeResult:
         yield Panel(id="title")
@@ -79,6 +81,10 @@ class GameScreen(Screen[None]):
 
     def on_resize(self, event: events.Resize) -> None:
         self.board.fit(event.size)
+        scale = self.board.scale
+        self._side_rows = scale.height if scale.rows > 1 else event.size.height - BESIDE.height
+        self._panel("bar").styles.height = scale.height
+        self.get_widget_by_id("side").styles.height = max(1, self._side_rows)
         self.call_after_refresh(self._draw)
 
     # News from the session.
@@ -159,8 +165,10 @@ class GameScreen(Screen[None]):
         insight, moves = self._panel("insight"), self._panel("moves")
         rows = 7 if state.game.mode in ("torres", "octavius") or self.board.scale.rows > 2 else 4
         insight.styles.height = rows + 1
-        insight.show(panels.insight(state, insight.size.width, rows))
-        moves.show(panels.move_list(state, self._ply, self.board.scale.height - rows - 6))
+        insight.display = not state.script_names
+        spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * insight.display
+        insight.show(panels.insight(state, moves.size.width, rows))
+        moves.show(panels.move_list(state, self._ply, spare))
         self._panel("activity").show(panels.activity(state, self._ply, width))
         self._draw_messages()
         self._panel("keys").show(panels.key_bar(menus.keys(state)))

@@ -126,13 +126,7 @@ class Picture:
         piece = scene.pieces.get(square, "")
         if not self._colour:
             brackets = marks[-1][2] if marks else "  "
-            filler = " " if light or scene.discs else ":"
-            for row in range(
-                y - scale.rows // 2 + scale.inset, y + (scale.rows + 1) // 2 + scale.inset
-            ):
-                self._write(left, row, filler * scale.columns, FAINT)
-            if piece or scene.discs or brackets.strip():
-                self._write(x - 1, y, brackets[0] + (piece or ".") + brackets[1], FAINT)
+            self._write(x - 1, y, brackets[0] + (piece or "·") + brackets[1], FAINT)
             return
         ground = GRID if scene.discs else LIGHT if light else DARK
         for tint, strength, _ in marks:
