@@ -1,6 +1,7 @@
 """How each simulated table is built. These figures are the table's own, never the firmware's."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ CHOICES = {
     "grip": ("lift", "magnet", "servo"),
     "sensors": ("none", "mux", "matrix"),
 }
+_POSITIVE = ("square_mm", "piece_mm", "steps_per_mm", "max_speed", "scale")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -77,6 +79,26 @@ BLUEPRINTS = {
 }
 
 
+def _fault(key: str, value: Any) -> str | None:
+    """What the value should have been, if it is not."""
+    default = getattr(Blueprint, key)
+    if key in CHOICES:
+        return None if value in CHOICES[key] else "one of " + ", ".join(CHOICES[key])
+    if key == "sensor_map":
+        squares = sorted(re.findall("[a-h][1-8]", str(value)))
+        whole = value == "" or (len(set(squares)) == 64 and len(value) == 128)
+        return None if whole else "each square once, as in a1b1c1"
+    if key.endswith(("_pin", "_pins")):
+        pins = value if key.endswith("_pins") else [value]
+        valid = isinstance(pins, list | tuple) and all(pin in range(64) for pin in pins)
+        return None if valid else "made of pin numbers"
+    if isinstance(default, bool):
+        return None if isinstance(value, bool) else "true or false"
+    least = -1000 if key.startswith(("skew", "origin")) else 0.01 if key in _POSITIVE else 0
+    in_range = isinstance(value, int | float) and least <= value <= 10_000
+    return None if in_range else f"a number from {least} to 10000"
+
+
 def blueprint(profile: str, changes: Mapping[str, Any]) -> dict[str, Any]:
     """The complete description of a table, as the simulator's process reads it."""
     if profile not in BLUEPRINTS:
@@ -85,8 +107,8 @@ def blueprint(profile: str, changes: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in changes.items():
         if key not in plan:
             raise ValueError(f"a simulated table has no {key!r}")
-        if key in CHOICES and value not in CHOICES[key]:
-            raise ValueError(f"{key} is one of {', '.join(CHOICES[key])}, not {value!r}")
+        if expected := _fault(key, value):
+            raise ValueError(f"a table's {key} is {expected}, not {value!r}")
         plan[key] = value
     four_lines = plan["driver"].startswith("four")
     matrix = plan["sensors"] == "matrix"

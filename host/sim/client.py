@@ -47,8 +47,6 @@ class SimBoard:
             cleanup.enter_context(self.simulator)
             self._port = os.open(self.simulator.port, os.O_RDWR | os.O_NOCTTY)
             cleanup.callback(os.close, self._port)
-            self._readable = select.poll()
-            self._readable.register(self._port, select.POLLIN)
             self.await_boot()
             self._cleanup = cleanup.pop_all()
         return self
@@ -68,7 +66,7 @@ class SimBoard:
 
     def read_line(self) -> str:
         while b"\n" not in self._unread:
-            if not self._readable.poll(self.timeout * 1000):
+            if not select.select([self._port], [], [], self.timeout)[0]:
                 raise BoardError(f"no line within {self.timeout} s")
             data = b""
             with contextlib.suppress(OSError):

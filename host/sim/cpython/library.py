@@ -3,6 +3,7 @@
 import builtins
 import gc
 import os
+import select
 import stat
 import sys
 import time
@@ -39,6 +40,31 @@ def _ilistdir(folder: str = ".") -> Iterator[tuple[str, int, int, int]]:
         yield name, stat.S_IFMT(facts.st_mode), 0, facts.st_size
 
 
+class _Poll:
+    """`select.poll` by way of `select.select`, since macOS cannot be relied on to poll a tty."""
+
+    def __init__(self) -> None:
+        self._events: dict[Any, int] = {}
+
+    def register(self, stream: Any, events: int = select.POLLIN) -> None:
+        self._events[stream] = events
+
+    def unregister(self, stream: Any) -> None:
+        self._events.pop(stream, None)
+
+    def poll(self, timeout_ms: int = -1) -> list[tuple[Any, int]]:
+        readable, writable, _ = select.select(
+            [stream for stream, events in self._events.items() if events & select.POLLIN],
+            [stream for stream, events in self._events.items() if events & select.POLLOUT],
+            [],
+            None if timeout_ms < 0 else timeout_ms / 1000,
+        )
+        ready = [(stream, select.POLLIN) for stream in readable]
+        return ready + [(stream, select.POLLOUT) for stream in writable]
+
+    ipoll = poll
+
+
 def install(checked: bool) -> None:
     micropython = sys.modules["micropython"] = types.ModuleType("micropython")
     vars(micropython).update(
@@ -71,4 +97,5 @@ def install(checked: bool) -> None:
     )
     vars(gc).update(mem_free=lambda: _FREE_HEAP, mem_alloc=_nothing, threshold=_nothing)
     vars(os).update(ilistdir=_ilistdir)
+    vars(select).update(poll=_Poll)
     vars(sys).update(print_exception=_print_exception)

@@ -98,6 +98,8 @@ class Desk:
             if request.is_sim:
                 if request is queue[0] and not request.started:
                     request.started = True
+                    if lines.sets_going(request.text):
+                        self._begin_command(request)
                     self._run(self._perform(request.text), request)
                     return
                 held = True
@@ -111,8 +113,11 @@ class Desk:
         request.started = True
         self._with_firmware.append(request)
         self.stdin += request.unsent
-        if request.closed:
-            return
+        if not request.closed:
+            self._begin_command(request)
+
+    def _begin_command(self, request: Request) -> None:
+        """Start the clocks of `sim cut` and `sim after`."""
         if self._lines.cut_us is not None:
             self._doomed = request
             clock.after(self._lines.cut_us, self._cut)
@@ -153,7 +158,9 @@ class Desk:
 
         def finish(closing: bytes) -> None:
             self.tasks -= 1
-            if request:
+            if request is not None and request is self._doomed:
+                self._cut_power()
+            elif request:
                 request.closing = closing
                 self._advance()
             elif closing != b"ok":
@@ -183,6 +190,7 @@ class Desk:
         if waiting and (word == b"ok" or word == b"error"):
             if waiting[0] is self._doomed:
                 self._cut_power()
+            self._table.pieces.judge_strays()
             waiting.pop(0).closing = line
             self._advance()
             return

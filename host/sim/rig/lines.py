@@ -112,6 +112,11 @@ def is_sim(line: bytes) -> bool:
     return line.lower().split()[:1] == [b"sim"]
 
 
+def sets_going(line: bytes) -> bool:
+    """Whether the board may act during this `sim` line, so that it counts as a command."""
+    return b"".join(line.lower().split()[1:2]) in (b"move", b"arrange", b"press", b"wait")
+
+
 class Lines:
     def __init__(self, table: "Table") -> None:
         self.hand = Hand(table)
