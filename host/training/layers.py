@@ -21,9 +21,13 @@ def sizes_of(network: NetworkFile) -> list[int]:
     return [size for size in network.shape[:SIZE_FIELDS] if size]
 
 
+def connections(sizes: Sequence[int]) -> int:
+    return sum(inputs * outputs for inputs, outputs in pairwise(sizes))
+
+
 def weight_bytes(sizes: Sequence[int]) -> int:
     """A byte for each connection and two for each bias."""
-    return sum((inputs + 2) * outputs for inputs, outputs in pairwise(sizes))
+    return connections(sizes) + 2 * sum(sizes[1:])
 
 
 def check_sizes(kind: str, sizes: Sequence[int]) -> None:

@@ -3,21 +3,19 @@ the layout, and makes the same numbers square by square.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mcuchess.training.layers import ONE
 from mcuchess.training.octavius.positions import KINDS, OTHER, OWN, PAWNS, Bits
-from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.octavius.recipe import ACTIVATION_STEPS, Activations
 
 PLANES = KINDS * 64
 ATTACKERS = KINDS + 1  # the least kind that attacks a square, or none
 COUNTS_START = 2 * PLANES
 SIDE_INPUTS = COUNTS_START + KINDS * ATTACKERS * 3
 INPUTS = 2 * SIDE_INPUTS
-ACTIVATION_STEPS = 64  # activations are rounded to 64ths, so that planes can be built in bytes
 
 # Steps as (files, ranks), for each kind but the pawn, and whether it slides.
 STRAIGHT = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -34,23 +32,7 @@ MOVEMENT = (
 ARRIVALS = {
     files: np.uint64((0xFF << files + 2 >> 2 & 0xFF) * 0x0101010101010101) for files in range(-2, 3)
 }
-THIRD_RANKS = (0xFF << 16, 0xFF << 40)
-
-
-class Activations(NamedTuple):
-    """The input values, in the firmware's units. A network file keeps them in this order."""
-
-    piece: int
-    move: int
-    shared: int
-    pawn_capture: int
-    contact: int
-    reach: int
-
-    @classmethod
-    def of(cls, recipe: Recipe) -> "Activations":
-        values = (getattr(recipe, name + "_activation") for name in cls._fields)
-        return cls(*(round(value * ACTIVATION_STEPS) * ONE // ACTIVATION_STEPS for value in values))
+THIRD_RANKS = (np.uint64(0xFF << 16), np.uint64(0xFF << 40))
 
 
 def image(boards: Bits, activations: Activations) -> NDArray[np.float32]:
@@ -87,7 +69,8 @@ def _reach(pieces: Bits, empty: Bits) -> tuple[Bits, Bits]:
 
 
 def _shift(bits: Bits, squares: int) -> Bits:
-    return bits << squares if squares > 0 else bits >> -squares
+    distance = np.uint64(abs(squares))
+    return bits << distance if squares > 0 else bits >> distance
 
 
 def _step(bits: Bits, files: int, ranks: int) -> Bits:

@@ -11,8 +11,9 @@ from mcuchess.training import TrainingError, netfile
 from mcuchess.training.dense import Dense
 from mcuchess.training.layers import ONE, SIZE_FIELDS
 from mcuchess.training.netfile import NetworkFile
-from mcuchess.training.octavius.image import INPUTS, Activations, image
+from mcuchess.training.octavius.image import INPUTS, image
 from mcuchess.training.octavius.positions import Bits, Collector, Positions
+from mcuchess.training.octavius.recipe import Activations
 
 NODE_ONE = 32768  # an output node's 1.0 in the firmware
 THRESHOLD = 0.9

@@ -1,11 +1,13 @@
 """The settings of an Octavius training set."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from mcuchess.training.layers import MAX_WIDTH
+from mcuchess.training.layers import MAX_WIDTH, ONE
 from mcuchess.training.recipes import setting
 
 MAX_OUTPUTS = 32
+ACTIVATION_STEPS = 64  # activations are rounded to 64ths, so that planes can be built in bytes
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,19 @@ class Recipe:
     noise: float = setting(0.0, "standard deviation of the noise added to each input", 0, 1)
     played_target: float = setting(0.6, "the mean output that a move played should reach", 0, 1)
     other_target: float = setting(0.4, "and that any other move should stay under", 0, 1)
+
+
+class Activations(NamedTuple):
+    """The input values, in the firmware's units. A network file keeps them in this order."""
+
+    piece: int
+    move: int
+    shared: int
+    pawn_capture: int
+    contact: int
+    reach: int
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> "Activations":
+        values = (getattr(recipe, name + "_activation") for name in cls._fields)
+        return cls(*(round(value * ACTIVATION_STEPS) * ONE // ACTIVATION_STEPS for value in values))

@@ -14,7 +14,7 @@ from mcuchess.training.octavius import image
 from mcuchess.training.octavius.games import Shards
 from mcuchess.training.octavius.model import MODES, Model, merit, score, smooth_score
 from mcuchess.training.octavius.positions import Bits, Positions
-from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.octavius.recipe import Activations, Recipe
 from mcuchess.training.run import Run, progress
 
 # For each output mode: its share of the loss, and the log-odds that its whole range stands for.
@@ -27,7 +27,7 @@ class Trainer:
         self.recipe = recipe
         self.rng = rng
         self.network = Dense([image.INPUTS, *recipe.layers, recipe.outputs])
-        self.model = Model(self.network, image.Activations.of(recipe))
+        self.model = Model(self.network, Activations.of(recipe))
         self.optimiser = torch.optim.Adam(
             self.network.parameters(), betas=(recipe.momentum, 0.999), fused=True
         )

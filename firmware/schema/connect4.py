@@ -1,0 +1,5 @@
+"""Settings of Connect Four."""
+
+SETTINGS = (
+    ("player", "best", "dqn|search|best", "Connect Four: the network, the search, or both"),
+)

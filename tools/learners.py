@@ -1,0 +1,59 @@
+"""What the measurements and tests of Octavius and Connect Four share."""
+
+import json
+import math
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from mcuchess.sim.runtimes import script_command
+
+_PROBE = Path(__file__).parent / "probes" / "learners.py"
+
+
+class Learner:
+    """The firmware's mode in a process of its own; `ask` calls a function of the probe."""
+
+    def __init__(self, kind: str, network: Path | None = None, runtime: str | None = None) -> None:
+        self._flash = tempfile.TemporaryDirectory()
+        if network:
+            shutil.copy(network, Path(self._flash.name, f"user-{kind}.net"))
+        self._process = subprocess.Popen(
+            script_command(_PROBE, kind, runtime=runtime, heap_mb=2),
+            cwd=self._flash.name,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            bufsize=1,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.communicate()
+        self._flash.cleanup()
+
+    def ask(self, *request: object) -> Any:
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(json.dumps(request) + "\n")
+        reply = self._process.stdout.readline()
+        if not reply or reply.startswith("Traceback"):
+            raise RuntimeError(f"{request} failed\n{reply}{self._process.stdout.read()}")
+        return json.loads(reply)
+
+
+def mean_and_error(samples: Sequence[float]) -> tuple[float, float]:
+    """The mean, and half the width of its 95% interval."""
+    mean = sum(samples) / len(samples)
+    variance = sum((sample - mean) ** 2 for sample in samples) / max(1, len(samples) - 1)
+    return mean, 1.96 * math.sqrt(variance / len(samples))
+
+
+def describe_match(points: Sequence[float]) -> str:
+    """`points` are per game, and each two games in a row share an opening."""
+    mean, error = mean_and_error([sum(points[n : n + 2]) / 2 for n in range(0, len(points), 2)])
+    return f"{mean:.1%} ± {error:.1%} (+{points.count(1)} ={points.count(0.5)} -{points.count(0)})"
