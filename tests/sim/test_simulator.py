@@ -92,6 +92,19 @@ def test_stop_overtakes_a_sim_line_but_closes_after_it(board):
     assert report[0].startswith("sim report") and stop == ["ok"]
 
 
+def test_stop_also_reaches_the_lines_that_a_sim_line_holds_back(simulate):
+    board = simulate("none")
+    board.write(b"go infinite\nsim wait 5\ngo infinite\nsim board\ngo infinite\nstop\n")
+    assert [board.reply()[-1] for _ in range(6)] == ["ok"] * 6
+    assert len(board.value("history").split()) == 3
+
+
+def test_halt_voids_the_lines_that_a_sim_line_holds_back(board):
+    board.write(b"go infinite\nsim board\nfen\nhalt\n")
+    closings = [board.reply()[-1].split()[:2] for _ in range(4)]
+    assert closings == [["error", "halted"], ["ok"], ["error", "halted"], ["ok"]]
+
+
 def test_a_terminal_gets_its_echo_before_the_line_ends(board):
     board.ok("set echo on")
     with serial.Serial(board.simulator.port, timeout=board.timeout) as port:

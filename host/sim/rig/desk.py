@@ -30,6 +30,7 @@ class Request:
         self.closed = closed
         self.is_sim = lines.is_sim(text)
         self.started = False
+        self.hurried: Request | None = None  # for a `stop`: the last line that it has hurried
         self.closing: bytes | None = None
 
 
@@ -93,21 +94,41 @@ class Desk:
         while queue and queue[0].closing is not None:
             request = queue.pop(0)
             (request.closed or self._show)(request.closing or b"")
-        held = False
-        for request in list(queue):
-            if request.is_sim:
-                if request is queue[0] and not request.started:
-                    request.started = True
-                    if lines.sets_going(request.text):
-                        self._begin_command(request)
-                    self._run(self._perform(request.text), request)
-                    return
-                held = True
-            elif not request.started and (
-                not held or request.text.strip().lower() in (b"stop", b"halt")
-            ):
-                self._pass_on(request)
-            held = held or (self._doomed is request)
+        head = queue[0] if queue else None
+        if head and head.is_sim and not head.started:
+            head.started = True
+            if lines.sets_going(head.text):
+                self._begin_command(head)
+            self._run(self._perform(head.text), head)
+            if head.closing:
+                return  # its closing has advanced the queue
+        holding = False
+        held: list[Request] = []
+        for request in queue:
+            if not request.is_sim and not request.started:
+                if not holding:
+                    self._pass_on(request)
+                elif not self._overtake(request, held):
+                    held.append(request)
+            holding = holding or request.is_sim or request is self._doomed
+
+    def _overtake(self, request: Request, held: list[Request]) -> bool:
+        """Let `stop` or `halt` act at once, and on the `held` lines as if the board had them."""
+        word = request.text.lower().split()[0]
+        if word == b"halt":
+            while held:
+                voided = held.pop()
+                voided.started = True
+                voided.closing = b"error halted by an emergency stop"
+        elif word != b"stop":
+            return False
+        elif held:  # it keeps its place for them, and a copy hurries what is running now
+            if request.hurried is not self._open[0]:
+                request.hurried = self._open[0]
+                self._pass_on(Request(b"stop", lambda closing: None))
+            return False
+        self._pass_on(request)
+        return True
 
     def _pass_on(self, request: Request) -> None:
         request.started = True
@@ -215,8 +236,7 @@ class Desk:
             self._wire.send(self._printed[self._shown :])
             self._shown = len(self._printed)
         if self._with_firmware:  # what it took for blank lines
-            for request in self._with_firmware:
-                self._open.remove(request)
+            self._open = [one for one in self._open if one not in self._with_firmware]
             self._with_firmware = []
             self._advance()
         self._table.pieces.judge_strays()
