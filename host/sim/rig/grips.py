@@ -120,6 +120,8 @@ class Grip:
         self._pieces.excuse_strays()
         if self.coils:
             self.lose()
+        elif self.held:
+            self.held.loose = True  # a permanent magnet holds on until the board has booted
 
     def _add_magnet(self, plan: "dict[str, Any]") -> None:
         self.coils["magnet"] = Coil(plan, "magnet_pin", self._magnet_changed)

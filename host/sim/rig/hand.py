@@ -33,6 +33,7 @@ def _is_chore(words: list[str]) -> bool:
 class Hand:
     def __init__(self, table: "Table") -> None:
         self.holding: list[Piece] = []
+        self.lines_heard = 0
         self._table = table
         self._pieces = table.pieces
         self._notes: list[list[str]] = []  # what the board has listed since it last asked
@@ -41,13 +42,14 @@ class Hand:
     def hears(self, line: str) -> None:
         """Read along with what the board prints, to know what it asks for."""
         words = line.split()
+        self.lines_heard += 1
         if words[0] == "note" and _is_chore(words[1:]):
             self._notes.append(words[1:])
         elif words[0] == "ask" and len(words) > 1:
             self._request = (words[1], self._notes)
             self._notes = []
         elif words[0] == "move" or words[:2] == ["event", "placed"]:
-            self._request = None
+            self._request, self._notes = None, []
 
     def at(self, place: str) -> Piece | None:
         bus.flush()

@@ -21,7 +21,8 @@ IDLE = -1
 _LONGEST_LINE = 200
 _HOUR_MS = 3_600_000
 _REACH_US = 100_000  # for the hand to lift or put down one piece
-_NOTICE_US = 1_500_000  # a board has seen by then that the table stands still
+_PATIENCE_US = 4_000_000  # for the board to react to a move
+_BETWEEN_PRESSES_US = 400_000
 
 _DIMENSIONS = {
     "piece_mm": (5, 60),
@@ -217,7 +218,8 @@ class Lines:
         bus.fed[self._table.plan["button_pin"]] = 0
         yield held_us
         bus.fed[self._table.plan["button_pin"]] = None
-        yield from self._step_back()
+        yield _BETWEEN_PRESSES_US
+        yield IDLE
 
     def estop(self, state: str) -> "Task":
         bus.fed[self._table.plan["estop_pin"]] = 0 if _one_of(state, "on", "off") == "on" else None
@@ -268,5 +270,8 @@ class Lines:
 
     def _step_back(self) -> "Task":
         """Give the board time to notice, and to do whatever it then does."""
-        yield _NOTICE_US
+        heard = self.hand.lines_heard
+        for _ in range(_PATIENCE_US // _REACH_US):
+            if self.hand.lines_heard == heard:
+                yield _REACH_US
         yield IDLE

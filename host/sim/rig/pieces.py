@@ -113,7 +113,7 @@ class Pieces:
 
     def released(self, piece: Piece) -> None:
         """The machine has let go of it."""
-        error = self.off_centre(piece)
+        error = 0 if piece.loose else self.off_centre(piece)
         if error > _ASIDE_MM:
             self._aside.append(piece)
         else:
