@@ -152,7 +152,7 @@ def test_the_hand_mends_what_a_cut_in_mid_drag_left(manual):
     assert 60 < float(fields(board.value("sim carriage"))["y"]) < 119
     assert board.report().coils == "off"
     assert board.greeting[-1].startswith("ask ")
-    for line in ("sim obey", "placed", "resume", "e7e5"):
+    for line in ("state", "sim obey", "placed", "resume", "e7e5"):
         board.ok(line)
     assert in_step(board)
     assert board.report()[:2] == (0, 0)

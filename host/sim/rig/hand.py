@@ -45,9 +45,9 @@ class Hand:
         self.lines_heard += 1
         if words[0] == "note" and _is_chore(words[1:]):
             self._notes.append(words[1:])
-        elif words[0] == "ask" and len(words) > 1:
-            self._request = (words[1], self._notes)
-            self._notes = []
+        elif words[0] == "ask":
+            if self._notes or not self._request or line != self._request[0]:  # else a reminder
+                self._request, self._notes = (line, self._notes), []
         elif words[0] == "move" or words[:2] == ["event", "placed"]:
             self._request, self._notes = None, []
 
@@ -101,12 +101,12 @@ class Hand:
         """Do what the board last asked for, and clear away whatever lies about."""
         if self._request is None:
             return
-        code, notes = self._request
+        request, notes = self._request
         self._request = None
         bus.flush()
         self.holding = []
         for piece in list(self._pieces.standing):
-            if code == "clear" or self._is_astray(piece):
+            if request.startswith("ask clear") or self._is_astray(piece):
                 self._take(piece)
         # All are lifted before any is put down, since two may have to change places.
         for _, colour, kind, _, place, *origin in notes:
