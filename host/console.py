@@ -5,18 +5,14 @@ already ended is a script, and is fed no faster than the board's queue takes it.
 """
 
 import argparse
-import contextlib
-import os
-import queue
 import re
-import sys
 import threading
 
 from mcuchess.connect import add_link_arguments, connect
+from mcuchess.keyboard import Keyboard
 from mcuchess.link import Link
 
 REBOOT_SECONDS = 60.0
-LONGEST_BYTES = 1024  # Enough for the board to refuse the line; more would only take longer.
 ERASED = re.compile(rb"[^\x08\x7f][\x08\x7f]|^[\x08\x7f]")
 DEFERRED_COMMAND = re.compile(rb"\s*sim\s+after\s+\d+\s+(?!sim\b)\S")
 
@@ -26,39 +22,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    source = _Input()
+    source = Keyboard()
     with connect(args) as link:
         print(f"ready {link.banner}")
         for line in link.command("state"):
             if line.startswith(("chore ", "ask ", "alarm ")):
                 print(re.sub("^chore", "note", line))  # As the board said it, before anyone heard.
-        link.on_lost = lambda: source.lines.put(None)
+        link.on_lost = source.close
         _Relay(link).run(source)
         if link.lost:
             raise link.lost
     return 0
-
-
-class _Input:
-    """Standard input as lines, read ahead on a thread; None follows the last."""
-
-    def __init__(self) -> None:
-        self.lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self.ended = False
-        threading.Thread(target=self._read, daemon=True).start()
-
-    def _read(self) -> None:
-        unended = b""
-        with contextlib.suppress(OSError):
-            while data := os.read(sys.stdin.fileno(), 65_536):
-                *lines, unended = (
-                    line[:LONGEST_BYTES] for line in re.split(rb"[\r\n]", unended + data)
-                )
-                for line in lines:
-                    self.lines.put(line)
-        self.ended = True
-        self.lines.put(unended)
-        self.lines.put(None)
 
 
 class _Relay:
@@ -68,10 +42,10 @@ class _Relay:
         self._powered.set()
         link.listeners.append(self._show)
 
-    def run(self, source: _Input) -> None:
+    def run(self, source: Keyboard) -> None:
         link = self._link
         previous = b""
-        for line in iter(source.lines.get, None):
+        for line in source:
             if _is_blank(line):
                 continue
             self._powered.wait(REBOOT_SECONDS)

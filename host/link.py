@@ -97,7 +97,7 @@ class LineReader:
         data = self._unended + self._port.read(self._port.in_waiting or 1)
         *ended, rest = data.split(b"\n")
         self._unended = rest[-UNENDED_BYTES:]
-        return [text for line in ended if (text := line.decode(errors="replace").strip())]
+        return [text for line in ended if (text := line.decode(errors="replace").rstrip())]
 
 
 class Link:

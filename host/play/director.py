@@ -228,10 +228,12 @@ def _save(session: "Session", name: str) -> None:
 
 def _lend_a_hand(session: "Session", line: str) -> None:
     """Nobody can touch a simulated table, so saying that a thing is done also does it."""
-    if line == "placed" and session.state.ask:
+    state = session.state
+    if line == "placed" and state.ask:
         session.command("sim obey")
-    elif line == "home" and not session.state.carriage and session.state.profile == "cornell":
+    if line in ("placed", "resume", "home") and not state.carriage and state.profile == "cornell":
         session.command("sim mark")
+        session.command("home")
 
 
 def _verdict(script: Script, game: Game) -> str:

@@ -1,12 +1,10 @@
 """The terminal as plain lines, for pipes, screen readers and simple terminals."""
 
 import itertools
-import queue
-import sys
-import threading
 
 import chess
 
+from mcuchess.keyboard import Keyboard
 from mcuchess.play import words
 from mcuchess.play.game import COLUMNS, MODE_NAMES, ROWS
 from mcuchess.play.session import Session
@@ -23,7 +21,7 @@ class LineMode:
         self._flipped = False
         self._attended = False
         self._prompting = False
-        self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._keyboard = Keyboard()
         self._last = State()
         self._drawn: tuple[object, ...] | None = None
         self._request = ""
@@ -34,10 +32,12 @@ class LineMode:
         """A person may type ahead, and so can say `stop`. A pipe's lines wait their turn."""
         self._attended = attended
         session = self._session
-        threading.Thread(target=self._read, daemon=True).start()
         session.start()
         session.wait(lambda state: bool(state.link) and (attended or not state.busy))
-        for line in iter(self._typed.get, None):
+        for typed in self._keyboard:
+            if session.ended:
+                return
+            line = typed.decode("utf-8-sig", "replace")
             self._prompting, self._request = False, ""
             word = line.strip().lower()
             if word in ("quit", "exit"):
@@ -53,24 +53,16 @@ class LineMode:
         if not attended:
             session.wait(lambda state: not state.busy and (state.needs_hand or not state.demo))
 
-    def _read(self) -> None:
-        # Unbuffered, so that this thread holds no lock of sys.stdin's when the program ends.
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as source:
-            for line in source:
-                for part in line.decode("utf-8-sig", "replace").splitlines():
-                    self._typed.put(part)
-        self._typed.put(None)
-
     def _print(self, text: str) -> None:
         try:
             print(f"\n{text}" if self._prompting else text)
         except BrokenPipeError:
-            self._typed.put(None)
+            self._keyboard.close()
         self._prompting = False
 
     def _show(self, line: str, state: State) -> None:
         if self._session.ended:
-            self._typed.put(None)
+            self._keyboard.close()
             return
         last, self._last = self._last, state
         if state.link and not last.link and self._drawn is None:
