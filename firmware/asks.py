@@ -53,9 +53,27 @@ def chores(table: Table, steps: list[Step]) -> list[str]:
             taken.append("take %s off %s" % (piece_name(piece), name(origin)))
     return taken + [
         "put %s on %s" % (piece_name(ends[place]), name(place))
-        + ("" if origins[place] == HAND else " from " + name(origins[place]))
+        + ("" if origins[place] in (HAND, place) else " from " + name(origins[place]))
         for place in sorted(ends)
     ]
+
+
+def _contents(table: Table, places: list[int]) -> list[str]:
+    """Chores that give these places what they should hold once the request is met."""
+    pieces, name = table.after(table.handed), table.places.name
+    return [
+        "take any piece off " + name(at)
+        if pieces[at] == EMPTY
+        else "put %s on %s" % (piece_name(pieces[at]), name(at))
+        for at in places
+    ]
+
+
+def _stopovers(table: Table) -> list[int]:
+    """Places on which a piece was only to wait."""
+    before, after = table.pieces, table.after(table.handed)
+    visited = {step[1] for step in table.steps[: table.handed]} - {HAND}
+    return sorted([at for at in visited if before[at] == after[at] == EMPTY])
 
 
 def corrections(table: Table, pieces: bytearray, squares: list[int]) -> str:
@@ -70,15 +88,21 @@ def corrections(table: Table, pieces: bytearray, squares: list[int]) -> str:
     )
 
 
-def announce(robot: Robot) -> str:
-    """Say the open request, after a note for each of its chores, and give its line."""
-    table, hand = robot.table, robot.hand
-    code = table.request
+def open_chores(robot: Robot) -> list[str]:
+    """What the open request wants done."""
+    table = robot.table
+    if table.request == "parking":
+        return _contents(table, sorted(table.unsure))
+    if table.request == "fix" and robot.hand:
+        return _contents(table, robot.hand.suspects())
     todo = chores(table, table.steps[: table.handed])
-    if code == "parking":
-        places = sorted(table.unsure.intersection(table.parked()))
-        todo = chores(table, [(place, place, table.pieces[place]) for place in places])
-        todo = [chore.split(" from ")[0] for chore in todo]
+    return todo + _contents(table, _stopovers(table) if table.request == "doubt" else [])
+
+
+def announce(robot: Robot) -> str:
+    """Say the open request, after a note for each of its chores, and give its text."""
+    table, hand = robot.table, robot.hand
+    code, todo = table.request, open_chores(robot)
     for chore in todo:
         robot.app.say("note " + chore)
 
@@ -89,11 +113,12 @@ def announce(robot: Robot) -> str:
     elif code == "table" and not todo:
         text = "check that the pieces stand as `board` and `parking` show, then send placed"
     else:
-        listed = "do as listed above" if len(todo) > _SHORT else " and ".join(todo)
+        listed = (
+            "do as listed (`status` repeats the list)" if len(todo) > _SHORT else " and ".join(todo)
+        )
         text = _REQUESTS[code] % (listed or "leave it so")
-    line = "ask %s %s" % (code, text)
-    robot.app.say(line)
-    return line
+    robot.app.say("ask %s %s" % (code, text))
+    return text
 
 
 def parking(table: Table) -> str:
@@ -116,5 +141,19 @@ def describe(robot: Robot) -> list[str]:
     if gantry.alarm:
         lines.append("locked: %s; send resume when it is safe" % gantry.alarm)
     if table.request:
-        lines.append("waiting: " + robot.asked.split(" ", 2)[2])
+        lines += ["to do: " + chore for chore in open_chores(robot)]
+        lines.append("waiting: " + robot.asked)
+    return lines
+
+
+def report(robot: Robot) -> list[str]:
+    table, alarm = robot.table, robot.gantry.alarm
+    lines = ["parked " + ("".join([chr(table.pieces[at]) for at in table.parked()]) or "-")]
+    if carriage := robot.carriage_line():
+        lines.append(carriage)
+    if alarm:
+        lines.append("alarm %s motion is locked; send resume when it is safe" % alarm)
+    if table.request:
+        lines += ["chore " + chore for chore in open_chores(robot)]
+        lines.append("ask %s %s" % (table.request, robot.asked))
     return lines

@@ -50,7 +50,7 @@ class Robot:
             self.sensors = sensors.Sensors(app.settings)
             self.hand = hand.Hand(self, self.sensors)
         self.use_kit("chess")
-        self.asked = ""  # the open request's line
+        self.asked = ""  # the open request's text
         self.paused = False  # the machine's move waits for `resume`, as after a boot
         self._watched_at = ticks_ms()
         self._watched = ""
@@ -88,7 +88,7 @@ class Robot:
             return
         self.gantry.check()
         if self.table.request:
-            raise Refused("table", self.asked.split(" ", 2)[2])
+            raise Refused("table", self.asked)
         if self.hand:
             self.hand.check(self.table.pieces)
 
@@ -246,7 +246,7 @@ class Robot:
         self.gantry.service()
         if self.app.watching and not 0 <= ticks_diff(ticks_ms(), self._watched_at) < _WATCH_MS:
             self._watched_at = ticks_ms()
-            line = self._carriage()
+            line = self.carriage_line()
             if line and line != self._watched:
                 self.app.say("event " + line)
             self._watched = line
@@ -257,7 +257,7 @@ class Robot:
     def close(self) -> None:
         self.gantry.close()
 
-    def _carriage(self) -> str:
+    def carriage_line(self) -> str:
         """Its line for a terminal, in hundredths of a square; empty while it is lost."""
         position, coils = self.gantry.position, self.gantry.coils
         if not position:
@@ -268,10 +268,9 @@ class Robot:
         return "carriage %d %d magnet %s lift %s" % (x, y, magnet, lift)
 
     def report(self) -> list[str]:
-        letters = "".join([chr(self.table.pieces[place]) for place in self.table.parked()])
-        alarm = self.gantry.alarm and "alarm %s motion is locked" % self.gantry.alarm
-        lines = ("parked " + (letters or "-"), self._carriage(), alarm, self.asked)
-        return [line for line in lines if line]
+        import asks
+
+        return asks.report(self)
 
     def describe(self) -> list[str]:
         import asks

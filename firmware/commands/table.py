@@ -51,7 +51,7 @@ def resume(app: App, args: str) -> Task:
             robot.close_request()
             app.save()
         elif robot.table.request:
-            raise Refused("table", robot.asked.split(" ", 2)[2])
+            raise Refused("table", robot.asked)
         robot.paused = False
         yield from robot.work(True)
     if not app.robot.waiting:
