@@ -11,7 +11,7 @@ import watchdog
 from carriage import Carriage
 from errors import Refused
 from magnet import make_grip
-from pins import inputs, optional
+from pins import contacts, inputs, optional
 from signals import Signals
 
 TYPE_CHECKING = False
@@ -37,9 +37,9 @@ class Gantry:
         self.grip = make_grip(settings, say)
         self.drags = self.grip.drags
         self.signals = Signals(settings)
-        self.switches = inputs(settings["switch_x_pin"] + settings["switch_y_pin"])
-        self.estop = optional(settings["estop_pin"])
-        self.supply = optional(settings["supply_pin"])
+        self.switches = contacts(settings["switch_x_pin"] + settings["switch_y_pin"])
+        self.estop = optional(contacts(settings["estop_pin"]))
+        self.supply = optional(inputs(settings["supply_pin"]))
         self.alarm: str | None = saved.get("alarm")
         self.survey: Any = None  # a calibration under way
         self._watch_switches = self._switch_was_closed = False

@@ -79,11 +79,15 @@ class Coil:
         high = 1 - duty if self.line.inverted else duty
         self._pwm = PWM(self.line.pin, freq=_HOLD_HZ, duty_u16=int(high * 65535))
 
-    def off(self) -> None:
+    def cut(self) -> None:
+        """The current off, by a path that cannot fail, not even on a full heap."""
         if self._pwm:
             self._pwm.deinit()
             self._pwm = None
         self.line.reset()
+
+    def off(self) -> None:
+        self.cut()
         self.warmth()
         self.duty = 0.0
 
@@ -120,9 +124,11 @@ class Grip:
     def off(self) -> None:
         """Let go at once."""
         for coil in self.coils:
-            coil.off()
+            coil.cut()
         self.holding = False
         watchdog.disarm()
+        for coil in self.coils:
+            coil.off()
 
     def close(self) -> None:
         self.off()

@@ -4,15 +4,15 @@ from machine import Pin
 
 
 class Line:
-    """One GPIO. An output starts off; an input is pulled to off, so a loose wire reads as off."""
+    """One GPIO: an input with this pull or, with none, an output that starts off."""
 
-    def __init__(self, number: int, inverted: bool, output: bool) -> None:
+    def __init__(self, number: int, inverted: bool, pull: int | None = None) -> None:
         self.number = number
         self.inverted = inverted
-        if output:
+        if pull is None:
             self.reset()
         else:
-            self.pin = Pin(number, Pin.IN, Pin.PULL_UP if inverted else Pin.PULL_DOWN)
+            self.pin = Pin(number, Pin.IN, pull)
 
     def reset(self) -> None:
         """Drive the line to off, taking it back from a PWM, which may have frozen at any level."""
@@ -27,14 +27,18 @@ class Line:
 
 def outputs(pins: list[tuple[int, bool]]) -> list[Line]:
     """The lines of a pin setting, driven to off."""
-    return [Line(number, inverted, True) for number, inverted in pins]
+    return [Line(number, inverted) for number, inverted in pins]
 
 
 def inputs(pins: list[tuple[int, bool]]) -> list[Line]:
-    """The lines of a pin setting, ready to be read."""
-    return [Line(number, inverted, False) for number, inverted in pins]
+    """Inputs that are pulled to off, so that a loose wire reads as off."""
+    return [Line(number, low, Pin.PULL_UP if low else Pin.PULL_DOWN) for number, low in pins]
 
 
-def optional(pins: list[tuple[int, bool]], output: bool = False) -> Line | None:
-    """The line of a setting that names one pin or none."""
-    return Line(pins[0][0], pins[0][1], output) if pins else None
+def contacts(pins: list[tuple[int, bool]]) -> list[Line]:
+    """Switches to ground: normally open if inverted, else normally closed."""
+    return [Line(number, inverted, Pin.PULL_UP) for number, inverted in pins]
+
+
+def optional(lines: list[Line]) -> Line | None:
+    return lines[0] if lines else None

@@ -3,7 +3,7 @@
 from time import ticks_diff, ticks_ms
 
 from micropython import const
-from pins import optional
+from pins import contacts, optional, outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,9 +14,9 @@ _SHORTEST_PRESS_MS = const(30)  # anything shorter is contact bounce
 
 class Signals:
     def __init__(self, settings: dict[str, Any]) -> None:
-        self.button = optional(settings["button_pin"])
-        self.buzzer = optional(settings["buzzer_pin"], True)
-        self.light = optional(settings["lamp_pin"], True)
+        self.button = optional(contacts(settings["button_pin"]))
+        self.buzzer = optional(outputs(settings["buzzer_pin"]))
+        self.light = optional(outputs(settings["lamp_pin"]))
         self.has_button = self.button is not None
         self._beep_at = self._seen_at = ticks_ms()
         self._down_at: Any = None  # the ticks at which the present press began

@@ -19,7 +19,7 @@ from time import ticks_us
 import micropython
 from machine import Pin, Timer
 from micropython import const
-from pins import optional
+from pins import optional, outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -182,7 +182,7 @@ class Steppers:
         """`counts` restores the rotors' phase after a rebuild; (0, 0) is the first row."""
         driver = settings["driver"]
         self.tick_hz: int = settings["tick_hz"]
-        self._enable = optional(settings["enable_pin"], True)
+        self._enable = optional(outputs(settings["enable_pin"]))
         self._four_lines = driver.startswith("four")
         self.can_release = self._four_lines or self._enable is not None
         self.energised = False

@@ -205,7 +205,6 @@ class Wizard:
             if released[name] != pressed[name]:
                 if released[name] == "on":
                     self._invert(f"{name}_pin")
-                    self._say("If it closes to ground, give it a 10k pull-up to 3.3 V.")
                     continue
                 self._ask("That works. Release it, and press Enter.")
                 return
@@ -213,7 +212,7 @@ class Wizard:
                 self._swap(f"{name}_pin", f"{twin}_pin")
             else:
                 gpio = self._get(f"{name}_pin").lstrip("!")
-                self._say(f"Nothing changed: check the wire to GPIO {gpio} and its pull-up.")
+                self._say(f"Nothing changed: it must be wired from GPIO {gpio} to ground.")
 
     def _map_sensor(self, square: str, found: dict[str, str]) -> bool:
         """False if the builder leaves the rest of the map as it is."""

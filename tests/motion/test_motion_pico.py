@@ -1,0 +1,67 @@
+"""The built firmware on the emulated Pico: real step timing, Ctrl-C and the watchdog."""
+
+import pytest
+
+from tools.measure import gantry
+from tools.pico import Pico
+
+pytestmark = pytest.mark.pico
+
+LIFT, MAGNET = 6, 7
+
+
+@pytest.mark.parametrize("profile", ["cornell", "corexy"])
+def test_the_trace_of_a_move_puts_the_piece_on_its_square(profile):
+    moved = gantry.move(profile)
+    assert moved.met(), moved
+
+
+def test_5000_steps_a_second_on_both_axes_lose_none():
+    sprint = gantry.sprint()
+    assert sprint.met(), sprint
+
+
+@pytest.fixture
+def carrying():
+    """A Cornell machine in mid-travel, with both coils on."""
+    with Pico(trace=True) as pico:
+        pico.expect("^ready")
+        for line in ("set profile cornell", "home", "placed", "new manual"):
+            assert pico.command(line)[-1] == "ok"
+        pico.send("a2a4\n")
+        pico.run(10, until_edges={MAGNET})
+        pico.run(0.6)
+        assert pico.level(MAGNET) and {LIFT, 4} <= {edge.pin for edge in pico.edges()}
+        yield pico
+
+
+def assert_all_off_within_50_ms(pico):
+    pico.run(0.05)
+    pico.edges()
+    pico.run(0.2)
+    assert (pico.level(LIFT), pico.level(MAGNET), pico.edges()) == (0, 0, [])
+
+
+def test_halt_stops_everything(carrying):
+    carrying.send("halt\n")
+    assert_all_off_within_50_ms(carrying)
+
+
+def test_ctrl_c_leaves_a_repl_that_the_watchdog_does_not_end(carrying):
+    carrying.send("\x03")
+    assert_all_off_within_50_ms(carrying)
+    carrying.execute("kept = 42")
+    carrying.run(10)
+    assert carrying.execute("print(kept)") == "42\n"
+
+
+def test_the_watchdog_ends_a_hang_with_a_coil_on(carrying):
+    carrying.execute(
+        "import settings, gantry\n"
+        "grip = gantry.Gantry(settings.Sources({}).machine_values(), print).grip\n"
+        "grip.coils[0].on()"
+    )
+    carrying.run(3.5)
+    assert carrying.level(MAGNET) == 1
+    carrying.expect("^ready")
+    assert carrying.level(MAGNET) == 0

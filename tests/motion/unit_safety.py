@@ -1,0 +1,185 @@
+"""Every way out ends with the coils off."""
+
+import sys
+import time
+
+import machine
+from bench import build, idle, run, values
+from checks import equal, heap_locked, raises
+from errors import Refused
+from gantry import Gantry
+from machine import Pin
+
+LIFT, MAGNET, ESTOP, BUTTON, BUZZER, LAMP = 6, 7, 19, 20, 21, 22
+
+
+def coils():
+    return machine.level(LIFT), machine.level(MAGNET)
+
+
+def carrying(**changes):
+    """A Cornell machine in mid-travel with a piece, and the task that moves it."""
+    gantry = build("cornell", **changes)
+    run(gantry, gantry.pick())
+    task = gantry.travel([(300, 300)])
+    run(gantry, task, 600)
+    return gantry, task
+
+
+def stands_still(gantry):
+    before = gantry.carriage.motors.counts()
+    time.sleep_ms(100)
+    return gantry.carriage.motors.counts() == before
+
+
+def test_the_solenoid_pulls_before_any_step_and_then_holds():
+    gantry = build("cornell")
+    task = gantry.travel([(50, 0)])
+    run(gantry, task, 150)
+    equal((coils(), gantry.carriage.motors.counts()), ((1, 0), [0, 0]))
+    run(gantry, task)
+    assert abs(machine.level(LIFT) - 0.4) < 0.001
+    run(gantry, gantry.rest())
+    equal((coils(), gantry.moving), ((0, 0), False))
+
+
+def test_inverted_coils_are_high_when_off():
+    _, task = carrying(lift_pin="!6", magnet_pin="!7")
+    assert abs(machine.level(LIFT) - 0.6) < 0.001 and machine.level(MAGNET) == 0
+    task.close()
+    equal(coils(), (1, 1))
+
+
+def test_halt_close_and_an_exception_each_stop_everything():
+    def throw(gantry, task):
+        with raises(KeyboardInterrupt):
+            task.throw(KeyboardInterrupt())
+
+    for way_out in (
+        lambda gantry, task: gantry.halt(),
+        lambda gantry, task: gantry.close(),
+        lambda gantry, task: task.close(),
+        throw,
+    ):
+        gantry, task = carrying()
+        equal(gantry.coils, ("magnet", "solenoid"))
+        way_out(gantry, task)
+        equal(coils(), (0, 0))
+        assert stands_still(gantry)
+        time.sleep_ms(60_000)  # a watchdog that was left armed would reset the board here
+
+
+def test_a_refused_move_lets_go_but_keeps_the_position():
+    gantry = build("cornell")
+    run(gantry, gantry.pick())
+    with raises(Refused, "outside the travel"):
+        run(gantry, gantry.travel([(10, 10), (500, 0)]))
+    equal((coils(), gantry.position, gantry.alarm), ((0, 0), (0, 0), None))
+
+
+def test_a_forgotten_coil_meets_its_deadline():
+    gantry = build("cornell", coil_seconds=5)
+    run(gantry, gantry.pick())
+    idle(gantry, 4700)
+    equal(machine.level(MAGNET), 1)
+    with raises(Refused, "deadline"):
+        idle(gantry, 300)
+    equal(coils(), (0, 0))
+    assert gantry.said[-1].startswith("alarm deadline the magnet")
+    with raises(Refused, "resume"):
+        gantry.check()
+
+
+def test_the_watchdog_switches_the_coils_off_when_the_loop_hangs():
+    _, task = carrying()
+    with raises(machine.Reset):
+        time.sleep_ms(4100)
+    equal(coils(), (0, 0))
+    machine.Chip.revive()
+    task.close()
+
+
+def test_boot_switches_off_what_a_soft_reset_left_on():
+    gantry = Gantry(values("cornell", magnet_pin="!7"), print)
+    Pin(LIFT, Pin.OUT, value=1)
+    Pin(MAGNET, Pin.OUT, value=0)
+    Pin(2, Pin.OUT, value=0)
+    sys.modules.pop("boot", None)
+    __import__("boot")
+    equal((coils(), machine.level(2)), ((0, 1), 0))  # a phase line must not turn its motor
+    gantry.close()
+
+
+def test_service_allocates_nothing_in_mid_travel():
+    machine.feed(26, 1)
+    gantry, task = carrying(supply_pin=26)
+    gantry.signals.beep(3)
+    with heap_locked():
+        for _ in range(50):
+            time.sleep_ms(next(task))
+            gantry.service()
+    assert gantry.carriage.motors.running()
+    task.close()
+
+
+def test_the_emergency_stop_locks_until_it_is_released_and_cleared():
+    gantry, task = carrying()
+    machine.feed(ESTOP, 0)
+    with raises(Refused, "estop"):
+        gantry.service()
+    assert coils() == (0, 0) and stands_still(gantry) and gantry.position is None
+    task.close()
+    gantry.service()
+    equal(len(gantry.said), 1)
+    with raises(Refused, "release it"):
+        gantry.clear()
+    machine.feed(ESTOP, None)
+    gantry.clear()
+    with raises(Refused, "send home"):
+        gantry.check()
+
+
+def test_a_broken_wire_trips_a_normally_closed_stop():
+    machine.feed(ESTOP, 0)
+    gantry = build("cornell", estop_pin=ESTOP)
+    machine.feed(ESTOP, None)
+    with raises(Refused, "estop"):
+        gantry.service()
+
+
+def test_a_rebuilt_gantry_keeps_its_place_and_phase_unless_the_wiring_changed():
+    gantry = build("cornell")
+    run(gantry, gantry.rest((10.1, 20.3)))
+    lines, position = [machine.level(pin) for pin in (2, 3, 4, 5)], gantry.position
+    state = gantry.state()
+    gantry.close()
+    settings = dict(gantry.settings, speed=50.0)
+    equal(Gantry(settings, print, state).position, position)
+    equal([machine.level(pin) for pin in (2, 3, 4, 5)], lines)
+    equal(Gantry(dict(settings, motor_a_reverse=True), print, state).position, None)
+
+
+def test_a_bouncing_button_counts_once_and_a_spike_not_at_all():
+    gantry = build("cornell")
+    for level, ms in ((0, 10), (None, 200), (0, 10), (None, 10), (0, 300), (None, 10), (0, 10)):
+        equal(gantry.signals.pressed(), 0)
+        machine.feed(BUTTON, level)
+        idle(gantry, ms)
+    machine.feed(BUTTON, None)
+    idle(gantry, 100)
+    assert 320 <= gantry.signals.pressed() <= 360
+    equal(gantry.signals.pressed(), 0)
+
+
+def test_beeps_end_by_themselves_and_close_darkens_the_lamp():
+    gantry = build("cornell")
+    gantry.signals.beep(2, 100)
+    gantry.signals.lamp(True)
+    heard = []
+    for _ in range(6):
+        idle(gantry, 50)
+        heard.append(machine.level(BUZZER))
+        idle(gantry, 50)
+    equal((heard, machine.level(LAMP)), ([1, 0, 1, 0, 0, 0], 1))
+    gantry.close()
+    equal(machine.level(LAMP), 0)

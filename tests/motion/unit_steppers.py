@@ -1,0 +1,155 @@
+"""The sequencer and its speed plan, judged by the edges on the pins."""
+
+import random
+import time
+
+import machine
+import steppers
+from bench import Probe, build, run, values
+from checks import equal, heap_locked
+from steppers import Steppers
+from trajectory import plan
+
+FOUR = {"motor_a_pins": "2 3 4 5", "motor_b_pins": "8 9 10 11"}
+HALF_STEPS = ["1000", "1100", "0100", "0110", "0010", "0011", "0001", "1001"]
+
+
+def replay(motors, settings, moves, speed=None):
+    motors.energise()
+    motors.start(plan(moves, speed or settings["speed"], settings))
+    while motors.running():
+        time.sleep_ms(10)
+    motors.stop()
+
+
+def rows(settings, way, count):
+    """Motor A's lines at rest, and after each of `count` single steps."""
+    motors = Steppers(settings, [0, 0])
+    motors.energise()
+    seen = []
+    for _ in range(count + 1):
+        seen.append("".join("%d" % machine.level(pin) for pin, _ in settings["motor_a_pins"]))
+        replay(motors, settings, [(way, 0)])
+    return seen
+
+
+def rises(edges, pin):
+    return [us for us, at, level in edges if at == pin and level]
+
+
+def test_two_phase_lines_go_round_in_both_directions():
+    equal(rows(values("cornell"), 1, 4), ["11", "01", "00", "10", "11"])
+    equal(rows(values("cornell"), -1, 4), ["11", "10", "00", "01", "11"])
+
+
+def test_four_lines_make_half_and_full_steps():
+    equal(rows(values("cornell", driver="four_half", **FOUR), 1, 7), HALF_STEPS)
+    equal(rows(values("cornell", driver="four_full", **FOUR), 1, 3), HALF_STEPS[1::2])
+
+
+def test_each_line_is_inverted_by_itself():
+    equal(rows(values("cornell", motor_a_pins="!2 3"), 1, 3), ["01", "11", "10", "00"])
+
+
+def test_released_windings_are_off_and_come_back_in_the_same_row():
+    settings = values(
+        "cornell", driver="four_half", motor_a_pins="!2 !3 !4 !5", motor_b_pins="8 9 10 11"
+    )
+    motors = Steppers(settings, [0, 0])
+    replay(motors, settings, [(3, 0)])
+    motors.release()
+    equal([machine.level(pin) for pin in (2, 3, 4, 5, 8, 9, 10, 11)], [1] * 4 + [0] * 4)
+    motors.energise()
+    equal([machine.level(pin) for pin in (2, 3, 4, 5)], [1, 0, 0, 1])
+
+
+def test_random_paths_make_every_step_within_the_drivers_timing():
+    random.seed(2)
+    settings = values("corexy")
+    probe = Probe((2, 3, 4, 5))
+    motors = Steppers(settings, [0, 0])
+    seen, forward, changed_at = [0, 0], [0, 0], {}
+    wanted = [0, 0]
+    for _ in range(12):
+        sizes = [random.choice((2, 20, 300)) for _ in range(random.randint(1, 6))]
+        moves = [(random.randint(-n, n), random.randint(-n, n) or 1) for n in sizes]
+        replay(motors, settings, moves)
+        for us, pin, level in probe.take():
+            motor = pin // 2 - 1
+            if pin % 2:
+                forward[motor] = level
+            else:
+                assert us - changed_at.get(pin, -999) > 150, "STEP changed too soon"
+                if level:
+                    assert us - changed_at.get(pin + 1, -999) > 150, "DIR had not settled"
+                    seen[motor] += 1 if forward[motor] else -1
+            changed_at[pin] = us
+        wanted = [wanted[motor] + sum(move[motor] for move in moves) for motor in (0, 1)]
+        equal((seen, motors.counts()), (wanted, wanted))
+        equal((machine.level(2), machine.level(4)), (0, 0))
+
+
+def test_a_move_ramps_up_and_down_at_the_set_acceleration():
+    settings = values("cornell", driver="stepdir", steps_per_mm_a=10, tick_hz=10000)
+    probe = Probe((2,))
+    replay(Steppers(settings, [0, 0]), settings, [(1000, 0)])
+    times = rises(probe.take(), 2)
+    # From 20 to 80 mm/s at 400 mm/s² takes 0.15 s and 7.5 mm; the 85 mm between take 1.0625 s.
+    for first, last, us in ((0, 75, 150_000), (75, 925, 1_062_500), (924, 999, 150_000)):
+        assert abs(times[last] - times[first] - us) < 6000, (first, times[last] - times[first])
+
+
+def test_both_motors_keep_to_the_straight_line():
+    settings = values("corexy")
+    probe = Probe((2, 4))
+    replay(Steppers(settings, [0, 0]), settings, [(700, 300)])
+    a = b = 0
+    for _, pin, level in probe.take():
+        a, b = a + (pin == 2) * level, b + (pin == 4) * level
+        assert abs(b - a * 3 / 7) < 1
+    equal((a, b), (700, 300))
+
+
+def test_the_timer_caps_a_speed_that_it_cannot_make():
+    settings = values("corexy", tick_hz=1000)
+    probe = Probe((2,))
+    replay(Steppers(settings, [0, 0]), settings, [(600, 0)], 1000)
+    times = rises(probe.take(), 2)
+    equal((len(times), min(b - a for a, b in zip(times, times[1:]))), (600, 2000))
+
+
+def test_a_burst_of_late_ticks_makes_one_step_and_allocates_nothing():
+    settings = values("corexy")
+    motors = Steppers(settings, [0, 0])
+    motors.start(plan([(2000, 2000)], 150, settings))
+    time.sleep_ms(500)
+    before = motors.counts()[0]
+    with heap_locked():
+        for _ in range(8):
+            steppers._tick(None)
+    assert motors.counts()[0] - before <= 1
+    time.sleep_ms(2000)
+    equal(motors.counts(), [2000, 2000])
+    motors.stop()
+
+
+def test_a_corner_is_taken_without_stopping_and_a_slight_one_at_full_speed():
+    gantry = build("corexy", backlash_a_mm=0, backlash_b_mm=0)
+    straight = run(gantry, gantry.travel([(200, 0)]))
+    assert run(gantry, gantry.travel([(100, 4), (0, 0)])) < straight + 25
+    blended = run(gantry, gantry.travel([(100, 0), (200, 50)]))
+    stopping = run(gantry, gantry.travel([(100, 0)])) + run(gantry, gantry.travel([(0, 0)]))
+    assert blended < stopping - 50, (blended, stopping)
+    gantry.close()
+
+
+def test_fractional_steps_and_backlash_never_add_up():
+    random.seed(3)
+    gantry = build("cornell", steps_per_mm_a=5.013, steps_per_mm_b=12.97, tick_hz=4000)
+    for _ in range(60):
+        x, y = random.uniform(0, 6), random.uniform(0, 6)
+        run(gantry, gantry.rest((x, y)))
+        assert abs(gantry.position[0] - x) < 0.1 and abs(gantry.position[1] - y) < 0.04
+    run(gantry, gantry.travel([(0, 0), (10, 10)]))
+    equal(gantry.carriage.motors.counts(), [round(10.15 * 5.013), round(10.15 * 12.97)])
+    gantry.close()
