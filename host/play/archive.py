@@ -46,14 +46,20 @@ def to_pgn(state: State, name: str, date: str) -> str:
         "MCUChess": FORMAT,
     }
     record.headers.update({tag: printable(text)[:LONGEST_TAG] for tag, text in tags.items()})
+    exporter = chess.pgn.StringExporter()
     if game.is_chess:
         record.setup(game.start)
         end = record.add_line(map(chess.Move.from_uci, game.moves))
         end.comments = [outcome(state)] if state.result else []
+        record.accept(exporter)
     else:  # PGN has no notation for discs: the comment is the command that sets them up again.
-        record.headers["Variant"] = MODE_NAMES[game.mode]
-        record.comments = [f"setup {game.positions[-1]}"]
-    return record.accept(chess.pgn.StringExporter()) + "\n\n"
+        exporter.begin_headers()
+        for tag, text in (*record.headers.items(), ("Variant", MODE_NAMES[game.mode])):
+            exporter.visit_header(tag, text)
+        exporter.end_headers()
+        exporter.visit_comment(f"setup {game.positions[-1]}")
+        exporter.visit_result(tags["Result"])
+    return exporter.result() + "\n\n"
 
 
 def _termination(state: State) -> str:

@@ -164,13 +164,13 @@ def _ranking(state: State, rows: int) -> list[Text]:
     cells = [
         Text.assemble(
             (f"{place:>2} ", FAINT),
-            (f"{entry.san:7}", "bold" if place == 1 else ""),
-            f"{words.ranked_score(entry, state):>6} ",
+            (f"{entry.san:6}", "bold" if place == 1 else ""),
+            f"{words.ranked_score(entry, state):>6}   ",
         )
         for place, entry in enumerate(state.ranking[: 2 * rows], 1)
     ]
     rows = (len(cells) + 1) // 2
-    return [Text.assemble(*cells[row::rows]) for row in range(rows)]
+    return [Text.assemble(*cells[row::rows])[:-3] for row in range(rows)]
 
 
 def activity(state: State, viewed: int, width: int) -> Text:
