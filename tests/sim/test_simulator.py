@@ -158,6 +158,26 @@ def test_the_hand_mends_what_a_cut_in_mid_drag_left(manual):
     assert board.report()[:2] == (0, 0)
 
 
+def test_phase_lines_that_fall_to_rest_in_a_cut_lose_no_step(manual):
+    board = manual(table={"max_speed": 0.1}, settings={"backlash_a_mm": 0})
+    board.ok("sim cut 60000")
+    board.send("jog 0.4 0")  # two steps, from 11 to 00: all that so slow a rotor can trail by
+    assert board.report().lost_steps == 0
+
+
+def test_the_hand_finds_a_piece_that_fell_squarely_on_the_wrong_square(manual):
+    board = manual(settings={"speed": 10})
+    board.ok("jog 180 60")
+    board.ok("sim after 4650 halt")
+    board.send("e2e4")
+    board.reply()
+    board.ok("sim wait 500")
+    assert "/8/4P3/PPPP1PPP/" in board.value("sim board")
+    assert abs(float(fields(board.value("sim carriage"))["y"]) - 80) < 5
+    board.ok("sim obey")
+    assert board.value("sim board") == AFTER_E4
+
+
 def test_a_line_can_be_sent_at_a_simulated_instant(manual):
     board = manual()
     start = board.report().seconds

@@ -247,7 +247,7 @@ class Desk:
     # Power
 
     def _cut_power(self) -> None:
-        self._table.grip.lose_power()
+        self._table.lose_power()
         self.muffled = [b"error power the power failed"]
         Chip.die(PWRON_RESET)
 

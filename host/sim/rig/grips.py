@@ -116,8 +116,6 @@ class Grip:
             self._slipped = True
 
     def lose_power(self) -> None:
-        bus.flush()
-        self._pieces.excuse_strays()
         if self.coils:
             self.lose()
         elif self.held:

@@ -48,8 +48,9 @@ class Hand:
         elif words[0] == "ask":
             if self._notes or not self._request or line != self._request[0]:  # else a reminder
                 self._request, self._notes = (line, self._notes), []
-        elif words[0] == "move" or words[:2] == ["event", "placed"]:
+        elif words[0] == "move" or line in ("event placed", "event game"):
             self._request, self._notes = None, []
+            self._pieces.last_released = None
 
     def at(self, place: str) -> Piece | None:
         bus.flush()
@@ -105,10 +106,14 @@ class Hand:
         self._request = None
         bus.flush()
         self.holding = []
-        for piece in list(self._pieces.standing):
-            if request.startswith("ask clear") or self._is_astray(piece):
-                self._take(piece)
+        strays = [piece for piece in self._pieces.standing if self._is_astray(piece)]
+        for _, colour, kind, _, place, *origin in notes:
+            if origin:
+                strays += self._lost_between(origin[-1], place, _letter(colour, kind), strays)
         # All are lifted before any is put down, since two may have to change places.
+        for piece in list(self._pieces.standing):
+            if piece in strays or request.startswith("ask clear"):
+                self._take(piece)
         for _, colour, kind, _, place, *origin in notes:
             self._clear(place)
             if origin:
@@ -116,6 +121,12 @@ class Hand:
         for verb, colour, kind, _, place, *_ in notes:
             if verb == "put":
                 self._stand(_letter(colour, kind), place)
+
+    def _lost_between(self, start: str, end: str, letter: str, strays: list[Piece]) -> list[Piece]:
+        """A piece that is at neither end of its way, nor astray, fell squarely on another place."""
+        last = self._pieces.last_released
+        seen = [piece.letter for piece in [self.at(start), self.at(end)] + strays if piece]
+        return [last] if last and last.letter == letter and letter not in seen else []
 
     def _is_astray(self, piece: Piece) -> bool:
         return piece.loose or self._pieces.off_centre(piece) > self._pieces.pitch / 8

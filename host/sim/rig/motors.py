@@ -212,8 +212,8 @@ class Motors:
     def lost_steps(self) -> int:
         return -(-self._state[_LOST] // self._step_units)
 
-    def forget_lost_steps(self) -> None:
-        self._state[_LOST] = 0
+    def count_from(self, lost_steps: int) -> None:
+        self._state[_LOST] = lost_steps * self._step_units
 
     def stall(self, mm: float) -> None:
         """The belts were held back by this much."""

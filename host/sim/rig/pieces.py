@@ -33,6 +33,7 @@ class Pieces:
         self.changes = 0  # counts up whenever one of them moves, comes or goes
         self.collisions = 0
         self.worst_mm = 0.0
+        self.last_released: Piece | None = None
         self._aside: list[Piece] = []
         self._touching: list[Piece] = []
         self._near: list[Piece] | None = None
@@ -113,6 +114,7 @@ class Pieces:
 
     def released(self, piece: Piece) -> None:
         """The machine has let go of it."""
+        self.last_released = piece
         error = 0 if piece.loose else self.off_centre(piece)
         if error > _ASIDE_MM:
             self._aside.append(piece)

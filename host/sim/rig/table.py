@@ -62,7 +62,17 @@ class Table:
         self.pieces.judge_strays()
         self.pieces.collisions = self.beeps = 0
         self.pieces.worst_mm = 0
-        self.carriage.motors.forget_lost_steps()
+        self.carriage.motors.count_from(0)
+
+    def lose_power(self) -> None:
+        """The lines fall to rest, and nothing that comes of it is the firmware's doing."""
+        bus.flush()
+        self.pieces.excuse_strays()
+        self.grip.lose_power()
+        lost = self.carriage.motors.lost_steps()
+        bus.release_all()
+        bus.flush()
+        self.carriage.motors.count_from(lost)
 
     def coils_on(self) -> bool:
         return any(coil.duty for coil in self.grip.coils.values())
