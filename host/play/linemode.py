@@ -189,7 +189,8 @@ def _margin(state: State) -> list[str]:
         ]
         lines.append(f"Lamp: {state.lamp} of {words.TORRES_LAMPS}")
     elif state.q_values:
-        lines += [f"Q {n}: {words.q_value(q) or 'full'}" for n, q in enumerate(state.q_values, 1)]
+        lines.append(f"Q-values, for {game.side_name(state.q_side)}:")
+        lines += [f"  {n}: {words.q_value(q) or 'full'}" for n, q in enumerate(state.q_values, 1)]
     elif state.parked and game.is_chess:
         lines.append(f"Parked: {state.parked}")
     return lines

@@ -77,6 +77,7 @@ class State:
     ranked_ply: int = 0
     outputs: tuple[int, ...] = ()  # Octavius's output nodes, in thousandths.
     q_values: tuple[int | None, ...] = ()  # Connect Four's, in thousandths; None if full.
+    q_side: str = ""  # Whose choice they were.
     rule: str = ""  # The rule that chose El Ajedrecista's last move.
     lamp: int = 0
     heading: tuple[str, str] = ("", "")  # Mode and start, until the `history` that follows them.
@@ -218,7 +219,8 @@ def _in_order(letters: str) -> str:
 
 
 def _q(state: State, text: str) -> State:
-    return replace(state, q_values=tuple(None if q == "-" else int(q) for q in text.split()))
+    values = tuple(None if q == "-" else int(q) for q in text.split())
+    return replace(state, q_values=values, q_side=state.game.turn)
 
 
 EVENTS = ("outputs", "q", "carriage", "progress", "lamp", "placed", "game")

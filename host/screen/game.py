@@ -163,7 +163,7 @@ class GameScreen(Screen[None]):
         self._panel("bar").show(bar)
         self._panel("title").show(panels.title(state, width))
         insight, moves = self._panel("insight"), self._panel("moves")
-        rows = 7 if state.game.mode in ("torres", "octavius") or self.board.scale.rows > 2 else 4
+        rows = 7 if state.game.mode != "chess" or self.board.scale.rows > 2 else 4
         insight.styles.height = rows + 1
         insight.display = not state.script_names
         spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * insight.display

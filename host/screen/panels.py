@@ -130,10 +130,12 @@ def insight(state: State, width: int, rows: int) -> Text:
     lines = []
     if state.outputs:
         lines.append(_outputs(state.outputs, width))
+    if state.q_values:
+        lines.append(Text(f"Q: each column's worth to {state.game.side_name(state.q_side)}", FAINT))
     if state.ranking:
         lines += _ranking(state, rows - len(lines))
-    elif search := state.search:
-        score = words.evaluation(search) if state.game.is_chess else ""
+    elif (search := state.search) and state.game.is_chess:
+        score = words.evaluation(search)
         effort = f"depth {search.depth} · {search.nodes:,} nodes"
         lines += [spread(Text(score, "bold"), Text(effort, FAINT), width), Text(search.line)]
     return Text("\n").join(lines)
