@@ -65,6 +65,27 @@ def test_it_answers_moves_made_by_hand_and_counts_illegal_ones(simulate):
     assert board.value("sim board") == board.value("fen").split()[0]
 
 
+@pytest.mark.parametrize("mode", ["torres", "chess"])
+def test_check_and_mate_sound_and_light(board, mode):
+    def signals_after(*lines):
+        for line in (*lines, "sim wait 3000"):
+            board.send(line)
+        return board.value("sim signals")
+
+    board.ok(f"mode {mode}")
+    board.ok("sides manual")
+    assert signals_after("setup 8/8/8/8/4K3/1R6/3k4/8 w - -") == "lamp off beeps 0"
+    assert signals_after("Kd4", "Kd1", "Kd3", "Ke1", "Ke3", "Kf1", "Rb1+") == "lamp on beeps 2"
+    assert signals_after("Kg2") == "lamp off beeps 2"
+    assert signals_after("setup k7/8/1K6/8/8/8/8/7R w - -", "Rh8#") == "lamp on beeps 5"
+
+
+def test_an_illegal_move_lights_the_lamp(board):
+    board.ok("mode torres")
+    board.send("e1e3")
+    assert board.value("sim signals").startswith("lamp on")
+
+
 def test_three_illegal_moves_stop_it_until_a_new_game(torres):
     assert torres.send("nonsense")[-1].startswith("error syntax")
     for count in (1, 2, 3):
