@@ -84,7 +84,6 @@ class Simulator:
             "fast": self._fast,
             "usb": usb,
             "uart": uart,
-            "starting": True,  # it writes "ready", or what went wrong, and closes its stdout
         }
         command = runtimes.script_command(_SCRIPT, json.dumps(setup), runtime=self._runtime)
         if not self._runtime and runtimes.default_runtime() != "micropython":
@@ -106,7 +105,9 @@ class Simulator:
         self._errors = errors
         cleanup.callback(self._stop)
         assert self.process.stdout is not None
-        verdict = self.process.stdout.read().decode(errors="replace")
+        verdict = self.process.stdout.readline().decode(errors="replace")
+        with contextlib.suppress(ValueError):
+            verdict = json.loads(verdict)
         if verdict != "ready":
             raise SimulatorError(f"the simulated board did not start: {verdict}{self.errors()}")
 

@@ -85,6 +85,12 @@ def test_lines_typed_ahead_are_answered_in_order(manual):
     assert [replies[0][0], replies[2][0]] == [f"sim board {START}", f"sim board {AFTER_E4}"]
 
 
+def test_a_long_queue_of_sim_lines_is_answered(manual):
+    board = manual()
+    board.write(b"e2e4\n" + b"sim mark\n" * 400)
+    assert [board.reply()[-1] for _ in range(401)] == ["ok"] * 401
+
+
 def test_stop_overtakes_a_sim_line_but_closes_after_it(board):
     board.write(b"go infinite\nsim report\nstop\n")
     search, report, stop = (board.reply() for _ in range(3))

@@ -47,6 +47,7 @@ class Desk:
         self._idle_tasks: list[Callable[[], None]] = []
         self._doomed: Request | None = None
         self._cut = self._cut_power
+        self._advancing = False
         self._typed = self._printed = b""
         self._passed = self._shown = 0  # how much of those unfinished lines has gone through
 
@@ -90,18 +91,23 @@ class Desk:
 
     def _advance(self) -> None:
         """Close what is finished, in order, and start whatever may start."""
+        if self._advancing:
+            return  # a `sim` line has closed at once; the loop below sees it, without recursion
         queue = self._open
-        while queue and queue[0].closing is not None:
-            request = queue.pop(0)
-            (request.closed or self._show)(request.closing or b"")
-        head = queue[0] if queue else None
-        if head and head.is_sim and not head.started:
-            head.started = True
-            if lines.sets_going(head.text):
-                self._begin_command(head)
-            self._run(self._perform(head.text), head)
-            if head.closing:
-                return  # its closing has advanced the queue
+        self._advancing = True
+        while queue:
+            head = queue[0]
+            if head.closing is not None:
+                queue.pop(0)
+                (head.closed or self._show)(head.closing)
+            elif head.is_sim and not head.started:
+                head.started = True
+                if lines.sets_going(head.text):
+                    self._begin_command(head)
+                self._run(self._perform(head.text), head)
+            else:
+                break
+        self._advancing = False
         holding = False
         held: list[Request] = []
         for request in queue:
@@ -255,6 +261,7 @@ class Desk:
         """The firmware has stopped, and all that waited is void."""
         clock.cancel(self._cut)
         self._doomed = None
+        self._advancing = False
         self._open = []
         self._with_firmware = []
         self.stdin = self._printed = self._typed = b""

@@ -37,6 +37,8 @@ class Session:
         self._pace.on_idle = self._idle
         self._is_new = "table" not in setup["stored"]
         self._preparing: list[str] = []
+        self._starting = True
+        self._stdout: Any = open(1, "wb", buffering=0)  # noqa: SIM115
         self._saved: object = None
         os.chdir(setup["flash"])
         self._console = standins.install_board(self._desk, self._pace)
@@ -146,9 +148,10 @@ class Session:
         self._tell_parent("ready")
 
     def _tell_parent(self, text: str) -> None:
-        if self._setup.pop("starting", False):
-            with _open(1, "w") as stdout:  # closing it ends the message
-                stdout.write(text)
+        """Once, as a line of JSON: "ready", or what went wrong."""
+        if self._starting:
+            self._starting = False
+            self._stdout.write((json.dumps(text) + "\n").encode())
 
     def _fail(self, why: str) -> None:
         heard = [
