@@ -37,4 +37,5 @@ def home(app: App, args: str) -> Task:
 
 def say_position(app: App, gantry: Gantry) -> None:
     position = gantry.position
-    app.say("position %.2f %.2f" % position if position else "position unknown")
+    text = "%.2f %.2f" % position if position else "unknown"
+    app.say("position " + text.replace("-0.00", "0.00"))

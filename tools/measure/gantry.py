@@ -43,7 +43,8 @@ class Bench:
     def commission(self, profile: str, settings: Mapping[str, Any]) -> None:
         self.pico.expect("^ready")
         self.ok("set echo off")
-        for key, value in {"profile": profile, **settings}.items():
+        self.ok(f"set profile {profile}")
+        for key, value in settings.items():
             self.ok(f"stage {key} {value}")
         self.ok("stage apply")
         self.table.value("sim mark")
@@ -123,7 +124,7 @@ def main() -> int:
     for profile in ("cornell", "corexy"):
         moved = move(profile)
         met &= moved.met()
-        print(f"{profile} e2e4: {moved.board} {moved.report}")
+        print(f"{profile} e2e4: {moved.board} {moved.report}", flush=True)
     fast = sprint()
     rates = " and ".join(f"{rate:.0f}" for rate in fast.rates)
     print(f"{rates} steps/s: {fast.lost_steps} lost, {fast.error_mm:.3f} mm from the target")
