@@ -6,7 +6,6 @@ import sys
 import storage
 from links import Link
 from micropython import const
-from norobot import NoRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,12 +28,13 @@ class App:
         self.settings: dict[str, Any] = {}
         self.overrides: dict[str, str] = {}  # from `use`: in force until the next boot
         self.staged: dict[str, str] = {}  # from `stage`: not in force yet
-        self.robot: Any = NoRobot(self)
+        self.robot: Any = None  # a robot.Robot or a norobot.NoRobot, from startup.run on
         self.shelved: Any = None  # [profile, robot state], kept while the profile is none
         self.poller = select.poll()
         self.poller.register(sys.stdin, select.POLLIN)
         self.links = [Link(sys.stdin, sys.stdin.buffer, sys.stdout.buffer)]
         self.link: Link | None = None  # the one that sent the running command
+        self.upload: Any = None  # kind, size and open file of a network on its way in
         self.stopping = False
         self.watching = False  # some link wants the carriage's events
         self.when_saved = ""  # a `move` line: no move is acknowledged before it is in flash

@@ -5,7 +5,7 @@ import settings
 import storage
 import turns
 from errors import Refused
-from loader import module, pack
+from loader import module
 from settings import COMMON_GROUPS, MACHINE_GROUPS, Sources
 
 TYPE_CHECKING = False
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 def change(app: App, texts: Mapping[str, str | None], store: bool = True) -> None:
     """Give each key its text, or with None its usual value; without `store`, until next boot."""
-    sources = Sources(app.overrides)
+    sources = Sources(app)
     values = dict(app.settings)
     changed: dict[str, list[str]] = {}  # the keys of each group
     # The profile goes first, as it decides where the machine's keys belong.
     for key in sorted(texts, key=lambda key: key != "profile"):
-        group, row = settings.find(key, sources.groups())
+        group, row = sources.find(key)
         _enter(sources, group, row, texts[key], store)
         value = settings.parse(row, sources.text(group, row)[0])
         if key not in values or value != values[key]:
@@ -32,14 +32,15 @@ def change(app: App, texts: Mapping[str, str | None], store: bool = True) -> Non
 
     groups = list(changed)
     if "profile" in changed.get("play", ()):
-        values = {row[0]: values[row[0]] for _, row in settings.rows(COMMON_GROUPS)}
+        values = {row[0]: values[row[0]] for _, row in sources.rows(COMMON_GROUPS)}
         if values["profile"] != "none":
-            _make_room(app)
             values.update(sources.machine_values())
     if values["profile"] != "none" and any(map(_touches_machine, changed.items())):
         groups = [group for group in groups if group in COMMON_GROUPS] + list(MACHINE_GROUPS)
-    settings.check(groups, values)
+    sources.check(groups, values)
 
+    if _rebuilds(changed):
+        sources.make_room()
     before = dict(app.settings)
     try:
         _apply(app, values, changed)
@@ -75,16 +76,16 @@ def _is_wiring(key: str) -> bool:
     return key in ("profile", "cpu_mhz") or key.startswith("uart")
 
 
-def _make_room(app: App) -> None:
-    app.mode.release()
-    pack(True)  # until the console has let the mode claim the heap again
+def _rebuilds(changed: dict[str, list[str]]) -> bool:
+    """Whether the robot must be built again; a new CPU clock would change its PWM's frequency."""
+    keys = changed.get("play", [])
+    return "profile" in keys or "cpu_mhz" in keys or any(g in changed for g in MACHINE_GROUPS)
 
 
 def _apply(app: App, values: dict[str, Any], changed: dict[str, list[str]]) -> None:
     keys = changed.get("play", [])
-    rebuild = "profile" in keys or "cpu_mhz" in keys or any(g in changed for g in MACHINE_GROUPS)
+    rebuild = _rebuilds(changed)
     if rebuild:
-        _make_room(app)
         parts.remove_robot(app)
     app.settings.clear()
     app.settings.update(values)

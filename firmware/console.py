@@ -9,7 +9,7 @@ import sys
 import time
 
 import turns
-from commands import GROUPS
+from commands import GROUPS, MODES
 from errors import Refused
 from links import first_word
 from loader import Borrowed, module, pack
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from modes import Task
 
 _IDLE_MS = const(10)
+_BUILTINS = ("set", "help")  # their functions end in an underscore
 _HALTED = "by an emergency stop"
 _BYTES_PER_READ = const(64)  # so that a flood of input cannot starve the running task
 
@@ -139,14 +140,13 @@ class Console:
             return None
         if sensed and word == "illegal":
             return app.mode.refused(Refused("illegal", "that is not a legal move"))
-        group = app.mode_name if word in app.mode.commands.split() else ""
-        for name, words in GROUPS.items():
+        for group, words in GROUPS.items():
             if word in words and word in words.split():
-                group = name
-        if not group:
-            return turns.play(app, line)
-        commands = module("commands." + group)
-        return (getattr(commands, word + "_", None) or getattr(commands, word))(app, args.strip())
+                if group != app.mode_name and group in MODES:
+                    raise Refused("mode", "%s needs `mode %s`" % (word, group))
+                name = word + "_" if word in _BUILTINS else word
+                return getattr(module("commands." + group), name)(app, args.strip())
+        return turns.play(app, line)
 
     def _drive(self, task: Task) -> None:
         try:

@@ -28,7 +28,8 @@ def main() -> None:
         start(app)
         console.run()
     finally:
-        app.robot.close()
+        if app.robot:
+            app.robot.close()
 
 
 main()

@@ -6,12 +6,14 @@ Values live in `app.settings`. This module and the schemas are loaded only to re
 import storage
 from arguments import choice, decimal, integer
 from errors import Refused
-from loader import Borrowed, module
+from loader import Borrowed, module, pack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+    from app import App
 
 VERSION = 1
 COMMON_GROUPS = ("play", "torres", "octavius", "connect4")
@@ -21,8 +23,9 @@ MACHINE_GROUPS = ("hardware", "table")  # the user's values are kept apart for e
 class Sources:
     """The texts that the settings are read from."""
 
-    def __init__(self, overrides: dict[str, str]) -> None:
-        self.overrides = dict(overrides)
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.overrides = dict(app.overrides)
         record = storage.load("settings")
         self.readable = record is not None and record[0] == VERSION
         self._stored = record[1] if record and self.readable else {"common": {}, "profiles": {}}
@@ -66,7 +69,7 @@ class Sources:
     def machine_values(self) -> dict[str, Any]:
         """Every setting of the profile's machine, parsed."""
         values = {}
-        for group, row in rows(MACHINE_GROUPS):
+        for group, row in self.rows(MACHINE_GROUPS):
             values[row[0]] = parse(row, self.text(group, row)[0])
         for key in self.profile_file():
             if key not in values:
@@ -75,38 +78,42 @@ class Sources:
                 )
         return values
 
+    def rows(self, groups: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
+        """Each (group, row), with one schema loaded at a time."""
+        for group in groups:
+            for row in self.schema(group).SETTINGS:
+                yield group, row
+
+    def schema(self, group: str) -> Any:
+        if group in MACHINE_GROUPS:
+            self.make_room()
+        with Borrowed():
+            return module("schema." + group)
+
+    def make_room(self) -> None:
+        """A machine's schemas, let alone its code, need more heap than the hash table leaves."""
+        if hasattr(self._app, "mode"):  # at boot there is none yet
+            self._app.mode.release()
+        pack(True)  # until the console has let the mode claim the heap again
+
+    def find(self, key: str, any_profile: bool = False) -> tuple[str, Any]:
+        for group, row in self.rows(COMMON_GROUPS + MACHINE_GROUPS):
+            if row[0] == key:
+                if not (any_profile or group in self.groups()):
+                    raise Refused("setting", key + " belongs to a machine: `set profile` first")
+                return group, row
+        raise Refused("setting", "there is no setting %s; `settings` lists them" % key)
+
+    def check(self, groups: Any, values: dict[str, Any]) -> None:
+        """Refuse values that contradict each other."""
+        for group in groups:
+            with Borrowed():
+                schema = self.schema(group)
+                if hasattr(schema, "check"):
+                    schema.check(values)
+
     def save(self) -> None:
         storage.save("settings", VERSION, self._stored)
-
-
-def rows(groups: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
-    """Each (group, row), with one schema loaded at a time."""
-    for group in groups:
-        with Borrowed():
-            try:
-                declared = module("schema." + group).SETTINGS
-            except ImportError:
-                continue
-        for row in declared:
-            yield group, row
-
-
-def find(key: str, groups: tuple[str, ...]) -> tuple[str, Any]:
-    for group, row in rows(COMMON_GROUPS + MACHINE_GROUPS):
-        if row[0] == key:
-            if group not in groups:
-                raise Refused("setting", "%s belongs to a machine; first `set profile NAME`" % key)
-            return group, row
-    raise Refused("setting", "there is no setting %s; `settings` lists them" % key)
-
-
-def check(groups: Any, values: dict[str, Any]) -> None:
-    """Refuse values that contradict each other."""
-    for group in groups:
-        with Borrowed():
-            schema = module("schema." + group)
-            if hasattr(schema, "check"):
-                schema.check(values)
 
 
 def parse(row: Any, text: str) -> Any:

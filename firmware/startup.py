@@ -11,6 +11,7 @@ from app import GAME_VERSION
 from errors import Refused
 from game import Game
 from loader import Borrowed, module
+from norobot import NoRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 def run(app: App) -> None:
     notes: list[str] = []
+    app.robot = NoRobot(app)
     handover = restart.take()
     if handover:
         app.overrides = handover["overrides"]
@@ -69,7 +71,7 @@ def _try(notes: list[str], otherwise: str, step: Any, *args: Any) -> bool:
 def _read_settings(app: App, notes: list[str]) -> None:
     import settings
 
-    sources = settings.Sources(app.overrides)
+    sources = settings.Sources(app)
     if storage.exists("settings") and not sources.readable:
         notes.append("storage the settings are damaged, or from a later version; using defaults")
 
@@ -79,9 +81,9 @@ def _read_settings(app: App, notes: list[str]) -> None:
 
     def read_machine() -> None:
         app.settings.update(sources.machine_values())
-        settings.check(settings.MACHINE_GROUPS, app.settings)
+        sources.check(settings.MACHINE_GROUPS, app.settings)
 
-    for group, row in settings.rows(settings.COMMON_GROUPS):
+    for group, row in sources.rows(settings.COMMON_GROUPS):
         if not _try(notes, "using " + row[1], read_common, group, row):
             app.overrides[row[0]] = row[1]
     # A machine is never driven by a guess: one bad value, and no pin is driven at all.

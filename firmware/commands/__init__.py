@@ -1,8 +1,10 @@
 """The command table: which module of this package has the function for each word.
 
 A command is `def word(app, args)`, plain or a generator. Its module is imported for the command
-and dropped after it. A word that is not here belongs to the mode, or is a move.
+and dropped after it. A group with a mode's name serves only that mode. Any other word is a move.
 """
+
+MODES = "chess|torres|octavius|connect4"
 
 GROUPS = {
     "game": "new setup undo sides resign",
@@ -16,4 +18,6 @@ GROUPS = {
     "calibrate": "calibrate",
     "table": "placed resume parking sensors",
     "network": "network",
+    "octavius": "outputs",
+    "connect4": "solve",
 }

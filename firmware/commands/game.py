@@ -115,7 +115,9 @@ def _reopen(app: App) -> None:
 
 def _show(app: App, stand_ins: bool) -> Task:
     """Tell the links and the table that the game is another."""
-    app.when_saved = "event game"
+    game = app.game
+    fields = app.mode_name, game.person, len(game.moves), game.start
+    app.when_saved = ("event game mode %s person %s plies %d start %s" % fields).strip()
     try:
         yield from app.robot.arrange(app.mode.layout(), app.mode.kit, stand_ins)
     finally:

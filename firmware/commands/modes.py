@@ -1,6 +1,7 @@
 """The command that changes the game being played."""
 
 from arguments import choice
+from commands import MODES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 def mode(app: App, args: str) -> Task:
     if not args:
         app.say("mode " + app.mode_name)
-    elif choice(args, "chess|torres|octavius|connect4", "the mode") == app.mode_name:
+    elif choice(args, MODES, "the mode") == app.mode_name:
         from commands.game import new
 
         yield from new(app, "")

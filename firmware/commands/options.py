@@ -24,21 +24,22 @@ def set_(app: App, args: str) -> None:
 
 
 def use(app: App, args: str) -> None:
-    """As `set`, but never stored; alone, it drops all that was set so."""
-    if not args:
-        _change(app, {key: None for key in app.overrides}, False)
+    """As `set`, but never stored; alone, without a value it drops that key's, or all that were set so."""
+    if len(args.split()) < 2:
+        keys = [args.lower()] if args else list(app.overrides)
+        _change(app, {key: None for key in keys}, False)
         return
     key, text = _pair(args)
     if key == "echo":
         _set_echo(app, text)
-    elif declared.find(key, Sources(app.overrides).groups())[0] in declared.MACHINE_GROUPS:
+    elif Sources(app).find(key)[0] in declared.MACHINE_GROUPS:
         raise Refused("setting", "%s describes the machine, so only `set` changes it" % key)
     else:
         _change(app, {key: text}, False)
 
 
 def unset(app: App, args: str) -> None:
-    key, sources = _key(args), Sources(app.overrides)
+    key, sources = _key(args), Sources(app)
     if key == "echo":
         _set_echo(app, "on")
     elif sources.profile() == "none" and sources.forget(key):
@@ -52,8 +53,8 @@ def get(app: App, args: str) -> None:
     if key == "echo":
         app.say("echo " + _echo(app))
     else:
-        sources = Sources(app.overrides)
-        app.say("%s %s" % (key, sources.text(*declared.find(key, sources.groups()))[0]))
+        sources = Sources(app)
+        app.say("%s %s" % (key, sources.text(*sources.find(key))[0]))
 
 
 def stage(app: App, args: str) -> None:
@@ -64,7 +65,7 @@ def stage(app: App, args: str) -> None:
             _change(app, staged)
         return
     key, text = _pair(args)
-    _, row = declared.find(key, declared.COMMON_GROUPS + declared.MACHINE_GROUPS)
+    _, row = Sources(app).find(key, any_profile=True)
     declared.parse(row, text)
     if len(text) + sum(map(len, app.staged.values())) > _MOST_STAGED_BYTES:
         raise Refused("limit", "too much is staged; send `stage apply` or `stage drop`")
@@ -73,9 +74,9 @@ def stage(app: App, args: str) -> None:
 
 def settings(app: App, args: str) -> Task:
     """Every setting, or those whose key contains the argument."""
-    sources, part = Sources(app.overrides), args.lower()
+    sources, part = Sources(app), args.lower()
     line = "setting %s %s | %s | %s | %s"
-    for group, row in declared.rows(sources.groups()):
+    for group, row in sources.rows(sources.groups()):
         if part in row[0]:
             text, origin = sources.text(group, row)
             app.say(line % (row[0], text, declared.form(row), origin, row[3]))

@@ -24,9 +24,9 @@ _RANGES = {
 
 
 def go(app: App, args: str) -> Task:
-    asked = _read_limits(args.split())
+    limits = limits_of(app, args)
     turns.check_may_move(app)
-    yield from turns.machine_move(app, _limits(app, asked))
+    yield from turns.machine_move(app, limits)
 
 
 def analyse(app: App, args: str) -> Task:
@@ -58,12 +58,16 @@ def hint(app: App, args: str) -> Task:
 
 def evals(app: App, args: str) -> Task:
     mode = app.mode
-    limits = _limits(app, _read_limits(args.split()))
+    limits = limits_of(app, args)
     if mode.legal_moves():
         ranked = yield from mode.rank(limits)
         for score, move in ranked:
             line = "eval %s %d %s" % (mode.coordinate(move), score, mode.details(move))
             app.say(line.strip())
+
+
+def limits_of(app: App, args: str) -> Limits:
+    return _limits(app, _read_limits(args.split()))
 
 
 def _advise(app: App, limits: Limits, word: str) -> Task:

@@ -38,7 +38,6 @@ class Mode:
 
     kit = "chess"  # the pieces on the table: "chess" or "discs"
     sides = "white"  # what the person plays unless `new` says otherwise
-    commands = ""  # further words, which are functions in commands/<the mode's name>
 
     def __init__(self, app: App) -> None:
         self.app = app

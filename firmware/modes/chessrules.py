@@ -31,9 +31,10 @@ class ChessRules(Mode):
         return bool(self.app.settings["draws"])
 
     def load(self, start: str) -> str:
-        import fen
+        with Borrowed():
+            import fen
 
-        number = fen.load(self.board, start or fen.START)
+            number = fen.load(self.board, start or fen.START)
         self._ply = 2 * number - 2 + self.board.side()
         return fen.write(self.board, number)
 
