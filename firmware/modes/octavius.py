@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 
     from app import App
 
-    from modes import Limits
+    from modes import Limits, Task
 
 _NODE = const(32768)
 _THRESHOLD = const(29492)  # 0.9 of _NODE
+_HURRIED_MS = const(30)  # after `stop`, the choice is among the moves scored by then
 
 
 def reading(nodes: list[int], output: str) -> int:
@@ -89,6 +90,8 @@ class Octavius(ChessRules):
             nodes = self.nodes_after(move)
             self._readings[move], sums[move] = reading(nodes, settings["output"]), sum(nodes)
             yield 0
+            if self.app.stopping and self._elapsed_ms() > _HURRIED_MS:
+                break
         self._depth, self._nodes = 1, len(sums)
         weight = round(settings["material"] * _NODE / 100)
         if weight:
@@ -122,41 +125,40 @@ class Octavius(ChessRules):
         settings = self.app.settings
         deepest = 0 if settings["material_captures"] else settings["material_depth"]
         for depth in range(min(deepest + 1, limits.depth or 99)):
-            found = {}
+            found: dict[int, int] = {}
             for move in self._readings:
-                value = yield from self._material_after(move, depth, limits)
-                if value is None:
-                    return
-                found[move] = value
+                task = self._material_after(move, depth, found)
+                try:
+                    for _ in task:
+                        yield 0
+                        nodes = self._nodes + self._engine.nodes
+                        late = 0 < limits.ms <= self._elapsed_ms()
+                        if self.app.stopping or late or 0 < limits.nodes < nodes:
+                            self._nodes = min(nodes, limits.nodes or nodes)
+                            return
+                finally:
+                    task.close()
+                self._nodes = nodes
             self._material, self._depth = found, depth + 1
 
-    def _material_after(
-        self, move: int, depth: int, limits: Limits
-    ) -> Generator[int, None, int | None]:
-        """The mover's material after the move and `depth` more plies; None past a limit.
+    def _material_after(self, move: int, depth: int, found: dict[int, int]) -> Task:
+        """Set `found[move]` to the mover's material after it and `depth` more plies.
 
-        Only `stop` cuts the search of captures short, so that no limit makes Octavius blunder.
+        Yields once more at the end, so that even the shortest search meets the limits.
         """
         board = self.board
-        if depth and 0 < limits.nodes <= self._nodes:
-            return None
         board.make(move)
-        search = self._engine.material(depth, False)
         try:
             reason = board.outcome(self.draws())
             if reason or board.repetitions() > 1:
-                return MATE - 1 if reason == "checkmate" else 0
-            while True:
-                yield next(search)
-                if self.app.stopping or (depth and 0 < limits.ms <= self._elapsed_ms()):
-                    return None
-        except StopIteration as finished:
-            self._nodes += self._engine.nodes
-            value: int = -finished.value
-            return value - 1 if mate_in(value) > 0 else value + 1 if mate_in(value) else value
+                value, self._engine.nodes = MATE if reason == "checkmate" else 0, 1
+            else:
+                value = -(yield from self._engine.material(depth, False))
         finally:
-            search.close()
             board.unmake()
+        # A mate is one ply further away from here.
+        found[move] = value - (1 if value > 0 else -1) if abs(value) > MATE // 2 else value
+        yield 0
 
 
 def create(app: App) -> Octavius:

@@ -33,7 +33,8 @@ def is_held_out(game: chess.pgn.Game, share: float) -> bool:
 def sides_of(game: chess.pgn.Game, player: str) -> list[chess.Color]:
     """The sides whose name has all the words of `player`: `tal` finds Tal, but not Talla."""
     names = {chess.WHITE: game.headers["White"], chess.BLACK: game.headers["Black"]}
-    return [side for side, name in names.items() if _words(player) <= _words(name)]
+    wanted = _words(player) or set(player.split())  # punctuation alone must not match everyone
+    return [side for side, name in names.items() if wanted <= _words(name)]
 
 
 def _words(name: str) -> set[str]:

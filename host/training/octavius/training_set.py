@@ -25,8 +25,10 @@ def read(path: Path) -> tuple[list[Path], dict[str, Any]]:
         stored = tomllib.loads("\n".join(read_lines(path)).translate(PLAIN))
     except tomllib.TOMLDecodeError as error:
         raise TrainingError(f"{path} is not valid TOML: {error}") from error
-    if stored.pop("version", VERSION) != VERSION:
-        raise TrainingError(f"{path}: this mcuchess reads training sets of version {VERSION}")
+    if str(version := stored.pop("version", VERSION)) != str(VERSION):
+        raise TrainingError(
+            f"{path} has version {version!r}; this mcuchess reads version {VERSION}"
+        )
     games = stored.pop("games", [])
     games = games if isinstance(games, list) else [games]
     if not all(isinstance(name, str) for name in games):
