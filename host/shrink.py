@@ -71,7 +71,7 @@ def _strings(tree: ast.AST) -> Iterator[str]:
 
 
 def _fixed_names(tree: ast.AST) -> set[str]:
-    """Names that are bound in ways that `shrink` leaves alone, and constants, which cost nothing."""
+    """Names bound in ways that `shrink` leaves alone, and constants, which cost nothing."""
     fixed = set()
     for node in ast.walk(tree):
         match node:

@@ -1,6 +1,7 @@
 """The command that changes the game being played."""
 
 from arguments import choice
+
 from commands import MODES
 
 TYPE_CHECKING = False

@@ -24,7 +24,7 @@ def set_(app: App, args: str) -> None:
 
 
 def use(app: App, args: str) -> None:
-    """As `set`, but never stored; alone, without a value it drops that key's, or all that were set so."""
+    """As `set`, but never stored. Without a value it drops that key's, or alone all such values."""
     if len(args.split()) < 2:
         keys = [args.lower()] if args else list(app.overrides)
         _change(app, {key: None for key in keys}, False)
