@@ -5,6 +5,7 @@ already ended is a script, and is fed no faster than the board's queue takes it.
 """
 
 import argparse
+import contextlib
 import re
 import threading
 
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     source = Keyboard()
+    source.listen()
     with connect(args) as link:
         print(f"ready {link.banner}")
         for line in link.command("state"):
@@ -64,7 +66,8 @@ class _Relay:
     def _show(self, line: str) -> None:
         if line.startswith("error power"):
             self._powered.clear()
-        print(line)
+        with contextlib.suppress(BrokenPipeError):  # The commands still count if nobody reads.
+            print(line)
         if line.startswith("ready "):
             self._powered.set()
 

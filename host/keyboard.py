@@ -15,6 +15,8 @@ class Keyboard:
     def __init__(self) -> None:
         self.ended = False  # The input has, though lines may still be waiting.
         self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+
+    def listen(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()
 
     def __iter__(self) -> Iterator[bytes]:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from mcuchess.play.session import Session
 
 REPLAY_WORDS = ("pause", "continue", "step", "back")
+# Masters play on past repetitions, and a replay must not lose on time.
+REPLAY_SETTINGS = {"draws": "off", "clock": "0"}
 ANY_POSITION_MODES = ("chess", "octavius")
 SIDES = ("white", "black", "manual", "demo")
 
@@ -50,12 +52,16 @@ class Director:
         return replace(state, opponent="")
 
     def prepare(self, session: "Session") -> None:
+        state = session.state
         if self._script and self._script.players:
             self._lift_limits(session)
-        elif opponent := self._playing(session.state):
+            return
+        if state.link != "simulator":
+            session.command("use")  # Whatever a program that was killed has left in force.
+        if self._opponent and state.game.mode == "chess":
+            sided = state.person in ("white", "black") or self._opponent.person
+            self._opponent.person = state.person if sided else state.game.turn
             session.command("sides manual")
-            if not session.state.game.moves:
-                opponent.person = session.state.game.turn
 
     def leave(self, session: "Session") -> None:
         self._drop_script(session)
@@ -125,7 +131,8 @@ class Director:
 
     def _playing(self, state: State) -> "Opponent | None":
         replaying = self._script and self._script.players
-        return self._opponent if state.game.mode == "chess" and not replaying else None
+        seated = self._opponent and self._opponent.person and state.game.mode == "chess"
+        return self._opponent if seated and not replaying else None
 
     def _pass_on(self, session: "Session", line: str, word: str, rest: str) -> None:
         """Send a line, in other words if the UCI opponent must stand in for the board."""
@@ -147,6 +154,7 @@ class Director:
         else:
             session.command(line)
             if word == "mode" and self._opponent:
+                self._opponent.person = ""
                 session.look()
                 self.prepare(session)
 
@@ -166,20 +174,22 @@ class Director:
         session.tell(f"note {script.title}")
         if script.players:
             self._lift_limits(session)
+        elif self._opponent:
+            self._opponent.person = "manual"
         session.command(f"setup {script.start}")
         if not script.players:
             session.look()
             self._pass_on(session, f"sides {(side := session.state.game.turn)}", "sides", side)
 
     def _lift_limits(self, session: "Session") -> None:
-        """Masters play on past repetitions, and a replay must not lose on time."""
-        for line in ("use draws off", "use clock 0"):
-            session.command(line)
+        for key, value in REPLAY_SETTINGS.items():
+            session.command(f"use {key} {value}")
 
     def _drop_script(self, session: "Session") -> None:
         script, self._script = self._script, None
         if script and script.players:
-            session.command("use")
+            for key in REPLAY_SETTINGS:
+                session.command(f"use {key}")
             if self._opponent:
                 self._opponent.person = "manual"
 

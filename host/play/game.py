@@ -62,6 +62,10 @@ class Game:
             self, positions=self.positions[: ply + 1], moves=self.moves[:ply], sans=self.sans[:ply]
         )
 
+    def starts_at(self, fen: str) -> bool:
+        """Counters aside, which the board may have written differently."""
+        return self.start.split()[:4] == fen.split()[:4]
+
     def extends(self, earlier: "Game") -> bool:
         return self.until(len(earlier.moves)) == earlier
 

@@ -32,6 +32,7 @@ class LineMode:
         """A person may type ahead, and so can say `stop`. A pipe's lines wait their turn."""
         self._attended = attended
         session = self._session
+        self._keyboard.listen()
         session.start()
         session.wait(lambda state: bool(state.link) and (attended or not state.busy))
         for typed in self._keyboard:
@@ -66,7 +67,8 @@ class LineMode:
             return
         last, self._last = self._last, state
         if state.link and not last.link and self._drawn is None:
-            self._print(f"MCU Chess, on {state.link}. Type a move, `help` or `quit`.")
+            advice = " Type a move, `help` or `quit`." if self._attended else ""
+            self._print(f"MCU Chess, on {state.link}.{advice}")
         if state.trouble and not last.trouble:
             self._print(state.trouble)
         if text := self._describe(line, state, last):
@@ -98,7 +100,7 @@ class LineMode:
         game, ply = state.game, len(state.game.moves) - 1
         side = game.side_at(ply)
         text = f"{game.label(ply)} {game.sans[ply]}"
-        if state.person in (side, "manual"):
+        if state.person in (side, "manual") and not state.self_played:
             return text
         text = f"{text:16}{words.player(state, side, self._name)}"
         if state.search and game.mode == "chess":

@@ -21,7 +21,7 @@ class Opponent:
     """The board plays `manual` meanwhile, so the person's side is remembered here."""
 
     def __init__(self, command: str, options: list[str], seconds: float) -> None:
-        self.person = "white"
+        self.person = ""  # Until the board has said who plays what.
         self._seconds = seconds
         self._search: chess.engine.SimpleAnalysisResult | None = None
         try:

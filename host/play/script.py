@@ -25,7 +25,7 @@ class Script:
     def is_followed_by(self, game: Game) -> bool:
         """Whether the board's game is still this one. A puzzle may go any way."""
         on_course = not self.players or game.moves == self.moves[: len(game.moves)]
-        return game.start == self.start and on_course
+        return game.starts_at(self.start) and on_course
 
 
 def load_script(path: Path, number: int) -> Script:

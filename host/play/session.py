@@ -5,6 +5,7 @@ its state. The board is the only authority, so picking a game up again is just a
 """
 
 import contextlib
+import functools
 import queue
 import threading
 import time
@@ -26,6 +27,7 @@ PARTING_SECONDS = 15.0  # For the pieces that are on their way to arrive.
 AT_ONCE = ("stop", "halt")
 INTERRUPTING = ("new", "undo", "resign", "mode", "setup", "open", "next", "previous")
 UNASKED = ("ready", "note", "event", "move", "info", "result", "rule")
+CLOCK_KEYS = ("clock", "increment")
 NEWS = ("ready ", "move ", "result ", "alarm ", "ask ", "event game", "event placed")
 
 Listener = Callable[[str, State], None]
@@ -56,8 +58,12 @@ class Session:
         self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self._changed = threading.Condition()
         self._closing = threading.Event()
-        self._looking = False
         self._prepared = False
+        self._stale = True  # Something has happened since the last look.
+        self._stalled = False  # The director was refused, and waits for something to change.
+        self._looking = False
+        self._typed_since_look = False
+        self._report: list[str] = []
         self._worker = threading.Thread(target=self._work, name="session", daemon=True)
 
     def start(self) -> None:
@@ -72,7 +78,7 @@ class Session:
             return
         if len(job) == 1 and job[0].lower() in AT_ONCE:
             self._interrupt(words[0])
-            job = ()
+            job, self._stale = (), True
         elif set(words) & set(INTERRUPTING) and (self.state.busy or self.state.demo):
             self._interrupt("stop")
         with self._changed:
@@ -109,15 +115,18 @@ class Session:
     def look(self) -> None:
         """Ask the board how things stand."""
         assert self._link
-        self._looking = True
+        self._looking, self._stale = True, False
         try:
             # Both at once, or a self-playing board would think for a move in between.
             for reply in (self._link.send("state"), self._link.send("history")):
                 reply.wait()
-            keys = ("clock", "increment") if self.state.clock else ()
-            self.update(time_control="+".join(self._link.query(f"get {key}") for key in keys))
+            if not self.state.clock:
+                self.update(time_control="")
+            elif self._typed_since_look or not self.state.time_control:
+                values = (self._link.query(f"get {key}") for key in CLOCK_KEYS)
+                self.update(time_control="+".join(values))
         finally:
-            self._looking = False
+            self._looking, self._typed_since_look, self._report = False, False, []
 
     def _publish(self, line: str, state: State) -> None:
         self.state = self._director.colour(state)
@@ -138,16 +147,30 @@ class Session:
         """Take a line from the link. A refusal is told by whoever sent the command."""
         word = line.partition(" ")[0]
         line = printable(line)
+        if self._looking and (word == "state" or (self._report and word not in UNASKED)):
+            self._collect(line)
+            return
         with self._changed:
-            quiet = word == "error" or (self._looking and word not in UNASKED)
+            quiet = word == "error" or (self._looking and word in CLOCK_KEYS)
             self._publish("" if quiet else line, self.state.after(line))
-        repeated = self._looking and word in ("ask", "alarm")
-        if line.startswith(NEWS) and not repeated and self._jobs.empty():
-            self._jobs.put(())
-        if line.startswith(("ready ", "event placed")):
-            self.refusal = None
         if word == "ready":
             self._prepared = False
+        if line.startswith(NEWS):
+            self._stalled = self._stalled and word in ("ask", "alarm")
+            self._look_again()
+
+    def _collect(self, line: str) -> None:
+        """Hold a report back until it is whole, so that no screen shows half of one."""
+        self._report.append(line)
+        if line.startswith("history"):
+            with self._changed:
+                self._publish("", functools.reduce(State.after, self._report, self.state))
+            self._report = []
+
+    def _look_again(self) -> None:
+        self._stale = True
+        if self._jobs.empty():
+            self._jobs.put(())
 
     def _work(self) -> None:
         try:
@@ -180,9 +203,9 @@ class Session:
 
     def _serve(self, link: Link) -> None:
         self._link = link
-        self._prepared = False
+        self._prepared, self._stale = False, True
         link.listeners.append(self._hear)
-        link.on_lost = lambda: self._jobs.put(())
+        link.on_lost = self._look_again
         self.update(link=link.name, trouble="")
         try:
             job: Job | None = ()
@@ -198,23 +221,30 @@ class Session:
     def _next_job(self) -> Job | None:
         """The next typed job, or None when it is the director's turn."""
         with self._changed:
-            delay = None if self.refusal else self._director.due(self.state)
+            delay = None if self._stalled else self._director.due(self.state)
             if self._jobs.empty():
                 self.update(busy=delay is not None, progress=None, moving=False)
+        if delay is not None and self.state.opponent:
+            return None  # A move that was typed ahead must not be played as the opponent's.
         try:
             return self._jobs.get(timeout=delay)
         except queue.Empty:
             return None
 
     def _carry_out(self, job: Job | None) -> None:
+        if job == () and not self._stale:
+            return
+        self.refusal = None if job != () else self.refusal
         with self._reporting():
             if not self._prepared:
                 self._prepare()
             if job is None:
                 self._director.act(self)
             for line in job or ():
-                self.refusal = None
+                self._typed_since_look = True
                 self._director.obey(self, line)
+        if job != ():
+            self._stalled = job is None and self.refusal is not None
         with self._reporting():
             self.look()
             self._director.review(self)

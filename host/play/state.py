@@ -61,6 +61,7 @@ class State:
     level: str = ""
     profile: str = ""
     demo: bool = False
+    self_played: bool = False  # The last moves were a demo's, though it may be over.
     result: str = ""
     reason: str = ""
     clock: Clock | None = None
@@ -127,6 +128,7 @@ def _state(state: State, text: str) -> State:
         level=told.get("level", ""),
         profile=told.get("profile", ""),
         demo=told.get("demo") == "on",
+        self_played=state.self_played or told.get("demo") == "on",
         result=told["result"].strip("*"),
         reason=told.get("reason", ""),
         clock=None,
@@ -150,7 +152,8 @@ def _game(state: State, text: str) -> State:
     game = state.game.retold(told["mode"], start.strip(), [])
     if state.game.extends(game):
         game = state.game.until(int(told["plies"]))
-    return replace(_replaced(state, game), person=told["person"], result="", reason="")
+    state = replace(state, person=told["person"], result="", reason="", self_played=False)
+    return _replaced(state, game)
 
 
 def _replaced(state: State, game: Game) -> State:
@@ -163,6 +166,7 @@ def _move(state: State, text: str) -> State:
     """A ranking outlives the move that it chose, so that there is time to read it."""
     game = state.game.played(text.split()[0])
     ranking = state.ranking if state.ranked_ply == len(state.game.moves) else ()
+    state = replace(state, self_played=state.demo)
     clock = state.clock and state.clock.stopped()  # Travel costs no clock time.
     return replace(state, game=game, hint="", ranking=ranking, progress=None, clock=clock)
 

@@ -2,6 +2,7 @@
 
 from mcuchess.play.game import MODE_NAMES
 from mcuchess.play.state import Ranked, Search, State
+from mcuchess.textfile import printable
 
 TORRES_RULES = {
     "1": "Rook in king's zone: rook crosses",
@@ -78,9 +79,9 @@ def player(state: State, side: str, name: str) -> str:
     """Who plays `side`, given the person's name."""
     if state.script_names:
         return state.script_names[side == "black"]
-    if state.person in (side, "manual"):
-        return name
-    if state.opponent and state.person != "demo":
+    if state.person in (side, "manual") and not state.self_played:
+        return printable(name)
+    if state.opponent and not state.self_played:
         return state.opponent
     if state.game.mode in ("torres", "octavius"):
         return MODE_NAMES[state.game.mode]

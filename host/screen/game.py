@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from mcuchess.play import words
-from mcuchess.play.game import COLUMNS
+from mcuchess.play.game import COLUMNS, Game
 from mcuchess.play.session import Session
 from mcuchess.play.state import State
 from mcuchess.screen import menus, panels
@@ -55,6 +55,7 @@ class GameScreen(Screen[None]):
         self._viewed: int | None = None  # A ply to look back at; None follows the game.
         self._selected: int | None = None
         self._flipped = False
+        self._moved_in: Game | None = None  # Where the mouse last dropped a disc.
         self._side_rows = 0
 
     def compose(self) -> ComposeResult:
@@ -198,7 +199,7 @@ class GameScreen(Screen[None]):
 
     def submit(self, *lines: str) -> None:
         self._said.clear()
-        self._asked, self._answer_rows, self._refused = lines[-1], 0, ""
+        self._asked, self._answer_rows, self._refused = lines[0], 0, ""
         self._viewed = self._selected = None
         self.session.submit(*lines)
 
@@ -224,13 +225,17 @@ class GameScreen(Screen[None]):
                 self._draw()
             case "edit" if state.game.is_chess:
                 editor = Editor(state.game.positions[self._ply], self.flipped)
-                self.app.push_screen(
-                    editor, lambda fen: self.submit(f"setup {fen}") if fen else None
-                )
+                self.app.push_screen(editor, self._set_up)
             case "edit":
                 self._entry.fill("setup ")
             case _:
                 self.submit(line)
+
+    def _set_up(self, fen: str | None) -> None:
+        if fen:
+            turn = Game(positions=(fen,)).turn
+            waits = self.state.person in (turn, "manual") or self.state.opponent
+            self.submit(f"setup {fen}", "" if waits else "go")
 
     def action_new(self) -> None:
         self.app.push_screen(
@@ -291,8 +296,11 @@ class GameScreen(Screen[None]):
             self.action_view(len(state.game.moves))
         elif not state.persons_turn or (state.script_names and not state.paused):
             return
+        elif self.session.state.busy and self._moved_in == state.game:
+            return  # The second half of a double click.
         elif not state.game.is_chess:
             if not event.dropped and chess.square_file(square) < COLUMNS:
+                self._moved_in = state.game
                 self.submit(str(chess.square_file(square) + 1))
         else:
             self._touch(square, event.dropped)

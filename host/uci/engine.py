@@ -27,6 +27,7 @@ class Engine:
         self._position: Game | None = Game()
         self._searched = True  # Whether a `go` has followed the last `position`.
         self._analysing = False
+        self._playing = False  # Until then a `Last Move` is only one that the GUI has remembered.
         self._set("OwnBook", "false")
         for name, (default, _, _) in SPINS.items():
             self._set(name, str(default))
@@ -109,7 +110,7 @@ class Engine:
                 worker.halt()
             case "Placed" | "Resume" | "Home":
                 worker.errand(name.lower())
-            case "Last Move" if value not in ("", "<empty>"):
+            case "Last Move" if self._playing and value not in ("", "<empty>"):
                 game = self._game_in_gui()
                 worker.follow(game.played(game.board().parse_san(value).uci()))
                 self._searched = True
@@ -120,7 +121,7 @@ class Engine:
     def _set_position(self, words: list[str]) -> None:
         known, self._position = self._position or Game(), None
         self._position = parse_position(words, known)
-        self._searched = False
+        self._searched, self._playing = False, True
 
     def _go(self, words: list[str]) -> None:
         if not self._position:

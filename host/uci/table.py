@@ -13,7 +13,7 @@ MOST_PLIES_BACK = 4
 
 def commands_between(on_board: Game, wanted: Game) -> Iterator[str]:
     shared = 0
-    if on_board.start != wanted.start:
+    if not on_board.starts_at(wanted.start):
         yield f"setup {wanted.start}"
     elif (shared := shared_plies(on_board.moves, wanted.moves)) < len(on_board.moves):
         yield f"undo {len(on_board.moves) - shared}"
@@ -23,7 +23,7 @@ def commands_between(on_board: Game, wanted: Game) -> Iterator[str]:
 def is_near(here: Game, there: Game) -> bool:
     shared = shared_plies(here.moves, there.moves)
     return (
-        here.start == there.start
+        here.starts_at(there.start)
         and len(here.moves) - shared <= MOST_PLIES_BACK
         and len(there.moves) - shared <= MOST_PLIES_ON
     )

@@ -46,6 +46,7 @@ class Worker:
         self._not_before = 0.0
         self._travel = FIRST_TRAVEL_SECONDS
         self._closing = False
+        self._person = ""  # Whom the board played against before, and will again.
         self._open()
         self.wanted = self._board.game  # Where the table is, or is heading.
         self.latest = self.wanted  # The GUI's game: further on, if it has jumped.
@@ -140,6 +141,7 @@ class Worker:
                 self.link.command("stop")
             if self._board.game.mode != "chess":
                 self.link.command("mode chess")
+            self._person = self._person or self._board.person.replace("demo", "white")
             self.link.command("sides manual")
             for key, value in self._settings.items():
                 self.link.command(f"use {key} {value}")
@@ -192,6 +194,7 @@ class Worker:
                         self.tell(f"{lost.fault}; reconnecting")
                         self._reopen()
                 self.link.command("use")
+                self.link.command(f"sides {self._person}")
         except BaseException as error:  # Raised again by the thread that reads the GUI.
             with self._changed:
                 self.failure = error
