@@ -16,10 +16,10 @@ _REQUESTS = {
     "supply": "the table lacks a piece: %s, then send placed",
     "refill": "the feed places are empty: %s, then send placed",
     "move": "there is no clear path: %s, then send placed",
-    "clear": "clear the table, then %s, and send placed",
+    "clear": "clear the table and %s, then send placed",
     "doubt": "pieces may have stopped on their way: %s, then send placed",
     "parking": "check the places beside the board: %s, then send placed",
-    "table": "%s and send placed; or, if nothing was touched, send resume and the machine does it",
+    "table": "%s, then send placed; or, if nothing was touched, send resume to have it done",
     "unfinished": "send resume and the machine finishes; or %s, then send placed",
 }
 
@@ -38,7 +38,7 @@ def stand_in(table: Table, square: int) -> str:
     )
 
 
-def chores(table: Table, steps: list[Step]) -> list[str]:
+def chores(table: Table, steps: list[Step], only_beside: bool = False) -> list[str]:
     """What a person does in place of these steps: each piece goes straight to where it ends."""
     name = table.places.name
     origins: dict[int, int] = {}
@@ -55,6 +55,7 @@ def chores(table: Table, steps: list[Step]) -> list[str]:
         "put %s on %s" % (piece_name(ends[place]), name(place))
         + ("" if origins[place] in (HAND, place) else " from " + name(origins[place]))
         for place in sorted(ends)
+        if max(place, origins[place]) >= SQUARES or not only_beside
     ]
 
 

@@ -26,6 +26,9 @@ class Carrier:
         self._sensors = sensors
         self._places = places
         self._retries = settings["pickup_retries"]
+        # A quick hand may take a piece as it lands, so the sensors are read while the magnet lets
+        # go. But a servo's magnet, still on its way down, could close a switch by itself.
+        self._looks_early = settings["grip"] != "servo"
         self.paths = None
         if gantry.drags:
             from paths import Paths
@@ -51,8 +54,8 @@ class Carrier:
         corners = yield from paths.find(pieces, source, target)
         return paths.magnet_points(corners) if corners else None
 
-    def carry(self, step: Step, route: list[Point]) -> Task:
-        """Move the piece, or end in an alarm."""
+    def carry(self, step: Step, route: list[Point]) -> Generator[int, None, bool]:
+        """Move the piece, or end in an alarm. Gives whether it was seen as soon as it landed."""
         source, target, _ = step
         gantry, name = self._gantry, self._places.name
         for attempt in range(self._retries + 1):
@@ -63,13 +66,15 @@ class Carrier:
             self.under_way = True
             yield from gantry.pick()
             yield from gantry.travel(route)
-            # A quick hand may take the piece as soon as it lands, so the first look is early.
-            seen = target < SQUARES and self._occupied(target)
-            yield from gantry.release()
+            seen = False
+            for ms in gantry.release():
+                yield ms
+                seen = seen or (self._looks_early and target < SQUARES and self._occupied(target))
             self._last = target
+            seen = seen or (target < SQUARES and self._occupied(target))
             if seen or (yield from self._arrived(source, target)):
                 self.under_way = False
-                return
+                return seen
             if source < SQUARES:
                 if not self._occupied(source):
                     raise gantry.trip("dropped", "the piece for %s did not arrive" % name(target))

@@ -7,10 +7,9 @@ leaves its square occupied, so the victim must also have been seen to leave.
 
 from time import ticks_diff, ticks_ms
 
-from errors import Refused
 from loader import Borrowed
 from micropython import const
-from places import EMPTY, SQUARES
+from places import EMPTY, HAND, SQUARES
 from sensors import mismatches
 
 TYPE_CHECKING = False
@@ -29,6 +28,7 @@ _PATIENCE = const(5)  # times `settle_ms`, for a table that may be half-way thro
 _LAST_PRESS_MS = const(1500)  # this long after a press of the button, the count stands
 _LOOKS = const(15)  # at the sensors before a step, so that a bounce stops nothing
 _PROMOTIONS = "qrbn"  # in the order of the button's presses
+_WATCHFUL = ("", "fix", "promotion")  # the requests under which a move may still be made
 
 
 def _route(transfers: list[Step]) -> list[tuple[int, ...]]:
@@ -40,10 +40,10 @@ class Hand:
         self._robot = robot
         self._sensors = sensors
         self._settle_ms = robot.app.settings["settle_ms"]
-        self._reading = bytearray(SQUARES)
+        self._reading = sensors.squares()
         self._scanned_at = self._changed_at = self._chosen_at = ticks_ms()
         self._due_ms = 0  # judge the reading when it is this old; 0 once it is judged
-        self._lifted: list[int] = []  # squares whose pieces were seen to leave, the latest last
+        self.lifted: list[int] = []  # squares whose pieces were seen to leave, the latest last
         self._stirred = False  # a hand has been at work since the table was last right
         self._presses = 0
         self.made: list[tuple[int, ...]] | None = None  # the move that the table shows
@@ -66,14 +66,7 @@ class Hand:
     def suspects(self) -> list[int]:
         """The squares that are wrong, then those whose piece may have been swapped."""
         wrong = mismatches(self._reading, self._robot.table.pieces)
-        return wrong + [square for square in self._lifted if square not in wrong]
-
-    def check(self, pieces: bytearray) -> None:
-        """Refuse, naming the squares, unless the table shows `pieces`."""
-        if wrong := self.mismatches(pieces):
-            import asks
-
-            raise Refused("table", asks.corrections(self._robot.table, pieces, wrong))
+        return wrong + [square for square in self.lifted if square not in wrong]
 
     def agrees(self, pieces: bytearray) -> Generator[int, None, bool]:
         """A task for the moment before the machine moves a piece."""
@@ -86,7 +79,14 @@ class Hand:
 
     def forget(self) -> None:
         """The table is right, however it came to be."""
-        self._lifted, self._stirred, self.made = [], False, None
+        self.lifted, self._stirred, self.made = [], False, None
+
+    def expect(self, code: str) -> None:
+        """A request opens. Unless it is about what the sensors show now, only a change meets it."""
+        if code not in _WATCHFUL:
+            self._scan()
+            self.forget()
+            self._due_ms = 0
 
     def take(self, transfers: list[Step]) -> bool:
         """Whether the person has made this move already."""
@@ -97,24 +97,27 @@ class Hand:
         """Whether the person has set this layout up already."""
         return self.take([]) and not self.mismatches(layout)
 
-    def accept(self, explain: bool = True) -> None:
-        """The steps were done by hand. What they did beside the board, no sensor has seen."""
+    def accept(self, count: int, is_move: bool = False) -> None:
+        """The sensors show `count` steps done by hand. Beside the board they have seen nothing."""
         table = self._robot.table
         stock = table.places.stock
-        beside = [step for step in table.steps if max(step[:2]) >= SQUARES]
+        beside = [step for step in table.steps[:count] if max(step[:2]) >= SQUARES]
         for source, target, piece in beside:
-            if source < SQUARES or target >= SQUARES:
+            if SQUARES <= target < HAND:
                 table.unsure.add(target)
             elif table.places.discs:
                 table.unsure.update([place for place in stock if stock[place] == piece])
-        table.unsure.intersection_update(table.places.stores)
-        if explain and beside and not table.places.discs:
+            elif is_move and SQUARES <= source < HAND:
+                table.unsure.add(source)  # the pawn may have been left to stand in
+            else:
+                table.unsure.discard(source)
+        if is_move and beside and not table.places.discs:
             with Borrowed():
                 import asks
 
-                for chore in asks.chores(table, beside):
+                for chore in asks.chores(table, table.steps, True):
                     self._robot.app.say("note " + chore)
-        table.finish(len(table.steps))
+        table.finish(count)
         self._robot.close_request()
         self.forget()
 
@@ -139,21 +142,22 @@ class Hand:
     def _note_lifts(self, wrong: list[int], pieces: bytearray) -> None:
         self._stirred = self._stirred or bool(wrong)
         gone = [square for square in wrong if pieces[square] != EMPTY]
-        self._lifted = [at for at in self._lifted if wrong and at not in gone] + gone
+        self.lifted = [at for at in self.lifted if wrong and at not in gone] + gone
 
     def _judge(self, wrong: list[int], choices: Choices, start: bytes, late: bool) -> str | None:
         robot, table = self._robot, self._robot.table
         code = table.request
-        if code and self._confirms(code):
-            self._due_ms = self._settle_ms * robot.paused  # so that `resume` follows
-            return "placed"
+        if code and (self._stirred or code in _WATCHFUL):
+            for count in (table.handed, len(table.steps)):
+                if self._shows(table.after(count)):
+                    return self._go_on(count)
         if not wrong:
-            go_on = self._stirred and robot.paused and not (code or robot.gantry.alarm)
-            self._stirred = self._stirred and code != ""
-            return "resume" if go_on else None
+            # With no keyboard, a piece that is lifted and put back says `resume`.
+            stirred, self._stirred = self._stirred, False
+            return self._go_on(0) if stirred and robot.paused and not code else None
 
         unfinished = False
-        if code in ("", "fix", "promotion") and not table.steps:
+        if code in _WATCHFUL and not table.steps:
             unfinished = self._match(wrong, choices)
             if self.made is not None and unfinished and not late:
                 self.made = None  # a rook's move may be the first half of castling
@@ -163,8 +167,8 @@ class Hand:
             self.made = []
             return "new"
 
-        in_the_air = self._lifted == wrong
-        if in_the_air or code not in ("", "fix", "promotion"):
+        in_the_air = self.lifted == wrong
+        if in_the_air or code not in _WATCHFUL:
             return None
         if not late and (unfinished or not any([self._reading[at] for at in wrong])):
             self._due_ms = self._settle_ms * _PATIENCE
@@ -172,26 +176,37 @@ class Hand:
         if code == "fix" and len(wrong) > 4:
             return None  # the person is probably setting the pieces up
         robot.ask("fix")
-        return "illegal" if not code and len(self._lifted) <= 2 and len(wrong) <= 2 else None
+        like_a_move = not code and len(self.lifted) <= 2 and len(wrong) <= 2
+        return "illegal" if like_a_move and any(choices()) else None
 
-    def _confirms(self, code: str) -> bool:
-        """Whether the table shows what was asked, or all that is left to do."""
-        table, reading = self._robot.table, self._reading
-        if not (self._stirred or code in ("fix", "promotion")):
-            return False
-        asked, final = table.after(table.handed), table.after(len(table.steps))
-        return not (mismatches(reading, asked) and mismatches(reading, final))
+    def _shows(self, wanted: bytearray) -> bool:
+        """Whether the right squares are occupied, and every replaced piece was lifted."""
+        now = self._robot.table.pieces
+        swapped = {at for at in range(SQUARES) if EMPTY != now[at] != wanted[at] != EMPTY}
+        return swapped.issubset(self.lifted) and not mismatches(self._reading, wanted)
+
+    def _go_on(self, count: int) -> str | None:
+        """The person has done `count` steps. An alarm is not theirs to clear in this way."""
+        robot = self._robot
+        if robot.table.request in ("parking", "refill"):
+            return "placed"
+        self.accept(count)
+        if not robot.gantry.alarm:
+            return "resume"
+        if robot.table.steps:
+            robot.ask("unfinished", len(robot.table.steps))
+        return None
 
     def _match(self, wrong: list[int], choices: Choices) -> bool:
         """Set `made` and `options` to the moves that fit; give whether a longer one may follow."""
-        changed, lifted = set(wrong), self._lifted
+        changed, lifted = set(wrong), self.lifted
         unfinished, latest = False, -1
         self.options = []
         for text, transfers in choices():
             left = {transfer[0] for transfer in transfers if transfer[0] < SQUARES}
             reached = {transfer[1] for transfer in transfers if transfer[1] < SQUARES}
             if changed != left ^ reached:
-                unfinished = unfinished or changed < left ^ reached
+                unfinished = unfinished or (len(changed) > 1 and changed < left ^ reached)
                 continue
             # Of several captures, the one whose victim was lifted last.
             victims = left & reached

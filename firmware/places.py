@@ -40,6 +40,7 @@ def millimetres(x: int, y: int) -> Point:
 class Places:
     def __init__(self, settings: dict[str, Any], kit: str, bounds: tuple[float, ...]) -> None:
         self.discs = kit == "discs"
+        self.sensed = settings["sensors"] != "none"
         left, right = settings["parking_left"], settings["parking_right"]
         if self.discs:
             left = left if settings["feed_first"] is None else settings["feed_first"]

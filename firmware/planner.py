@@ -56,6 +56,25 @@ class Plan:
                     best, least = place, cost
         return best
 
+    def park(self, square: int, store: int) -> None:
+        """Take a piece off the board.
+
+        No sensor sees it arrive. So where there are sensors it is first set down on a square near
+        its place, and a piece that was lost among the others is missed at once.
+        """
+        places = self.places
+        if places.sensed and store != HAND:
+            stop, least = square, 3 * places.distance(square, store) - places.pitch
+            for at in range(SQUARES):
+                if self.pieces[at] == EMPTY:
+                    cost = places.distance(square, at) + 3 * places.distance(at, store)
+                    if cost < least:
+                        stop, least = at, cost
+            if stop != square:
+                self.add(square, stop)
+                square = stop
+        self.add(square, store)
+
     def stored(self, piece: int, square: int) -> int:
         """The best place from which to bring `piece` to `square`, spares last, or HAND."""
         places = self.places
@@ -81,10 +100,10 @@ class Plan:
         if source >= SQUARES:
             self.fetch(piece, target)
         elif target >= SQUARES:
-            self.add(source, self.free_store(source))
+            self.park(source, self.free_store(source))
         elif layout[source] != piece and self.stored(piece, target) != HAND:
             # The new piece comes first, so that the pawn always finds a place.
             self.fetch(piece, target)
-            self.add(source, self.free_store(source))
+            self.park(source, self.free_store(source))
         else:
             self.add(source, target)

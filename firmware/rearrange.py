@@ -107,7 +107,9 @@ def _next_step(plan: Plan, goals: dict[int, int], surplus: list[int], carriage: 
         if target != HAND:
             if goals.pop(source, None) is None:
                 surplus.remove(source)
-            plan.add(source, target)
+                plan.park(source, target)
+            else:
+                plan.add(source, target)
             return target
 
     # Every goal is taken by a piece that cannot leave yet, so one of those steps aside.

@@ -41,6 +41,7 @@ def restore(robot: Robot, state: Any, layout: bytes, kit: str, fresh: bool) -> N
         # The game went on without this table, under profile `none`.
         table.request = code if code in ("clear", "doubt") else "table"
         replan(robot, layout, kit, True)
+        robot.ask(robot.table.request, robot.table.handed)
     elif code in _STANDING or (live and code and code != "promotion"):
         robot.ask(code, table.handed)
     elif not live:
@@ -96,13 +97,13 @@ def _move_house(robot: Robot, state: dict[str, Any], layout: bytes, kit: str) ->
 
 
 def replan(robot: Robot, layout: bytes, kit: str, stand_ins: bool) -> None:
-    """Replace the steps by those that lead to `layout`, and ask first if they rest on a guess."""
+    """Replace the steps by those that lead to `layout`, with a request if they rest on a guess."""
     table, hand = robot.table, robot.hand
     code = table.request
     robot.paused = False
     if kit != table.kit or code == "clear":
         _set_afresh(robot, layout, kit)
-        robot.ask("clear", len(robot.table.steps))
+        robot.table.request, robot.table.handed = "clear", len(robot.table.steps)
         return
 
     # Pieces in doubt stay in doubt, so their steps stay too.
@@ -112,12 +113,12 @@ def replan(robot: Robot, layout: bytes, kit: str, stand_ins: bool) -> None:
     table.layout = bytearray(layout)
 
     if hand and hand.take_layout(layout):
-        hand.accept(False)
+        hand.accept(len(table.steps))
     elif kept:
-        robot.ask("doubt", len(table.steps))
+        table.handed = len(table.steps)
     elif hand and code != "table":
         robot.close_request()  # the sensors are asked before each step
     elif code in ("", "unfinished", "parking"):
         robot.close_request()
     else:
-        robot.ask("table", len(table.steps))
+        table.request, table.handed = "table", len(table.steps)

@@ -6,7 +6,7 @@ steps that the table still lacks, and at most one open request:
     remove, supply, refill, move   the next steps are beyond the machine
     clear                          the table must be emptied and set for another game
     doubt                          a halt, an alarm or a power cut left pieces between places
-    parking                        a hand has been at places from which pieces must now come
+    parking                        a hand has been at places that the machine must now use
     table, unfinished              `placed` says that a person did all steps, `resume` starts them
     fix, promotion                 the sensors contradict the game, or show half a choice
 """
@@ -89,8 +89,6 @@ class Robot:
         self.gantry.check()
         if self.table.request:
             raise Refused("table", self.asked)
-        if self.hand:
-            self.hand.check(self.table.pieces)
 
     def perform(self, transfers: list[Step]) -> Task:
         table = self.table
@@ -105,9 +103,8 @@ class Robot:
         table.steps += plan.steps
         self.paused = False
         if self.hand and by_hand:
-            self.hand.accept()
+            self.hand.accept(len(table.steps), True)
         self.app.save()
-        yield 0
         self._name_stand_ins(plan.steps)
         yield from self.work()
 
@@ -117,8 +114,9 @@ class Robot:
 
             recovery.replan(self, layout, kit, stand_ins)
         self.app.save()
-        yield 0
         self._name_stand_ins(self.table.steps)
+        if self.table.request:
+            self.ask(self.table.request, self.table.handed)
         yield from self.work(True)
 
     def _name_stand_ins(self, steps: list[Step]) -> None:
@@ -173,7 +171,9 @@ class Robot:
                 break
             if not done:
                 yield from self.gantry.prepare()
-            yield from self.carrier.carry(step, route)
+            seen = yield from self.carrier.carry(step, route)
+            if self.hand and not seen and step[1] < SQUARES:
+                self.hand.lifted.append(step[1])  # what stands there now may have captured it
             table.finish(1)
             done += 1
             if stoppable and self.app.watching:
@@ -181,7 +181,7 @@ class Robot:
         return done > 0
 
     def _needs_hand(self) -> bool:
-        """Ask, if the next step is a person's, or would fetch a piece that may not be there."""
+        """Ask, if the next step is a person's, or one would use a place that is in doubt."""
         table = self.table
         source, target, _ = table.steps[0]
         if source == HAND or target == HAND:
@@ -190,7 +190,7 @@ class Robot:
                 count += 1
             code = "remove" if target == HAND else "supply" if target < SQUARES else "refill"
             self.ask(code, count)
-        elif any([step[0] in table.unsure for step in table.steps]):
+        elif any([table.unsure.intersection(step[:2]) for step in table.steps]):
             self.ask("parking")
         return table.request != ""
 
@@ -212,6 +212,8 @@ class Robot:
     def ask(self, code: str, handed: int = 0) -> None:
         """Open a request; `placed` will declare the first `handed` steps done."""
         self.table.request, self.table.handed = code, handed
+        if self.hand:
+            self.hand.expect(code)
         with Borrowed():
             import asks
 
@@ -232,6 +234,7 @@ class Robot:
         if pressed:
             if self.table.request in ("", "unfinished") or self.gantry.alarm:
                 return "resume"
+            self.paused = False
             return "placed"
         return self.hand.poll(choices, start) if self.hand else None
 

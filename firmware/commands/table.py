@@ -26,12 +26,18 @@ def placed(app: App, args: str) -> Task:
     table, hand = robot.table, robot.hand
     done, was_waiting = table.handed, robot.waiting
     if hand:
-        if hand.mismatches(table.after(done)) and not hand.mismatches(table.layout):
-            done = len(table.steps)
-        hand.check(table.after(done))
+        wrong = hand.mismatches(table.after(done))
+        if wrong and hand.mismatches(table.layout):
+            import asks
+
+            raise Refused("table", asks.corrections(table, table.after(done), wrong))
         hand.forget()
-    table.finish(done)
-    table.unsure = set()
+    if table.request != "fix":  # which is about the squares alone
+        table.unsure = set()
+    if hand and wrong:  # the person went further, and did the machine's steps too
+        hand.accept(len(table.steps))
+    else:
+        table.finish(done)
     robot.close_request()
     app.save()
     yield from robot.work(True)
@@ -45,14 +51,16 @@ def resume(app: App, args: str) -> Task:
     robot = _robot(app)
     if robot:
         robot.gantry.clear()
-        if robot.table.request in ("table", "unfinished"):
+        if robot.table.request in ("table", "unfinished", "parking"):
             if robot.table.steps:
                 robot.gantry.check()
+            if robot.table.request == "parking":
+                robot.table.unsure = set()
             robot.close_request()
-            app.save()
         elif robot.table.request:
             raise Refused("table", robot.asked)
         robot.paused = False
+        app.save()
         yield from robot.work(True)
     if not app.robot.waiting:
         yield from turns.proceed(app)

@@ -76,9 +76,9 @@ def main() -> None:
         pieces += "".join([chr(table.places.stock.get(at, 46)) for at in table.places.stores])
         for text in line.split():
             move = rules.parse(text)
-            case = [pieces, rules.layout().decode(), rules.transfers(move)]
+            case = pieces, rules.layout().decode(), rules.transfers(move)
             gc.collect()
-            print(json.dumps([probe.time(pieces, rules.layout().decode(), case[2])[0], case]))
+            print(json.dumps([probe.time(*case)[0], case]))
             pieces = table.pieces.decode()
             rules.play(move)
 

@@ -1,0 +1,23 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.table.talk")
+
+
+@pytest.fixture
+def manual(simulate):
+    """Makes a simulated board on which the person plays both sides."""
+
+    def make(profile="cornell", fen=None, **options):
+        board = simulate(profile, **options)
+        board.ok("set nodes 50")
+        board.ok("new manual")
+        if fen:
+            board.ok("setup " + fen)
+        return board
+
+    return make
+
+
+@pytest.fixture(params=["cornell", "corexy"])
+def profile(request):
+    return request.param
