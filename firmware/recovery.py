@@ -42,10 +42,10 @@ def restore(robot: Robot, state: Any, layout: bytes, kit: str, fresh: bool) -> N
         table.request = code if code in ("clear", "doubt") else "table"
         replan(robot, layout, kit, True)
         robot.ask(robot.table.request, robot.table.handed)
-    elif code in _STANDING or (live and code and code != "promotion"):
+    elif code in _STANDING or (live and code in ("table", "unfinished")):
         robot.ask(code, table.handed)
-    elif not live:
-        _doubt_after_boot(robot)
+    elif code or not live:
+        _look_again(robot)
 
 
 def _load(table: Table, state: dict[str, Any]) -> None:
@@ -56,13 +56,13 @@ def _load(table: Table, state: dict[str, Any]) -> None:
     table.unsure = set(state["unsure"])
 
 
-def _doubt_after_boot(robot: Robot) -> None:
-    """Anything may have happened while the power was off, and no sensor sees the parking."""
+def _look_again(robot: Robot) -> None:
+    """Anything may have happened since the last look, and no sensor sees the parking."""
     table = robot.table
     if not robot.hand:
         robot.ask("table", len(table.steps))
         return
-    table.unsure = set(table.parked())
+    table.unsure.update(table.parked())
     if robot.hand.mismatches(table.pieces):
         robot.ask("fix")
     elif table.steps:
@@ -113,7 +113,9 @@ def replan(robot: Robot, layout: bytes, kit: str, stand_ins: bool) -> None:
     table.layout = bytearray(layout)
 
     if hand and hand.take_layout(layout):
-        hand.accept(len(table.steps))
+        import gestures
+
+        gestures.accept(robot, hand, len(table.steps))
     elif kept:
         table.handed = len(table.steps)
     elif hand and code != "table":

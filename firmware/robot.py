@@ -103,7 +103,10 @@ class Robot:
         table.steps += plan.steps
         self.paused = False
         if self.hand and by_hand:
-            self.hand.accept(len(table.steps), True)
+            with Borrowed():
+                import gestures
+
+                gestures.accept(self, self.hand, len(table.steps), True)
         self.app.save()
         self._name_stand_ins(plan.steps)
         yield from self.work()
@@ -125,10 +128,9 @@ class Robot:
         final = table.after(len(table.steps))
         for _, target, piece in steps:
             if target < SQUARES and piece == final[target] != table.layout[target]:
-                with Borrowed():
-                    import asks
+                import asks
 
-                    self.app.say(asks.stand_in(table, target))
+                self.app.say(asks.stand_in(table, target))
 
     def work(self, stoppable: bool = False) -> Task:
         """Do the saved steps until none is left or a hand is needed, then rest."""

@@ -35,7 +35,9 @@ def placed(app: App, args: str) -> Task:
     if table.request != "fix":  # which is about the squares alone
         table.unsure = set()
     if hand and wrong:  # the person went further, and did the machine's steps too
-        hand.accept(len(table.steps))
+        import gestures
+
+        gestures.accept(robot, hand, len(table.steps))
     else:
         table.finish(done)
     robot.close_request()

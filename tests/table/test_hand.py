@@ -169,7 +169,7 @@ def test_putting_the_pieces_back_begins_a_game(board):
     board.ok("sides white")
     board.ok("resign")
     carriage = board.value("sim carriage")
-    assert "event game" in hand(board, "arrange " + START)
+    assert said(hand(board, "arrange " + START), "event game")
     assert board.value("history") == ""
     assert board.value("sim carriage") == carriage
     assert len(moves(hand(board, "move d2 d4"))) == 2
@@ -194,6 +194,14 @@ def test_the_sensors_answer_a_request(manual):
 def test_obeying_mends_a_wrong_table(board):
     hand(board, "move b8 b5")
     obey(board)
+    assert_table_right(board)
+
+
+def test_a_broken_sensor_can_be_switched_off(board):
+    hand(board, "move b8 b5")
+    assert codes(board.ok("set sensors none")) == ["table"]
+    hand(board, "move b5 b8")
+    play(board, "placed e4")
     assert_table_right(board)
 
 
