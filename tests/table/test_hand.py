@@ -1,8 +1,12 @@
 """Play by hand over the sensors."""
 
+import random
+
+import chess
 import pytest
 
 from tests.table.talk import START, assert_table_right, codes, hand, obey, play, said
+from tools.measure.games import random_game
 
 PROMOTION = "8/P6k/8/8/8/8/8/K2Q4 w - - 0 1"
 MATRIX = {
@@ -26,6 +30,29 @@ def test_the_machine_answers_a_move_made_by_hand(board):
     lines = hand(board, "move e2 e4")
     assert len(moves(lines)) == 2
     assert moves(lines)[0] == "e2e4"
+    assert_table_right(board)
+
+
+def test_a_random_game_by_hand_is_read_and_then_put_back(board):
+    shuffle = random.Random(1).shuffle
+    game = chess.Board()
+    for move in random_game(5, 40):
+        before = game.piece_map()
+        game.push(move)
+        after = game.piece_map()
+        lifts = [f"lift {chess.square_name(at)}" for at in before if before[at] != after.get(at)]
+        puts = [
+            f"put {chess.square_name(at)} {after[at]}"
+            for at in after
+            if after[at] != before.get(at)
+        ]
+        shuffle(lifts)
+        lines = hand(board, *lifts, *puts)
+        assert moves(lines) == [move.uci()]
+        for chore in said(lines, "note put"):
+            board.ok("sim put " + chore.split()[3])
+    assert codes(board.ok("new manual")) == ["parking"]
+    board.ok("placed")
     assert_table_right(board)
 
 

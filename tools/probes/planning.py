@@ -27,7 +27,8 @@ def _nothing(*_: object) -> Task:
 class Probe(App):
     def __init__(self, overrides: dict[str, str]) -> None:
         super().__init__()
-        self.settings = settings.Sources(overrides).machine_values()
+        self.overrides = overrides
+        self.settings = settings.Sources(self).machine_values()
         self.robot = module("robot").build(self)
         self.robot.gantry.prepare = self.robot.carrier.carry = self.robot.carrier.rest = _nothing
         self.ballast: list[bytearray] = []
