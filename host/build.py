@@ -5,14 +5,16 @@ import ast
 import hashlib
 import json
 import os
+import re
 import subprocess
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
 import mpy_cross
 
-from mcuchess import mpyfile, paths
+from mcuchess import mpyfile, paths, shrink
 from mcuchess.problems import Problem
 
 ARCHITECTURES = {
@@ -30,32 +32,76 @@ MANIFEST_VERSION = 1
 # The classic ESP32 has little executable RAM, and gets it back only at a soft reset.
 XTENSA_NATIVE_BUDGET = 32 * 1024
 
-_RUN_FROM_SOURCE = ("boot.py", "main.py")  # MicroPython looks for these by their full names
+_RECEIPTS = ".receipts"  # for each module, a digest of its ingredients and its .mpy file
+_RUN_FROM_SOURCE = {"boot.py", "main.py"}  # MicroPython looks for these by their full names
 
 
 class BuildError(Problem):
     """The firmware does not compile, or does not fit."""
 
 
-def build(board: str, folder: Path | None = None, source: Path = paths.FIRMWARE) -> Path:
-    """Bring the board's filesystem up to date, compiling only what changed; returns its folder."""
+def build(
+    board: str, folder: Path | None = None, source: Path = paths.FIRMWARE, debug: bool = False
+) -> Path:
+    """Bring the board's filesystem up to date, compiling only what changed; returns its folder.
+
+    `debug` keeps the names and line numbers that are otherwise left out to save heap.
+    """
     if board not in ARCHITECTURES:
         raise BuildError(f"no board {board!r}", f"Choose from {', '.join(ARCHITECTURES)}.")
-    folder = folder or paths.build_dir() / board
-    digests = {}
-    for path in _files(source):
-        name = path.relative_to(source).as_posix()
-        if path.suffix == ".py" and name not in _RUN_FROM_SOURCE:
-            built = name.removesuffix(".py") + ".mpy"
-            _compile(path, name, folder / built, ARCHITECTURES[board])
-        else:
-            built = name
-            _write(folder / built, path.read_bytes())
-        digests[built] = digest((folder / built).read_bytes())
-    manifest = {"version": MANIFEST_VERSION, "files": digests}
-    _write(folder / MANIFEST, json.dumps(manifest).encode())
-    _remove_others(folder, [*digests, MANIFEST])
+    folder = folder or paths.build_dir() / (f"{board}-debug" if debug else board)
+    files = contents(source)
+    modules = {name: data.decode() for name, data in files.items() if name.endswith(".py")}
+    compiler = _Compiler(modules, ARCHITECTURES[board], debug, folder)
+    for name in modules.keys() - _RUN_FROM_SOURCE:
+        del files[name]
+        files[name.removesuffix(".py") + ".mpy"] = compiler.compile(name)
+    digests = {name: digest(files[name]) for name in sorted(files)}
+    files[MANIFEST] = json.dumps({"version": MANIFEST_VERSION, "files": digests}).encode()
+    _mirror(files, folder)
+    _write(folder / _RECEIPTS, "\n".join(sorted(compiler.receipts)).encode())
     return folder
+
+
+class _Compiler:
+    """mpy-cross, except where a receipt shows that the folder already holds what it would make."""
+
+    def __init__(self, modules: dict[str, str], architecture: str, debug: bool, folder: Path):
+        self._modules, self._architecture, self._debug = modules, architecture, debug
+        self._folder = folder
+        self._shared: set[str] = set()
+        for name, text in modules.items():
+            try:
+                self._shared |= shrink.shared_names([text])
+            except SyntaxError as error:
+                raise BuildError(f"{name} does not compile: line {error.lineno}") from error
+        tools = b"".join(Path(file).read_bytes() for file in (__file__, shrink.__file__))
+        self._method = (digest(tools), metadata.version("mpy-cross"), architecture, debug)
+        self._old_receipts = _read(folder / _RECEIPTS).decode().split()
+        self.receipts: list[str] = []
+
+    def compile(self, name: str) -> bytes:
+        text = self._modules[name]
+        shared = sorted(self._shared.intersection(re.findall(r"\w+", text)))
+        recipe = repr((self._method, name, text, shared)).encode()
+        mpy = _read((self._folder / name).with_suffix(".mpy"))
+        if digest(recipe + mpy) not in self._old_receipts:
+            mpy = self._run(name, text)  # as written, so that a complaint names the right line
+            if not self._debug:
+                mpy = self._run(name, shrink.shrink(text, self._shared), "-O3")
+        self.receipts.append(digest(recipe + mpy))
+        return mpy
+
+    def _run(self, name: str, text: str, *options: str) -> bytes:
+        with tempfile.TemporaryDirectory() as scratch:
+            source, target = Path(scratch, "in.py"), Path(scratch, "out.mpy")
+            source.write_bytes(text.encode())
+            options += (f"-march={self._architecture}", "-s", name, "-o", str(target), str(source))
+            process = mpy_cross.run(*options, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+            complaint = process.communicate()[0].decode(errors="replace").strip()
+            if process.returncode:
+                raise BuildError(f"{name} does not compile for {self._architecture}", complaint)
+            return target.read_bytes()
 
 
 def read_manifest(text: bytes) -> dict[str, str]:
@@ -81,9 +127,7 @@ def write_mip_package(built: Path, folder: Path) -> Path:
     files = contents(built)
     package = {"version": metadata.version("mcuchess"), "urls": [[name, name] for name in files]}
     files["package.json"] = json.dumps(package, indent=1).encode()
-    for name, data in files.items():
-        _write(folder / name, data)
-    _remove_others(folder, files)
+    _mirror(files, folder)
     return folder / "package.json"
 
 
@@ -139,38 +183,24 @@ def _files(folder: Path) -> list[Path]:
     ]
 
 
-def _compile(path: Path, name: str, target: Path, architecture: str) -> None:
-    """The target carries the time of its newest ingredient, so any other time means stale."""
-    ingredients = (path, __file__, mpy_cross.mpy_cross)
-    stamp = max(os.stat(ingredient).st_mtime_ns for ingredient in ingredients)
-    if target.exists() and target.stat().st_mtime_ns == stamp:
-        return
-    scratch = _scratch(target)
-    arguments = (f"-march={architecture}", "-s", name, "-o", str(scratch), str(path))
-    compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    complaint = compiler.communicate()[0].decode(errors="replace").strip()
-    if compiler.returncode:
-        scratch.unlink(missing_ok=True)
-        raise BuildError(f"{name} does not compile for {architecture}:\n{complaint}")
-    os.utime(scratch, ns=(stamp, stamp))
-    scratch.replace(target)
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 def _write(target: Path, data: bytes) -> None:
+    """By way of another name, so that two builds at once never see half a file."""
     if not target.exists() or target.read_bytes() != data:
-        scratch = _scratch(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = target.with_name(f".{target.name}.{os.getpid()}")
         scratch.write_bytes(data)
         scratch.replace(target)
 
 
-def _scratch(target: Path) -> Path:
-    """A place to write first, so that two builds at once never see half a file."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    return target.with_name(f".{target.name}.{os.getpid()}")
-
-
-def _remove_others(folder: Path, wanted: Iterable[str]) -> None:
-    for path in set(_files(folder)) - {folder / name for name in wanted}:
+def _mirror(files: dict[str, bytes], folder: Path) -> None:
+    """Make the folder hold these files and no others."""
+    for name, data in files.items():
+        _write(folder / name, data)
+    for path in set(_files(folder)) - {folder / name for name in files}:
         path.unlink(missing_ok=True)
     # An empty folder would be imported as a package, ahead of a module with the same name.
     for path in sorted(folder.rglob("*"), reverse=True):
@@ -210,11 +240,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "boards", nargs="*", default=["pico"], metavar="BOARD", help=", ".join(ARCHITECTURES)
     )
+    add_debug_argument(parser)
+
+
+def add_debug_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--debug", action="store_true", help="keep names and line numbers, at a cost in heap"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     for board in args.boards:
-        folder = build(board)
+        folder = build(board, debug=args.debug)
         architecture, files = ARCHITECTURES[board], contents(folder)
         by_mode = native_bytes_by_mode(folder)
         size = sum(map(len, files.values()))
@@ -223,6 +260,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"  machine code by mode: {_listing(by_mode)}")
         if architecture == "xtensawin":
             check_native_budget(by_mode)
-        package = write_mip_package(folder, paths.build_dir() / "mip" / architecture)
-        print(f"  mip package: {package}")
+        if not args.debug:
+            package = write_mip_package(folder, paths.build_dir() / "mip" / architecture)
+            print(f"  mip package: {package}")
     return 0

@@ -53,6 +53,7 @@ class Plan:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", help="the board's serial port (default: found by its USB id)")
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and stop")
+    build.add_debug_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         with remote.attach(port) as board:
             name = choose_build(board.identity)
             print(f"{port}: {board.identity.machine}, MicroPython {_version(board.identity)}")
-            install(board, build.contents(build.build(name)), args.dry_run)
+            install(board, build.contents(build.build(name, debug=args.debug)), args.dry_run)
     except remote.NoRepl as error:
         remedy = f"If the board has MicroPython, reset it and flash again.\n{_ALL_STEPS}"
         raise Problem(error.fault, remedy.replace("PORT", port)) from error

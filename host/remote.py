@@ -28,7 +28,7 @@ _IDENTITY = """(
     os.uname().machine, getattr(sys.implementation, "_mpy", 0),
 )"""
 
-_HELPERS = f"""
+_HELPERS = """
 from binascii import a2b_base64, hexlify
 from hashlib import sha256
 

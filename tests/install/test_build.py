@@ -17,11 +17,11 @@ def kernel(statements):
 def make(tmp_path):
     """Adds files to a source tree, and builds it."""
 
-    def make(files, board="pico"):
+    def make(files, board="pico", **options):
         for name, text in files.items():
             (make.source / name).parent.mkdir(parents=True, exist_ok=True)
             (make.source / name).write_text(text)
-        return build.build(board, tmp_path / board, make.source)
+        return build.build(board, tmp_path / board, make.source, **options)
 
     make.source = tmp_path / "source"
     return make
@@ -58,9 +58,21 @@ def test_a_rebuild_follows_the_source_even_back_in_time(make):
     assert not (folder / "old").exists()
 
 
+def test_a_module_is_rebuilt_when_another_comes_to_need_its_names(make):
+    def names_kept(files, **options):
+        return b"distance" in (make(files, **options) / "motor.mpy").read_bytes()
+
+    assert not names_kept({"motor.py": "def move(distance): return distance"})
+    assert names_kept({}, debug=True)
+    assert not names_kept({})
+    assert names_kept({"user.py": "import motor\nmotor.move(distance=1)"})
+
+
 def test_a_compile_error_names_file_and_line(make):
     with pytest.raises(build.BuildError, match=r"(?s)bad\.py does not compile.*line 2"):
         make({"bad.py": "a = 1\nb = = 2\n"})
+    with pytest.raises(build.BuildError, match=r"(?s)bad\.py does not compile.*line 7"):
+        make({"bad.py": "# A comment.\n\n\n" + KERNEL.format("    x = x / 2\n")})
     with pytest.raises(build.BuildError, match="Choose from pico"):
         make({}, "uno")
 

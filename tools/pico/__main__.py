@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from mcuchess import build
 from mcuchess.problems import Problem
 from tools.pico import BoardError, Pico, serve
 
@@ -26,6 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--flash", type=Path, help="keep the filesystem in this file across runs")
     add("--trace", type=Path, help="write every GPIO edge to this CSV file")
     add("--uf2", type=Path, help="another MicroPython image (default: $PICO_UF2)")
+    build.add_debug_argument(parser)
     args = parser.parse_args()
     if args.folder and not args.folder.is_dir():
         parser.error(f"{args.folder} is not a folder")
@@ -61,7 +63,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = {"flash": args.flash, "trace": bool(args.trace), "uf2": args.uf2}
     try:
-        with Pico(args.folder, main=not args.no_main, **options) as pico:
+        folder = args.folder or build.build("pico", debug=args.debug)
+        with Pico(folder, main=not args.no_main, **options) as pico:
             operate(pico, args)
             if args.trace:
                 with args.trace.open("w", newline="") as file:
