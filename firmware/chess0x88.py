@@ -15,6 +15,10 @@ The kernels use no globals, which makes them the cheapest to call, and they shar
 the search and the evaluation. A `const` is inlined only in its own module, so those modules repeat
 the names that they need, and a test holds the copies equal. All that is stored is unsigned and
 below 2**30, to read the same on 32 and 64 bits.
+
+Viper keeps only a function's first two locals in registers, and those are its arguments. So a
+kernel's arguments are named for the inner loop that uses them later, not for what they bring in.
+`a ^ b` and `not a ^ b` stand for `!=` and `==`, which cost twice as much on a Cortex-M0+.
 """
 
 import micropython
@@ -37,8 +41,9 @@ MAX_PLY = const(36)
 
 _WALL = const(7)
 _BLACK_BIT = const(8)
-_ANY_VICTIM = const(0x3E)  # a set of kinds, one bit each: pawn to queen
-_QUIETS = const(0)  # what `generate` lists when it is given no victims
+_VICTIMS = const(0x3E)  # a set of pieces has a bit for each; this is White's pawn to queen
+_QUIET = const(0)  # what `generate` lists
+_NOISY = const(1)
 _FOUND = const(0x80)  # set beside a square, so that a1 is not zero
 _STEP_BIAS = const(64)
 _CENTRE = const(119)  # index of the difference 0 in _REACH and _TOWARD
@@ -79,121 +84,137 @@ _CHECKER = const(4)  # _FOUND | the square of a piece that gives check, or 0
 _ADDED = const(5)  # features that the move changed
 _REMOVED = const(6)
 _TAKEN = const(7)
-_RESCAN = const(8)  # those three do not tell it all: castling, or a search's root
+_RESCAN = const(8)  # those three do not tell it all: _CASTLED, or _AFRESH at a search's root
 _UNDO = const(9)  # where the promoted pawn << 8 | the victim stood in _LISTS
+_CASTLED = const(1)
+_AFRESH = const(2)
 
 
 @micropython.viper
-def generate(slots: ptr32, victims: int) -> int:
+def generate(cell: ptr8, ray: ptr8, wanted: int) -> int:
     """Push the side to move's pseudo-legal moves on the move stack, and return its new top.
 
-    With `victims`, a set of kinds: their captures, en passant and all promotions, ordered by most
-    valuable victim and least valuable attacker. With _QUIETS: the other moves, ordered by history.
+    Takes the buffer twice. _NOISY: captures and promotions, ordered by most valuable victim and
+    least valuable attacker. _QUIET: the other moves, ordered by history.
     """
-    board = ptr8(int(slots) + _BOARD)
-    lists = ptr8(int(slots) + _LISTS)
-    rays = ptr8(int(slots) + _RAYS)
-    moves = ptr32(int(slots) + _MOVES)
+    slots = ptr32(int(cell))
+    board = int(slots) + _BOARD
     frame = ptr32(int(slots) + _FRAMES + (slots[_PLY] << 8))
+    out = ptr32(int(slots) + _MOVES + (slots[_TOP] << 2))
     side = slots[_SIDE]
-    top = slots[_TOP]
-    prey = victims << (side ^ _BLACK_BIT)
+    prey = _VICTIMS << (side ^ _BLACK_BIT)
+    officers = int(slots) + _LISTS + (side << 3)
 
-    # Pawns.
+    # Pawns. `ray` walks their list; cell[1] is the square ahead of one.
     forward = 16 - (side << 2)
-    last_but_one = 0x60 - side * 10
+    left = board + forward - 1
+    last_but_one = 6 - (side >> 3) * 5
     history = ptr16(int(slots) + _HISTORY + (side << 1))
-    passed = frame[_EN_PASSANT]
-    index = lists[(side << 3) + _PAWN_LIST]
-    while index & 31:
-        origin = lists[index]
-        index -= 1
-        to = origin + forward
-        if not (origin & 0x70) ^ last_but_one:
-            if victims:
-                for step in range(-1, 2):
-                    piece = board[to + step]
-                    if (_ANY_VICTIM << (side ^ _BLACK_BIT)) >> piece & 1 if step else piece == 0:
-                        move = (to + step) << 7 | origin
-                        moves[top] = ((piece & 7) + QUEEN) << 19 | move
-                        top += 1
-                        while move < 3 << 14:
-                            move += 1 << 14
-                            moves[top] = move
-                            top += 1
-        elif victims:
-            if prey >> board[to - 1] & 1:
-                moves[top] = ((board[to - 1] & 7) << 3 | 7) << 16 | (to - 1) << 7 | origin
-                top += 1
-            if prey >> board[to + 1] & 1:
-                moves[top] = ((board[to + 1] & 7) << 3 | 7) << 16 | (to + 1) << 7 | origin
-                top += 1
-            if passed and (to - 1 == passed or to + 1 == passed):
-                moves[top] = (PAWN << 3 | 7) << 16 | passed << 7 | origin
-                top += 1
-        elif not board[to]:
-            moves[top] = history[to] << 16 | to << 7 | origin
-            top += 1
-            to += forward
-            if not (origin & 0x70) ^ last_but_one ^ 0x70 and not board[to]:
-                moves[top] = history[to] << 16 | to << 7 | origin
-                top += 1
+    first = officers + _PAWN_LIST
+    ray = ptr8(int(slots) + _LISTS + ptr8(first)[0])
+    while int(ray) ^ first:
+        cell = ptr8(left + ray[0])
+        if not ray[0] >> 4 ^ last_but_one:
+            if wanted:
+                for index in range(3):
+                    if (prey if index ^ 1 else 1) >> cell[index] & 1:
+                        move = (ray[0] + forward - 1 + index) << 7 | ray[0]
+                        out[0] = ((cell[index] & 7) + QUEEN) << 19 | move
+                        out[1] = 1 << 14 | move
+                        out[2] = 2 << 14 | move
+                        out[3] = 3 << 14 | move
+                        out = ptr32(int(out) + 16)
+        elif wanted:
+            if 1 << cell[0] & prey:
+                out[0] = ((cell[0] & 7) << 3 | 7) << 16 | (ray[0] + forward - 1) << 7 | ray[0]
+                out = ptr32(int(out) + 4)
+            if 1 << cell[2] & prey:
+                out[0] = ((cell[2] & 7) << 3 | 7) << 16 | (ray[0] + forward + 1) << 7 | ray[0]
+                out = ptr32(int(out) + 4)
+        elif not cell[1]:
+            to = ray[0] + forward
+            out[0] = history[to] << 16 | to << 7 | ray[0]
+            out = ptr32(int(out) + 4)
+            if not ray[0] >> 4 ^ 7 ^ last_but_one and not cell[forward + 1]:
+                to += forward
+                out[0] = history[to] << 16 | to << 7 | ray[0]
+                out = ptr32(int(out) + 4)
+        ray = ptr8(int(ray) - 1)
+    to = frame[_EN_PASSANT]
+    if to and wanted:
+        for origin in range(to - forward - 1, to - forward + 2, 2):
+            if ptr8(board)[origin] == PAWN | side:
+                out[0] = (PAWN << 3 | 7) << 16 | to << 7 | origin
+                out = ptr32(int(out) + 4)
 
-    # Officers; the king comes last.
-    index = lists[side << 3]
-    origin = 0
-    while index & 31:
-        origin = lists[index]
-        index -= 1
-        kind = board[origin] & 7
-        slides = (1 << BISHOP | 1 << ROOK | 1 << QUEEN) >> kind & 1
-        ray = rays[kind]
-        step = rays[ray]
-        if victims:
-            while step:
-                step -= _STEP_BIAS
-                to = origin + step
-                if slides:
-                    while not board[to]:
-                        to += step
-                if prey >> board[to] & 1:
-                    moves[top] = ((board[to] & 7) << 3 | 7 - kind) << 16 | to << 7 | origin
-                    top += 1
-                ray += 1
-                step = rays[ray]
+    # Officers, the king last. `ray` walks a piece's steps, and `cell` the board. A cell's square
+    # is its address less the board's, a subtraction that `bare` and `scores` do in advance.
+    entry = int(slots) + _LISTS + ptr8(officers)[0]
+    origin = scores = 0
+    while entry ^ officers:
+        origin = ptr8(entry)[0]
+        entry -= 1
+        cell = ptr8(board + origin)
+        kind = cell[0] & 7
+        start = int(cell) - _STEP_BIAS
+        bare = origin - (board << 7)
+        ray = ptr8(int(slots) + _RAYS)
+        ray = ptr8(int(ray) + ray[kind])
+        if wanted:
+            if kind & 3 ^ 2:  # neither knight nor king
+                while ray[0]:
+                    cell = ptr8(ray[0] + start)
+                    while not cell[0]:
+                        cell = ptr8(int(cell) + ray[0] - _STEP_BIAS)
+                    if 1 << cell[0] & prey:
+                        out[0] = ((cell[0] & 7) << 3 | 7 - kind) << 16 | (int(cell) << 7) + bare
+                        out = ptr32(int(out) + 4)
+                    ray = ptr8(int(ray) + 1)
+            else:
+                cell = ptr8(start)
+                while ray[0]:
+                    if 1 << cell[ray[0]] & prey:
+                        to = int(cell) + ray[0]
+                        out[0] = ((cell[ray[0]] & 7) << 3 | 7 - kind) << 16 | (to << 7) + bare
+                        out = ptr32(int(out) + 4)
+                    ray = ptr8(int(ray) + 1)
         else:
-            history = ptr16(int(slots) + _HISTORY + (((kind - 1) << 7 | side) << 1))
-            while step:
-                step -= _STEP_BIAS
-                to = origin + step
-                while not board[to]:
-                    moves[top] = history[to] << 16 | to << 7 | origin
-                    top += 1
-                    if not slides:
+            scores = int(slots) + _HISTORY + ((((kind - 1) << 7 | side) - board) << 1)
+            leaps = 0 if kind & 3 ^ 2 else 1
+            while ray[0]:
+                cell = ptr8(ray[0] + start)
+                while not cell[0]:
+                    out[0] = ((ptr16((int(cell) << 1) + scores)[0] << 9) + int(cell) << 7) + bare
+                    out = ptr32(int(out) + 4)
+                    if leaps:
                         break
-                    to += step
-                ray += 1
-                step = rays[ray]
+                    cell = ptr8(int(cell) + ray[0] - _STEP_BIAS)
+                ray = ptr8(int(ray) + 1)
 
     # Castling; `make` looks at the square that the king crosses.
     rights = frame[_CASTLING] >> (side >> 2)
-    if rights & 3 and not victims and not frame[_CHECKER]:
-        if rights & 1 and not board[origin + 1] | board[origin + 2]:
-            moves[top] = history[origin + 2] << 16 | (origin + 2) << 7 | origin
-            top += 1
-        if rights & 2 and not board[origin - 1] | board[origin - 2] | board[origin - 3]:
-            moves[top] = history[origin - 2] << 16 | (origin - 2) << 7 | origin
-            top += 1
-    slots[_TOP] = top
-    return top
+    if rights & 3 and not wanted and not frame[_CHECKER]:
+        cell = ptr8(board + origin - 4)  # the a file
+        history = ptr16(scores + (int(cell) << 1))
+        if rights & 1 and not cell[5] | cell[6]:
+            out[0] = history[6] << 16 | (origin + 2) << 7 | origin
+            out = ptr32(int(out) + 4)
+        if rights & 2 and not cell[1] | cell[2] | cell[3]:
+            out[0] = history[2] << 16 | (origin - 2) << 7 | origin
+            out = ptr32(int(out) + 4)
+    slots[_TOP] = (int(out) - int(slots) - _MOVES) >> 2
+    return slots[_TOP]
 
 
 @micropython.viper
-def make(slots: ptr32, move: int) -> int:
+def make(board: ptr8, square: int) -> int:
     """Make a pseudo-legal move, or pass for 0, and fill the next frame. Return 1 if it was legal.
 
-    Legal or not, the move stands until `unmake`. The caller keeps the ply below MAX_PLY.
+    Takes the buffer and the move. Legal or not, the move stands until `unmake`. The caller keeps
+    the ply below MAX_PLY.
     """
+    slots = ptr32(int(board))
+    move = square
     frame = ptr32(int(slots) + _FRAMES + _FRAME_SIZE + (slots[_PLY] << 8))
     parent = ptr32(int(frame) - _FRAME_SIZE)
     board = ptr8(int(slots) + _BOARD)
@@ -239,7 +260,7 @@ def make(slots: ptr32, move: int) -> int:
             lists[places[corner]] = crossed
             key ^= zobrist[(ROOK - 1) << 7 | side | corner]
             key ^= zobrist[(ROOK - 1) << 7 | side | crossed]
-            frame[_RESCAN] = unusual = 1
+            frame[_RESCAN] = unusual = _CASTLED
     elif not origin ^ to ^ 0x20:
         if board[to - 1] == PAWN | foe or board[to + 1] == PAWN | foe:
             frame[_EN_PASSANT] = to ^ 0x10
@@ -302,10 +323,10 @@ def make(slots: ptr32, move: int) -> int:
             elif not board[square + 1] ^ foe ^ PAWN:
                 found = square + 1 | _FOUND
             else:
-                place = lists[foe << 3]
+                place = board[_LISTS - _BOARD + (foe << 3)]
                 while place & 31:
-                    square = lists[place]
-                    if reach[square] >> board[square] & 1:
+                    square = board[_LISTS - _BOARD + place]
+                    if 1 << board[square] & reach[square]:
                         step = board[_TOWARD - _BOARD + _CENTRE + square - target] - _STEP_BIAS
                         square += step
                         while not board[square]:
@@ -397,9 +418,9 @@ def _list_legal(state) -> int:  # type: ignore[no-untyped-def]
     try_move = make
     take_back = unmake
     slots[_TOP] = 0
-    generate(state, _ANY_VICTIM)
+    generate(state, state, _NOISY)
     count = 0
-    for index in range(int(generate(state, _QUIETS))):
+    for index in range(int(generate(state, state, _QUIET))):
         move = moves[index] & 0xFFFF
         moves[count] = move
         if doubt or reach[move & 0x77] & 1 << QUEEN:
@@ -528,8 +549,8 @@ class Board:
     def pseudo_moves(self) -> list[int]:
         """The legal moves, and those that only the king's safety forbids."""
         self.put(_TOP, 0)
-        generate(self.state, _ANY_VICTIM)
-        return self._listed(generate(self.state, _QUIETS))
+        generate(self.state, self.state, _NOISY)
+        return self._listed(generate(self.state, self.state, _QUIET))
 
     def promotion(self, move: int) -> int:
         """The kind that the move, not yet made, promotes to, or 0."""

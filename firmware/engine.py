@@ -48,12 +48,13 @@ _DEPTH = const(12)
 _PRINCIPAL = const(13)
 _FIRST = const(14)
 _KILLER = const(22)
+_AFRESH = const(2)
 
 _MAX_DEPTH = const(32)
 _ENTRY_BYTES = const(8)
 _RESERVE_KB = const(24)  # of heap left free, for the code that commands load
-_SLICE_NODES = const(16)
-_SLICE_MS = const(5)
+_SLICE_NODES = const(64)  # about 8 ms on a Pico
+_SLICE_MS = const(12)
 _ASPIRATION = const(25)
 _LINE_PLIES = const(8)
 
@@ -171,7 +172,7 @@ class Engine:
         board.put(_DEPTH, depth, frame)
         board.put(_PRINCIPAL, 1, frame)
         board.put(_FIRST, 0, frame)
-        board.put(_RESCAN, 1, frame)
+        board.put(_RESCAN, _AFRESH, frame)
         try:
             while True:
                 if ticks_diff(ticks_ms(), self._rested) >= _SLICE_MS:
@@ -200,8 +201,8 @@ class Engine:
 
     def glance(self) -> int:
         """The evaluation alone, with no search. It means nothing in check."""
-        self.board.put(_RESCAN, 1, self.board.frame())
-        score: int = self._judge(self.board.state, self._weights)
+        self.board.put(_RESCAN, _AFRESH, self.board.frame())
+        score: int = self._judge(self.board.state, self.board.get(_PLY), self._weights)
         return score
 
     def think(

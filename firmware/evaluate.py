@@ -15,7 +15,6 @@ _BISHOP = const(3)
 _ROOK = const(4)
 _BLACK_BIT = const(8)
 _PAWN_LIST = const(32)
-_PLY = const(0)
 _SIDE = const(1)
 _BOARD = const(164)
 _LISTS = const(328)
@@ -46,12 +45,12 @@ _SURE_WIN = const(1500)  # above anything that the other evaluations say of an u
 
 
 @micropython.viper
-def tables(slots: ptr32, weights: ptr16) -> int:
+def tables(slots: ptr32, ply: int, weights: ptr16) -> int:
     """Bring this ply's sums up to date from its parent's, and score it for the side to move.
 
     The score slides from the opening's table to the ending's as the officers leave the board.
     """
-    frame = ptr32(int(slots) + _FRAMES + (slots[_PLY] << 8))
+    frame = ptr32(int(slots) + _FRAMES + (ply << 8))
     ending_weights = ptr16(int(weights) + 2 * _ENDING)
     if frame[_RESCAN]:
         board = ptr8(int(slots) + _BOARD)

@@ -21,25 +21,27 @@ _LIFTED = const(_MOVES + _MOVES_SIZE * 4 - 64)  # square << 8 | piece, atop the 
 
 
 @micropython.viper
-def gains(slots: ptr32, move: int, threshold: int) -> int:
+def gains(board: ptr8, square: int, threshold: int) -> int:
     """Return 1 if the move, not yet made, wins `threshold` or more when the captures are over.
 
-    Each side takes with its cheapest piece, and may stop. A piece that has taken is lifted off
-    the board until the end, which lets X-ray attackers behind it through. Pins are ignored.
+    Takes the board's buffer and the move. Each side takes with its cheapest piece, and may stop.
+    A piece that has taken is lifted off the board until the end, which lets X-ray attackers
+    behind it through. Pins are ignored.
     """
-    board = ptr8(int(slots) + _BOARD)
-    values = ptr16(int(slots) + _VALUES)
-    to = move >> 7 & 0x77
+    slots = int(board)
+    board = ptr8(slots + _BOARD)
+    values = ptr16(slots + _VALUES)
+    to = square >> 7 & 0x77
     victim = board[to]
     lead = values[victim & 7] - threshold  # of the side that took last, over what it needs
     if lead < 0:
         return 0
-    lists = ptr8(int(slots) + _LISTS)
-    toward = ptr8(int(slots) + _TOWARD + _CENTRE - to)
-    reach = ptr16(int(slots) + _REACH + ((_CENTRE - to) << 1))
-    lifted = ptr16(int(slots) + _LIFTED)
+    lists = ptr8(slots + _LISTS)
+    toward = ptr8(slots + _TOWARD + _CENTRE - to)
+    reach = ptr16(slots + _REACH + ((_CENTRE - to) << 1))
+    lifted = ptr16(slots + _LIFTED)
     board[to] = _WALL
-    taker = move & 0x77
+    taker = square & 0x77
     count = 0
     wins = 1
     while True:
@@ -60,8 +62,8 @@ def gains(slots: ptr32, move: int, threshold: int) -> int:
             cheapest = side | _WALL
             index = lists[side << 3]
             while index & 31:
-                square = lists[index]
-                if reach[square] >> board[square] & 1 and board[square] < cheapest:
+                square = board[_LISTS - _BOARD + index]
+                if 1 << board[square] & reach[square] and board[square] < cheapest:
                     stride = toward[square] - _STEP_BIAS
                     square += stride
                     while not board[square]:

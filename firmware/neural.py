@@ -10,10 +10,10 @@ import micropython
 from micropython import const
 
 # From chess0x88.py, which explains them.
+_ROOK = const(4)
 _KING = const(6)
 _BLACK_BIT = const(8)
 _PAWN_LIST = const(32)
-_PLY = const(0)
 _SIDE = const(1)
 _BOARD = const(164)
 _LISTS = const(328)
@@ -24,6 +24,7 @@ _ADDED = const(5)
 _REMOVED = const(6)
 _TAKEN = const(7)
 _RESCAN = const(8)
+_CASTLED = const(1)
 
 _SUMS = const(128)  # byte offset in a frame: White's view, then Black's
 
@@ -41,16 +42,15 @@ _OUTPUT_SHIFT = const(14)
 
 
 @micropython.viper
-def network(sums: ptr32, before: ptr32) -> int:
+def network(sums: ptr32, lane: int, weights_at: ptr8) -> int:
     """Bring this ply's sums up to date from its parent's, and score it for the side to move.
 
-    Takes the board's buffer and the weights, in the two locals that live in registers. In check
-    the score is not needed, and is 0.
+    Takes the board's buffer, the ply and the weights. In check the score is not needed, and is 0.
     """
     slots = ptr32(int(sums))
-    weights = int(before)
+    weights = int(weights_at)
     lists = ptr8(int(slots) + _LISTS)
-    frame = ptr32(int(slots) + _FRAMES + (slots[_PLY] << 8))
+    frame = ptr32(int(slots) + _FRAMES + (lane << 8))
 
     for view in range(2):
         sums = ptr32(int(frame) + _SUMS + (view << 6))
@@ -61,15 +61,13 @@ def network(sums: ptr32, before: ptr32) -> int:
         plus = ptr32(weights + ((added ^ flip) << 6))
         minus = ptr32(weights + ((removed ^ flip) << 6))
         taken = ptr32(weights + ((frame[_TAKEN] ^ flip) << 6))
-        square = 128
+        rest = frame[_RESCAN]  # the passes still to come: the rook's, or list entries to add
 
         # When the king crosses the middle, its view starts afresh and adds one piece at a time.
-        if frame[_RESCAN] or (
-            (added ^ removed) & 4 and added & 0x388 == (_KING - 1) << 7 | view << 3
-        ):
+        if rest >> 1 or ((added ^ removed) & 4 and added & 0x388 == (_KING - 1) << 7 | view << 3):
             before = ptr32(weights + _START)
             plus = minus = taken = ptr32(weights)
-            square = 0
+            rest = 128
         while True:
             sums[0] = before[0] + plus[0] - minus[0] - taken[0]
             sums[1] = before[1] + plus[1] - minus[1] - taken[1]
@@ -87,18 +85,25 @@ def network(sums: ptr32, before: ptr32) -> int:
             sums[13] = before[13] + plus[13] - minus[13] - taken[13]
             sums[14] = before[14] + plus[14] - minus[14] - taken[14]
             sums[15] = before[15] + plus[15] - minus[15] - taken[15]
-            if square & 128:
+            if not rest:
                 break
-            board = ptr8(int(slots) + _BOARD)
-            while square < 128 and (square & 8 or not board[square]):
-                square += 1
-            if square & 128:
-                break
-            piece = board[square]
-            added = ((piece & 7) - 1) << 7 | piece & _BLACK_BIT | square
-            plus = ptr32(weights + ((added ^ flip) << 6))
             before = sums
-            square += 1
+            if rest == _CASTLED:
+                crossed = ((added + removed) >> 1) - ((_KING - _ROOK) << 7)
+                plus = ptr32(weights + ((crossed ^ flip) << 6))
+                minus = ptr32(weights + ((crossed & 0x3F8 ^ flip ^ (added >> 2 & 1) * 7) << 6))
+                rest = 0
+            else:
+                # Down the four lists from their ends; White's king, at index 1, is the last.
+                rest -= 1
+                while rest > lists[rest & 0x60] or not rest & 31:
+                    rest = lists[rest & 0x60] if rest & 31 else rest - 1
+                square = lists[rest]
+                piece = ptr8(int(slots) + _BOARD)[square]
+                added = ((piece & 7) - 1) << 7 | piece & _BLACK_BIT | square
+                plus = ptr32(weights + ((added ^ flip) << 6))
+                if rest == 1:
+                    rest = 0
     if frame[_CHECKER]:
         return 0
 
@@ -115,12 +120,22 @@ def network(sums: ptr32, before: ptr32) -> int:
                 lane = sums[0] & _LANE_ZERO - 1
                 if lane >> 8:
                     lane = _LANE_ONE
-                total += lane * lane * (output[0] - _OUTPUT_BIAS)
+                total = (output[0] - _OUTPUT_BIAS) * lane * lane + total
             if sums[0] >> 30:
                 lane = sums[0] >> 16 ^ _LANE_ZERO
                 if lane >> 8:
                     lane = _LANE_ONE
-                total += lane * lane * (output[1] - _OUTPUT_BIAS)
-            sums = ptr32(int(sums) + 4)
-            output = ptr16(int(output) + 4)
+                total = (output[1] - _OUTPUT_BIAS) * lane * lane + total
+            if sums[1] & _LANE_ZERO:
+                lane = sums[1] & _LANE_ZERO - 1
+                if lane >> 8:
+                    lane = _LANE_ONE
+                total = (output[2] - _OUTPUT_BIAS) * lane * lane + total
+            if sums[1] >> 30:
+                lane = sums[1] >> 16 ^ _LANE_ZERO
+                if lane >> 8:
+                    lane = _LANE_ONE
+                total = (output[3] - _OUTPUT_BIAS) * lane * lane + total
+            sums = ptr32(int(sums) + 8)
+            output = ptr16(int(output) + 8)
     return score + (total >> _OUTPUT_SHIFT)

@@ -30,8 +30,8 @@ _QUEEN = const(5)
 _KING = const(6)
 _MAX_PLY = const(36)
 _BLACK_BIT = const(8)
-_ANY_VICTIM = const(0x3E)
-_QUIETS = const(0)
+_QUIET = const(0)
+_NOISY = const(1)
 _STEP_BIAS = const(64)
 _CENTRE = const(119)
 _PAWN_LIST = const(32)
@@ -139,14 +139,15 @@ _QUIET_CHECKS = const(1)
 
 
 @micropython.viper
-def run(node: ptr32, budget: int, state, table: ptr16, judge, weights) -> int:  # type: ignore[no-untyped-def]
-    """Enter up to `budget` more nodes. Return what is left of it, or -1 if the search is not over.
+def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # type: ignore[no-untyped-def]
+    """Search on for a budget of nodes. Return what is left of it, or -1 if that was too little.
 
-    `node` and `state` are both the board's buffer: the first argument lives in a register.
-    `judge(state, weights)` is the evaluation; it sees every node that has children.
+    The first three arguments are the board's buffer, the budget, and the buffer again.
+    `judge(state, ply, weights)` is the evaluation; it sees every node that has children.
     Before the first call, the root's frame holds its window, depth, _PRINCIPAL and _FIRST.
     """
     slots = ptr32(int(node))
+    budget = move
     board = ptr8(int(slots) + _BOARD)
     lists = ptr8(int(slots) + _LISTS)
     toward = ptr8(int(slots) + _TOWARD + _CENTRE)
@@ -212,7 +213,7 @@ def run(node: ptr32, budget: int, state, table: ptr16, judge, weights) -> int:  
                 move = slots[_CHOICE]
 
             # The evaluation, which fades as the fifty-move rule nears.
-            static = int(judge(state, weights))
+            static = int(judge(state, ply, weights))
             if lists[0] + lists[_PAWN_LIST] == 33 or lists[64] + lists[64 + _PAWN_LIST] == 161:
                 if slots[_SELECTIVE]:
                     static = int(mop_up(state, static))
@@ -346,31 +347,35 @@ def run(node: ptr32, budget: int, state, table: ptr16, judge, weights) -> int:  
                 index = node[_CURSOR]
                 limit = node[_LIMIT]
                 if index < limit:
-                    move = moves[index]
+                    # These two loops are the hottest, so they borrow the register of `node`.
+                    frame = node
+                    node = ptr32(int(moves) + (index << 2))
+                    end = int(moves) + (limit << 2)
                     if impatient and not stage ^ _TRY_QUIETS:
                         # Only checks are left to try, so skip to a move that might be one.
-                        while index < limit:
-                            move = moves[index]
-                            if aims[move >> 7 & 0x77] >> board[move & 0x77] & 1:
+                        while int(node) ^ end:
+                            move = node[0]
+                            if 1 << board[move & 0x77] & aims[move >> 7 & 0x77]:
                                 break
                             if aims[move & 0x77] & 1 << _QUEEN:
                                 break
-                            index += 1
-                        node[_CURSOR] = index + 1
-                        if not index ^ limit:
-                            continue
+                            node = ptr32(int(node) + 4)
+                        index = (int(node) - int(moves)) >> 2
                     else:
                         # Hand out the best move; a cut-off usually saves sorting the rest.
-                        at = index
-                        limit -= 1
-                        while limit ^ index:
-                            if moves[limit] > move:
-                                move = moves[limit]
-                                at = limit
-                            limit -= 1
-                        moves[at] = moves[index]
-                        moves[index] = move
-                        node[_CURSOR] = index + 1
+                        first = best = node
+                        move = node[0]
+                        while int(node) ^ end:
+                            if (move - node[0]) >> 31:
+                                move = node[0]
+                                best = node
+                            node = ptr32(int(node) + 4)
+                        best[0] = first[0]
+                        first[0] = move
+                    node = frame
+                    node[_CURSOR] = index + 1
+                    if not index ^ limit:
+                        continue
                     move &= 0xFFFF
                     if not move ^ node[_HASH_MOVE]:
                         continue
@@ -393,7 +398,7 @@ def run(node: ptr32, budget: int, state, table: ptr16, judge, weights) -> int:  
                     if not stage ^ _TRY_CAPTURES or not stage ^ _TRY_QUIETS:
                         slots[_TOP] = node[_CURSOR] = node[_LOSING]
                         limit = int(
-                            generate(state, _ANY_VICTIM if stage ^ _TRY_QUIETS else _QUIETS)
+                            generate(state, state, _NOISY if stage ^ _TRY_QUIETS else _QUIET)
                         )
                         node[_LIMIT] = node[_END] = limit
                         continue

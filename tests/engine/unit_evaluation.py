@@ -1,0 +1,30 @@
+"""Sums that are brought up to date move by move equal sums made afresh."""
+
+import chess0x88
+import fen
+from checks import equal
+from engine import Engine
+
+POSITIONS = (  # castling both ways, promotions, en passant, and kings that cross the middle
+    "r3k2r/1P4P1/8/2pP4/8/8/p6p/R3K2R w KQkq c6 0 1",
+    "r3k2r/P6P/8/8/2Pp4/8/1p4p1/R3K2R b KQkq c3 0 1",
+    "8/8/2k1p3/2Pp4/3Kp3/8/8/7R w - d6 0 1",
+)
+
+
+def test_every_move_and_a_pass():
+    board = chess0x88.Board()
+    engine = Engine(board)
+    for network in (True, False):
+        engine.configure(0, network)
+        equal(engine.network, network)
+        for position in POSITIONS:
+            fen.load(board, position)
+            engine.glance()
+            for move in board.legal_moves() + [0]:
+                board.make(move)
+                updated = engine._judge(board.state, 1, engine._weights)
+                sums = board.state[board.frame() + 128 : board.frame() + 256]
+                equal(engine.glance(), updated)
+                equal(board.state[board.frame() + 128 : board.frame() + 256], sums)
+                board.unmake()

@@ -1,0 +1,143 @@
+import chess0x88
+import exchange
+import fen
+import search
+from checks import equal, heap_locked, raises
+from engine import MATE, Engine, coordinate, mate_in, time_for_move
+
+KIWI = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+board = chess0x88.Board()
+engine = Engine(board)
+
+
+def finish(task):
+    try:
+        while True:
+            next(task)
+    except StopIteration as end:
+        return end.value
+
+
+def think(position, network=True, hash_kb=4, **limits):
+    """The move, and the last report's score and node count."""
+    engine.configure(hash_kb, network)
+    fen.load(board, position)
+    reports = []
+    finish(engine.think(bool, lambda *report: reports.append(report), **limits))
+    _, score, nodes, _, line = reports[-1]
+    equal(fen.write(board, 1).split()[:4], position.split()[:4])
+    return coordinate(line[0]), score, nodes
+
+
+def legal(text):
+    (move,) = [move for move in board.legal_moves() if coordinate(move) == text and move < 1 << 14]
+    return move
+
+
+def test_mates_are_found_and_counted():
+    for network in (True, False):
+        move, score, _ = think("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", network, depth=2)
+        equal((move, mate_in(score)), ("a1a8", 1))
+        move, score, _ = think("r5k1/5ppp/8/8/8/8/4R3/4R1K1 w - - 0 1", network, depth=4)
+        equal((move, mate_in(score)), ("e2e8", 2))
+    equal(mate_in(think("7k/R7/8/8/8/8/8/1R4K1 b - - 0 1", depth=3)[1]), -1)
+
+
+def test_it_underpromotes_to_mate():
+    equal(think("6nr/5Ppk/6pp/8/8/8/8/K7 w - - 0 1", depth=3)[0], "f7f8n")
+
+
+def test_it_takes_a_perpetual_check_only_when_behind():
+    move, score, _ = think("6k1/6p1/8/7Q/8/1q6/rr6/6K1 w - - 0 1", depth=5)
+    equal((move, score), ("h5e8", 0))
+    assert think("6k1/6p1/8/7Q/8/8/r4PP1/6K1 w - - 0 1", depth=3)[1] > 200
+
+
+def test_the_fifty_move_rule_is_seen():
+    equal(think("7k/8/8/8/8/8/1Q6/KR6 b - - 99 80", depth=3)[1], 0)
+
+
+def test_the_node_limit_is_exact_with_or_without_a_table():
+    for hash_kb in (0, 4):
+        for limit in (1, 2, 65, 300):
+            equal(think(KIWI, hash_kb=hash_kb, nodes=limit)[2], limit)
+
+
+def test_the_most_crowded_position_stays_inside_the_buffer():
+    crowd = "kr6/rb1q1q1q/q1q1q1q1/1q1q4/4Q1Q1/1Q1Q1Q1Q/Q1Q1Q1BR/6RK w - - 0 1"
+    equal(think(crowd, nodes=400)[2] <= 400, True)
+
+
+def test_closing_a_search_restores_the_board():
+    engine.configure(4, True)
+    fen.load(board, KIWI)
+    moves = board.legal_moves()
+    task = engine.think(bool)
+    while not engine.nodes:
+        next(task)
+    task.close()
+    equal((fen.write(board, 1), board.legal_moves()), (KIWI, moves))
+
+
+def test_the_kernel_allocates_nothing():
+    run = search.run
+    slices = []
+
+    def locked(state, budget, again, table, judge, weights):
+        with heap_locked():
+            left = run(state, budget, again, table, judge, weights)
+        slices.append(left)
+        return left
+
+    search.run = locked
+    try:
+        for network in (True, False):
+            think(KIWI, network, nodes=300)
+    finally:
+        search.run = run
+    assert len(slices) >= 10
+
+
+def test_exchanges():
+    for position, move, worth in (
+        ("4k3/8/8/3p4/8/8/8/3RK3 w - - 0 1", "d1d5", 100),
+        ("4k3/8/4p3/3p4/8/8/8/3RK3 w - - 0 1", "d1d5", -400),
+        ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - - 0 1", "d2d5", 100),  # an X-ray
+        ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - - 0 1", "d2d5", -400),
+        ("8/8/4k3/3p4/8/8/B7/3RK3 w - - 0 1", "d1d5", 100),  # the king may not take back
+        ("4k3/8/8/8/2p5/8/8/2N1K3 w - - 0 1", "c1b3", -320),
+    ):
+        fen.load(board, position)
+        verdicts = [exchange.gains(board.state, legal(move), worth + n) for n in (0, 1)]
+        equal((position, verdicts), (position, [1, 0]))
+        equal(fen.write(board, 1), position)
+
+
+def test_ranking_puts_the_mate_first_and_the_stalemate_at_zero():
+    engine.configure(4, True)
+    fen.load(board, "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1")
+    ranked = finish(engine.rank(bool, nodes=400))
+    equal(sorted(move for _, move in ranked), sorted(board.legal_moves()))
+    equal(ranked[0], (MATE - 1, legal("f1f8")))
+    assert (0, legal("f1f7")) in ranked
+
+
+def test_the_material_search_counts_only_material():
+    plain = Engine(board)
+    fen.load(board, "r3k3/7p/8/3N4/8/8/P7/4K3 w - - 0 1")
+    equal(finish(plain.material(0, True)), -180)
+    equal(finish(plain.material(3, False)), 320)  # the fork
+
+
+def test_a_table_that_cannot_fit_is_refused():
+    with raises(MemoryError):
+        engine.configure(100_000, False)
+
+
+def test_a_move_never_takes_the_whole_clock():
+    for remaining in (1, 150, 1000, 60_000):
+        for increment in (0, 30_000):
+            for moves_to_go in (0, 1, 40):
+                assert (
+                    1 <= time_for_move(remaining, increment, moves_to_go) <= max(1, remaining // 2)
+                )
