@@ -11,6 +11,7 @@ from mcuchess.training.run import Run, progress
 BATCH = 4096
 LEARNING_RATE = 0.006
 WEIGHT_DECAY = 0.01
+ACTIVITY_COST = 0.001
 TABLE_EPOCHS = 3  # a linear model has settled by then
 ODDS_SCALE = 260  # centipawns that multiply the odds of winning by e
 VALIDATION_SHARDS = 2
@@ -37,7 +38,7 @@ def _train_epoch(
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 + math.cos(math.pi * done)) / 2
             loss = _loss(model, positions[rows])
             optimiser.zero_grad()
-            loss.backward()
+            (loss + ACTIVITY_COST * getattr(model, "activity", 0)).backward()
             optimiser.step()
             total += loss.item()
             bar.update(len(rows))

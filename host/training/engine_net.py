@@ -26,7 +26,7 @@ LANE_ONE = 255
 ROW_LIMIT = 1.9  # 32 pieces and the starting sum then stay inside a lane's 15 bits
 OUTPUT_LIMIT = 4.7  # 64 full lanes then stay inside 31 bits
 OUTPUT_BIAS = 512
-OUTPUT_SHIFT = 14
+OUTPUT_ONE = CENTIPAWNS * 2**14 / LANE_ONE**2  # the firmware shifts its total by 14
 TABLE_BIAS = 0x4000
 PHASES = (0, 2, 2, 2, 6, 0)  # by kind
 FULL_PHASE = 32
@@ -79,6 +79,12 @@ def load(shards: list[Path]) -> Positions:
     )
 
 
+def _on_grid(weights: torch.Tensor, limit: float, one: float) -> torch.Tensor:
+    """The weights as the firmware's integers will hold them; gradients ignore the rounding."""
+    weights = weights.clamp(-limit, limit)
+    return weights + ((weights * one).round() / one - weights).detach()
+
+
 class Rows(nn.Module):
     """A row of weights a feature. Squares share a part by piece, which rare ones learn from."""
 
@@ -121,12 +127,13 @@ class Network(nn.Module):
         self.shared_output = nn.Parameter(torch.randn(2 * HIDDEN) * 0.1)
         self.outputs = nn.Parameter(torch.zeros(OUTPUTS, 2 * HIDDEN))
         self.constants = nn.Parameter(torch.zeros(OUTPUTS))
+        self.activity = torch.zeros(())  # of the last batch; an idle unit costs the firmware less
 
     def _weights(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         return (
-            self.rows().clamp(-ROW_LIMIT, ROW_LIMIT),
-            self.start.clamp(-ROW_LIMIT, ROW_LIMIT),
-            (self.outputs + self.shared_output).clamp(-OUTPUT_LIMIT, OUTPUT_LIMIT),
+            _on_grid(self.rows(), ROW_LIMIT, LANE_ONE),
+            _on_grid(self.start, ROW_LIMIT, LANE_ONE),
+            _on_grid(self.outputs + self.shared_output, OUTPUT_LIMIT, OUTPUT_ONE),
         )
 
     def forward(self, positions: Positions) -> torch.Tensor:
@@ -135,6 +142,7 @@ class Network(nn.Module):
         flips = (positions.kings >> 2 & 1) * MIRROR | torch.tensor([0, OTHER_VIEW]).short()
         views = (positions.features[:, None] ^ flips[:, :, None]).flatten(0, 1).int()
         hidden = nn.functional.hardtanh(_SumRows.apply(rows, views) + start, 0, 1)
+        self.activity = hidden.mean()
         scores = (hidden * hidden).view(-1, 2 * HIDDEN) @ outputs.T + self.constants
         quarter = (positions.features.count_nonzero(1) - 1) >> 3
         return scores.gather(1, quarter[:, None])[:, 0] * CENTIPAWNS
@@ -145,7 +153,7 @@ class Network(nn.Module):
         lanes[-1] += LANE_ZERO
         words = (lanes[:, ::2] + (lanes[:, 1::2] << 16)).astype("<i4")
         last = np.zeros((OUTPUTS, 2 * HIDDEN + 2))
-        last[:, :-2] = outputs * CENTIPAWNS * 2**OUTPUT_SHIFT / LANE_ONE**2 + OUTPUT_BIAS
+        last[:, :-2] = outputs * OUTPUT_ONE + OUTPUT_BIAS
         last[:, -2] = self.constants.detach().numpy() * CENTIPAWNS + 32 * OUTPUT_BIAS
         weights = words.tobytes() + np.rint(last).astype("<u2").tobytes()
         return NetworkFile("engine", (FEATURES, HIDDEN, OUTPUTS), weights)

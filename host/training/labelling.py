@@ -6,8 +6,9 @@ a search tree and that masters never reach. Work is cut into shards, one file ea
 is interrupted goes on where it stopped.
 """
 
-import gzip
+import itertools
 import random
+import shutil
 import struct
 import subprocess
 from collections.abc import Iterator
@@ -16,6 +17,10 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+from tqdm import tqdm
+
+from mcuchess.pgn import read_games
+from mcuchess.training import TrainingError
 
 # Six piece sets, White's pieces, the score for the side to move, and whether that is White.
 RECORD = struct.Struct("<7QhB")
@@ -27,6 +32,13 @@ MASTER_SHARE = 0.45  # of a game's positions; neighbours are too alike to be wor
 BRANCH_PLIES = 30
 RANDOM_MOVE_SHARE = 0.12
 BATCH = 100  # small enough that neither pipe fills
+
+
+def find_stockfish() -> str:
+    program = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
+    if program is None:
+        raise TrainingError("Stockfish is not installed; on Debian, apt-get install stockfish")
+    return program
 
 
 class Labeller:
@@ -65,12 +77,14 @@ class Labeller:
         raise RuntimeError("Stockfish stopped before it answered")
 
 
-def _record(board: chess.Board, score: int, best: chess.Move) -> bytes:
-    """The position's record, or nothing unless it is quiet."""
-    if board.is_check() or best.promotion or board.is_capture(best):
-        return b""
+def record(board: chess.Board, score: int) -> bytes:
     pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
     return RECORD.pack(*pieces, board.occupied_co[chess.WHITE], score, board.turn)
+
+
+def _record_if_quiet(board: chess.Board, score: int, best: chess.Move) -> bytes:
+    noisy = board.is_check() or best.promotion or board.is_capture(best)
+    return b"" if noisy else record(board, score)
 
 
 def _push_random(board: chess.Board, rng: random.Random) -> None:
@@ -105,13 +119,13 @@ def _label_shard(path: Path, games: list[str], stockfish: str) -> None:
         masters += chosen
         branches += forks
     labeller = Labeller(stockfish)
-    records = [_record(*answer) for answer in labeller.label(masters)]
+    records = [_record_if_quiet(*answer) for answer in labeller.label(masters)]
     for board in branches:
         _push_random(board, rng)
     for _ in range(BRANCH_PLIES):
         branches = [board for board in branches if _playable(board)]
         for board, score, best in labeller.label(branches):
-            records.append(_record(board, score, best))
+            records.append(_record_if_quiet(board, score, best))
             if rng.random() < RANDOM_MOVE_SHARE:
                 _push_random(board, rng)
             else:
@@ -122,26 +136,34 @@ def _label_shard(path: Path, games: list[str], stockfish: str) -> None:
     partial.replace(path)
 
 
+def usable_games(pgn: Path) -> Iterator[chess.pgn.Game]:
+    """The games that are sound and start from the usual position."""
+    for entry in read_games(pgn):
+        if not entry.fault and entry.game.variations and "FEN" not in entry.game.headers:
+            yield entry.game
+
+
 def _shards(pgn: Path) -> Iterator[list[str]]:
-    """The games that start from the usual position, as coordinate moves, a shard at a time."""
-    shard: list[str] = []
-    with (gzip.open if pgn.suffix == ".gz" else open)(pgn, "rt", errors="replace") as file:
-        while (game := chess.pgn.read_game(file)) is not None:
-            moves = " ".join(move.uci() for move in game.mainline_moves())
-            if moves and not game.errors and "FEN" not in game.headers:
-                shard.append(moves)
-            if len(shard) == GAMES_PER_SHARD:
-                yield shard
-                shard = []
-    if shard:
+    games = (" ".join(map(str, game.mainline_moves())) for game in usable_games(pgn))
+    while shard := list(itertools.islice(games, GAMES_PER_SHARD)):
         yield shard
 
 
-def label_games(pgn: Path, folder: Path, stockfish: str, jobs: int = 2) -> None:
+def label_games(pgn: Path, folder: Path, jobs: int) -> list[Path]:
     """Fill the folder with shards of labelled positions, keeping those already there."""
+    stockfish = find_stockfish()
     folder.mkdir(parents=True, exist_ok=True)
+    paths, work = [], []
     with ProcessPoolExecutor(jobs) as pool:
-        paths = ((folder / f"{n:04}.bin", games) for n, games in enumerate(_shards(pgn)))
-        work = [pool.submit(_label_shard, p, g, stockfish) for p, g in paths if not p.exists()]
-        for job in work:
-            job.result()
+        try:
+            for number, games in enumerate(_shards(pgn)):
+                paths.append(folder / f"{number:04}.bin")
+                if not paths[-1].exists():
+                    work.append(pool.submit(_label_shard, paths[-1], games, stockfish))
+            for job in tqdm(work, desc="labelling", unit=" shards", leave=False, disable=None):
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+    if not paths:
+        raise TrainingError(f"{pgn} holds no game that starts from the usual position")
+    return paths

@@ -1,0 +1,1 @@
+"""Engine matches and the other tools that measure the engine."""

@@ -1,0 +1,139 @@
+"""The two kinds of player in a match: this engine in some configuration, and Stockfish."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import chess
+import chess.engine
+
+from mcuchess.paths import FIRMWARE
+from mcuchess.sim.runtimes import script_command
+from mcuchess.training.labelling import find_stockfish
+
+PICO_HASH_KB = 32
+_DRIVER = Path(__file__).parents[1] / "probes" / "player.py"
+
+
+class Answer(NamedTuple):
+    move: chess.Move
+    score: int | None = None
+    nodes: int = 0
+
+
+@dataclass
+class Options:
+    nodes: int = 0
+    depth: int = 0
+    level: int = 10
+    hash: int = PICO_HASH_KB
+    eval: str = "network"
+    firmware: Path = FIRMWARE
+    constants: dict[str, int] = field(default_factory=dict)  # `const`s to try another value for
+
+    @classmethod
+    def parse(cls, text: str) -> "Options":
+        """From `nodes=40000,eval=tables,_DELTA_MARGIN=120`."""
+        options = cls()
+        for item in text.split(","):
+            key, _, value = item.partition("=")
+            if key.startswith("_"):
+                options.constants[key] = int(value)
+            elif key in vars(options) and key != "constants":
+                setattr(options, key, type(getattr(options, key))(value))
+            else:
+                raise ValueError(f"a player has no option {key!r}")
+        if not options.nodes and not options.depth:
+            raise ValueError("a player needs nodes=N or depth=N")
+        return options
+
+
+def copy_firmware(options: Options, folder: Path) -> None:
+    """A private copy with the constants changed, so that edits during a long run do no harm."""
+    shutil.copytree(options.firmware, folder, dirs_exist_ok=True)
+    for name, value in options.constants.items():
+        changed = 0
+        for path in folder.glob("*.py"):
+            pattern = rf"(?m)^{re.escape(name)} = const\(.*?\)"
+            text, count = re.subn(pattern, f"{name} = const({value})", path.read_text())
+            path.write_text(text)
+            changed += count
+        if not changed:
+            raise ValueError(f"the firmware has no constant {name}")
+
+
+class Firmware:
+    """The engine in a process of its own. See tools/probes/player.py."""
+
+    def __init__(self, options: Options, runtime: str | None = None) -> None:
+        self._options = options
+        self._folder = tempfile.TemporaryDirectory()
+        copy_firmware(options, Path(self._folder.name))
+        command = script_command(_DRIVER, runtime=runtime, path=[self._folder.name], heap_mb=2)
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+        self._known = self._seed = 0
+
+    def start(self, board: chess.Board, seed: int = 0) -> None:
+        self._input.write(f"new {self._options.hash} {self._options.eval} {board.root().fen()}\n")
+        self._known, self._seed = 0, seed
+
+    def _ask(self, board: chess.Board, line: str) -> list[str]:
+        self._input.writelines(f"play {move}\n" for move in board.move_stack[self._known :])
+        self._known = len(board.move_stack)
+        self._input.write(line + "\n")
+        self._input.flush()
+        answer = self._output.readline()
+        if not answer or answer.startswith("Traceback"):
+            raise RuntimeError(f"the engine crashed at {board.fen()}\n{self._output.read()}")
+        return answer.split()
+
+    def choose(self, board: chess.Board) -> Answer:
+        limits = f"{self._options.nodes} {self._options.depth} {self._options.level}"
+        move, score, nodes = self._ask(board, f"go {limits} {self._seed}")
+        return Answer(board.parse_uci(move), int(score), int(nodes))
+
+    def judge(self, board: chess.Board) -> int:
+        return int(self._ask(board, "judge")[0])
+
+    def close(self) -> None:
+        self._process.communicate()
+        self._folder.cleanup()
+
+
+class Stockfish:
+    """Searches to one ply more than its Skill Level, the depth at which that level chooses."""
+
+    def __init__(self, level: int) -> None:
+        self._engine = chess.engine.SimpleEngine.popen_uci(find_stockfish())
+        self._engine.configure({"Skill Level": level})
+        self._limit = chess.engine.Limit(depth=level + 1)
+        self._game = object()
+
+    def start(self, board: chess.Board, seed: int = 0) -> None:
+        self._game = object()
+
+    def choose(self, board: chess.Board) -> Answer:
+        move = self._engine.play(board, self._limit, game=self._game).move
+        assert move is not None
+        return Answer(move)
+
+    def close(self) -> None:
+        self._engine.quit()
+
+
+Player = Firmware | Stockfish
+
+
+def open_player(text: str) -> Player:
+    """`stockfish=LEVEL`, or this engine's options."""
+    if text.startswith("stockfish="):
+        return Stockfish(int(text.removeprefix("stockfish=")))
+    return Firmware(Options.parse(text))

@@ -1,0 +1,41 @@
+"""Nodes a second on the emulated Pico, through `setup` and `go`: the rate behind "Pico time"."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from tools.engine.match import read_openings
+from tools.pico import Pico
+
+TARGETS = {"network": 6000, "tables": 8000}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("openings", type=Path, help="a FEN at the start of each line")
+    parser.add_argument("--positions", type=int, default=20)
+    parser.add_argument("--ms", type=int, default=1000, help="for each position")
+    parser.add_argument("--eval", choices=TARGETS, nargs="+", default=list(TARGETS))
+    args = parser.parse_args()
+    missed = False
+    with Pico() as pico:
+        pico.expect("^ready")
+        for evaluation in args.eval:
+            for line in ("set book off", f"set eval {evaluation}", "new manual"):
+                assert pico.command(line)[-1] == "ok"
+            nodes = ms = 0
+            for position in read_openings(args.openings)[: args.positions]:
+                assert pico.command(f"setup {position}")[-1] == "ok"
+                reply = "\n".join(pico.command(f"go movetime {args.ms}"))
+                totals = re.findall(r"nodes (\d+) ms (\d+)", reply)[-1]
+                nodes += int(totals[0])
+                ms += int(totals[1])
+            rate = nodes * 1000 // ms
+            print(f"{evaluation}: {nodes} nodes in {ms} ms, {rate} nodes/s", flush=True)
+            missed |= rate < TARGETS[evaluation]
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
