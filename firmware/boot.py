@@ -3,7 +3,7 @@
 import storage
 from machine import Pin
 
-# Gantry writes this record, as [gpio, off level] pairs, whenever it is built with new pins.
+# handover.py writes this record, as [gpio, off level] pairs, whenever the pins change.
 _record = storage.load("pins")
 if _record:
     for _number, _level in _record[1]:

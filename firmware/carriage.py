@@ -5,8 +5,10 @@ backlash never add up, however many moves are made.
 """
 
 import gc
+from time import ticks_diff, ticks_ms
 
 from kinematics import Frame
+from micropython import const
 from steppers import Steppers
 from trajectory import plan
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 
     from kinematics import Point
     from magnet import Task
+
+_REPORTS_PER_RUN = const(10)
 
 
 class Carriage:
@@ -30,14 +34,8 @@ class Carriage:
         self.aim: Sequence[float] = self.belts()  # where the belts should be, unrounded
         self.odometer_mm: float = saved.get("odometer_mm", 0.0)
         self.set_home(saved.get("touches"))
-
-    def state(self) -> dict[str, Any]:
-        return {
-            "counts": self.motors.counts(),
-            "sides": self.sides,
-            "touches": self.touches,
-            "odometer_mm": self.odometer_mm,
-        }
+        self._reports = self._report_ms = 0
+        self._reported_at = ticks_ms()
 
     def pose(self) -> list[int]:
         """Both motors' steps, then their sides: a record that holds whatever the backlash is."""
@@ -76,11 +74,14 @@ class Carriage:
         """Take the belts through `targets`. With `until` and one target, brake when it is true."""
         motors = self.motors
         yield motors.energise()
+        started_mm = self.odometer_mm
         moves = self._moves(targets)
         if not moves:
             return
         yield 0
         segments = plan(moves, speed, self._settings)
+        self._reports = _REPORTS_PER_RUN
+        self._report_ms = int((self.odometer_mm - started_mm) / speed * 1000 / _REPORTS_PER_RUN)
         yield 0
         gc.collect()  # now, because a collection under way would stall the motors
         yield 0
@@ -92,6 +93,22 @@ class Carriage:
         motors.stop()
         if until:
             self.aim = self.belts()
+
+    def may_report(self) -> bool:
+        """Whether a line about the position may be made now.
+
+        Each leaves garbage, so a run allows only a few, spread over its length: more could start
+        a collection under the moving carriage.
+        """
+        if self.motors.running():
+            if (
+                not self._reports
+                or 0 <= ticks_diff(ticks_ms(), self._reported_at) < self._report_ms
+            ):
+                return False
+            self._reports -= 1
+            self._reported_at = ticks_ms()
+        return True
 
     def _moves(self, targets: list[Point]) -> list[tuple[int, int]]:
         """Whole steps from target to target, taking up the backlash of a motor that turns round."""

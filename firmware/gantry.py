@@ -6,10 +6,10 @@ ends early, by a refusal, an exception or being closed, the coils go off.
 
 from time import ticks_diff, ticks_ms
 
-import storage
 import watchdog
 from carriage import Carriage
 from errors import Refused
+from loader import Borrowed
 from magnet import make_grip
 from pins import contacts, inputs, optional
 from signals import Signals
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
     from magnet import Task
 
 
+def _text(name: str, *details: object) -> str:
+    with Borrowed():
+        from gantrytext import TEXTS
+
+        return TEXTS[name] % details
+
+
 class Gantry:
     def __init__(
         self,
@@ -31,7 +38,6 @@ class Gantry:
         saved: dict[str, Any] | None = None,
     ) -> None:
         """`saved` is the `state()` of the gantry that this one replaces with the power still on."""
-        saved = saved or {}
         self.settings = settings
         self.say = say
         self.grip = make_grip(settings, say)
@@ -40,47 +46,29 @@ class Gantry:
         self.switches = contacts(settings["switch_x_pin"] + settings["switch_y_pin"])
         self.estop = optional(contacts(settings["estop_pin"]))
         self.supply = optional(inputs(settings["supply_pin"]))
-        self.alarm: str | None = saved.get("alarm")
+        self.alarm: str | None = None
+        self.known = False  # whether the position is
         self.survey: Any = None  # a calibration under way
+        self._tasks = 0
         self._watch_switches = self._switch_was_closed = False
-        self._idle_ms = settings["idle_seconds"] * 1000
         self._busy_at = ticks_ms()
+        with Borrowed():
+            import handover
 
-        # Steps counted by other wiring say nothing about where the carriage is.
-        keys = "kinematics driver motor_a_pins motor_b_pins motor_a_reverse motor_b_reverse"
-        self._wiring = str([settings[key] for key in keys.split()] + [len(self.switches)])
-        self.carriage = Carriage(settings, saved if saved.get("wiring") == self._wiring else {})
-        self.known: bool = saved.get("known", False) and self.carriage.zero is not None
-        if self.known:
-            self.carriage.motors.energise()
-        for coil in self.grip.coils:
-            coil.heat = saved.get(coil.name, coil.heat)
+            self.carriage = Carriage(settings, handover.motion(saved or {}, settings))
+            handover.take_over(self, saved or {})
 
         frame = self.carriage.frame
         left, near, right, far = self.bounds = frame.bounds
         x, y = frame.to_board(*frame.home)
         self.mark = (min(max(x, left), right), min(max(y, near), far))
-        self._record_off_levels()
-
-    def _record_off_levels(self) -> None:
-        """Tell boot.py which lines carry current to a coil, and their off levels."""
-        settings = self.settings
-        pins = [(coil.line.number, coil.line.inverted) for coil in self.grip.coils]
-        pins += settings["enable_pin"] + settings["buzzer_pin"]
-        if settings["driver"].startswith("four"):
-            pins += settings["motor_a_pins"] + settings["motor_b_pins"]
-        levels = [[number, int(inverted)] for number, inverted in pins]
-        record = storage.load("pins")
-        if not record or record[1] != levels:
-            storage.save("pins", 1, levels)
 
     def state(self) -> dict[str, Any]:
         """What a gantry rebuilt with other settings needs in order to carry on."""
-        state = self.carriage.state()
-        state.update({"wiring": self._wiring, "known": self.known, "alarm": self.alarm})
-        for coil in self.grip.coils:
-            state[coil.name] = coil.warmth()
-        return state
+        with Borrowed():
+            import handover
+
+            return handover.state(self)
 
     @property
     def position(self) -> Point | None:
@@ -117,35 +105,38 @@ class Gantry:
         self.signals.service()
         for coil in self.grip.coils:
             if coil.overdue():
-                raise self.trip("deadline", f"the {coil.name} was on for longer than coil_seconds")
+                raise self._fail("deadline", coil.name)
 
         fault = self._input_fault()
-        if fault and self.alarm != fault[0]:
+        if fault and self.alarm != fault:
             self._lose_position()
-            raise self.trip(*fault)
+            raise self._fail(fault)
 
         motors = self.carriage.motors
+        idle_ms = self.settings["idle_seconds"] * 1000
         if motors.running():
             self._busy_at = now
             # Twice in a row, so that a spike from the motors' wiring does not count.
             closed = self._watch_switches and (self.switches[0].on() or self.switches[1].on())
             if closed and self._switch_was_closed:
-                raise self.trip("limit", "the carriage ran into a switch, so it had lost steps")
+                raise self._fail("limit")
             self._switch_was_closed = closed
-        elif self.grip.holding or not motors.energised:
+        elif self._tasks or self.grip.holding or not motors.energised:
             self._busy_at = now
-        elif motors.can_release and 0 < self._idle_ms < ticks_diff(now, self._busy_at):
+        elif motors.can_release and 0 < idle_ms < ticks_diff(now, self._busy_at):
             motors.release()
             if self.known and not self.switches:
-                self.say("note idle the motors are released; send home when on the mark")
+                self.say(_text("idle"))
             self.known = False
 
-    def _input_fault(self) -> tuple[str, str] | None:
+    def _input_fault(self) -> str:
         if self.estop and self.estop.on():
-            return "estop", "the emergency stop is pressed; release it, then send resume"
-        if self.supply and not self.supply.on():
-            return "supply", "the motor supply is off; switch it on, then send resume"
-        return None
+            return "estop"
+        return "supply" if self.supply and not self.supply.on() else ""
+
+    def _fail(self, code: str, *details: str) -> Refused:
+        self._abort()  # first, since loading the text takes time
+        return self.trip(code, _text(code, *details))
 
     def trip(self, code: str, text: str) -> Refused:
         """Stop, lock motion and announce the alarm; returns the error for the caller to raise."""
@@ -161,7 +152,7 @@ class Gantry:
         self.alarm = self.alarm or "halted"
 
     def close(self) -> None:
-        """Leave every output off, with no timer or watchdog running."""
+        """Leave every output off, and the watchdog harmless."""
         self.grip.close()
         self.carriage.motors.release()
         self.signals.close()
@@ -179,28 +170,28 @@ class Gantry:
     def clear(self) -> None:
         """Clear the alarm, unless its cause is still there."""
         if fault := self._input_fault():
-            raise Refused("locked", fault[1])
+            raise Refused("locked", _text(fault))
         self.alarm = None
 
     def check(self) -> None:
         """Refuse unless a move could start now."""
         if self.alarm and (self.known or self.switches or self.alarm != "halted"):
-            raise Refused("locked", f"motion is locked ({self.alarm}); send resume when it is safe")
+            raise Refused("locked", _text("alarm", self.alarm))
         if not (self.known or self.switches):
-            raise Refused(
-                "locked", "the carriage's position is unknown; jog it to its mark, then send home"
-            )
+            raise Refused("locked", _text("lost"))
 
     # Tasks
 
     def guard(self, task: Task) -> Task:
         """Run a task, and switch the coils off if it ends early."""
+        self._tasks += 1
         try:
             yield from task
         except BaseException:
             self._abort()
             raise
         finally:
+            self._tasks -= 1
             self._watch_switches = False
 
     def prepare(self) -> Task:
@@ -226,11 +217,7 @@ class Gantry:
         left, near, right, far = self.bounds
         for x, y in points:
             if not (left - 0.01 <= x <= right + 0.01 and near - 0.01 <= y <= far + 0.01):
-                raise Refused(
-                    "range",
-                    f"({x:.1f}, {y:.1f}) is outside the travel: "
-                    f"x {left:.0f} to {right:.0f}, y {near:.0f} to {far:.0f} mm",
-                )
+                raise Refused("range", _text("range", x, y, left, right, near, far))
         if not self.known:
             yield from self.verify()
         targets = [self.carriage.steps_at(x, y) for x, y in points]

@@ -24,7 +24,6 @@ def home(gantry: Gantry) -> Task:
     gantry.clear()
     if gantry.switches:
         yield from gantry.verify()
-        yield from gantry.guard(gantry.grip.rest())
     else:
         carriage = gantry.carriage
         yield carriage.motors.energise()
@@ -92,6 +91,7 @@ def find_switches(gantry: Gantry) -> Task:
         yield from _leave(gantry, axis)
     carriage.set_home(touches)
     yield from carriage.run([carriage.steps_at(*gantry.mark)], gantry.settings["home_speed"])
+    yield from gantry.grip.rest()  # a lift has used up much of its deadline
     carriage.odometer_mm = 0
     gantry.known = True
 

@@ -252,7 +252,7 @@ class Steppers:
 
     def brake(self) -> None:
         """Cut a motion of one segment short, slowing down so that no step is lost."""
-        _state[_LEFT] = min(_state[_LEFT], _segments[_BRAKE] + 1)
+        _state[_LEFT] = min(_state[_LEFT], _segments[_BRAKE])
 
     def stop(self) -> None:
         """Stop dead, and give the timer's share of the CPU back to the search.

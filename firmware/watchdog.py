@@ -7,13 +7,14 @@ a week.
 
 import sys
 
-import chip
 import machine
 from micropython import const
 
 _ARMED_MS = const(4000)
 _DISARMED_MS = const(7 * 24 * 3600 * 1000)
 _RP2_ENABLE_BIT = const(30)
+# The control register, by the alias at which a write clears bits.
+_RP2_CLEAR = 0x400DB000 if "RP2350" in getattr(sys.implementation, "_machine", "") else 0x4005B000
 
 _timer: machine.WDT | None = None
 _armed = False
@@ -31,8 +32,7 @@ def disarm() -> None:
     if not _armed:
         return
     if sys.platform == "rp2":
-        control = 0x400D8000 if chip.name() == "rp2350" else 0x40058000
-        machine.mem32[control + 0x3000] = 1 << _RP2_ENABLE_BIT  # +0x3000: the alias that clears
+        machine.mem32[_RP2_CLEAR] = 1 << _RP2_ENABLE_BIT
     else:
         _timer = machine.WDT(timeout=_DISARMED_MS)
     _armed = False

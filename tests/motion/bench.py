@@ -3,17 +3,25 @@
 import time
 
 import homing
-import settings
+import profiles
 from gantry import Gantry
 from rig.bus import bus
+from schema import hardware, table
+from settings import parse
 
 NO_SWITCHES = {"switch_x_pin": "none", "switch_y_pin": "none", "home_x": 0, "home_y": 0}
 
 
+def parsed(profile, chip="rp2040", **changes):
+    texts = dict(profiles.read(profile, chip), **changes)
+    rows = hardware.SETTINGS + table.SETTINGS
+    assert set(texts) <= {row[0] for row in rows}
+    return {row[0]: parse(row, str(texts.get(row[0], row[1]))) for row in rows}
+
+
 def values(profile, **changes):
-    texts = {key: str(value) for key, value in changes.items()}
-    found = settings.Sources(dict(texts, profile=profile)).machine_values()
-    settings.check(["hardware"], found)
+    found = parsed(profile, **changes)
+    hardware.check(found)
     return found
 
 

@@ -4,9 +4,8 @@ import os
 
 import pincheck
 import profiles
-import settings
 import storage
-from bench import values
+from bench import parsed, values
 from checks import equal, raises
 from errors import Refused
 
@@ -14,8 +13,7 @@ CHIPS = ("rp2040", "rp2350", "esp32", "esp32s3", "esp32c3")
 
 
 def check_on(chip, profile, **changes):
-    texts = dict(profiles.read(profile, chip), profile=profile, **changes)
-    pincheck.check(settings.Sources(texts).machine_values(), chip)
+    pincheck.check(parsed(profile, chip, **changes), chip)
 
 
 def read(data, chip="rp2040"):

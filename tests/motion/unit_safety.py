@@ -122,6 +122,29 @@ def test_service_allocates_nothing_in_mid_travel():
     task.close()
 
 
+def test_a_long_run_allows_few_reports_and_spreads_them():
+    gantry, task = carrying()
+    allowed_at = []
+    for ms in task:
+        time.sleep_ms(ms)
+        gantry.service()
+        if gantry.carriage.motors.running() and gantry.carriage.may_report():
+            allowed_at.append(gantry.position[0])
+    assert 8 <= len(allowed_at) <= 10 and allowed_at[-1] > 250, allowed_at
+    assert gantry.carriage.may_report()
+    gantry.close()
+
+
+def test_motors_are_not_released_in_the_middle_of_a_task():
+    gantry = build("cornell", enable_pin="!8", idle_seconds=1)
+    idle(gantry, 900)
+    run(gantry, gantry.rest((1, 0)))  # the second runs out while the solenoid lifts
+    assert gantry.position and machine.level(8) == 0
+    idle(gantry, 1100)
+    assert not gantry.position and machine.level(8) == 1
+    assert gantry.said[-1].startswith("note idle")
+
+
 def test_the_emergency_stop_locks_until_it_is_released_and_cleared():
     gantry, task = carrying()
     machine.feed(ESTOP, 0)

@@ -17,13 +17,17 @@ TARGET_RATE = 5000
 RATE_WINDOW_STEPS = 2500
 STEP_PINS = (2, 4)
 SWITCH_PINS = (8, 9)
-SWITCH_LOOK_SECONDS = 0.005
+SWITCH_LOOK_SECONDS = 0.01
 
 # Cartesian, so that a diagonal turns both motors at full speed: 130 mm/s each.
-FAST_TABLE = {"driver": "stepdir", "steps_per_mm": 40, "enable_pin": 8}
+FAST_TABLE = {"kinematics": "cartesian", "switches": False, "steps_per_mm": 40}
 FAST_SETTINGS = {
-    "driver": "stepdir",
-    "enable_pin": "!8",
+    "kinematics": "cartesian",
+    "sensors": "none",
+    "switch_x_pin": "none",
+    "switch_y_pin": "none",
+    "home_x": -20,
+    "home_y": -20,
     "steps_per_mm_a": 40,
     "steps_per_mm_b": 40,
     "speed": 184,
@@ -48,7 +52,7 @@ class Bench:
             self.ok(f"stage {key} {value}")
         self.ok("stage apply")
         self.table.value("sim mark")
-        self.ok("home", switches=profile == "corexy")
+        self.ok("home", switches=profile == "corexy" and "home_x" not in settings)
         self.ok("placed")
         self.ok("new manual")
 
@@ -100,12 +104,12 @@ def move(profile: str) -> Move:
 
 
 def sprint() -> Sprint:
-    """Along the long diagonal and back."""
-    with Pico(trace=True) as pico, TracedTable("cornell", table=FAST_TABLE) as table:
+    """Along a diagonal and back."""
+    with Pico(trace=True) as pico, TracedTable("corexy", table=FAST_TABLE) as table:
         bench = Bench(pico, table)
-        bench.commission("cornell", FAST_SETTINGS)
+        bench.commission("corexy", FAST_SETTINGS)
         errors = []
-        for distance, expected in ((300, 280), (-300, -20)):
+        for distance, expected in ((120, 100), (-120, -20)):
             bench.ok(f"jog {distance} {distance}")
             seen = fields(table.value("sim carriage"))
             errors += [abs(float(seen[axis]) - expected) for axis in "xy"]

@@ -8,13 +8,15 @@ standins.install()
 
 import pincheck  # noqa: E402
 import profiles  # noqa: E402
-import settings  # noqa: E402
+from schema import hardware, table  # noqa: E402
+from settings import parse  # noqa: E402
 
 machines = []
 for profile in profiles.names():
     for chip in ("rp2040", "esp32", "esp32s3", "esp32c3"):
-        texts = dict(profiles.read(profile, chip), profile=profile)
-        values = settings.Sources(texts).machine_values()
+        texts = profiles.read(profile, chip)
+        rows = hardware.SETTINGS + table.SETTINGS
+        values = {row[0]: parse(row, texts.get(row[0], row[1])) for row in rows}
         pincheck.check(values, chip)
         pins = [(key, values[key]) for key, _, _, _ in pincheck.jobs(values) if values[key]]
         machines.append([profile, chip, values["driver"], values["sensors"], pins])
