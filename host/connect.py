@@ -11,7 +11,7 @@ from pathlib import Path
 import serial
 
 from mcuchess import ports
-from mcuchess.link import PROTOCOL, LineReader, Link, close_port, fields, is_closing
+from mcuchess.link import PROTOCOL, REPL_PROMPT, LineReader, Link, close_port, fields, is_closing
 from mcuchess.problems import Problem
 
 DEFAULT_PROFILE = "cornell"
@@ -146,7 +146,7 @@ def _await_version(port: serial.Serial, reader: LineReader, name: str, patience:
             if line.startswith("version mcuchess "):
                 return line.removeprefix("version ")
             heard.append(line)
-        if reader.at_prompt:
+        if REPL_PROMPT in heard:
             raise Problem(
                 f"the board on {name} is at the MicroPython REPL: the firmware is not running",
                 "Reset the board. If it comes back to the REPL, run `mcuchess flash`.",

@@ -11,9 +11,10 @@ import threading
 
 from mcuchess.connect import add_link_arguments, connect
 from mcuchess.keyboard import Keyboard
-from mcuchess.link import Link
+from mcuchess.link import REPL_PROMPT, Link
 
 REBOOT_SECONDS = 60.0
+CTRL_C, CTRL_D = b"\x03", b"\x04"
 ERASED = re.compile(rb"[^\x08\x7f][\x08\x7f]|^[\x08\x7f]")
 DEFERRED_COMMAND = re.compile(rb"\s*sim\s+after\s+\d+\s+(?!sim\b)\S")
 
@@ -30,27 +31,35 @@ def run(args: argparse.Namespace) -> int:
         for line in link.command("state"):
             if line.startswith(("chore ", "ask ", "alarm ")):
                 print(re.sub("^chore", "note", line))  # As the board said it, before anyone heard.
-        link.on_lost = source.close
-        _Relay(link).run(source)
+        _Relay(link, source).run()
         if link.lost:
             raise link.lost
     return 0
 
 
 class _Relay:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, source: Keyboard) -> None:
         self._link = link
-        self._powered = threading.Event()
-        self._powered.set()
+        self._source = source
+        self._at_repl = False
+        self._listening = threading.Event()
+        self._listening.set()
         link.listeners.append(self._show)
+        link.on_lost = self._give_up
 
-    def run(self, source: Keyboard) -> None:
-        link = self._link
+    def run(self) -> None:
+        link, source = self._link, self._source
         previous = b""
         for line in source:
             if _is_blank(line):
                 continue
-            self._powered.wait(REBOOT_SECONDS)
+            self._listening.wait(REBOOT_SECONDS)
+            if link.lost:
+                return
+            if line.endswith(CTRL_C) or (self._at_repl and line.strip() == CTRL_D):
+                self._listening.clear()
+                link.send_control(line.strip()[-1:])
+                continue
             if source.ended:
                 link.wait_for_room(line)
             reply = link.send_bytes(line)
@@ -60,16 +69,21 @@ class _Relay:
                 reply.closed.wait()  # What followed it at once would be lost with the power.
             previous = line
         link.drain()
-        self._powered.wait(REBOOT_SECONDS)
+        self._listening.wait(REBOOT_SECONDS)
         link.drain()
+
+    def _give_up(self) -> None:
+        self._listening.set()
+        self._source.close()
 
     def _show(self, line: str) -> None:
         if line.startswith("error power"):
-            self._powered.clear()
+            self._listening.clear()
         with contextlib.suppress(BrokenPipeError):  # The commands still count if nobody reads.
             print(line)
-        if line.startswith("ready "):
-            self._powered.set()
+        if line.startswith(("ready ", REPL_PROMPT)):
+            self._at_repl = line == REPL_PROMPT
+            self._listening.set()
 
 
 def _is_blank(line: bytes) -> bool:

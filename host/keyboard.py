@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 
 LONGEST_BYTES = 1024  # Enough for the board to refuse the line; more would only take longer.
+LINE_END = re.compile(rb"\r\n?|\n|(?<=\x03)")  # Ctrl-C waits for no Enter.
 
 
 class Keyboard:
@@ -32,9 +33,7 @@ class Keyboard:
         unended = b""
         with contextlib.suppress(OSError):
             while data := os.read(sys.stdin.fileno(), 65_536):
-                *lines, unended = (
-                    line[:LONGEST_BYTES] for line in re.split(rb"\r\n?|\n", unended + data)
-                )
+                *lines, unended = (line[:LONGEST_BYTES] for line in LINE_END.split(unended + data))
                 for line in lines:
                     self._lines.put(line)
         self.ended = True

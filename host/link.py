@@ -5,6 +5,7 @@ replies is all the bookkeeping that it takes. A thread reads the port; any threa
 """
 
 import contextlib
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -19,7 +20,7 @@ PROTOCOL = 1
 MAX_LINE_BYTES = 200
 QUEUE_BYTES = 256  # What the board keeps waiting before it answers `error busy`.
 UNENDED_BYTES = 65_536  # Far more than the longest reply, a history of 1,000 plies.
-REPL_PROMPT = b">>> "
+REPL_PROMPT = ">>>"
 FAREWELL_SECONDS = 1.0
 
 Listener = Callable[[str], None]
@@ -82,20 +83,16 @@ class Reply:
 
 
 class LineReader:
-    """Cuts what a port delivers into lines."""
+    """Cuts what a port delivers into lines. The REPL's prompt counts as one."""
 
     def __init__(self, port: serial.Serial) -> None:
         self._port = port
         self._unended = b""
 
-    @property
-    def at_prompt(self) -> bool:
-        return self._unended.endswith(REPL_PROMPT)
-
     def read(self) -> list[str]:
         """The lines that have ended, waiting no longer than the port's timeout."""
         data = self._unended + self._port.read(self._port.in_waiting or 1)
-        *ended, rest = data.split(b"\n")
+        *ended, rest = re.sub(rb"(?m)^>>> ", b">>>\n", data).split(b"\n")
         self._unended = rest[-UNENDED_BYTES:]
         return [text for line in ended if (text := line.decode(errors="replace").rstrip())]
 
@@ -140,6 +137,11 @@ class Link:
     def send_bytes(self, line: bytes, on_line: Listener | None = None) -> Reply:
         """Send a line as it is. An empty one only makes room for one more closing line."""
         return self._submit(Reply(line, on_line))
+
+    def send_control(self, key: bytes) -> None:
+        """Send Ctrl-C or Ctrl-D, which is no line and gets no closing."""
+        with self._changed, contextlib.suppress(OSError):
+            self._port.write(key)
 
     def wait_for_room(self, line: bytes) -> None:
         """Block until the board's queue can take `line`."""
@@ -200,11 +202,11 @@ class Link:
         )
         try:
             with contextlib.suppress(OSError):
-                while not self._closing and not reader.at_prompt:
+                while not self._closing:
                     for line in reader.read():
                         self._take(line)
-            if reader.at_prompt:
-                lost = LinkLost("the firmware has left for the REPL", "Reset the board.")
+        except LinkLost as cause:
+            lost = cause
         finally:
             with self._changed:
                 self.lost = lost
@@ -214,8 +216,12 @@ class Link:
 
     def _take(self, line: str) -> None:
         word, _, rest = line.partition(" ")
+        if line == REPL_PROMPT and not self.simulated:
+            raise LinkLost("the firmware has left for the REPL", "Reset the board.")
         with self._changed:
-            if word == "ready":
+            if line == REPL_PROMPT:  # The simulator goes on answering its own lines.
+                self._void(Refusal("repl", "the firmware has left for the REPL"))
+            elif word == "ready":
                 self._void(Refusal("restarted", "the board has restarted"))
                 self._submit(Reply(b"set echo off", hidden=True))
             reply = self._open[0] if self._open else None

@@ -25,6 +25,7 @@ class LineMode:
         self._last = State()
         self._drawn: tuple[object, ...] | None = None
         self._request = ""
+        self._noted: set[str] = set()
         self._ranked = False
         session.listeners.append(self._show)
 
@@ -85,6 +86,8 @@ class LineMode:
         if word == "rule":
             number, _, sentence = rest.partition(" ")
             return f"Rule {number}: {sentence}" if number.isdecimal() else words.sentence(sentence)
+        if word == "note":
+            self._noted.add(rest)
         if word == "eval":
             self._ranked = True
         if word == "alarm" and not last.alarm:
@@ -118,10 +121,11 @@ class LineMode:
         if moved:
             self._drawn = (state.game, state.result, state.q_values)
             self._print(diagram(state, self._flipped != state.behind_black))
-        request = "\n".join([*(f"  {chore}" for chore in state.chores), words.request(state)])
+        request = words.request(state)
         if request and request != self._request:
-            self._print(request)
-        self._request = request
+            unheard = (words.sentence(chore) for chore in state.chores if chore not in self._noted)
+            self._print("\n".join([*unheard, request]))
+        self._request, self._noted = request, set()
         if self._attended and not self._prompting:
             print("> ", end="", flush=True)
             self._prompting = True

@@ -61,7 +61,7 @@ def narrate(line: str, state: State) -> str | None:
     word, _, rest = line.partition(" ")
     if not line or word in DRAWN or line.startswith("clock white"):
         return None
-    if line.startswith(("error halted", "note put ", "note take ")):  # The State has these.
+    if line.startswith("error halted"):  # The alarm says it better.
         return None
     if word == "error":
         code, _, text = rest.partition(" ")

@@ -70,6 +70,7 @@ class Editor(Screen[str | None]):
         if not event.dropped:
             same = str(self._board.piece_at(event.square)) == self._brush
             self._put("-" if same or event.erase else self._brush, event.square)
+            self.query_one(Entry).focus()
             self._show()
 
     def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
@@ -89,6 +90,7 @@ class Editor(Screen[str | None]):
                 self._accept()
             case name:
                 self._board = chess.Board(None if name == "clear" else chess.STARTING_FEN)
+                self.query_one(Entry).focus()
                 self._show()
 
     def on_entry_typed(self, event: Entry.Typed) -> None:
