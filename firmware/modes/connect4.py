@@ -22,7 +22,6 @@ _DISCS = b"XO"
 
 class ConnectFour(Mode):
     kit = "discs"
-    commands = "solve"
 
     def __init__(self, app: App) -> None:
         super().__init__(app)

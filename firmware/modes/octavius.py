@@ -36,8 +36,6 @@ def reading(nodes: list[int], output: str) -> int:
 
 
 class Octavius(ChessRules):
-    commands = "outputs"
-
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.network = Network("octavius", app.say)

@@ -1,0 +1,134 @@
+"""Connect Four through the protocol."""
+
+import ast
+
+import pytest
+
+from mcuchess.paths import FIRMWARE
+from tools.learners import Learner
+
+FULL_GRID = "547125662261271266215743771576315353334444"
+PLAYERS = ("dqn", "search", "best")
+
+
+@pytest.fixture
+def game(simulate):
+    board = simulate("none")
+    for line in ("mode connect4", "set nodes 300"):
+        board.ok(line)
+    return board
+
+
+def said(lines, word):
+    return [line.removeprefix(word + " ") for line in lines if line.startswith(word + " ")]
+
+
+def test_a_game_by_hand_with_undo(game):
+    game.ok("new manual")
+    assert game.value("fen") == "-"
+    for move in "112233":
+        assert game.ok(move) == [f"move {move} {move}"]
+    assert game.ok("4")[-1] == "result 1-0 four"
+    assert game.ok("board")[-3:] == ["O O O . . . .", "X X X X . . .", "1 2 3 4 5 6 7"]
+    assert game.value("moves") == ""
+    assert game.value("solve") == "loss"
+    for line in ("5", "go"):
+        assert game.send(line)[-1].startswith("error over")
+    game.ok("undo")
+    assert game.value("history") == "1 1 2 2 3 3"
+    assert game.value("solve") == "win"
+    game.ok("7")
+    assert said(game.ok("4") + game.ok("7") + game.ok("4"), "result") == ["0-1 four"]
+
+
+def test_either_side_goes_first(game):
+    assert len(said(game.ok("4"), "move")) == 2
+    assert len(said(game.ok("new black"), "move")) == 1
+
+
+def test_a_full_grid_is_a_draw(game):
+    game.ok("setup " + FULL_GRID[:-1])
+    assert game.value("moves") == FULL_GRID[-1]
+    assert game.ok("go")[-1] == "result 1/2-1/2 full"
+    assert game.value("solve") == "draw"
+
+
+def test_bad_moves_and_positions_get_the_reason_and_change_nothing(game):
+    game.ok("setup 44 44,44")
+    for line, reason in {
+        "4": "illegal column 4 is full",
+        "8": "illegal there is no column 8",
+        "0": "illegal there is no column 0",
+        "45": "illegal there is no column 45",
+        "e2e4": "syntax a Connect Four move is a column",
+        "setup 1111111": "fen move 7: column 1 is full",
+        "setup 129": "fen move 3: there is no column 9",
+        "setup 12121212": "fen move 8: the game has already ended",
+        "setup 8/8/8 w": "fen move 1",
+        "set player alphago": "setting",
+    }.items():
+        assert game.send(line)[-1].startswith("error " + reason)
+        assert game.value("fen") == "444444"
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+def test_every_player_wins_blocks_and_lists_the_open_columns(game, player):
+    game.ok(f"set player {player}")
+    for position, move in (("414243", "4"), ("41424", "4")):
+        game.ok(f"setup {position}")
+        assert said(game.ok("go nodes 1"), "move") == [f"{move} {move}"]
+    game.ok("setup 444444")
+    lines = game.ok("evals")
+    rows = [line.split() for line in said(lines, "eval")]
+    scores = [int(row[1]) for row in rows]
+    assert scores == sorted(scores, reverse=True)
+    q = {row[0]: row[3] for row in rows}
+    assert sorted(q) == list("123567")
+    assert said(lines, "event q") == [" ".join(q.get(column, "-") for column in "1234567")]
+
+
+def test_a_forced_win_is_announced_and_found(game):
+    game.ok("setup 4433")
+    lines = game.ok("go")
+    assert "score mate 2 " in said(lines, "info")[-1]
+    assert said(lines, "move")[0] in ("2 2", "5 5")
+
+
+def test_stop_ends_an_endless_solve(game):
+    game.write(b"solve infinite\nstop\n")
+    assert game.reply() + game.reply() == ["solve unknown", "ok", "ok"]
+    assert game.value("fen") == "-"
+
+
+def test_the_game_survives_a_power_cut(game):
+    for line in ("setup 4453", "sides manual", "2", "sim cut 1"):
+        game.ok(line)
+    assert game.send("board")[-1].startswith("error power")
+    assert (game.value("mode"), game.value("fen")) == ("connect4", "44532")
+    game.ok("undo")
+    assert game.value("fen") == "4453"
+
+
+def test_the_solver_contradicts_no_published_score(shared_data, micropython):
+    with Learner("connect4", runtime="micropython") as learner:
+        for name in ("Test_L3_R1", "Test_L2_R1"):
+            for line in (shared_data / "connect4" / name).read_text().splitlines():
+                position, score = line.split()
+                learner.ask("load", position)
+                expected = "draw" if score == "0" else "loss" if score[0] == "-" else "win"
+                assert learner.ask("solve", 75_000)[0] == expected, line
+
+
+def test_the_search_repeats_the_grids_offsets_exactly():
+    def constants(name):
+        tree = ast.parse((FIRMWARE / "modes" / name).read_text())
+        return {
+            node.targets[0].id: ast.unparse(node.value)
+            for node in tree.body
+            if isinstance(node, ast.Assign)
+        }
+
+    grid, search = constants("connect4_grid.py"), constants("connect4_search.py")
+    shared = grid.keys() & search.keys()
+    assert {"_SIZE", "_EVEN", "_KEYS"} <= shared
+    assert {name: search[name] for name in shared} == {name: grid[name] for name in shared}

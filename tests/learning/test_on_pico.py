@@ -1,0 +1,64 @@
+"""Both modes on the emulated Pico, whose integers have 32 bits and whose heap is real."""
+
+import re
+
+import pytest
+
+from mcuchess.link import fields, value_of
+from mcuchess.training import netfile
+from mcuchess.training.network_command import upload_lines
+from tools.pico import Pico
+
+pytestmark = pytest.mark.pico
+
+
+@pytest.fixture
+def pico():
+    with Pico() as board:
+        board.expect("^ready")
+        yield board
+
+
+def timeless(lines):
+    return [re.sub(r" ms \d+", "", line) for line in lines]
+
+
+def assert_same(pico, board, line):
+    lines = pico.command(line)
+    assert lines[-1] == "ok"
+    assert timeless(lines) == timeless(board.send(line))
+    return lines
+
+
+def test_a_whole_game_of_connect_four_goes_as_in_the_simulator(pico, simulate):
+    board = simulate("none")
+    for line in ("mode connect4", "set nodes 300"):
+        pico.command(line)
+        board.ok(line)
+    while not value_of("result", assert_same(pico, board, "go")):
+        pass
+    for line in ("setup 5554224333234511764415115", "solve nodes 5000", "evals"):
+        assert_same(pico, board, line)
+
+
+def test_octavius_ranks_as_in_the_simulator_after_an_upload(pico, simulate):
+    board = simulate("none")
+    for line in ("mode octavius", "set book off"):
+        pico.command(line)
+        board.ok(line)
+    for line in upload_lines("octavius", netfile.find("octavius").read_bytes()):
+        assert pico.command(line) == ["ok"]
+    assert "network octavius user" in pico.command("network")
+    for line in ("setup r3k2r/1P4p1/8/3pP3/3Pp3/8/1p4P1/R3K2R b KQkq d3 0 1", "evals", "go"):
+        assert_same(pico, board, line)
+
+
+def test_changing_games_leaks_nothing(pico):
+    def used(mode):
+        assert pico.command(f"mode {mode}")[-1] == "ok"
+        memory = fields(value_of("memory", pico.command("memory")))
+        return int(memory["used"]) - int(memory["spare"])
+
+    first = [used("connect4"), used("octavius")]
+    assert max(first) < 130 * 1024
+    assert [used("connect4"), used("octavius")] == pytest.approx(first, abs=512)
