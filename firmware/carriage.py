@@ -101,10 +101,8 @@ class Carriage:
         a collection under the moving carriage.
         """
         if self.motors.running():
-            if (
-                not self._reports
-                or 0 <= ticks_diff(ticks_ms(), self._reported_at) < self._report_ms
-            ):
+            since = ticks_diff(ticks_ms(), self._reported_at)
+            if not self._reports or 0 <= since < self._report_ms:
                 return False
             self._reports -= 1
             self._reported_at = ticks_ms()

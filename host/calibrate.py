@@ -65,6 +65,7 @@ class Wizard:
             if step in steps:
                 self._say(f"\n== {step.capitalize()} ==")
                 getattr(self, step)()
+        self._unlock()
         self._say("\nDone: the board has stored it all. Set the pieces up and run `mcuchess play`.")
 
     def _choose_profile(self) -> None:
@@ -153,6 +154,7 @@ class Wizard:
                     return
 
     def squares(self) -> None:
+        self._say("Keep a1, h1 and e8 free of pieces.")
         self._link.command("calibrate cancel")
         self._unlock()
         if "switch_x" in self._inputs():

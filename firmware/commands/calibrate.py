@@ -154,11 +154,15 @@ def _solve(app: App, gantry: Gantry) -> None:
 
     _check_known(gantry)
     found, worst = calibration.solve(gantry.carriage, _survey(gantry)["points"], app.settings)
-    texts = {key: "%.*f" % (5 if key[0] == "s" else 3, value) for key, value in found.items()}
+    texts = {key: _rounded(value, 5 if key[0] == "s" else 3) for key, value in found.items()}
     configure.change(app, texts)
     gantry.survey = None
     listed = " ".join([key + " " + texts[key] for key in sorted(texts)])
     app.say("calibration %s worst_mm %.2f" % (listed, worst))
+
+
+def _rounded(value: float, places: int) -> str:
+    return "%.*f" % (places, round(value, places) or 0)  # never -0.000
 
 
 def _cancel(app: App, gantry: Gantry) -> None:

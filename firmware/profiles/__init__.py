@@ -28,14 +28,17 @@ def read(name: str, chip_name: str = "") -> dict[str, str]:
         raise Refused("setting", "there is no file profiles/%s.conf" % name)
     with file:
         for number, raw in enumerate(file, 1):
-            # Comments may be in any encoding, and an editor may have added a byte-order mark.
-            line = raw.split(b"#")[0].replace(b"\xef\xbb\xbf", b"").strip()
-            if not line:
-                continue
             where = "profiles/%s.conf line %d: " % (name, number)
-            if max(line) > 126 or min(line) < 9 or b"\r" in line:
+            if b"\r" in raw.rstrip():
+                raise Refused("setting", where + "save it with LF or CRLF line ends")
+            # Comments may be in any encoding; editors add byte-order marks and no-break spaces.
+            line = raw.split(b"#")[0].replace(b"\xef\xbb\xbf", b"").replace(b"\xc2\xa0", b" ")
+            if not line.strip():
+                continue
+            if max(line) > 126 or min(line) < 9:
                 raise Refused("setting", where + "save it as UTF-8, with only ASCII in settings")
-            full_key, _, text = (part.strip() for part in line.decode().partition("="))
+            full_key, _, text = line.decode().partition("=")
+            full_key, text = full_key.strip().lower(), text.strip().strip("\"'")
             key, dot, only = full_key.partition(".")
             if not key or not text:
                 raise Refused("setting", where + "expected key = value")

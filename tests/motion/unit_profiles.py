@@ -81,7 +81,7 @@ def test_dimensions_that_contradict_each_other_are_refused():
 
 
 def test_a_file_may_come_from_any_editor():
-    data = b"\xef\xbb\xbfspeed.esp32=9 # \xb5m\r\n\r\n\tspeed = 5\r\ngrip = servo"
+    data = b"\xef\xbb\xbfspeed.esp32=9 # \xb5m\r\n\r\n\tSpeed\xc2\xa0= 5\r\ngrip = 'servo'"
     equal(read(data), {"speed": "5", "grip": "servo"})
     equal(read(data, "esp32"), {"speed": "9", "grip": "servo"})
 
@@ -92,6 +92,7 @@ def test_a_bad_line_is_named():
         (b"speed =  # later\n", "line 1: expected key = value"),
         (b"speed.pico = 5\n", "line 1: the chip must be one of"),
         (b"speed = 5\nspeed = 6\n", "line 2: speed is also on line 1"),
+        (b"# mine\rspeed = 5\r", "line 1: save it with LF or CRLF"),
         (b"\xff\xfes\x00p\x00", "line 1: save it as UTF-8"),
     ):
         with raises(Refused, reason):
