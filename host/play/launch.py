@@ -58,6 +58,11 @@ def show(args: argparse.Namespace, session: Session) -> None:
 
             LineMode(session, args.name).run(attended())
     finally:
+        if session.state.moving and session.state.link:
+            if args.sim and not args.state:
+                session.submit("halt")  # This table is about to vanish.
+            else:
+                print("Letting the pieces arrive...")
         session.close()
     if session.failure:
         raise session.failure

@@ -122,6 +122,8 @@ class LineMode:
             self._drawn = (state.game, state.result, state.q_values)
             self._print(diagram(state, self._flipped != state.behind_black))
         request = words.request(state)
+        if not (request or state.result or state.persons_turn):
+            request = "It is the machine's turn: `go` lets it move."
         if request and request != self._request:
             unheard = (words.sentence(chore) for chore in state.chores if chore not in self._noted)
             self._print("\n".join([*unheard, request]))

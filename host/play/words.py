@@ -26,7 +26,7 @@ REASONS = {
     "full": "with the grid full",
 }
 ALARMS = {
-    "halted": "Emergency stop. Make sure that the table is clear",
+    "halted": "Emergency stop. Make sure that it is safe",
     "estop": "The emergency stop was pressed. Release it when it is safe",
     "supply": "The motors lost their power. Switch it on again",
     "deadline": "A coil was on too long and was switched off. Let it cool",

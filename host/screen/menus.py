@@ -85,6 +85,7 @@ def remedy(state: State, refusal: str) -> Text:
     if len(state.chores) > CHORES_IN_REQUEST:
         text += _button("List", "screen.chores")
     request = words.request(state).replace("as listed above", "as listed")
+    request = request.replace("send placed", "press F9").replace("send resume", "type resume")
     repeats = refusal.lower() in state.ask.lower()
     return text.append(request if repeats else f"{request}\n{refusal}")
 

@@ -112,12 +112,13 @@ def test_the_game_is_picked_up_after_an_unplug(play, simulator, cleanup, tmp_pat
 
 
 def test_halt_raises_an_alarm_and_the_simulated_hand_mends_a_power_cut(play):
-    session = play("corexy")
+    session = play("cornell")
     assert session.do("halt").alarm.startswith("halted")
     assert not session.do("resume").needs_hand
-    state = session.do("sim cut 1500", "e4")
-    session.wait(lambda state: bool(state.chores) and not state.busy)
-    state = session.do("placed")
+    session.submit("sim cut 3000", "e4")
+    session.wait(lambda state: state.needs_hand and not state.busy)
+    assert session.do("fen").chores == ("put white pawn on e4 from e2",)
+    state = session.do("placed", "resume")
     assert (len(state.game.moves), state.needs_hand) == (2, False)
     session.do("sim board")
     assert value_of("sim", session.heard) == f"board {state.game.board().board_fen()}"
