@@ -72,8 +72,8 @@ def move_blind(gantry: Gantry, target: tuple[float, float]) -> Task:
 
 
 def check_unlocked(gantry: Gantry) -> None:
-    """Refuse during an alarm, but not after `halt`: the way back to the mark stays open."""
-    if gantry.alarm and gantry.alarm != "halted":
+    """Refuse while motion is locked, except that after `halt` the way to the mark stays open."""
+    if gantry.alarm and (gantry.switches or gantry.alarm != "halted"):
         gantry.check()
 
 

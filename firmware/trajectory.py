@@ -52,7 +52,7 @@ def plan(moves: list[tuple[int, int]], speed: float, settings: dict[str, Any]) -
         steps_per_mm = max(abs(a), abs(b)) / length
         scale = steps_per_mm / tick_hz * ONE_STEP
         rates = (_rate(entry, scale), _rate(cruise, scale), _rate(leaving, scale))
-        ramp = int(gain / 2 / tick_hz * scale) + 1
+        ramp = min(ONE_STEP, int(gain / 2 / tick_hz * scale) + 1)
         brake = int(max(0, cruise - leaving) / gain * steps_per_mm + 0.99)
         segments.extend(array("i", segment(a, b, rates, ramp, brake)))
     return segments

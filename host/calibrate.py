@@ -5,6 +5,7 @@ once, and a plain serial terminal can do the same.
 """
 
 import argparse
+import contextlib
 from collections.abc import Callable
 
 from mcuchess.connect import add_link_arguments, connect
@@ -292,6 +293,8 @@ class Wizard:
             except EOFError:
                 answer = "q"
             if answer.lower() == "q":
+                with contextlib.suppress(Refusal):  # there may be no profile yet
+                    self._link.command("calibrate cancel")
                 raise Problem(
                     "calibration was left unfinished",
                     "What was settled is stored. `mcuchess calibrate STEP` does one step alone.",

@@ -118,6 +118,18 @@ def test_the_timer_caps_a_speed_that_it_cannot_make():
     equal((len(times), min(b - a for a, b in zip(times, times[1:]))), (600, 2000))
 
 
+def test_the_ends_of_the_settings_ranges_stay_within_32_bits():
+    for tick_hz, steps_per_mm, acceleration, speed in (
+        (500, 1000, 20000, 1000),
+        (20000, 0.5, 10, 20),
+    ):
+        settings = values("corexy", tick_hz=tick_hz, acceleration=acceleration, speed=speed)
+        settings["steps_per_mm_a"] = settings["steps_per_mm_b"] = steps_per_mm
+        motors = Steppers(settings, [0, 0])
+        replay(motors, settings, [(3, 1), (-1, -2)])
+        equal(motors.counts(), [2, -1])
+
+
 def test_a_burst_of_late_ticks_makes_one_step_and_allocates_nothing():
     settings = values("corexy")
     motors = Steppers(settings, [0, 0])

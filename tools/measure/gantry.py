@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from mcuchess.link import fields, is_closing
 from mcuchess.sim.client import Report
 from mcuchess.sim.trace import TracedTable
-
 from tools.pico import BoardError, Pico
 from tools.pico.board import Edge
 
