@@ -7,15 +7,15 @@ piped, it runs to the end, and the last line is the board's `fen`.
 import argparse
 from pathlib import Path
 
-from mcuchess.options import ordinal, seconds
 from mcuchess.play.archive import games_folder, saved_games
 from mcuchess.play.director import Director
-from mcuchess.play.launch import add_terminal_arguments, attended, make_session, show
+from mcuchess.play.launch import add_terminal_arguments, attended, make_session, seconds, show
 from mcuchess.play.linemode import LineMode
 from mcuchess.play.script import load_script
 from mcuchess.play.session import Session
 from mcuchess.play.words import request
 from mcuchess.problems import Problem
+from mcuchess.training.options import whole_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", metavar="FILE", type=Path, nargs="?", help="default: the last game that you played"
     )
     parser.add_argument(
-        "--game", metavar="N", type=ordinal, default=1, help="which game or position (default: 1)"
+        "--game",
+        metavar="N",
+        type=whole_number(1, 10**9),
+        default=1,
+        help="which game or position (default: 1)",
     )
     parser.add_argument(
         "--interval",

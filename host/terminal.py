@@ -9,9 +9,8 @@ import sys
 
 try:
     from mcuchess.cli import main
-    from mcuchess.options import seconds
     from mcuchess.play.director import Director
-    from mcuchess.play.launch import add_terminal_arguments, make_session, show
+    from mcuchess.play.launch import add_terminal_arguments, make_session, seconds, show
     from mcuchess.problems import Problem
 except ModuleNotFoundError as error:
     if __name__ != "__main__":

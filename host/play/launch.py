@@ -1,6 +1,7 @@
 """The options that `play` and `replay` share, and the choice of full screen or line mode."""
 
 import argparse
+import contextlib
 import os
 import sys
 
@@ -11,6 +12,15 @@ from mcuchess.play.session import Session
 from mcuchess.play.speech import Announcer
 
 SCRIPT_PATIENCE_SECONDS = 30.0  # Nobody is there to plug the board in again.
+MOST_SECONDS = 3600
+
+
+def seconds(text: str) -> float:
+    """An argparse type."""
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) <= MOST_SECONDS:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be from 0 to {MOST_SECONDS} seconds")
 
 
 def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:

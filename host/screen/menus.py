@@ -82,6 +82,8 @@ def remedy(state: State, refusal: str) -> Text:
     if state.trouble:
         return Text(state.trouble)
     text = _button("F9 Resume" if state.alarm else "F9 Done", "screen.remedy")
+    if not state.alarm and "send resume" in state.ask:
+        text += _button("Resume", "screen.do('resume')")
     if len(state.chores) > CHORES_IN_REQUEST:
         text += _button("List", "screen.chores")
     request = words.request(state).replace("as listed above", "as listed")

@@ -42,7 +42,7 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 
 def title(state: State, width: int) -> Text:
-    heading = state.script or ("" if state.game.mode == "chess" else MODE_NAMES[state.game.mode])
+    heading = state.script or MODE_NAMES.get(state.game.mode, "").removeprefix("Chess")
     where = [state.link or "no link", state.profile.replace("none", "no robot")]
     left = Text.assemble(("MCU Chess  ", f"bold {ACCENT}"), heading)
     return spread(left, Text(" · ".join(filter(None, where)), FAINT), width)
