@@ -77,7 +77,7 @@ def _stopovers(table: Table) -> list[int]:
     return sorted([at for at in visited if before[at] == after[at] == EMPTY])
 
 
-def corrections(table: Table, pieces: bytearray, squares: list[int]) -> str:
+def corrections(table: Table, pieces: bytes | bytearray, squares: list[int]) -> str:
     """What these squares should hold."""
     return ", ".join(
         [
@@ -138,7 +138,7 @@ def describe(robot: Robot) -> list[str]:
     ]
     unreachable = table.places.count - SQUARES - len(table.places.stores)
     if unreachable:
-        lines.append("unused: %d places lie outside the carriage's travel" % unreachable)
+        lines.append("places unused, as the carriage cannot reach them: %d" % unreachable)
     if gantry.alarm:
         lines.append("locked: %s; send resume when it is safe" % gantry.alarm)
     if table.request:

@@ -162,9 +162,11 @@ class Robot:
             step = table.steps[0]
             if self._needs_hand():
                 break
-            if self.hand and not (yield from self.hand.agrees(table.pieces)):
-                self.ask("fix")
-                break
+            if self.hand:
+                yield from self.gantry.grip.cool()  # now, so that no pause follows the look
+                if not (yield from self.hand.agrees(table.pieces)):
+                    self.ask("fix")
+                    break
             route = yield from self.carrier.route(table.pieces, step)
             if not route:
                 if (yield from self._make_way()):
@@ -251,6 +253,8 @@ class Robot:
         self.gantry.service()
         if self.app.watching and not 0 <= ticks_diff(ticks_ms(), self._watched_at) < _WATCH_MS:
             self._watched_at = ticks_ms()
+            if not self.gantry.carriage.may_report():  # a report allocates
+                return
             line = self.carriage_line()
             if line and line != self._watched:
                 self.app.say("event " + line)

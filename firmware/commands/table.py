@@ -1,7 +1,7 @@
 """Commands with which a person answers the robot, and queries about the table."""
 
 import turns
-from arguments import no_arguments
+from arguments import choice, no_arguments
 from errors import Refused
 
 TYPE_CHECKING = False
@@ -19,32 +19,58 @@ def _robot(app: App) -> Robot | None:
 
 def placed(app: App, args: str) -> Task:
     """The person has done as asked, or has set the whole position up."""
-    no_arguments(args)
     robot = _robot(app)
+    if args:
+        choice(args, "start", "what was placed")
+        yield from _tidied_up(app, robot)
+        return
     if not robot:
         return
     table, hand = robot.table, robot.hand
     done, was_waiting = table.handed, robot.waiting
-    if hand:
-        wrong = hand.mismatches(table.after(done))
-        if wrong and hand.mismatches(table.layout):
-            import asks
-
-            raise Refused("table", asks.corrections(table, table.after(done), wrong))
-        hand.forget()
+    asked = table.after(done)
+    went_further = hand and hand.mismatches(asked) and not hand.mismatches(table.layout)
+    if not went_further:
+        _check_sensors(robot, asked)
     if table.request != "fix":  # which is about the squares alone
         table.unsure = set()
-    if hand and wrong:  # the person went further, and did the machine's steps too
+    if hand and went_further:  # and did the machine's steps too
         import gestures
 
         gestures.accept(robot, hand, len(table.steps))
     else:
         table.finish(done)
+        if hand:
+            hand.forget()
     robot.close_request()
     app.save()
     yield from robot.work(True)
     if was_waiting and not (robot.waiting or robot.paused or _locked(robot)):
         yield from turns.proceed(app)
+
+
+def _tidied_up(app: App, robot: Robot | None) -> Task:
+    """The pieces stand as at the start, so a new game needs no motion."""
+    from commands import game
+
+    if robot:
+        import rearrange
+
+        table, start = robot.table, app.game.usual_layout
+        _check_sensors(robot, start)
+        pieces = table.after(len(table.steps))
+        table.steps += rearrange.plan(table.places, pieces, start, False)
+        table.finish(len(table.steps))
+        table.unsure = set()
+        robot.close_request()
+    return game.new(app, "")
+
+
+def _check_sensors(robot: Robot, pieces: bytes | bytearray) -> None:
+    if robot.hand and (wrong := robot.hand.mismatches(pieces)):
+        import asks
+
+        raise Refused("table", asks.corrections(robot.table, pieces, wrong))
 
 
 def resume(app: App, args: str) -> Task:

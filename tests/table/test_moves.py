@@ -96,6 +96,17 @@ def test_a_table_that_is_right_is_left_alone(manual):
     assert board.value("sim carriage") == carriage
 
 
+def test_a_person_who_put_the_pieces_back_says_so(manual):
+    board = manual()
+    play(board, "e4 d5 exd5")
+    carriage = board.value("sim carriage")
+    board.ok("sim arrange " + START)
+    assert board.send("placed e4")[-1].startswith("error argument")
+    board.ok("placed start")
+    assert board.value("sim carriage") == carriage
+    assert_table_right(board)
+
+
 def test_stop_ends_a_reset_between_pieces(manual):
     board = manual()
     play(board, "e4 e5 Nf3 Nc6")
