@@ -54,14 +54,21 @@ class App:
 
     def save(self) -> None:
         """Store game and robot as one record, so that they cannot disagree. Only at rest."""
+        try:
+            try:
+                self._write()
+            except MemoryError:
+                self.mode.release()  # the game matters more than the hash table
+                self._write()
+        except (OSError, MemoryError) as error:
+            self.say("note storage the game could not be saved: %r" % error)
+        if self.when_saved:
+            self.say(self.when_saved)
+            self.when_saved = ""
+
+    def _write(self) -> None:
         record = self.game.state()
         record["mode"] = self.mode_name
         table = self.robot.state()
         record["robot"] = self.shelved if table is None else [self.settings["profile"], table]
-        try:
-            storage.save("game", GAME_VERSION, record, self.game.moves)
-        except OSError as error:
-            self.say("note storage the game could not be saved (%r); is the flash full?" % error)
-        if self.when_saved:
-            self.say(self.when_saved)
-            self.when_saved = ""
+        storage.save("game", GAME_VERSION, record, self.game.moves)

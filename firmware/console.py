@@ -9,7 +9,7 @@ import sys
 import time
 
 import turns
-from commands import GROUPS, MODES
+from commands import GROUPS, LARGE, MODES
 from errors import Refused
 from links import first_word
 from loader import Borrowed, module, pack
@@ -144,6 +144,7 @@ class Console:
             if word in words and word in words.split():
                 if group != app.mode_name and group in MODES:
                     raise Refused("mode", "%s needs `mode %s`" % (word, group))
+                pack(group in LARGE)  # until its first yield: no motor may be held up
                 name = word + "_" if word in _BUILTINS else word
                 return getattr(module("commands." + group), name)(app, args.strip())
         return turns.play(app, line)
@@ -151,6 +152,7 @@ class Console:
     def _drive(self, task: Task) -> None:
         try:
             for ms in task:
+                pack(False)
                 while True:
                     if ms:
                         time.sleep_ms(min(ms, _IDLE_MS))

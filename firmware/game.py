@@ -6,6 +6,7 @@ The mode holds the position. The record can always rebuild it, which is how undo
 from array import array
 
 from errors import Refused
+from loader import keep
 from micropython import const
 
 TYPE_CHECKING = False
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
     from clock import Clock
     from modes import Mode
+
+keep(__name__)
 
 MAX_PLIES = const(2000)
 

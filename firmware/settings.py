@@ -6,7 +6,7 @@ Values live in `app.settings`. This module and the schemas are loaded only to re
 import storage
 from arguments import choice, decimal, integer
 from errors import Refused
-from loader import Borrowed, module, pack
+from loader import Borrowed, module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,7 +94,6 @@ class Sources:
         """A machine's schemas, let alone its code, need more heap than the hash table leaves."""
         if hasattr(self._app, "mode"):  # at boot there is none yet
             self._app.mode.release()
-        pack(True)  # until the console has let the mode claim the heap again
 
     def find(self, key: str, any_profile: bool = False) -> tuple[str, Any]:
         for group, row in self.rows(COMMON_GROUPS + MACHINE_GROUPS):

@@ -5,6 +5,7 @@ and dropped after it. A group with a mode's name serves only that mode. Any othe
 """
 
 MODES = "chess|torres|octavius|connect4"
+LARGE = "game options table calibrate"  # these groups need most of the free heap
 
 GROUPS = {
     "game": "new setup undo sides resign",

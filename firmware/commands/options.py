@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from app import App
-    from modes import Task
 
 _MOST_STAGED_BYTES = 3000
 
@@ -72,7 +71,7 @@ def stage(app: App, args: str) -> None:
     app.staged[row[0]] = text
 
 
-def settings(app: App, args: str) -> Task:
+def settings(app: App, args: str) -> None:
     """Every setting, or those whose key contains the argument."""
     sources, part = Sources(app), args.lower()
     line = "setting %s %s | %s | %s | %s"
@@ -80,7 +79,6 @@ def settings(app: App, args: str) -> Task:
         if part in row[0]:
             text, origin = sources.text(group, row)
             app.say(line % (row[0], text, declared.form(row), origin, row[3]))
-        yield 0
     if part in "echo":
         app.say(line % ("echo", _echo(app), "on, off", "temporary", "this link repeats its input"))
 

@@ -1,5 +1,6 @@
 """Chess against the engine."""
 
+import gc
 import random
 
 from engine import FULL_STRENGTH, Engine, coordinate, mate_in, time_for_move
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from modes import Limits, Task
 
 _PLAIN_MOVE = const(0xFFFF)  # a reported move, without the kind that it promotes to
+_ELBOW_ROOM = const(6144)
 _LONGEST_PONDER_MS = const(120_000)
 
 
@@ -42,11 +44,17 @@ class Chess(ChessRules):
             return
         engine, self._claimed = self.engine, wanted
         engine.configure(None, evaluation == "network")
+        room = engine.hash_kb
+        # What is left free is mostly crumbs, and opening a file takes over 1 KB in one piece.
+        engine.resize(0)
+        gc.collect()
+        elbow_room = bytearray(min(_ELBOW_ROOM, room * 1024))
+        engine.resize(room)
         self._room_kb = engine.hash_kb
-        if size == "auto":
-            return
-        engine.resize(min(size, self._room_kb))
-        if engine.hash_kb < size:
+        if size != "auto" and size < self._room_kb:
+            engine.resize(size)
+        del elbow_room
+        if size != "auto" and engine.hash_kb < size:
             self.app.say("note memory the heap has room for a hash of only %d KB" % engine.hash_kb)
 
     def release(self) -> None:
