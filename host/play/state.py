@@ -173,7 +173,7 @@ def _move(state: State, text: str) -> State:
 
 def _result(state: State, text: str) -> State:
     score, _, reason = text.partition(" ")
-    return replace(state, result=score, reason=reason, demo=False)
+    return replace(state, result=score, reason=reason, demo=False, search=None)
 
 
 def _clock(state: State, text: str) -> State:

@@ -160,7 +160,7 @@ class GameScreen(Screen[None]):
         bar = Text()
         if state.game.mode == "chess":
             height = self.board.scale.height - 1
-            bar = panels.evaluation_bar(state.search, height, self.flipped, not self.app.no_color)
+            bar = panels.evaluation_bar(state, height, self.flipped, not self.app.no_color)
         self._panel("bar").show(bar)
         self._panel("title").show(panels.title(state, width))
         insight, moves = self._panel("insight"), self._panel("moves")

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from mcuchess.play import words
 from mcuchess.play.game import MODE_NAMES, Game
-from mcuchess.play.state import Search, State
+from mcuchess.play.state import State
 from mcuchess.screen.picture import (
     ACCENT,
     CARRIAGE,
@@ -104,9 +104,10 @@ def _move_cell(game: Game, ply: int, viewed: int) -> Text:
     return Text.assemble(cell, " " * (11 - cell.cell_len))
 
 
-def evaluation_bar(search: Search | None, height: int, flipped: bool, colour: bool) -> Text:
+def evaluation_bar(state: State, height: int, flipped: bool, colour: bool) -> Text:
     """White's share of the bar, growing from White's side of the board."""
-    share = 0.5
+    search = state.search
+    share = {"1-0": 1, "0-1": 0}.get(state.result, 0.5)
     if search and search.mate:
         share = float(search.score > 0)
     elif search:

@@ -5,6 +5,7 @@ opponent's time.
 """
 
 import contextlib
+import functools
 import threading
 import time
 from collections.abc import Callable
@@ -118,9 +119,9 @@ class Worker:
 
     def close(self) -> None:
         """Let the table catch up, then hand the board back."""
-        self.stop()
         with self._changed:
             self._closing = True
+            self.stop()
             self._changed.notify_all()
         self._thread.join()
 
@@ -162,10 +163,13 @@ class Worker:
                 time.sleep(1)
 
     def _look(self) -> None:
-        board = self._board
-        for line in self.link.command("state") + self.link.command("history"):
-            board = board.after(line)
-        self._board = board
+        try:
+            lines = self.link.command("state") + self.link.command("history")
+        except Refusal as refusal:
+            if refusal.code in ("halted", "restarted"):
+                raise  # Passing: the task is tried again.
+            raise Problem(f"the board cannot report its game: {refusal.text}") from refusal
+        self._board = functools.reduce(State.after, lines, self._board)
 
     def _hear(self, line: str) -> None:
         word, _, rest = line.partition(" ")
@@ -283,7 +287,7 @@ class Worker:
             if self._search is not search or (pondered and not search.stopped):
                 return  # Answered already, or a ponder hit: search again, now on the clock.
             self._answer(answer)
-            if not search.analysis and not search.pondering:
+            if not (search.analysis or search.pondering or self._closing):
                 self._head_for(search, answer[:1])
 
     def _answer(self, answer: list[str]) -> None:

@@ -7,11 +7,13 @@ import chess
 import chess.engine
 import pytest
 
+from mcuchess.connect import open_link
 from mcuchess.link import MAX_LINE_BYTES
 from mcuchess.play.game import Game
 from mcuchess.uci.engine import Engine
 from mcuchess.uci.requests import Search, parse_position
 from mcuchess.uci.table import graft
+from tests.host.devices import Cable
 
 
 def game_of(moves, start="startpos"):
@@ -129,6 +131,17 @@ def test_the_answer_comes_before_any_travel_and_short_of_time_the_table_waits(gu
     second = gui.ask(f"e2e4 {reply} d2d4", "go wtime 900000 btime 1000 nodes 200")
     assert moves == []
     assert gui.table() == placement(f"e2e4 {reply} d2d4 {second}")
+
+
+def test_an_unplug_between_moves_is_survived(simulator, tmp_path):
+    board, plug = simulator(), tmp_path / "tty"
+    with Cable(board.port, plug):
+        gui = Gui(lambda: open_link(str(plug), 120))
+        first = gui.ask("e2e4")
+    with Cable(board.port, plug), gui.engine:
+        moves = f"e2e4 {first} d2d4"
+        assert chess.Move.from_uci(gui.ask(moves)) in game_of(moves).board().legal_moves
+    assert any("reconnecting" in line for line in gui.heard)
 
 
 def test_bad_lines_are_answered_and_survived(gui):
