@@ -50,6 +50,9 @@ class ChessRules(Mode):
         return self.board.legal_moves()
 
     def parse(self, text: str) -> int:
+        for move in self.board.legal_moves():  # as programs and sensors give it: nothing to load
+            if notation.square_name(move_from(move)) == text[:2] and self.coordinate(move) == text:
+                return move
         import typed
 
         return typed.parse(self.board, text)
