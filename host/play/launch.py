@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import os
 import sys
 
@@ -62,6 +63,7 @@ def show(args: argparse.Namespace, session: Session) -> None:
         if full_screen(args):
             from mcuchess.screen.app import ChessApp
 
+            gc.freeze()  # A full collection of all that was imported would hold a key for 25 ms.
             ChessApp(session, args.name).run()
         else:
             from mcuchess.play.linemode import LineMode
