@@ -48,7 +48,7 @@ class Borrowed:
     def __enter__(self) -> None:
         self._before = list(sys.modules)
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *exception: object) -> None:
         if len(sys.modules) == len(self._before):
             return
         for name in list(sys.modules):
