@@ -3,6 +3,10 @@
 import json
 import os
 import re
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import chess
 import pytest
@@ -250,6 +254,22 @@ def test_a_state_folder_keeps_flash_and_table(tmp_path):
     with SimBoard(state=tmp_path) as board:
         assert (board.value("history"), board.value("sim board")) == ("e2e4", AFTER_E4)
         assert board.value("sim carriage").split()[:4] == carriage
+
+
+def test_the_board_tidies_up_and_exits_when_its_parent_is_killed(runtime):
+    program = (
+        "import os, sys; from mcuchess.sim import simulator, state\n"
+        "load = state.StateFolder.load\n"
+        "state.StateFolder.load = lambda self, *a: print(self.path, flush=True) or load(self, *a)\n"
+        "with simulator.Simulator('none', runtime=sys.argv[1]): os._exit(0)"
+    )
+    parent = subprocess.run(
+        [sys.executable, "-c", program, runtime], capture_output=True, text=True
+    )
+    folder = Path(parent.stdout.strip())
+    assert folder.name.startswith("mcuchess-")
+    while folder.exists():  # the suite's timeout ends a failure
+        time.sleep(0.05)
 
 
 def test_a_damaged_table_is_refused_and_left_alone(tmp_path):

@@ -18,10 +18,17 @@ if TYPE_CHECKING:
     from typing import Any
 
 _POWER_OFF_US = 500_000
+_FOLDER = 0x4000
 _CTRL_D = b"\x04"
 
 _open = open  # the firmware's is replaced
 _execfile = __import__("builtins").execfile
+
+
+def _remove_folder(folder: str) -> None:
+    for name, kind, *_ in list(os.ilistdir(folder)):
+        (_remove_folder if kind == _FOLDER else os.remove)(folder + "/" + name)
+    os.rmdir(folder)
 
 
 class Session:
@@ -50,6 +57,9 @@ class Session:
                 self._live()
         except Finished:
             self._save()
+        if not self._setup["table_file"]:  # a parent that was killed cannot tidy up
+            _remove_folder(self._setup["flash"])
+            os.rmdir(self._setup["flash"].rpartition("/")[0])
 
     def _live(self) -> None:
         """From one start of the interpreter to the next."""
