@@ -232,7 +232,8 @@ class Engine:
                 self._node_limit = levels.node_limit(level, nodes)
         reached, score, move = found or (yield from self._deepen(report, depth, limited))
         if report:
-            report(reached, score, self.nodes, self.elapsed_ms(), self._line(move, reached))
+            line = self._line(move, 1 if stopping() else reached)  # a long one takes 25 ms
+            report(reached, score, self.nodes, self.elapsed_ms(), line)
         while not limited and not stopping():
             yield 10
         return move

@@ -39,8 +39,8 @@ def _count(app: App, board: Board, depth: int, rested: list[Any]) -> Generator[i
         if ticks_diff(ticks_ms(), rested[0]) >= _SLICE_MS:
             yield 0
             rested[0] = ticks_ms()
-            if app.stopping:
-                break
+        if app.stopping:
+            break
         board.make(move)
         try:
             total += (

@@ -53,3 +53,8 @@ def test_the_perft_command(board):
         f"perft {n}" for n in (1, 20, 400, 8902)
     ]
     assert board.send("perft 99")[-1].startswith("error argument")
+
+
+def test_stop_ends_a_long_count(board):
+    board.write(b"perft 8\nstop\n")
+    assert board.read_until("ok") == ["note stopped before the count was complete", "ok"]

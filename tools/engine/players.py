@@ -13,9 +13,9 @@ import chess.engine
 
 from mcuchess.paths import FIRMWARE
 from mcuchess.sim.runtimes import script_command
+from mcuchess.sim.simulator import PICO_HASH_KB
 from mcuchess.training.labelling import find_stockfish
 
-PICO_HASH_KB = 32
 _DRIVER = Path(__file__).parents[1] / "probes" / "player.py"
 
 

@@ -52,7 +52,7 @@ def main() -> int:
     lines = [line for line in args.positions.read_text().splitlines() if line.strip()]
     with closing(Firmware(args.player)) as player:
         missed = [number for number, line in enumerate(lines, 1) if not solves(player, line)]
-    print("missed:", *missed or ["none"])
+    print("missed:", " ".join(map(str, missed)) or "none")
     print(f"solved {len(lines) - len(missed)} of {len(lines)}")
     return int(len(lines) - len(missed) < (args.target or len(lines)))
 
