@@ -103,7 +103,7 @@ def lift(slots: ptr32) -> int:
 
 
 @micropython.viper
-def _draw(slots: ptr32, inputs: ptr16, one: int):  # type: ignore[no-untyped-def]
+def _draw(slots: ptr32, inputs: ptr16, one: int, mirrored: int):  # type: ignore[no-untyped-def]
     """Three planes, column by column: the side to move's discs, the other's, the landing cells."""
     grid = ptr8(slots)
     for index in range(3 * CELLS):
@@ -111,9 +111,10 @@ def _draw(slots: ptr32, inputs: ptr16, one: int):  # type: ignore[no-untyped-def
     count = slots[_COUNT]
     for index in range(count):
         cell = grid[_PLAYED + index]
-        inputs[((count ^ index) & 1) * CELLS + (cell >> 3) * ROWS + (cell & 7)] = one
+        column = 6 - (cell >> 3) if mirrored else cell >> 3
+        inputs[((count ^ index) & 1) * CELLS + column * ROWS + (cell & 7)] = one
     for column in range(COLUMNS):
-        row = grid[_LANDING + column] & 7
+        row = grid[_LANDING + (6 - column if mirrored else column)] & 7
         if row < ROWS:
             inputs[2 * CELLS + column * ROWS + row] = one
 
@@ -175,6 +176,6 @@ class Grid:
         while self.count() > count:
             lift(self.state)
 
-    def draw(self, inputs: Any, one: int) -> None:
+    def draw(self, inputs: Any, one: int, mirrored: bool) -> None:
         """Fill the network's 126 inputs."""
-        _draw(self.state, inputs, one)
+        _draw(self.state, inputs, one, mirrored)

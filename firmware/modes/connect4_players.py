@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 _Q_ONE = const(4096)  # the network's output for a Q-value of 1
 _EVALUATION_NODES = const(64)  # a Pico searches this many nodes in the time of one evaluation
-Q_WORTH = 100  # heuristic points that `best` adds for a Q-value of 1
+_ADVICE_NODES = const(1000)  # about what advice costs, so it waits until the search has had as much
+# The network knows openings better than the search does, and the search knows the rest better.
+# Advice is worth this many heuristic points a Q of 1, for each disc short of _ADVICE_DISCS.
+_ADVICE_WORTH = const(12)
+_ADVICE_DISCS = const(18)
 
 
 class Players:
@@ -30,10 +34,9 @@ class Players:
     def look(self, limits: Limits) -> None:
         """Start on a position, and ask the network. Every player does, so that `q` can be shown."""
         self._search.begin(limits)
-        self._grid.draw(self._network.inputs, ONE)
-        outputs, columns = self._network.run(), self._grid.open_columns()
-        self.q = {n: max(-1000, min(1000, outputs[n] * 1000 // _Q_ONE)) for n in columns}
-        self._by_q = sorted(columns, key=lambda column: (-outputs[column], column))
+        outputs = self._outputs(False)
+        self.q = {n: max(-1000, min(1000, value * 1000 // _Q_ONE)) for n, value in outputs.items()}
+        self._by_q = sorted(outputs, key=lambda column: (-outputs[column], column))
 
     def rank(
         self, player: str, deepest: int, every: bool, report: Callable[[int, int, int], None]
@@ -44,36 +47,63 @@ class Players:
         `report(depth, score, column)` follows each depth, and comes once more at the end.
         """
         if player == "search":
-            ranking, bonuses = [(0, column) for column in self._grid.open_columns()], {}
+            ranking = [(0, column) for column in self._grid.open_columns()]
         else:
             self._search.nodes += _EVALUATION_NODES
             ranking = [(self.q[column], column) for column in self._by_q]
-            bonuses = {column: q * Q_WORTH // 1000 for q, column in ranking}
         depth = 1
         if player != "dqn":
-            depth = yield from self._deepen(ranking, bonuses, deepest, every, report)
+            depth = yield from self._deepen(ranking, player == "best", deepest, every, report)
         report(depth, *ranking[0])
         return ranking
+
+    def _outputs(self, mirrored: bool) -> dict[int, int]:
+        self._grid.draw(self._network.inputs, ONE, mirrored)
+        outputs = self._network.run()
+        return {n: outputs[6 - n if mirrored else n] for n in self._grid.open_columns()}
+
+    def _both_ways(self) -> dict[int, int]:
+        """The outputs for the grid and for its mirror image, added."""
+        self._search.spend(2 * _EVALUATION_NODES)
+        mirrored = self._outputs(True)
+        return {column: value + mirrored[column] for column, value in self._outputs(False).items()}
+
+    def _advice(self) -> Generator[int, None, dict[int, int]]:
+        """Each column's bonus: a mean of its Q and its best reply's, which is steadier than one."""
+        count = self._grid.count()
+        worth = _ADVICE_WORTH * (_ADVICE_DISCS - count)
+        bonuses = {}
+        for column, own in self._both_ways().items():
+            yield 0
+            self._grid.play(column)
+            try:
+                reply = max(self._both_ways().values())
+            finally:
+                self._grid.take_back_to(count)
+            bonuses[column] = (own - reply) * worth // (4 * _Q_ONE)
+        return bonuses
 
     def _deepen(
         self,
         ranking: Ranking,
-        bonuses: dict[int, int],
+        advised: bool,
         deepest: int,
         every: bool,
         report: Callable[[int, int, int], None],
     ) -> Generator[int, None, int]:
         """Search ever deeper, keeping `ranking` up to date; return the last full depth."""
         empty = CELLS - self._grid.count()
+        advised = advised and self._grid.count() < _ADVICE_DISCS
+        bonuses: dict[int, int] = {}
         depth = 1
         try:
             while True:
-                # At the last depth the scores are the truth, which needs no help.
-                help_ = bonuses if depth < empty else {}
+                if advised and not bonuses and depth > 1 and self._search.nodes >= _ADVICE_NODES:
+                    bonuses = yield from self._advice()
                 if every:
-                    yield from self._score_all(ranking, help_, depth)
+                    yield from self._score_all(ranking, bonuses, depth)
                 else:
-                    yield from self._find_best(ranking, help_, depth)
+                    yield from self._find_best(ranking, bonuses, depth)
                 open_ = [score for score, _ in ranking if abs(score) < WIN]
                 settled = not open_ if every else ranking[0][0] >= WIN or len(open_) < 2
                 if settled or depth in (empty, deepest):

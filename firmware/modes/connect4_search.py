@@ -275,6 +275,13 @@ class Search:
             pass
         return "unknown"
 
+    def spend(self, nodes: int) -> None:
+        """Count other work against the budget, before it is done. Raises Exhausted."""
+        allowed = self._allowance()
+        self.nodes += min(nodes, allowed)
+        if allowed < nodes:
+            raise Exhausted
+
     def _allowance(self) -> int:
         limits = self._limits
         left = limits.nodes - self.nodes if limits.nodes else _SLICE_NODES

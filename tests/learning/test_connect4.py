@@ -94,6 +94,21 @@ def test_a_forced_win_is_announced_and_found(game):
     assert said(lines, "move")[0] in ("2 2", "5 5")
 
 
+def test_best_adds_advice_in_the_opening_only_and_keeps_to_its_nodes(game):
+    def scores(player, position):
+        game.ok(f"set player {player}")
+        game.ok(f"setup {position}")
+        return dict(line.split()[:2] for line in said(game.ok("evals depth 7"), "eval"))
+
+    assert scores("best", "44") != scores("search", "44")
+    assert scores("best", FULL_GRID[:18]) == scores("search", FULL_GRID[:18])
+    game.ok("set player best")
+    game.ok("new manual")
+    for nodes in (1500, 2000, 2500):
+        assert f" nodes {nodes} " in said(game.ok(f"analyse nodes {nodes}"), "info")[-1]
+    assert game.value("fen") == "-"
+
+
 def test_stop_ends_an_endless_solve(game):
     game.write(b"solve infinite\nstop\n")
     assert game.reply() + game.reply() == ["solve unknown", "ok", "ok"]

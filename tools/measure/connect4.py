@@ -126,9 +126,7 @@ def main() -> int:
     parser.add_argument("--network", type=Path, help="instead of the shipped one")
     parser.add_argument("--nps", type=int, help="a Pico's nodes/s, instead of timing the emulator")
     parser.add_argument("--games", type=int, default=1000, help="against each fixed opponent")
-    parser.add_argument(
-        "--duels", type=int, default=200, help="games of `best` against each player"
-    )
+    parser.add_argument("--duels", type=int, default=400, help="games of best against each player")
     parser.add_argument("--seconds", type=float, default=3, help="Pico time for a move in those")
     arguments = parser.parse_args()
     nps, quick = (arguments.nps, True) if arguments.nps else pico_speed()
