@@ -24,10 +24,14 @@ class Clock:
     def flag_fallen(self) -> bool:
         return self.running is not None and not self.left(self.running)
 
+    def pause(self) -> None:
+        if self.running is not None:
+            self.remaining[self.running], self.running = self.left(self.running), None
+
     def press(self, side: int) -> None:
         """That side has moved; both clocks stop until `start`."""
-        self.remaining[side] = self.left(side) + self.increment_ms
-        self.running = None
+        self.pause()
+        self.remaining[side] += self.increment_ms
 
     def line(self) -> str:
         running = "none" if self.running is None else ("white", "black")[self.running]

@@ -35,10 +35,12 @@ def change(app: App, texts: Mapping[str, str | None], store: bool = True) -> Non
         values = {row[0]: values[row[0]] for _, row in sources.rows(COMMON_GROUPS)}
         if values["profile"] != "none":
             values.update(sources.machine_values())
-    if values["profile"] != "none" and any(map(_touches_machine, changed.items())):
+    if values["profile"] != "none" and (_rebuilds(changed) or _reopens_uart(changed)):
         groups = [group for group in groups if group in COMMON_GROUPS] + list(MACHINE_GROUPS)
     sources.check(groups, values)
 
+    if _reopens_uart(changed) and app.link and app.link is not app.links[0]:
+        raise Refused("setting", "that would cut this link off; change it over USB")
     if _rebuilds(changed):
         sources.make_room()
     before = dict(app.settings)
@@ -67,13 +69,8 @@ def _enter(sources: Sources, group: str, row: Any, text: str | None, store: bool
         target[key] = value if same_word else text.lower() if isinstance(value, bool) else text
 
 
-def _touches_machine(change: tuple[str, list[str]]) -> bool:
-    group, keys = change
-    return group in MACHINE_GROUPS or any(map(_is_wiring, keys))
-
-
-def _is_wiring(key: str) -> bool:
-    return key in ("profile", "cpu_mhz") or key.startswith("uart")
+def _reopens_uart(changed: dict[str, list[str]]) -> bool:
+    return any(key == "cpu_mhz" or key.startswith("uart") for key in changed.get("play", ()))
 
 
 def _rebuilds(changed: dict[str, list[str]]) -> bool:
@@ -91,7 +88,7 @@ def _apply(app: App, values: dict[str, Any], changed: dict[str, list[str]]) -> N
     app.settings.update(values)
     if "cpu_mhz" in keys:
         parts.set_cpu(app)
-    if any(key != "profile" and _is_wiring(key) for key in keys):
+    if _reopens_uart(changed):
         parts.open_uart(app)
     if rebuild:
         parts.build_robot(app)

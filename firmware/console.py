@@ -198,7 +198,7 @@ class Console:
         app = self._app
         self._halted_by = None
         self._stop_pondering()
-        app.game.demo, app.game.may_ponder = 0, False
+        app.game.interrupt()
         app.save()
         for link in app.links:
             while link.waiting or link.dropped:
@@ -215,8 +215,10 @@ class Console:
         if self._app.robot.moving:
             self._app.robot.halt()
         if isinstance(fault, Refused):
+            if fault.code == "locked":
+                self._app.game.interrupt()
             return fault.code + " " + fault.text
         if isinstance(fault, MemoryError):
-            return "memory the heap is full; a smaller `set hash` makes room"
+            return "memory the heap is full; a smaller `hash`, or `eval tables`, makes room"
         sys.print_exception(fault)
         return "internal " + repr(fault)

@@ -38,6 +38,12 @@ class Game:
     def persons_turn(self) -> bool:
         return self.person != ("black", "white")[self._mode.side()]
 
+    def interrupt(self) -> None:
+        """The machine cannot go on: no self-play, no pondering, and nobody's time runs."""
+        self.demo, self.may_ponder = 0, False
+        if self.clock:
+            self.clock.pause()
+
     def out_of_time(self) -> bool:
         return self.clock is not None and self.clock.flag_fallen()
 

@@ -23,10 +23,11 @@ _REFUSED = b"\r"
 
 
 class Link:
-    def __init__(self, pollable: Any, source: Any, sink: Any) -> None:
+    def __init__(self, pollable: Any, source: Any, sink: Any, is_uart: bool = False) -> None:
         self.pollable = pollable
         self.source = source
         self._sink = sink
+        self._is_uart = is_uart
         self.echo = True
         self.watching = False
         self.typed = b""  # the line so far, up to its limit
@@ -37,8 +38,10 @@ class Link:
         self._previous = 0
 
     def write(self, data: bytes) -> None:
+        """A UART takes what its buffer holds, and always drains; USB that nobody reads does not."""
         while data:
-            data = data[self._sink.write(data) or 0 :]  # a UART takes what its buffer holds
+            sent = self._sink.write(data)
+            data = data[sent or 0 :] if self._is_uart else b""
 
     def say(self, line: str, more: Any = ()) -> None:
         """Send a line; the words of `more` are added one by one, as a history may be 10 KB."""

@@ -24,10 +24,8 @@ def set_cpu(app: App) -> None:
 
 
 def open_uart(app: App) -> None:
-    """Open, move or close the second link. What waits on it is kept."""
+    """Open, move or close the second link. Lines that wait on it are void."""
     values = app.settings
-    if app.link and app.link is not app.links[0]:
-        raise Refused("setting", "that would cut this link off; change it over USB")
     if len(app.links) > 1:
         link = app.links.pop()
         app.poller.unregister(link.pollable)
@@ -46,7 +44,7 @@ def open_uart(app: App) -> None:
         )
     except (ValueError, OSError) as error:
         raise Refused("setting", "uart %s cannot be opened: %s" % (values["uart"], error))
-    app.links.append(Link(uart, uart, uart))
+    app.links.append(Link(uart, uart, uart, True))
     app.poller.register(uart, select.POLLIN)
 
 

@@ -54,6 +54,8 @@ def undo(app: App, args: str) -> Task:
         plies = 1
     else:
         plies = (0 if game.verdict else 2) if game.persons_turn() else 1
+    if plies > played and game.start != game.usual_start:
+        plies = played  # after `setup`, the person may have made the other side's move
     if plies > played:
         raise Refused("undo", "you have no move to take back; `undo 1` takes back the machine's")
     game.moves = game.moves[: played - plies]

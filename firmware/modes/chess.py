@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _PLAIN_MOVE = const(0xFFFF)  # a reported move, without the kind that it promotes to
 _ELBOW_ROOM = const(6144)
+_SCHEMA_ROOM = const(40 * 1024)  # for changing a machine's settings
+_ROBOT_ROOM = const(72 * 1024)  # for those, and then the code of a machine
 _LONGEST_PONDER_MS = const(120_000)
 
 
@@ -58,8 +60,15 @@ class Chess(ChessRules):
             self.app.say("note memory the heap has room for a hash of only %d KB" % engine.hash_kb)
 
     def release(self) -> None:
+        if not self._claimed:
+            return
         self._claimed = None
         self.engine.resize(0)
+        gc.collect()
+        if gc.mem_free() < (
+            _ROBOT_ROOM if self.app.settings["profile"] == "none" else _SCHEMA_ROOM
+        ):
+            self.engine.configure(0, False)  # on a small heap the network must go too
 
     def spare(self) -> int:
         return self.engine.spare_bytes()

@@ -73,6 +73,8 @@ def test_setup_keeps_the_sides_and_starts_no_search(bare):
     assert not only("move", said)
     assert only("move", bare.ok("e8g8")) == ["e8g8 Rg8"]
     assert len(only("move", bare.ok("Kb1"))) == 2
+    play(bare, "undo undo")
+    assert history(bare) == []
 
 
 def test_after_a_result_only_queries_and_undo_are_taken(bare):
@@ -213,6 +215,15 @@ def test_clocks_count_thought_and_increment_but_not_travel(machine):
     assert machine.report().seconds - before > 3
     white, black, running = clock_of(machine)
     assert (round(white, -3), round(black, -3), running) == (62000, 52000, "white")
+
+
+def test_no_clock_runs_after_halt_until_resume(bare):
+    bare.ok("set clock 30")
+    bare.ok("e4")
+    bare.ok("halt")
+    assert not only("result", bare.ok("sim wait 31000"))
+    bare.ok("resume")
+    assert clock_of(bare)[2] == "white"
 
 
 @pytest.mark.parametrize(("rook", "result"), [("r", "0-1 time"), ("1", "1/2-1/2 time")])

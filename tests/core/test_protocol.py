@@ -79,6 +79,13 @@ def test_stop_ends_a_search_with_a_move_and_later_searches_run_in_full(bare):
     assert " nodes 3000 " in bare.reply()[-3]
 
 
+def test_stop_ends_every_kind_of_long_command(bare):
+    for line in ("perft 8", "evals infinite", "analyse depth 99", "bench"):
+        bare.write(line.encode() + b"\nstop\n")
+        assert closings(bare, 2) == ["ok", "ok"]
+    assert bare.value("fen") == chess.STARTING_FEN
+
+
 def test_halt_closes_all_that_waited_and_leaves_the_position(bare):
     bare.write(b"analyse infinite moves e4 e5\n")
     bare.read_until("info depth 3")
@@ -163,6 +170,7 @@ def test_each_link_has_its_own_echo_and_gets_its_own_closings(simulate):
         assert board.reply()[-1] == "ok"
         assert re.fullmatch(r"stop\r\nmove \S+ \S+\r\nok\r\n", read_uart(uart.fileno(), b"ok\r\n"))
 
-        uart.write(b"set uart off\r")
-        assert "error setting" in read_uart(uart.fileno(), b"error.*\n")
-        assert board.value("get uart") == "0"
+        for line in (b"set uart off\r", b"set cpu_mhz 200\r"):
+            uart.write(line)
+            assert "error setting" in read_uart(uart.fileno(), b"error.*\n")
+        assert (board.value("get uart"), board.value("get cpu_mhz")) == ("0", "125")

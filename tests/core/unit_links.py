@@ -18,7 +18,7 @@ class Wire:
 
 def typed(data):
     wire = Wire()
-    link = Link(None, None, wire)
+    link = Link(None, None, wire, True)
     for byte in data:
         line = link.receive(byte)
         if line:
@@ -34,6 +34,12 @@ def taken(link):
         except Refused as error:
             lines.append("error " + error.code)
     return lines
+
+
+def test_usb_that_nobody_reads_does_not_hold_the_firmware_up():
+    wire = Wire()
+    Link(None, None, wire).say("move e2e4 e4")
+    equal(wire.sent, b"mov")
 
 
 def test_any_line_end_ends_one_line_and_blank_lines_are_ignored():
