@@ -99,11 +99,13 @@ def main() -> int:
     parser.add_argument("--keys", type=int, default=40)
     args = parser.parse_args()
     first, ready = [], []
+    before = os.times()
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(args.starts):
             with terminal(folder, "play") as screen:
                 first.append(screen.ms_until("Help"))
                 ready.append(screen.ms_until("Your move"))
+        cpu = sum(os.times()[2:4]) - sum(before[2:4])
         with terminal(folder, "play") as screen:
             screen.ms_until("Your move")
             screen.type("go infinite\r")
@@ -123,6 +125,7 @@ def main() -> int:
         report("a key while the gantry moves", moving, KEY_MS),
         report("the first game of a 100 MB file", [opened], FIRST_SCREEN_MS),
     ]
+    print(f"CPU time from start to quit, with the simulator's: {1000 * cpu / args.starts:.0f} ms")
     print(f"load average {os.getloadavg()[0]:.1f}")
     return 0 if all(met) else 1
 
