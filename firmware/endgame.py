@@ -1,18 +1,22 @@
 """Perfect play of king and rook against king, from tables that stay in flash.
 
-A table holds four bits for each position in which the lone king is to move:
+A table holds a byte for each position in which the lone king is to move: the moves that the rook's
+side then needs to force its goal, or NEVER. The goal of rook-mate.bin is mate; that of
+rook-steer.bin is a position that Torres's rules win.
 
-    "KRK", version 1, then entry [king][rook][lone king], the even entry in the low bits
+    "KRK", version 1
+    for each [king][lone king's rank]: the offset of its block, 16 bits, little-endian
+    the blocks: zlib streams of 512 entries, [lone king's file][rook]
 
 Squares count a1, b1 ... h8. The board is mirrored to put the rook's king on files a to d, so that
 king counts a1 ... d1, a2 ...; the mate table is also mirrored to put it on ranks 1 to 4.
 
-    rook-mate.bin    moves until mate, 1 to 15; 0 for mate, a draw or 16, which the board can tell
-    rook-steer.bin   1 + White's moves until Torres's rules apply; 0 for too many, or never
-
 tools/rook_tables.py makes both. Without pawns the colours are alike.
 """
 
+import io
+
+import deflate
 import storage
 from chess0x88 import ROOK, move_from, move_to
 from errors import Refused
@@ -25,8 +29,8 @@ if TYPE_CHECKING:
     from chess0x88 import Board
 
 _HEADER = b"KRK\x01"
-_BYTES_PER_KING_RANK = const(4 * 64 * 32)
-_LONGEST_DEFENCE = const(16)
+_BLOCK_BYTES = const(512)
+NEVER = const(255)
 
 
 class Table:
@@ -34,16 +38,15 @@ class Table:
 
     def __init__(self, name: str, king_ranks: int) -> None:
         self._king_ranks = king_ranks
-        path = storage.asset("data/rook-%s.bin" % name)
-        damaged = Refused("storage", "%s is missing or damaged; flash the firmware again" % path)
+        self._path = storage.asset("data/rook-%s.bin" % name)
+        self._number, self._block = -1, b""  # the last block read; all the rook's moves share one
         try:
-            self._file = file = open(path, "rb")
+            self._file = open(self._path, "rb")
         except OSError:
-            raise damaged
-        size = len(_HEADER) + king_ranks * _BYTES_PER_KING_RANK
-        if file.read(len(_HEADER)) != _HEADER or file.seek(0, 2) != size:
-            file.close()
-            raise damaged
+            raise self._damaged()
+        if self._file.read(len(_HEADER)) != _HEADER:
+            self._file.close()
+            raise self._damaged()
 
     def __enter__(self) -> "Table":
         return self
@@ -62,10 +65,27 @@ class Table:
                 rook = (origin + target) // 2
         mirror = (0x07 if king & 4 else 0) | (0x70 if king >> 4 >= self._king_ranks else 0)
         king, rook, lone = king ^ mirror, rook ^ mirror, lone ^ mirror
-        index = (king >> 2 | king & 3) << 12 | (rook + (rook & 7)) << 5 | (lone + (lone & 7)) >> 1
-        self._file.seek(len(_HEADER) + (index >> 1))
-        pair: int = self._file.read(1)[0]
-        return pair >> 4 if index & 1 else pair & 15
+        number = (king >> 2 | king & 3) << 3 | lone >> 4
+        if number != self._number:
+            self._number, self._block = number, self._read_block(number)
+        return self._block[(lone & 7) << 6 | (rook + (rook & 7)) >> 1]
+
+    def _read_block(self, number: int) -> bytes:
+        file = self._file
+        try:
+            file.seek(len(_HEADER) + 2 * number)
+            file.seek(int.from_bytes(file.read(2), "little"))
+            packed = io.BytesIO(file.read(_BLOCK_BYTES))  # deflate would read the file bytewise
+            # Asking for a byte too many reaches the stream's end, where its checksum is tested.
+            block: bytes = deflate.DeflateIO(packed, deflate.ZLIB).read(_BLOCK_BYTES + 1)
+        except (OSError, EOFError):
+            raise self._damaged()
+        if len(block) != _BLOCK_BYTES:
+            raise self._damaged()
+        return block
+
+    def _damaged(self) -> Refused:
+        return Refused("storage", "%s is missing or damaged; flash the firmware again" % self._path)
 
 
 def covers(board: Board) -> bool:
@@ -98,20 +118,9 @@ def _attacks(board: Board, table: Table) -> Generator[int, None, list[tuple[int,
     ranked = []
     for move in board.legal_moves():
         left = table.after(move, king, rook, lone)
-        ranked.append((left + 1 if left else _look(board, move), move))
+        ranked.append((0 if left == NEVER else left + 1, move))
         yield 0
     return sorted(ranked, key=lambda entry: (not entry[0], entry))
-
-
-def _look(board: Board, move: int) -> int:
-    """`mate` for a move that the table gives 0 for."""
-    board.make(move)
-    replies, check = board.legal_moves(), board.in_check()
-    takes_rook = any([board.piece_at(move_to(reply)) for reply in replies])
-    board.unmake()
-    if not replies:
-        return 1 if check else 0
-    return 0 if takes_rook else _LONGEST_DEFENCE + 1
 
 
 def _defences(board: Board, table: Table) -> Generator[int, None, list[tuple[int, int]]]:

@@ -191,7 +191,7 @@ def _check_room(
     replaced = {*plan.remove, *plan.write} & set(present)
     old = [math.ceil(present[name].size / block_bytes) for name in replaced]
     # A file's old copy stays until its new one is whole; a folder takes two blocks.
-    needed = sum(new) - sum(old) + max(new) + 2 * len(plan.make_folders) + _SPARE_BLOCKS
+    needed = sum(new) - sum(old) + max(old, default=0) + 2 * len(plan.make_folders) + _SPARE_BLOCKS
     if needed > free:
         raise Problem(
             f"the board's flash is {(needed - free) * block_bytes // 1024} KB too full",

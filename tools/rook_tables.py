@@ -5,6 +5,9 @@ firmware/endgame.py describes the files.
 """
 
 import argparse
+import itertools
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +20,7 @@ Moves = NDArray[np.uint8]
 
 NEVER = 255
 _HEADER = b"KRK\x01"  # the last byte is the version
+_WINDOW_BITS = 9  # the board needs a buffer of this size to inflate a block
 
 _KING, _ROOK, _LONE = np.indices((64, 64, 64))
 _ROOK_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -97,21 +101,26 @@ class Ending:
         return self.solve(domain, np.zeros_like(domain))
 
 
-def pack(nibbles: Moves, king_ranks: int) -> bytes:
-    """A table's file, for the white king on files a to d of the first `king_ranks` ranks."""
-    kept = nibbles.reshape(8, 8, 64, 64)[:king_ranks, :4].reshape(-1, 2)
-    assert kept.max() < 16
-    return _HEADER + (kept[:, 0] | kept[:, 1] << 4).tobytes()
+def blocks(moves: Moves, king_ranks: int) -> list[bytes]:
+    """A table's blocks, for the white king on files a to d of the first `king_ranks` ranks."""
+    kept = moves.reshape(8, 8, 64, 64)[:king_ranks, :4].swapaxes(2, 3)
+    return [block.tobytes() for block in kept.reshape(-1, 8 * 64)]
 
 
-def tables(ending: Ending) -> dict[str, bytes]:
-    """The files by name. What needs more than four bits is stored as 0, like the unreachable."""
-    to_mate = ending.moves_to_mate()[1]
-    to_domain = ending.moves_to_torres_domain()[1]
+def tables(ending: Ending) -> dict[str, list[bytes]]:
+    """The blocks of each file, by its name."""
     return {
-        "rook-mate.bin": pack(to_mate * (to_mate < 16), king_ranks=4),
-        "rook-steer.bin": pack((to_domain + 1) * (to_domain < 15), king_ranks=8),
+        "rook-mate.bin": blocks(ending.moves_to_mate()[1], king_ranks=4),
+        "rook-steer.bin": blocks(ending.moves_to_torres_domain()[1], king_ranks=8),
     }
+
+
+def pack(table: list[bytes]) -> bytes:
+    """Compressed, so that a Pico W's 848 KB keep room for a user's networks."""
+    streams = [zlib.compress(block, level=9, wbits=_WINDOW_BITS) for block in table]
+    first = len(_HEADER) + 2 * len(streams)
+    offsets = itertools.accumulate(map(len, streams[:-1]), initial=first)
+    return _HEADER + struct.pack(f"<{len(streams)}H", *offsets) + b"".join(streams)
 
 
 def main() -> None:
@@ -119,7 +128,8 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=paths.FIRMWARE / "data")
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    for name, data in tables(Ending()).items():
+    for name, table in tables(Ending()).items():
+        data = pack(table)
         (folder / name).write_bytes(data)
         print(f"{folder / name}: {len(data):,} bytes")
 

@@ -58,7 +58,6 @@ def choose(board: Board) -> Generator[int, None, tuple[str, int]]:
     ways = []
     with endgame.Table("steer", 8) as table:
         for move in moves:
-            if distance := table.after(move, king, rook, lone):
-                ways.append((distance, move))
+            ways.append((table.after(move, king, rook, lone), move))
             yield 0
     return "steer", min(ways)[1]

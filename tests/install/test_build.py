@@ -4,6 +4,7 @@ import os
 import pytest
 
 from mcuchess import build, mpyfile
+from tools.pico import filesystem
 
 KERNEL = "import micropython\n@micropython.viper\ndef f(x: int) -> int:\n{}    return x\n"
 CREATE = "def create(app): pass\n"
@@ -103,6 +104,13 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
     make({"solver.py": "def later():\n  import search\n" + kernel(1500)}, "esp32")
     with pytest.raises(build.BuildError, match="mode four"):
         build.check_native_budget(build.native_bytes_by_mode(folder, make.source))
+
+
+def test_a_pico_w_holds_the_firmware_with_room_for_games_and_uploaded_networks(tmp_path):
+    files = build.contents(build.build("pico", tmp_path))
+    files |= {"user-octavius.net": bytes(49_192), "user-connect4.net": bytes(32_808)}
+    files |= {f"saved/{name}": bytes(4_000) for name in ("game.a", "game.b", "new")}
+    assert filesystem.used_bytes(filesystem.with_files(None, files)) <= 848 * 1024
 
 
 def test_the_mip_package_holds_every_file(make, tmp_path):

@@ -1,6 +1,8 @@
 """The automaton's moves, refereed by python-chess. `make measure-torres` tries every position."""
 
 import random
+import struct
+import zlib
 
 import chess
 import pytest
@@ -104,5 +106,8 @@ def test_every_runtime_reads_the_tables_alike(runtime, historic):
 def test_the_shipped_tables_are_what_the_tool_makes():
     ending = rook_tables.Ending()
     assert ending.white_to_move.sum() == 175_168
-    for name, data in rook_tables.tables(ending).items():
-        assert (paths.FIRMWARE / "data" / name).read_bytes() == data
+    for name, blocks in rook_tables.tables(ending).items():
+        # Block by block, as zlib's builds do not all compress alike.
+        for data in (paths.FIRMWARE / "data" / name).read_bytes(), rook_tables.pack(blocks):
+            offsets = struct.unpack_from(f"<{len(blocks)}H", data, 4)
+            assert [zlib.decompressobj().decompress(data[at:]) for at in offsets] == blocks

@@ -6,13 +6,10 @@ import chess
 import pytest
 
 from mcuchess.sim.client import SimBoard
+from tests.table.talk import said
 from tools.pico import Pico
 
 AFTER_FIRST_MOVE = "K7/8/1R6/8/8/8/8/4k3 b - - 1 1"
-
-
-def said(lines, word):
-    return [line.removeprefix(word + " ") for line in lines if line.startswith(word + " ")]
 
 
 def defend(send, after_each=lambda game: None):

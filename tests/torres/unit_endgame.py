@@ -49,14 +49,19 @@ def test_closing_the_task_restores_the_board():
     equal(fen.write(board, 1), position)
 
 
-def test_a_missing_short_or_later_table_is_refused():
+def test_a_missing_cut_damaged_or_later_table_is_refused():
+    with open(storage.asset("data/rook-mate.bin"), "rb") as file:
+        good = file.read()
+    second_block = good[6] | good[7] << 8  # the first one's checksum ends here
+    flipped = bytearray(good)
+    flipped[second_block - 1] ^= 1
     asset, storage.asset = storage.asset, lambda path: "table"
     try:
-        for content in (None, b"KRK\x01" + bytes(100), b"KRK\x02" + bytes(32768)):
+        for content in (None, good[:5], good[: second_block - 20], flipped, b"KRK\x02" + good[4:]):
             if content:
                 with open("table", "wb") as file:
                     file.write(content)
             with raises(Refused):
-                endgame.Table("mate", 4)
+                ranking("8/8/8/8/8/8/1R6/K6k w - -")
     finally:
         storage.asset = asset

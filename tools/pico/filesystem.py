@@ -34,6 +34,11 @@ def read_files(image: bytes) -> dict[str, bytes]:
     return files
 
 
+def used_bytes(image: bytes) -> int:
+    """The flash that the files take, in whole blocks and with littlefs's own tables."""
+    return _mount(UserContext(len(image)), image).used_block_count * _BLOCK_BYTES
+
+
 def _mount(flash: UserContext, image: bytes | None) -> LittleFS:
     filesystem = LittleFS(
         flash, mount=False, block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=256

@@ -9,8 +9,9 @@ import sys
 import time
 import traceback
 import types
+import zlib
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from mcuchess.sim.cpython import checking, pointers
 
@@ -65,6 +66,19 @@ class _Poll:
     ipoll = poll
 
 
+class _DeflateIO:
+    """Enough of `deflate.DeflateIO` to read the start of a zlib stream, once."""
+
+    def __init__(self, stream: BinaryIO, _format: int) -> None:
+        self._stream = stream
+
+    def read(self, count: int) -> bytes:
+        try:
+            return zlib.decompressobj().decompress(self._stream.read(), count)
+        except zlib.error as error:
+            raise OSError(error) from error
+
+
 def install(checked: bool) -> None:
     micropython = sys.modules["micropython"] = types.ModuleType("micropython")
     vars(micropython).update(
@@ -98,4 +112,6 @@ def install(checked: bool) -> None:
     vars(gc).update(mem_free=lambda: _FREE_HEAP, mem_alloc=_nothing, threshold=_nothing)
     vars(os).update(ilistdir=_ilistdir)
     vars(select).update(poll=_Poll)
+    deflate = sys.modules["deflate"] = types.ModuleType("deflate")
+    vars(deflate).update(DeflateIO=_DeflateIO, ZLIB=2)
     vars(sys).update(print_exception=_print_exception)
