@@ -140,6 +140,8 @@ class Console:
             return None
         if sensed and word == "illegal":
             return app.mode.refused(Refused("illegal", "that is not a legal move"))
+        if sensed and word == "new":
+            args = app.game.person  # pieces put back ask for another game like the last
         for group, words in GROUPS.items():
             if word in words and word in words.split():
                 if group != app.mode_name and group in MODES:

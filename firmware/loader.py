@@ -40,7 +40,7 @@ def pack(tightly: bool) -> None:
 
 
 class Borrowed:
-    """Drops every module that is first imported inside the block, or with `keep` keeps them."""
+    """Drops every module first imported inside the block; with `keep`, only if the block fails."""
 
     def __init__(self, keep: bool = False) -> None:
         self._keep = keep
@@ -54,7 +54,7 @@ class Borrowed:
         for name in list(sys.modules):
             if name in self._before or name in _kept:
                 continue
-            if self._keep:
+            if self._keep and not exception[0]:
                 keep(name)
                 continue
             del sys.modules[name]

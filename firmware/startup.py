@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from app import App
 
+_ROOM_FOR_COMMANDS = 14 * 1024  # beside this module and its helpers, which are dropped
+
 
 def run(app: App) -> None:
     notes: list[str] = []
@@ -61,6 +63,8 @@ def _try(notes: list[str], otherwise: str, step: Any, *args: Any) -> bool:
         step(*args)
     except Refused as error:
         notes.append("%s %s; %s" % (error.code, error.text, otherwise))
+    except MemoryError:
+        notes.append("memory this board's heap is too small for that; " + otherwise)
     except Exception as error:
         notes.append("internal %r; %s" % (error, otherwise))
     else:
@@ -95,7 +99,11 @@ def _create_mode(app: App, name: str) -> None:
     gc.collect()
     app.mode_name = name
     with Borrowed(keep=True):
-        app.mode = module("modes." + name).create(app)
+        mode = module("modes." + name).create(app)
+        gc.collect()
+        if name != "chess" and gc.mem_free() < _ROOM_FOR_COMMANDS:
+            raise MemoryError
+    app.mode = mode
     app.game = Game(app.mode)
     parts.reset_clock(app)
 
