@@ -58,7 +58,7 @@ class Automaton:
     """The firmware's mode in a process of its own."""
 
     def __init__(self, style: str, runtime: str | None = None) -> None:
-        command = script_command(_PROBE, style, runtime=runtime, heap_mb=1)  # a small heap is quick
+        command = script_command(_PROBE, style, runtime=runtime)
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1)
         self._outcomes: dict[Position, Outcome | None] = {}

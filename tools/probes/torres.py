@@ -2,6 +2,8 @@
 
 import sys
 
+import boardtables  # noqa: F401 (kept loaded: the mode would compile these for each position)
+import fen  # noqa: F401
 from modes import Limits
 from modes.torres import Torres
 
