@@ -30,6 +30,12 @@ class ConnectFour(Mode):
         self._grid = self.search.grid
         self._players = Players(self.search, self.network)
 
+    def claim(self) -> None:
+        self.search.claim()
+
+    def release(self) -> None:
+        self.search.release()
+
     def spare(self) -> int:
         return len(self.network.weights) + len(self.search.table)
 

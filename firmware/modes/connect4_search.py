@@ -5,6 +5,7 @@ the negative, and anything between is a guess or a draw. Inside the kernels ever
 added, so 0 can mean "none yet". The hash table holds whole keys, so a proof is never a collision.
 """
 
+import gc
 import time
 
 import micropython
@@ -43,6 +44,7 @@ _TOP_SCORE = const(_EVEN + WIN + 42)  # less the discs played: a win; 2 * _EVEN 
 _ROOT = const(3)  # the count at which the search began
 _PROVING = const(4)  # 1: the horizon scores as a draw, so only proofs tell moves apart
 _RESULT = const(5)  # the root's score, once it is known
+_ENTRIES = const(6)  # in the table
 
 # A frame for each count follows the grid. Its fields are 16 bits.
 _ALPHA = const(0)
@@ -56,8 +58,10 @@ _MOVES = const(7)  # those moves, as order << 3 | column, the most promising las
 _FRAME_BITS = const(5)
 
 # A table entry is three words: the two keys, then  score:14 | depth:6 | bounds:2 | column:3.
-_ENTRY_BITS = const(11)
-_TABLE_WORDS = const(3 << _ENTRY_BITS)
+_ENTRY_BYTES = const(12)
+_MOST_ENTRIES = const(2048)
+_FEWEST_ENTRIES = const(64)
+_RESERVE = const(18 * 1024)  # of heap left free, for the code that commands load
 _AT_LEAST = const(8)
 _AT_MOST = const(16)
 _FIRST_IN_ORDER = const(1000)
@@ -111,7 +115,7 @@ def _enter(slots: ptr32, table: ptr32) -> int:
 
     # The table. A proof holds whatever depth found it.
     mixed = (slots[_KEYS] * 0x278DDE6D + slots[_KEYS + 1] * 0x1A827999) & 0x3FFFFFFF
-    entry = 3 * (mixed >> (30 - _ENTRY_BITS))
+    entry = 3 * ((mixed >> 15) * slots[_ENTRIES] >> 15)
     first = 7
     if table[entry] == slots[_KEYS] and table[entry + 1] == slots[_KEYS + 1]:
         known = table[entry + 2]
@@ -189,9 +193,10 @@ def _advance(state, table, budget: int) -> int:  # type: ignore[no-untyped-def]
 
 
 @micropython.viper
-def _clear(slots: ptr32, table: ptr32, proving: int):  # type: ignore[no-untyped-def]
+def _clear(slots: ptr32, table: ptr32, entries: int, proving: int):  # type: ignore[no-untyped-def]
     slots[_PROVING] = proving
-    for index in range(_TABLE_WORDS):
+    slots[_ENTRIES] = entries
+    for index in range(3 * entries):
         table[index] = 0
 
 
@@ -211,9 +216,27 @@ class Exhausted(Exception):
 
 class Search:
     def __init__(self, stopping: Callable[[], bool]) -> None:
-        self.table: Any = bytearray(4 * _TABLE_WORDS)
         self.grid = Grid((CELLS + 1) << _FRAME_BITS)
         self._stopping = stopping
+        self.release()
+
+    def release(self) -> None:
+        """Give the table back to the heap. The search still works, slowly, on one entry."""
+        self.table: Any = bytearray(_ENTRY_BYTES)
+
+    def claim(self) -> None:
+        """Take the full table, or as much of it as a small heap can spare."""
+        if len(self.table) > _ENTRY_BYTES:
+            return
+        gc.collect()
+        entries = max(_FEWEST_ENTRIES, (gc.mem_free() - _RESERVE) // _ENTRY_BYTES)
+        entries = min(entries, _MOST_ENTRIES)
+        while entries:
+            try:
+                self.table = bytearray(entries * _ENTRY_BYTES)
+                return
+            except MemoryError:
+                entries //= 2
 
     def begin(self, limits: Limits, proving: bool = False) -> None:
         """Start a budget, and forget all earlier searches, so equal nodes give equal moves."""
@@ -221,7 +244,7 @@ class Search:
         self._limits = limits
         self._proving = proving
         self.nodes = 0
-        _clear(self.grid.state, self.table, proving)
+        _clear(self.grid.state, self.table, len(self.table) // _ENTRY_BYTES, proving)
 
     def elapsed_ms(self) -> int:
         return time.ticks_diff(time.ticks_ms(), self._started)

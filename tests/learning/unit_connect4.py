@@ -5,6 +5,7 @@ from modes import Limits
 from modes.connect4_search import INFINITY, WIN, Search
 
 SEARCH = Search(lambda: False)
+SEARCH.claim()
 GRID = SEARCH.grid
 
 
@@ -100,6 +101,15 @@ def test_search_and_solver_agree_with_plain_minimax():
         equal(GRID.count(), discs)
         verdicts.add(verdict)
     equal(len(verdicts), 3)
+
+
+def test_a_table_of_one_entry_changes_no_verdict():
+    cramped = Search(lambda: False)
+    cramped.grid = GRID
+    dice = Dice(5)
+    for discs in range(28, 34):
+        tense_game(dice, discs)
+        equal(finish(cramped.solve(Limits())), finish(SEARCH.solve(Limits())))
 
 
 def test_the_solver_keeps_to_its_node_limit():

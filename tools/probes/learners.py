@@ -65,6 +65,7 @@ def solve(nodes: int) -> Any:
 
 listener = Listener()
 mode = module("modes." + sys.argv[1]).create(listener)
+mode.claim()
 while request := sys.stdin.readline():
     name, *arguments = json.loads(request)
     print(json.dumps(globals()[name](*arguments)))
