@@ -56,7 +56,10 @@ class _Relay:
             self._listening.wait(REBOOT_SECONDS)
             if link.lost:
                 return
-            if line.endswith(CTRL_C) or (self._at_repl and line.strip() == CTRL_D):
+            restarts = self._at_repl and line.strip() == CTRL_D
+            if restarts:
+                link.drain()  # It acts at once, and would overtake the lines before it.
+            if restarts or line.endswith(CTRL_C):
                 self._listening.clear()
                 link.send_control(line.strip()[-1:])
                 continue
