@@ -7,7 +7,7 @@ from tools.pico import Pico
 
 pytestmark = pytest.mark.pico
 
-LIFT, MAGNET = 6, 7
+LIFT, MAGNET, BUZZER = 6, 7, 21
 
 
 @pytest.mark.parametrize("profile", ["cornell", "corexy"])
@@ -39,7 +39,8 @@ def assert_all_off_within_50_ms(pico):
     pico.run(0.05)
     pico.edges()
     pico.run(0.2)
-    assert (pico.level(LIFT), pico.level(MAGNET), pico.edges()) == (0, 0, [])
+    late = [edge for edge in pico.edges() if edge.pin != BUZZER]  # it asks for the dropped piece
+    assert (pico.level(LIFT), pico.level(MAGNET), late) == (0, 0, [])
 
 
 def test_halt_stops_everything(carrying):
