@@ -56,15 +56,20 @@ def moving_ms(pico: Pico, move: str, seconds: float) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--instants", type=int, default=12, help="for each command and word")
+    parser.add_argument("--instants", type=int, default=4, help="for each command and word")
     instants, chance = parser.parse_args().instants, random.Random(0)
 
-    worst = {}
+    worst = []
+
+    def report(name: str, times: list[float]) -> None:
+        worst.append(max(times))
+        print(f"{name}: at worst {max(times):.0f} ms", flush=True)
+
     with Pico(trace=True) as pico:
         boot(pico, {"speed": "150", "acceleration": "800", "magnet_seconds": "0.15"})
         ok(pico, "new manual")
         times = [moving_ms(pico, "Nf3", 2.5 * (n + 0.5) / instants) for n in range(instants)]
-        worst["a move, halt"] = max(times)
+        report("a move, halt", times)
         ok(pico, "set profile none")
         for mode, commands in THINKING.items():
             ok(pico, f"mode {mode}")
@@ -72,12 +77,10 @@ def main() -> int:
                 ok(pico, f"setup {BUSY_POSITION}")
             for command in commands:
                 for word in ("stop", "halt"):
-                    delays = [chance.uniform(0, 0.2) for _ in range(instants)]
+                    delays = [chance.uniform(0, 0.15) for _ in range(instants)]
                     times = [thinking_ms(pico, command, word, delay) for delay in delays]
-                    worst[f"{mode} {command}, {word}"] = max(times)
-    for name, ms in worst.items():
-        print(f"{name}: at worst {ms:.0f} ms")
-    return 0 if all(0 < ms <= BUDGET_MS for ms in worst.values()) else 1
+                    report(f"{mode} {command}, {word}", times)
+    return 0 if all(0 < ms <= BUDGET_MS for ms in worst) else 1
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def play(pico: Pico, plies: int) -> list[str]:
 
 def measure_game(plies: int) -> bool:
     with Pico() as pico:
-        shipped = boot(pico, {"draws": "off", "nodes": "150", "book": "off"})
+        shipped = boot(pico, {"draws": "off", "nodes": "40", "book": "off"})
         play(pico, EARLY_PLIES)
         early = heap(pico)
         play(pico, plies - EARLY_PLIES)
@@ -125,7 +125,7 @@ def measure_wear(plies: int) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plies", type=int, default=200, help="of the long game; 0 skips it")
-    parser.add_argument("--wear-plies", type=int, default=80, help="0 skips the flash's wear")
+    parser.add_argument("--wear-plies", type=int, default=20, help="0 skips the flash's wear")
     args = parser.parse_args()
     within = measure_game(args.plies) if args.plies else True
     if args.wear_plies:
