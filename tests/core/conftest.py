@@ -1,4 +1,9 @@
+import shutil
+
 import pytest
+
+from mcuchess.paths import FIRMWARE
+from mcuchess.sim import runtimes, simulator
 
 QUICK = {"nodes": 200, "book": "off"}
 
@@ -12,3 +17,16 @@ def bare(simulate):
 @pytest.fixture
 def machine(simulate):
     return simulate("cornell", settings=QUICK)
+
+
+@pytest.fixture
+def use_firmware_copy(tmp_path, monkeypatch):
+    """Call it for a copy of the firmware to change; boards made after that run the copy."""
+
+    def use():
+        copy = shutil.copytree(FIRMWARE, tmp_path / "firmware")
+        monkeypatch.setattr(simulator, "FIRMWARE", copy)
+        monkeypatch.setattr(runtimes, "FIRMWARE", copy)
+        return copy
+
+    return use

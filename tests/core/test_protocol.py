@@ -11,6 +11,14 @@ from mcuchess.paths import CHECKOUT, FIRMWARE
 from tests.core.talk import assert_table_shows_game, closings, history, only, refusal
 
 UART = {"uart": 0, "uart_tx_pin": 0, "uart_rx_pin": 1}
+BUGGY_COMMAND = """
+def board(app, args):
+    app.unfinished = app.robot.gantry.travel([(200, 200)])  # kept, so that it does not clean up
+    while not app.robot.gantry.coils:
+        yield next(app.unfinished)
+    app.say("coils " + " ".join(app.robot.gantry.coils))
+    raise ValueError
+"""
 
 
 def read_uart(port, until):
@@ -155,6 +163,18 @@ def test_ctrl_c_switches_the_coils_off_and_leaves_to_the_repl(simulate):
     board.read_until("KeyboardInterrupt")
     board.write(b"sim report\n")
     assert board.read_until(">>> sim report")[-1].endswith("coils off")
+
+
+def test_a_bug_in_mid_travel_switches_the_coils_off_and_the_console_goes_on(
+    simulate, use_firmware_copy
+):
+    with open(use_firmware_copy() / "commands" / "position.py", "a") as commands:
+        commands.write(BUGGY_COMMAND)
+    board = simulate("cornell")
+    said = board.send("board")
+    assert "coils solenoid" in said and said[-1].startswith("error internal ValueError")
+    assert board.report().coils == "off"
+    assert refusal(board, "e4") == "locked"
 
 
 def test_each_link_has_its_own_echo_and_gets_its_own_closings(simulate):

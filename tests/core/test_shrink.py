@@ -1,10 +1,6 @@
 """The rewrite that `make build` applies must leave the firmware doing the same."""
 
-import shutil
-
 from mcuchess import shrink
-from mcuchess.paths import FIRMWARE
-from mcuchess.sim import simulator
 from tests.core.talk import assert_table_shows_game
 
 BASE = """
@@ -44,16 +40,14 @@ def transcript(board):
     return [line for line in said if not line.startswith(("info", "note"))]
 
 
-def test_the_shrunk_firmware_says_and_does_the_same(simulate, tmp_path, monkeypatch):
+def test_the_shrunk_firmware_says_and_does_the_same(simulate, use_firmware_copy):
     options = {"settings": {"nodes": 200, "seed": 1}}
     expected = transcript(simulate("corexy", **options))
     assert not [line for line in expected if line.startswith("error internal")]
 
-    copy = shutil.copytree(FIRMWARE, tmp_path / "firmware")
+    copy = use_firmware_copy()
     sources = {path: path.read_text(encoding="utf-8") for path in copy.rglob("*.py")}
     shared = shrink.shared_names(sources.values())
     for path, source in sources.items():
         path.write_text(shrink.shrink(source, shared), encoding="utf-8")
-    monkeypatch.setattr(simulator, "FIRMWARE", copy)
-    monkeypatch.setattr(simulator.runtimes, "FIRMWARE", copy)
     assert transcript(simulate("corexy", **options)) == expected

@@ -1,0 +1,35 @@
+"""What only the real interpreter shows: its heap, its flash, its soft reset and its UART."""
+
+import pytest
+
+from tools.measure.memory import BUDGET, heap, ok
+from tools.pico import Pico
+
+pytestmark = pytest.mark.pico
+
+NETWORK_BYTES = 49_000
+
+
+@pytest.fixture
+def pico():
+    with Pico() as board:
+        board.expect("^ready")
+        yield board
+
+
+def test_the_network_fits_beside_the_largest_machine(pico):
+    ok(pico, "set profile corexy")
+    pico.reset()
+    pico.expect("^ready")
+    ok(pico, "setup 4k3/8/8/8/8/8/8/4K2R w K -")
+    figures = heap(pico)
+    assert figures["held"] <= BUDGET and figures["spare"] > NETWORK_BYTES + 16 * 1024
+
+
+def test_a_game_on_the_uart_outlasts_a_change_of_mode_and_a_power_cut(pico):
+    ok(pico, "set uart 0")
+    for line in ("mode torres", "Kd1"):
+        assert pico.command(line, link="uart0")[-1] == "ok"
+    pico.reset()
+    assert pico.expect("^ready", link="uart0")[-1].endswith("mode torres")
+    assert pico.command("history", link="uart0")[0].split()[:3] == ["history", "b7b6", "e1d1"]
