@@ -83,21 +83,11 @@ def test_jogs_too_small_for_a_step_add_up(machine):
     assert carriage(board) == pytest.approx((-19, -20), abs=0.11)
 
 
-@pytest.mark.parametrize(
-    ("line", "code"),
-    [
-        ("jog", "argument"),
-        ("jog 1", "argument"),
-        ("jog 1 2 3", "argument"),
-        ("jog nan 0", "argument"),
-        ("jog 1e99 0", "argument"),
-        ("jog 431 0", "range"),
-        ("jog 0 -11", "range"),
-        ("home now", "argument"),
-    ],
-)
-def test_a_bad_jog_moves_nothing(board, line, code):
-    assert board.send(line)[-1].startswith(f"error {code} ")
+def test_a_bad_jog_moves_nothing(board):
+    for line in ("jog", "jog 1", "jog 1 2 3", "jog nan 0", "jog 1e99 0", "home now"):
+        assert board.send(line)[-1].startswith("error argument ")
+    for line in ("jog 431 0", "jog 0 -11"):
+        assert board.send(line)[-1].startswith("error range ")
     assert carriage(board) == (-20, -20)
     assert board.ok("jog 0 0") == ["position -20.00 -20.00"]
 
