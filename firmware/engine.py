@@ -7,7 +7,7 @@ import gc
 import math
 from time import ticks_diff, ticks_ms
 
-import evaluate
+import exchange
 import loader
 import search
 from chess0x88 import Board
@@ -39,6 +39,7 @@ _SCORE = const(9)
 _HISTORY = const(5100)
 _VALUES = const(10236)
 _LOGS = const(10252)
+_REPLIES = const(10316)
 _FRAMES = const(10524)
 _FRAME_SIZE = const(256)
 _RESCAN = const(8)
@@ -55,7 +56,8 @@ _ENTRY_BYTES = const(8)
 _RESERVE_KB = const(24)  # of heap left free, for the code that commands load
 _SLICE_NODES = const(64)  # about 8 ms on a Pico
 _SLICE_MS = const(12)
-_ASPIRATION = const(25)
+_OVERHEAD_MS = const(100)
+_ASPIRATION = const(14)
 _LINE_PLIES = const(8)
 
 
@@ -73,9 +75,12 @@ def mate_in(score: int) -> int:
 
 
 def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0) -> int:
-    """A share of the clock that always leaves some of it, even if this is the control's last."""
+    """A share of the clock that always leaves some of it, even if this is the control's last.
+
+    Up to _OVERHEAD_MS of it is kept back for what a Pico does around the search.
+    """
     share = remaining_ms // min(moves_to_go or 25, 25) + increment_ms * 3 // 4
-    return max(1, min(share, remaining_ms // 2 - 100))
+    return max(1, min(share, remaining_ms // 2) - min(_OVERHEAD_MS, share // 2))
 
 
 class Engine:
@@ -87,10 +92,10 @@ class Engine:
         self.hash_kb = 0
         self.nodes = 0
         self._table: Any = bytearray(_ENTRY_BYTES)
-        self._judge: Any = evaluate.tables
+        self._judge: Any = None
         self._weights: Any = None
-        board.state[_VALUES : _VALUES + 14] = evaluate.VALUES
-        for n in range(2, 256):
+        board.state[_VALUES : _VALUES + 14] = exchange.VALUES
+        for n in range(2, 64):
             board.state[_LOGS + n] = int(16 * math.log(n))
         self.clear()
 
@@ -136,6 +141,7 @@ class Engine:
             self._table[at : at + len(blank)] = blank
         for at in range(_HISTORY, _HISTORY + 2 * 768, 256):
             self.board.state[at : at + 256] = b"\x00\x20" * 128  # half of the highest count
+        self.board.state[_REPLIES : _REPLIES + 128] = bytes(128)
         self.board.put(_ENTRIES, self.hash_kb * 1024 // _ENTRY_BYTES)
         self.board.put(_AGE, 0)
 
@@ -178,8 +184,10 @@ class Engine:
                 if ticks_diff(ticks_ms(), self._rested) >= _SLICE_MS:
                     yield 0
                     self._rested = ticks_ms()
-                    if self._stopping() or 0 < self._ms <= self.elapsed_ms():
+                    if self._stopping():
                         return None
+                if self.nodes and 0 < self._ms <= self.elapsed_ms():
+                    return None
                 budget = _SLICE_NODES
                 if self._node_limit and self._node_limit - self.nodes < budget:
                     budget = self._node_limit - self.nodes
@@ -301,7 +309,7 @@ class Engine:
         if self._weights is None:
             import weights
 
-            self._weights = weights.material()
+            self._judge, self._weights = weights.material()
         self.begin(bool)
         self.board.put(_SELECTIVE, 0)
         score = yield from self.probe(0 if captures_only else depth)

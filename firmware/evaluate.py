@@ -1,24 +1,12 @@
-"""The table evaluation, for boards short of memory, and the chase of a bare king."""
-
-import struct
+"""The table evaluation: piece-square tables in 3 KB, for boards short of memory."""
 
 import micropython
 from micropython import const
 
-# What pieces count for in exchanges and margins: halfwords by kind, from none to king.
-VALUES = struct.pack("<7H", 0, 100, 320, 330, 500, 950, 10000)
-
-# From chess0x88.py and search.py, which explain them.
-_PAWN = const(1)
-_KNIGHT = const(2)
-_BISHOP = const(3)
-_ROOK = const(4)
+# From chess0x88.py, which explains them.
 _BLACK_BIT = const(8)
-_PAWN_LIST = const(32)
 _SIDE = const(1)
 _BOARD = const(164)
-_LISTS = const(328)
-_VALUES = const(10236)
 _FRAMES = const(10524)
 _FRAME_SIZE = const(256)
 _ADDED = const(5)
@@ -40,8 +28,6 @@ _PHASE = const(34)
 _SUM_BIAS = const(0x100000)
 _PHASES = const(0x062220)  # a hex digit a kind, the pawn's lowest
 _FULL_PHASE = const(32)
-
-_SURE_WIN = const(1500)  # above anything that the other evaluations say of an undecided game
 
 
 @micropython.viper
@@ -83,41 +69,3 @@ def tables(slots: ptr32, ply: int, weights: ptr16) -> int:
     if slots[_SIDE]:
         score = 0 - score
     return (score >> 5) + weights[_TEMPO] - _BIAS
-
-
-@micropython.viper
-def mop_up(slots: ptr32, score: int) -> int:
-    """Correct the side to move's `score` when a king is bare.
-
-    Learnt weights say only that such a game is won. This says how to go on: drive the king to
-    the edge, or to the bishop's corner, and follow it. Too little material to mate scores 0.
-    """
-    board = ptr8(int(slots) + _BOARD)
-    lists = ptr8(int(slots) + _LISTS)
-    values = ptr16(int(slots) + _VALUES)
-    strong = 64 if lists[0] + lists[_PAWN_LIST] == 33 else 0
-    pawns = lists[strong + _PAWN_LIST] & 31
-    material = pawns * values[_PAWN]
-    kinds = shades = 0
-    for index in range(strong + 2, lists[strong] + 1):
-        square = lists[index]
-        kind = board[square] & 7
-        material += values[kind]
-        kinds |= 1 << kind
-        if kind == _BISHOP:
-            shades |= 1 << ((square ^ square >> 4) & 1)
-    if kinds < 1 << _ROOK and shades != 3 and kinds != 1 << _KNIGHT | 1 << _BISHOP:
-        return score if pawns or (lists[strong] & 31 > 3 and not shades) else 0
-
-    hunter = lists[strong + 1]
-    prey = lists[(strong ^ 64) + 1]
-    files = (hunter & 7) - (prey & 7)
-    ranks = (hunter >> 4) - (prey >> 4)
-    score = _SURE_WIN + material - 2 * (files * files + ranks * ranks)
-    files = 2 * (prey & 7) - 7
-    ranks = 2 * (prey >> 4) - 7
-    if kinds < 1 << _ROOK and shades != 3:
-        corner = files + ranks if shades & 1 else files - ranks
-        score += corner * corner * 2
-    score += 2 * (files * files + ranks * ranks)
-    return score if strong == slots[_SIDE] << 3 else 0 - score

@@ -1,7 +1,12 @@
 """Static exchange evaluation: what the captures on one square come to, without a search."""
 
+import struct
+
 import micropython
 from micropython import const
+
+# What pieces count for in exchanges and margins: halfwords by kind, from none to king.
+VALUES = struct.pack("<7H", 0, 100, 320, 330, 500, 950, 10000)
 
 # From chess0x88.py and search.py, which explain them.
 _PAWN = const(1)

@@ -13,9 +13,9 @@ Scores are for the side to move, and biased so that they are never negative:
 """
 
 import chess0x88
-import evaluate
 import exchange
 import micropython
+import mopup
 from micropython import const
 
 _ZERO = const(0x4000)
@@ -69,7 +69,8 @@ _SCORE = const(9)  # its score, or the root's when the search ends
 
 # The search's small tables.
 _VALUES = const(_SEARCH)  # by kind, 16 bits
-_LOGS = const(_VALUES + 16)  # by n, up to 255: 16 ln n
+_LOGS = const(_VALUES + 16)  # by n, up to 63: 16 ln n
+_REPLIES = const(_LOGS + 64)  # 16 bits: the quiet move that last refuted a move, by a hash of it
 
 # The search's words of a frame.
 _ALPHA = const(10)
@@ -84,7 +85,7 @@ _LIMIT = const(18)  # the end of the stage's moves
 _STAGE = const(19)
 _LAST_STAGE = const(20)
 _HASH_MOVE = const(21)
-_KILLER = const(22)  # two: the quiet moves that last cut off at this ply
+_KILLER = const(22)  # two: quiet moves that cut off at this ply, or against the last move
 _STATIC = const(24)  # the evaluation; 0 in check
 _IMPROVING = const(25)  # it is higher than two plies ago
 _PATIENCE = const(26)  # after this many moves, quiet ones must give check
@@ -124,18 +125,30 @@ _AT_MOST = const(2)
 _OWN = const(0x7E)  # shifted by a side: the set of its pieces
 _MOST_MOVES = const(280)  # room that a node may need on the move stack
 _HISTORY_MAX = const(0x3FFF)
+_REPLY_HASH = const(1237)
+
+# Two squares are near, within two files and ranks, if their difference plus either of these is on
+# the board.
+_NEAR_LOW = const(0x22)
+_NEAR_HIGH = const(0x55)
 
 # Margins, in centipawns and plies. `make measure-match` tries other values.
 _STATIC_CUT_DEPTH = const(6)
-_STATIC_CUT_MARGIN = const(70)
+_STATIC_CUT_MARGIN = const(90)
 _PASS_REDUCTION = const(3)
-_FUTILITY_BASE = const(60)
-_FUTILITY_MARGIN = const(80)
-_PATIENCE_BASE = const(3)
-_DELTA_MARGIN = const(150)
-_LOSS_PER_PLY = const(90)
-_REDUCTION_BASE = const(300)  # in 512ths of a ply
-_QUIET_CHECKS = const(1)
+_FUTILITY_BASE = const(50)
+_FUTILITY_MARGIN = const(60)
+_PATIENCE_BASE = const(2)
+_DELTA_MARGIN = const(90)
+_DELTA_PER_PLY = const(100)
+_LOSS_PER_PLY = const(30)
+_HISTORY_PACE = const(7)  # a shift: the less, the sooner history forgets
+
+# Reductions, in 512ths of a ply: the base, and what is taken off it for which moves.
+_REDUCTION_BASE = const(400)
+_FOR_THE_ROOT = const(1536)
+_FOR_A_CHECK = const(1024)
+_FOR_AN_ATTACK = const(600)  # a move that ends near the king
 
 
 @micropython.viper
@@ -157,11 +170,12 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
     moves = ptr32(int(slots) + _MOVES)
     values = ptr16(int(slots) + _VALUES)
     logs = ptr8(int(slots) + _LOGS)
+    replies = ptr16(int(slots) + _REPLIES)
     generate = chess0x88.generate
     make = chess0x88.make
     unmake = chess0x88.unmake
     gains = exchange.gains
-    mop_up = evaluate.mop_up
+    mop_up = mopup.mop_up
     ply = slots[_PLY]
     root = slots[_ROOT]
     node = ptr32(int(slots) + _FRAMES + (ply << 8))
@@ -244,37 +258,45 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                 node[_BEST] = value
                 node[_PATIENCE] = 0
                 node[_LAST_STAGE] = _TRY_CAPTURES
-                if _QUIET_CHECKS and ply ^ root and slots[_SELECTIVE]:
-                    if ptr32(int(node) - _FRAME_SIZE)[_DEPTH]:
-                        node[_LAST_STAGE] = _TRY_QUIETS
+                if ply ^ root and slots[_SELECTIVE] and ptr32(int(node) - _FRAME_SIZE)[_DEPTH]:
+                    node[_LAST_STAGE] = _TRY_QUIETS
             else:
-                improving = 1
-                if ply > root + 1 and static < ptr32(int(node) - 2 * _FRAME_SIZE)[_STATIC]:
-                    improving = 0
+                earlier = static if ply < root + 2 else ptr32(int(node) - 2 * _FRAME_SIZE)[_STATIC]
+                improving = 0 if static < earlier else 1
                 node[_IMPROVING] = improving
                 node[_LAST_STAGE] = _TRY_LOSING
                 node[_PATIENCE] = _MOST_MOVES
-                if ply ^ root and slots[_SELECTIVE]:
-                    # With no hash move the order will be poor: look less deep this time.
-                    if depth > 3 and not move:
-                        depth -= 1
-                        node[_DEPTH] = depth
+                reply = replies[node[_ADDED] * _REPLY_HASH >> 5 & 63]
+                if reply and reply ^ node[_KILLER] and ply ^ root:
+                    node[_KILLER + 1] = reply
 
+                if not node[_PRINCIPAL] and slots[_SELECTIVE]:
                     # Late moves and futile ones will be left out.
                     node[_PATIENCE] = (_PATIENCE_BASE + depth * depth) >> (1 - improving)
                     if static + _FUTILITY_BASE + _FUTILITY_MARGIN * depth <= node[_ALPHA] < _WON:
                         node[_PATIENCE] = 0
 
                     lead = value - node[_BETA]
-                    if lead >= 0 and not node[_PRINCIPAL] and node[_BETA] > _LOST:
-                        # So far ahead that a shallow search will not change it.
-                        if depth <= _STATIC_CUT_DEPTH and value < _WON:
+                    if lead >= 0 and node[_BETA] > _LOST:
+                        # So far ahead that a shallow search will not change it, unless the king
+                        # was just in check or the last move came near it.
+                        near = (node[_ADDED] & 0x77) - lists[(slots[_SIDE] << 3) + 1]
+                        calm = (near + _NEAR_LOW | near + _NEAR_HIGH) & 0x88
+                        if not node[_MOVE]:
+                            calm = 1
+                        elif not earlier:
+                            calm = 0
+                        if calm and depth <= _STATIC_CUT_DEPTH and value < _WON:
                             if lead >= _STATIC_CUT_MARGIN * depth - (improving << 5):
                                 value -= lead >> 1
                                 continue
 
                         # The null move; not with pawns alone, where having to move can lose.
-                        if depth > 1 and node[_MOVE] and lists[slots[_SIDE] << 3] & 30:
+                        if (
+                            (depth > 1 or not calm)
+                            and node[_MOVE]
+                            and lists[slots[_SIDE] << 3] & 30
+                        ):
                             make(state, 0)
                             node[_WAITING] = _PASS
                             depth -= _PASS_REDUCTION + (depth >> 2)
@@ -320,18 +342,22 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                         depth = node[_DEPTH]
                         if depth and not child[_TAKEN]:
                             # A quiet move cut off: favour it, and not those tried before it.
-                            if move ^ node[_KILLER] and not child[_RESCAN]:
-                                node[_KILLER + 1] = node[_KILLER]
-                                node[_KILLER] = move
+                            if not child[_RESCAN]:
+                                replies[node[_ADDED] * _REPLY_HASH >> 5 & 63] = move
+                                if move ^ node[_KILLER]:
+                                    node[_KILLER + 1] = node[_KILLER]
+                                    node[_KILLER] = move
                             bonus = depth * (depth + 1) if depth < 8 else 64
                             index = child[_ADDED]
-                            history[index] += (_HISTORY_MAX - history[index]) * bonus >> 9
+                            history[index] += (
+                                _HISTORY_MAX - history[index]
+                            ) * bonus >> _HISTORY_PACE
                             if node[_STAGE] == _TRY_QUIETS:
                                 for at in range(node[_LOSING], node[_CURSOR] - 1):
                                     move = moves[at]
                                     piece = board[move & 0x77]
                                     index = ((piece & 7) - 1) << 7 | piece & 8 | move >> 7 & 0x77
-                                    history[index] -= history[index] * bonus >> 9
+                                    history[index] -= history[index] * bonus >> _HISTORY_PACE
 
         if not step ^ _NEXT:
             # ==== Find the next move that is worth a search, and make it. ====
@@ -461,16 +487,16 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                         node[_LOSING] += 1
                         continue
                 if may_prune:
-                    if not prize:
-                        doubtful = impatient
-                    elif depth:
+                    # Doubt a move that is late, cannot reach alpha, or loses too much.
+                    doubtful = impatient
+                    if prize:
                         doubtful = 0
-                        if not stage ^ _TRY_LOSING and depth < 5:
-                            doubtful = 1 - int(gains(state, move, 0 - _LOSS_PER_PLY * depth))
-                    else:
-                        doubtful = 0
-                        if node[_STATIC] + prize + _DELTA_MARGIN <= node[_ALPHA] and not checker:
+                        lead = node[_STATIC] + prize + _DELTA_MARGIN + _DELTA_PER_PLY * depth
+                        if lead <= node[_ALPHA] < _WON and not checker:
                             doubtful = 1
+                    if depth and depth < 5 and not doubtful and piece & 7 ^ _KING:
+                        if not stage ^ _TRY_LOSING or not prize | checker:
+                            doubtful = 1 - int(gains(state, move, 0 - _LOSS_PER_PLY * depth))
 
                     # A doubtful move stays in only if it gives check, directly or by discovery.
                     if doubtful:
@@ -502,24 +528,35 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                             ):
                                 continue
 
+                # A check is worth a deeper look if it loses nothing, or lands beside the king.
+                sound = slots[_SELECTIVE]
+                if depth and 1 << piece & aims[to] and stage ^ _TRY_CAPTURES:
+                    if not aims[to] & 1 << _KING:
+                        sound &= int(gains(state, move, 0))
                 if not int(make(state, move)):
                     unmake(state)
                     continue
 
-                # Checks are searched deeper, and late quiet moves less deep.
+                # Such checks keep the depth, and late moves that win nothing lose more of it.
                 child = ptr32(int(node) + _FRAME_SIZE)
                 count = node[_TRIED]
                 node[_TRIED] = count + 1
                 node[_WAITING] = _SCOUT if count and depth else _FULL
-                if depth and not (child[_CHECKER] and slots[_SELECTIVE]):
+                if depth and not (child[_CHECKER] and sound):
                     depth -= 1
                 node[_FULL_DEPTH] = depth
                 if depth > 1 and count and stage > _TRY_CAPTURES and slots[_SELECTIVE]:
-                    less = _REDUCTION_BASE + logs[depth + 1] * logs[count + 1]
+                    less = _REDUCTION_BASE + logs[depth + 1] * logs[count + 1 if count < 63 else 63]
                     less -= (node[_PRINCIPAL] << 9) + (node[_IMPROVING] << 8)
                     less -= (history[child[_ADDED]] - (_HISTORY_MAX >> 1)) >> 3
                     if stage < _TRY_QUIETS or checker:
                         less -= 512
+                    if not ply ^ root:
+                        less -= _FOR_THE_ROOT
+                    if child[_CHECKER]:
+                        less -= _FOR_A_CHECK
+                    if not (to - king + _NEAR_LOW | to - king + _NEAR_HIGH) & 0x88:
+                        less -= _FOR_AN_ATTACK
                     less >>= 9
                     if less > 0:
                         depth = depth - less if less < depth else 1

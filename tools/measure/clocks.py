@@ -1,0 +1,52 @@
+"""Whole games on the clock through the protocol, at every level, checked by python-chess.
+
+The simulated board's clock advances by the time spent computing. An illegal move, an error or a
+fallen flag fails the run.
+"""
+
+import argparse
+import sys
+from collections import Counter
+
+import chess
+
+from mcuchess.sim.client import SimBoard
+from tools.engine.match import result
+
+
+def play(board: SimBoard, number: int) -> str:
+    """Play a game of the machine against itself, and return the reason for its result."""
+    board.ok(f"use seed {number}")
+    board.ok(f"use level {number % 10 + 1}")
+    board.ok("new manual")
+    mirror = chess.Board()
+    while True:
+        for words in map(str.split, board.ok("go")):
+            if words[0] == "move":
+                mirror.push_uci(words[1])
+            elif words[0] == "result":
+                if words[2] != "time" and words[1] != result(mirror):
+                    raise ValueError(f"game {number}: {words[1]} is wrong for {mirror.fen()}")
+                return words[2]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--clock", default="1", help="seconds for each side")
+    parser.add_argument("--increment", default="0")
+    args = parser.parse_args()
+    reasons: Counter[str] = Counter()
+    with SimBoard("none") as board:
+        board.ok(f"set clock {args.clock}")
+        board.ok(f"set increment {args.increment}")
+        for number in range(args.games):
+            reasons[play(board, number)] += 1
+            if number % 25 == 24:
+                print(dict(reasons), file=sys.stderr)
+    print(f"{args.games} games, all legal, ended by {dict(reasons)}")
+    return int("time" in reasons)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
