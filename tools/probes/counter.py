@@ -3,18 +3,18 @@
 import sys
 
 import fen
-from chess0x88 import Board
+from chess0x88 import Board, make, unmake
 from errors import Refused
 
 
 def count(board: Board, depth: int) -> int:
     if depth == 1:
         return board.count_moves()
-    total = 0
+    total, state = 0, board.state
     for move in board.legal_moves():
-        board.make(move)
-        total += count(board, depth - 1)
-        board.unmake()
+        make(state, move)  # the bare kernels: the suites have billions of nodes
+        total += board.count_moves() if depth == 2 else count(board, depth - 1)
+        unmake(state)
     return total
 
 
