@@ -36,6 +36,7 @@ _SELECTIVE = const(6)
 _FIFTY = const(7)
 _CHOICE = const(8)
 _SCORE = const(9)
+_WARY = const(10)
 _HISTORY = const(5100)
 _VALUES = const(10236)
 _LOGS = const(10252)
@@ -59,6 +60,8 @@ _SLICE_MS = const(12)
 _OVERHEAD_MS = const(100)
 _ASPIRATION = const(14)
 _LINE_PLIES = const(8)
+_FORCE = b"\0\0\1\1\2\6\0"  # by kind: what it adds to an attack on a king
+_WARY_FORCE = const(20)  # of both sides together; a game starts with 28
 
 
 def coordinate(move: int) -> str:
@@ -155,6 +158,8 @@ class Engine:
         self.nodes = 0
         board.put(_AGE, board.get(_AGE) + 0x100 & 0xFF00)
         board.put(_SELECTIVE, 1)
+        force = sum(_FORCE[board.squares[at] & 7] for at in board.pieces(0) + board.pieces(1))
+        board.put(_WARY, int(force >= _WARY_FORCE))
         board.put(_FIFTY, 100 if board.halfmove() < 100 else 0xFFFFFF)
         for at in range(_FRAMES + _KILLER * 4, len(board.state), _FRAME_SIZE):
             board.state[at : at + 8] = b"\0\0\0\0\0\0\0\0"
@@ -312,6 +317,7 @@ class Engine:
             self._judge, self._weights = weights.material()
         self.begin(bool)
         self.board.put(_SELECTIVE, 0)
+        self.board.put(_WARY, 0)
         score = yield from self.probe(0 if captures_only else depth)
         assert score is not None  # nothing limits this search
         return score

@@ -13,9 +13,9 @@ Scores are for the side to move, and biased so that they are never negative:
 """
 
 import chess0x88
+import endings
 import exchange
 import micropython
-import mopup
 from micropython import const
 
 _ZERO = const(0x4000)
@@ -58,7 +58,7 @@ _ADDED = const(5)
 _TAKEN = const(7)
 _RESCAN = const(8)
 
-# The search's slots. engine.py writes the first five, the kernel the last two.
+# The search's slots. engine.py writes them, and the kernel _CHOICE and _SCORE.
 _ROOT = const(3)  # the ply that the search started from
 _ENTRIES = const(4)  # in the hash table
 _AGE = const(5)  # of this search, already shifted into place
@@ -66,6 +66,7 @@ _SELECTIVE = const(6)  # 0 for a plain alpha-beta that prunes nothing on a guess
 _FIFTY = const(7)  # the halfmove count that is a draw
 _CHOICE = const(8)  # the best root move so far
 _SCORE = const(9)  # its score, or the root's when the search ends
+_WARY = const(10)  # 1 while there is force enough to attack a king: then less is left out near one
 
 # The search's small tables.
 _VALUES = const(_SEARCH)  # by kind, 16 bits
@@ -134,7 +135,8 @@ _NEAR_HIGH = const(0x55)
 
 # Margins, in centipawns and plies. `make measure-match` tries other values.
 _STATIC_CUT_DEPTH = const(6)
-_STATIC_CUT_MARGIN = const(90)
+_STATIC_CUT_MARGIN = const(55)
+_WARY_CUT_MARGIN = const(90)
 _PASS_REDUCTION = const(3)
 _FUTILITY_BASE = const(50)
 _FUTILITY_MARGIN = const(60)
@@ -175,9 +177,10 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
     make = chess0x88.make
     unmake = chess0x88.unmake
     gains = exchange.gains
-    mop_up = mopup.mop_up
+    correct = endings.correct
     ply = slots[_PLY]
     root = slots[_ROOT]
+    wary = slots[_WARY]
     node = ptr32(int(slots) + _FRAMES + (ply << 8))
     step = _ENTER
     value = depth = 0
@@ -228,9 +231,9 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
 
             # The evaluation, which fades as the fifty-move rule nears.
             static = int(judge(state, ply, weights))
-            if lists[0] + lists[_PAWN_LIST] == 33 or lists[64] + lists[64 + _PAWN_LIST] == 161:
+            if not lists[_PAWN_LIST] & 31 or not lists[64 + _PAWN_LIST] & 31:
                 if slots[_SELECTIVE]:
-                    static = int(mop_up(state, static))
+                    static = int(correct(state, static))
             if count >> 4 and slots[_SELECTIVE]:
                 static -= static * (count if count < 100 else 100) >> 8
             static += _ZERO
@@ -258,7 +261,7 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                 node[_BEST] = value
                 node[_PATIENCE] = 0
                 node[_LAST_STAGE] = _TRY_CAPTURES
-                if ply ^ root and slots[_SELECTIVE] and ptr32(int(node) - _FRAME_SIZE)[_DEPTH]:
+                if wary and ply ^ root and ptr32(int(node) - _FRAME_SIZE)[_DEPTH]:
                     node[_LAST_STAGE] = _TRY_QUIETS
             else:
                 earlier = static if ply < root + 2 else ptr32(int(node) - 2 * _FRAME_SIZE)[_STATIC]
@@ -282,12 +285,13 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                         # was just in check or the last move came near it.
                         near = (node[_ADDED] & 0x77) - lists[(slots[_SIDE] << 3) + 1]
                         calm = (near + _NEAR_LOW | near + _NEAR_HIGH) & 0x88
-                        if not node[_MOVE]:
+                        if not wary or not node[_MOVE]:
                             calm = 1
                         elif not earlier:
                             calm = 0
                         if calm and depth <= _STATIC_CUT_DEPTH and value < _WON:
-                            if lead >= _STATIC_CUT_MARGIN * depth - (improving << 5):
+                            margin = _WARY_CUT_MARGIN if wary else _STATIC_CUT_MARGIN
+                            if lead >= margin * depth - (improving << 5):
                                 value -= lead >> 1
                                 continue
 
@@ -551,11 +555,11 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                     less -= (history[child[_ADDED]] - (_HISTORY_MAX >> 1)) >> 3
                     if stage < _TRY_QUIETS or checker:
                         less -= 512
-                    if not ply ^ root:
+                    if wary and not ply ^ root:
                         less -= _FOR_THE_ROOT
                     if child[_CHECKER]:
                         less -= _FOR_A_CHECK
-                    if not (to - king + _NEAR_LOW | to - king + _NEAR_HIGH) & 0x88:
+                    if wary and not (to - king + _NEAR_LOW | to - king + _NEAR_HIGH) & 0x88:
                         less -= _FOR_AN_ATTACK
                     less >>= 9
                     if less > 0:

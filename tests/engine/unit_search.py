@@ -141,3 +141,9 @@ def test_a_move_never_takes_the_whole_clock():
                 assert (
                     1 <= time_for_move(remaining, increment, moves_to_go) <= max(1, remaining // 2)
                 )
+
+
+def test_a_slim_lead_without_pawns_counts_for_little():
+    assert abs(think("8/8/3k4/r7/8/3K4/1R6/1N6 w - - 0 1", depth=1)[1]) < 80
+    assert think("8/8/3k4/r7/8/3K4/1R6/1Q6 w - - 0 1", depth=1)[1] > 300
+    equal(think("8/8/3k4/8/8/3K4/8/NN6 w - - 0 1", depth=1)[1], 0)
