@@ -1,4 +1,4 @@
-"""Heap and flash on the emulated Pico: the heap's budget, leaks, and flash wear.
+"""The heap on the emulated Pico: its budget, and whether a long game leaks.
 
 Profile corexy plays a long game against itself with its motors running. Nothing is wired to the
 emulator's inputs, so sensors and switches are off for that game, and the machine is made fast to
@@ -10,7 +10,6 @@ import argparse
 import sys
 
 from mcuchess.link import fields
-from mcuchess.paths import FIRMWARE
 from tools.pico import Pico
 
 BUDGET = 130 * 1024
@@ -25,21 +24,6 @@ FAST = {"steps_per_mm_a": "0.5", "steps_per_mm_b": "0.5", "tick_hz": "2000", "sp
 FAST |= {"acceleration": "20000", "jump_speed": "200", "magnet_seconds": "0"}
 TOUR = ["Ke4", "e4", "hint", "evals", "explain", "status", "state", "board", "help", "settings"]
 TOUR += ["undo", "perft 2", "use clock 600", "d4", "setup 4k3/8/8/8/8/8/8/4K2R w K -", "O-O", "new"]
-
-# Put before the firmware's main.py: mounts the flash again, and says when a block is erased.
-COUNT_ERASES = """
-import rp2, vfs
-class Flash:
-    def __init__(self):
-        self.flash = rp2.Flash()
-        self.readblocks, self.writeblocks = self.flash.readblocks, self.flash.writeblocks
-    def ioctl(self, operation, block):
-        if operation == 6:
-            print("erased", block)
-        return self.flash.ioctl(operation, block)
-vfs.umount("/")
-vfs.mount(vfs.VfsLfs2(Flash(), progsize=256), "/")
-"""
 
 
 def ok(pico: Pico, line: str) -> list[str]:
@@ -113,24 +97,10 @@ def measure_game(plies: int) -> bool:
     return lost <= record and most["held"] <= BUDGET
 
 
-def measure_wear(plies: int) -> None:
-    main = COUNT_ERASES + (FIRMWARE / "main.py").read_text()
-    with Pico(files={"main.py": main}) as pico:
-        boot(pico, {"nodes": "50", "book": "off"})
-        erased = [line for line in play(pico, plies) if line.startswith("erased")]
-    worst = max(map(erased.count, erased))
-    print(f"{plies} plies erased {len(erased)} blocks, and none more than {worst} times")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--plies", type=int, default=200, help="of the long game; 0 skips it")
-    parser.add_argument("--wear-plies", type=int, default=20, help="0 skips the flash's wear")
-    args = parser.parse_args()
-    within = measure_game(args.plies) if args.plies else True
-    if args.wear_plies:
-        measure_wear(args.wear_plies)
-    return 0 if within else 1
+    parser.add_argument("--plies", type=int, default=200, help="of the long game")
+    return 0 if measure_game(parser.parse_args().plies) else 1
 
 
 if __name__ == "__main__":
