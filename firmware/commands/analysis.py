@@ -79,6 +79,8 @@ def bench(app: App, args: str) -> Task:
             yield from engine.think(app.stop_asked, depth=depth)
             nodes += engine.nodes
             ms += engine.elapsed_ms()
+            if app.stopping:
+                break
     finally:
         app.game.reload()
         engine.resize(hash_kb)

@@ -5,7 +5,16 @@ from collections import defaultdict
 
 from mcuchess.paths import FIRMWARE
 
-MODULES = ("chess0x88", "boardtables", "search", "exchange", "evaluate", "endings", "neural", "engine")
+MODULES = (
+    "chess0x88",
+    "boardtables",
+    "search",
+    "exchange",
+    "evaluate",
+    "endings",
+    "neural",
+    "engine",
+)
 
 
 def constants(module):
