@@ -8,6 +8,7 @@ import time
 
 from dense import ONE, Network
 from engine import MATE, Engine, mate_in
+from loader import Borrowed
 from micropython import const
 
 from modes.chessrules import ChessRules
@@ -41,6 +42,11 @@ class Octavius(ChessRules):
         self.network = Network("octavius", app.say)
         self._image = Image()
         self._engine = Engine(self.board)
+        with Borrowed():
+            # The first search loads its evaluation in one long step, which `stop` must not meet.
+            self.load("")
+            for _ in self._engine.material(0, True):
+                pass
         # Of the last ranking.
         self._readings: dict[int, int] = {}  # by move
         self._material: dict[int, int] = {}  # by move, in centipawns; empty without a search
@@ -92,7 +98,7 @@ class Octavius(ChessRules):
                 break
         self._depth, self._nodes = 1, len(sums)
         weight = round(settings["material"] * _NODE / 100)
-        if weight:
+        if weight and not self.app.stopping:
             yield from self._search(limits)
         middle = self.network.sizes[-1] * _NODE // 2
         blended = [

@@ -5,6 +5,7 @@ import base64
 from pathlib import Path
 
 import chess
+from rich.progress import track
 
 from mcuchess.connect import add_link_arguments, connect
 from mcuchess.pgn import position_fault
@@ -94,8 +95,7 @@ def _upload(arguments: argparse.Namespace) -> None:
         )
     data = network.to_bytes()
     with connect(arguments) as link:
-        print(f"Sending {len(data):,} bytes")
-        for line in upload_lines(network.kind, data):
+        for line in track(upload_lines(network.kind, data), f"Sending {len(data):,} bytes"):
             link.command(line)
     print(f"The board now plays {network.kind} with this network.")
 

@@ -41,16 +41,21 @@ def test_a_whole_game_of_connect_four_goes_as_in_the_simulator(pico, simulate):
         assert_same(pico, board, line)
 
 
-def test_octavius_ranks_as_in_the_simulator_after_an_upload(pico, simulate):
+def test_octavius_ranks_as_in_the_simulator(pico, simulate):
     board = simulate("none")
     for line in ("mode octavius", "set book off"):
         pico.command(line)
         board.ok(line)
-    for line in upload_lines("octavius", netfile.find("octavius").read_bytes()):
-        assert pico.command(line) == ["ok"]
-    assert "network octavius user" in pico.command("network")
     for line in ("setup r3k2r/1P4p1/8/3pP3/3Pp3/8/1p4P1/R3K2R b KQkq d3 0 1", "evals", "go"):
         assert_same(pico, board, line)
+
+
+def test_an_upload_outlives_a_change_of_mode(pico):
+    indifferent = netfile.NetworkFile("connect4", (126, 7), bytes(14) + b"\x80" * 126 * 7)
+    for line in upload_lines("connect4", indifferent.to_bytes()):
+        assert pico.command(line) == ["ok"]
+    pico.command("mode connect4")
+    assert "event q 0 0 0 0 0 0 0" in pico.command("evals nodes 1")
 
 
 def test_changing_games_leaks_nothing(pico):
