@@ -27,7 +27,7 @@ def new(app: App, args: str) -> Task:
     _begin(app, "", opening)
     game.person = app.mode.sides if person == "demo" else person
     game.reply_owed = person != "demo" and not game.persons_turn()
-    yield from _show(app, False)
+    yield from _show(app, False, person)
     if person == "demo":
         game.demo = 0 if game.result else plies
     else:
@@ -115,10 +115,10 @@ def _reopen(app: App) -> None:
     app.robot.signal("clear")
 
 
-def _show(app: App, stand_ins: bool) -> Task:
+def _show(app: App, stand_ins: bool, person: str = "") -> Task:
     """Tell the links and the table that the game is another."""
     game = app.game
-    fields = app.mode_name, game.person, len(game.moves), game.start
+    fields = app.mode_name, person or game.person, len(game.moves), game.start
     app.when_saved = ("event game mode %s person %s plies %d start %s" % fields).strip()
     try:
         yield from app.robot.arrange(app.mode.layout(), app.mode.kit, stand_ins)

@@ -152,7 +152,8 @@ def _game(state: State, text: str) -> State:
     game = state.game.retold(told["mode"], start.strip(), [])
     if state.game.extends(game):
         game = state.game.until(int(told["plies"]))
-    state = replace(state, person=told["person"], result="", reason="", self_played=False)
+    demo = told["person"] == "demo"  # A short one can be over before `state` is answered.
+    state = replace(state, person=told["person"], demo=demo, self_played=demo, result="", reason="")
     return _replaced(state, game)
 
 

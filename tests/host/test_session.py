@@ -61,6 +61,11 @@ def test_a_game_that_is_picked_up_goes_on_in_its_file(play, simulator, connect_t
     assert game.headers["PlyCount"] == "4"
 
 
+def test_a_demo_is_known_as_one_from_its_first_line(board):
+    [event] = [line for line in board.ok("new demo 1") if line.startswith("event game")]
+    assert State().after(event).after("move e2e4 e4").self_played
+
+
 def test_self_play_is_saved_under_the_machines_name(play):
     session = play()
     session.do("new demo 2")
