@@ -1,5 +1,6 @@
 """Fills the board's buffer: its fixed tables, and a new position. Loaded only for that."""
 
+import attacks
 from micropython import const
 
 TYPE_CHECKING = False
@@ -32,7 +33,7 @@ _TOWARD = const(760)
 _REACH = const(1000)
 _ZOBRIST = const(1480)
 _KEYS = const(4552)
-_FRAMES = const(10524)
+_FRAMES = const(10444)
 _CASTLING = const(1)
 _EN_PASSANT = const(2)
 _HALFMOVE = const(3)
@@ -137,7 +138,7 @@ def place(
     board.put(_KEPT_PLIES, key, _KEYS)
     board.put(_PLY, 0)
     board.put(_SIDE, side << 3)
-    checkers = board.attackers(board.king(side), side ^ 1)
+    checkers = attacks.attackers(board, board.king(side), side ^ 1)
     state[_FRAMES : _FRAMES + 64] = bytes(64)
     board.put(_CASTLING, castling, _FRAMES)
     board.put(_EN_PASSANT, passed, _FRAMES)

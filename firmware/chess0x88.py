@@ -71,9 +71,9 @@ _HISTORY = const(_KEYS + (_KEPT_PLIES + MAX_PLY + 1) * 4)  # by feature, 16 bits
 _MOVES = const(_HISTORY + 768 * 2)  # a stack of words: order << 16 | move
 _MOVES_SIZE = const(900)
 _SEARCH = const(_MOVES + _MOVES_SIZE * 4)  # the search's small tables
-_FRAMES = const(_SEARCH + 288)  # one a ply
+_FRAMES = const(_SEARCH + 208)  # one a ply
 _FRAME_SIZE = const(256)
-_SIZE = const(_FRAMES + (MAX_PLY + 1) * _FRAME_SIZE)
+_SIZE = const(_FRAMES + MAX_PLY * _FRAME_SIZE)
 
 # A frame's words. The search's and the evaluation's follow these.
 _MOVE = const(0)  # that led here; 0 for a pass
@@ -211,7 +211,7 @@ def make(board: ptr8, square: int) -> int:
     """Make a pseudo-legal move, or pass for 0, and fill the next frame. Return 1 if it was legal.
 
     Takes the buffer and the move. Legal or not, the move stands until `unmake`. The caller keeps
-    the ply below MAX_PLY.
+    the new ply below MAX_PLY.
     """
     slots = ptr32(int(board))
     move = square
@@ -522,19 +522,6 @@ class Board:
         square: int = self.state[_LISTS + (colour << 6) + 1]
         return square
 
-    def line(self, origin: int, target: int) -> list[int] | None:
-        """The pieces between `origin` and `target`, or None if it does not attack that way."""
-        index = _CENTRE + origin - target
-        piece = self.squares[origin]
-        if origin == target or not self.state[_REACH + index * 2 + (piece >> 3)] >> (piece & 7) & 1:
-            return None
-        step = self.state[_TOWARD + index] - _STEP_BIAS
-        return [square for square in range(origin + step, target, step) if self.squares[square]]
-
-    def attackers(self, square: int, colour: int) -> list[int]:
-        """The squares of that colour's pieces that attack `square`, pinned or not."""
-        return [origin for origin in self.pieces(colour) if self.line(origin, square) == []]
-
     def _listed(self, count: int) -> list[int]:
         state = self.state
         return [state[at] | state[at + 1] << 8 for at in range(_MOVES, _MOVES + count * 4, 4)]
@@ -569,7 +556,7 @@ class Board:
 
     def make(self, move: int) -> None:
         """Try a legal move, until `unmake`."""
-        if self.get(_PLY) >= MAX_PLY - 1:
+        if self.get(_PLY) >= MAX_PLY - 2:  # listing the replies takes one more frame
             raise ValueError("too many moves are being tried")
         make(self.state, move)
 

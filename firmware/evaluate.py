@@ -7,7 +7,7 @@ from micropython import const
 _BLACK_BIT = const(8)
 _SIDE = const(1)
 _BOARD = const(164)
-_FRAMES = const(10524)
+_FRAMES = const(10444)
 _FRAME_SIZE = const(256)
 _ADDED = const(5)
 _REMOVED = const(6)

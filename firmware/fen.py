@@ -1,5 +1,6 @@
 """Reads and writes FEN. A position that no game could reach is refused, with the reason."""
 
+import attacks
 from arguments import integer
 from chess0x88 import BISHOP, KING, KNIGHT, NO_SQUARE, PAWN, QUEEN, ROOK
 from errors import Refused
@@ -125,11 +126,11 @@ def _read_en_passant(field: str, squares: bytearray, side: int) -> int:
 
 
 def _check_checks(board: Board, side: int) -> None:
-    if board.attackers(board.king(1 - side), side):
+    if attacks.attackers(board, board.king(1 - side), side):
         raise _bad("%s is in check, but it is %s's move" % (_COLOURS[1 - side], _COLOURS[side]))
     # One move checks twice only by uncovering a line. Whether the two lines allow that is left
     # unchecked, because published perft suites hold positions where they do not.
-    checkers = board.attackers(board.king(side), 1 - side)
+    checkers = attacks.attackers(board, board.king(side), 1 - side)
     uncovered = any([board.piece_at(at) & 7 in (BISHOP, ROOK, QUEEN) for at in checkers])
     if len(checkers) > (2 if uncovered else 1):
         raise _bad("no move could have given %s these checks at once" % _COLOURS[side])

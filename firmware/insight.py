@@ -3,6 +3,7 @@
 Both functions give lines of text. An empty one only lets the caller take a breath.
 """
 
+from attacks import attackers, line
 from chess0x88 import BISHOP, BLACK, KING, PAWN, QUEEN, WHITE, Board
 from notation import square_name
 
@@ -32,7 +33,7 @@ def _pins(board: Board, colour: int) -> list[tuple[int, int, int]]:
         kind = board.piece_at(by) & 7
         for to in own if BISHOP <= kind <= QUEEN else ():
             worth = _POINTS[board.piece_at(to) & 7]
-            between = board.line(by, to) if worth > _POINTS[kind] else None
+            between = line(board, by, to) if worth > _POINTS[kind] else None
             if between and len(between) == 1 and between[0] in own:
                 if _POINTS[board.piece_at(between[0]) & 7] < worth:
                     found.append((between[0], by, to))
@@ -91,15 +92,19 @@ def square(board: Board, target: int) -> "Iterator[str]":
     yield "square %s %s" % (square_name(target), what)
     for colour in (WHITE, BLACK):
         role = "defenders" if piece and piece >> 3 == colour else "attackers"
-        yield "%s %s %s" % (role, _COLOURS[colour], _labels(board, board.attackers(target, colour)))
+        yield "%s %s %s" % (
+            role,
+            _COLOURS[colour],
+            _labels(board, attackers(board, target, colour)),
+        )
         for origin in board.pieces(colour):
-            between = board.line(origin, target)
-            if between and all(board.line(front, target) is not None for front in between):
+            between = line(board, origin, target)
+            if between and all(line(board, front, target) is not None for front in between):
                 names = _COLOURS[colour], _label(board, origin), _labels(board, between)
                 yield "xray %s %s behind %s" % names
     for colour in (WHITE, BLACK):
         for pin in _pins(board, colour):
-            if target in pin or board.line(pin[0], target) == []:
+            if target in pin or line(board, pin[0], target) == []:
                 yield _pin_text(board, pin)
         yield ""
     if piece:
@@ -111,7 +116,7 @@ def position(board: Board) -> "Iterator[str]":
     material = [sum(_POINTS[board.piece_at(s) & 7] for s in board.pieces(c)[1:]) for c in (0, 1)]
     yield "material white %d black %d" % (material[WHITE], material[BLACK])
     if board.in_check():
-        checkers = _labels(board, board.attackers(board.king(mover), mover ^ 1))
+        checkers = _labels(board, attackers(board, board.king(mover), mover ^ 1))
         yield "check %s is in check from %s" % (_COLOURS[mover], checkers)
         yield "mobility %s %d" % (_COLOURS[mover], board.count_moves())
     else:
@@ -125,7 +130,7 @@ def position(board: Board) -> "Iterator[str]":
     control = [0, 0]
     for target in range(128):
         if not target & 0x88:
-            lead = len(board.attackers(target, WHITE)) - len(board.attackers(target, BLACK))
+            lead = len(attackers(board, target, WHITE)) - len(attackers(board, target, BLACK))
             control[WHITE if lead > 0 else BLACK] += lead != 0
             yield ""
     yield "control white %d black %d" % (control[WHITE], control[BLACK])
@@ -135,6 +140,6 @@ def position(board: Board) -> "Iterator[str]":
             yield _pin_text(board, pin)
         for target in board.pieces(colour):
             points, text = (
-                _exchange_on(board, target) if board.attackers(target, colour ^ 1) else (0, "")
+                _exchange_on(board, target) if attackers(board, target, colour ^ 1) else (0, "")
             )
             yield text if points > 0 else ""

@@ -1,5 +1,6 @@
 """Why a chess move is illegal, in words. Loaded only when one is."""
 
+import attacks
 from chess0x88 import KING, PAWN
 from notation import square_name
 
@@ -43,7 +44,7 @@ def _named(board: Board, square: int) -> str:
 def _check_after(board: Board, move: int) -> str:
     side = board.side()
     board.make(move)
-    checkers = [_named(board, at) for at in board.attackers(board.king(side), 1 - side)]
+    checkers = [_named(board, at) for at in attacks.attackers(board, board.king(side), 1 - side)]
     board.unmake()
     return "your king would be in check from the " + " and the ".join(checkers)
 
@@ -56,7 +57,7 @@ def _castling(board: Board, home: int, target: int) -> str:
         if board.piece_at(square):
             return "you cannot castle: the %s is in the way" % _named(board, square)
     for square, how in ((home, "out of"), (home + step, "through"), (target, "into")):
-        for attacker in board.attackers(square, 1 - side):
+        for attacker in attacks.attackers(board, square, 1 - side):
             return "you cannot castle %s check from the %s" % (how, _named(board, attacker))
     return "castling promotes nothing"
 
@@ -83,7 +84,7 @@ def _cannot_reach(board: Board, target: int, squares: list[int]) -> str:
     if occupant and occupant >> 3 == board.side():
         return "your own %s is in the way" % _named(board, target)
     for origin in squares:
-        for blocker in board.line(origin, target) or ():
+        for blocker in attacks.line(board, origin, target) or ():
             return "the %s is in the way of the %s" % (
                 _named(board, blocker),
                 _named(board, origin),
@@ -93,6 +94,6 @@ def _cannot_reach(board: Board, target: int, squares: list[int]) -> str:
         return "no %s can go to %s" % (kind, square_name(target))
     origin = squares[0]
     why = "the %s cannot go to %s" % (_named(board, origin), square_name(target))
-    if board.piece_at(origin) & 7 == PAWN and board.line(origin, target) == []:
+    if board.piece_at(origin) & 7 == PAWN and attacks.line(board, origin, target) == []:
         return why + ": there is nothing to capture"
     return why

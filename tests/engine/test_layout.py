@@ -12,6 +12,7 @@ MODULES = (
     "exchange",
     "evaluate",
     "endings",
+    "attacks",
     "neural",
     "engine",
 )
