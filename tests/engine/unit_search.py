@@ -2,20 +2,12 @@ import chess0x88
 import exchange
 import fen
 import search
-from checks import equal, heap_locked, raises
+from checks import equal, finish, heap_locked, raises
 from engine import MATE, Engine, coordinate, mate_in, time_for_move
 
 KIWI = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 board = chess0x88.Board()
 engine = Engine(board)
-
-
-def finish(task):
-    try:
-        while True:
-            next(task)
-    except StopIteration as end:
-        return end.value
 
 
 def think(position, network=True, hash_kb=4, **limits):

@@ -1,6 +1,6 @@
 """The grid and the search against a plain version of the rules, on seeded random games."""
 
-from checks import equal
+from checks import equal, finish
 from modes import Limits
 from modes.connect4_search import INFINITY, WIN, Search
 
@@ -16,14 +16,6 @@ class Dice:
     def pick(self, items):
         self.state = self.state * 75 % 65537
         return items[self.state % len(items)]
-
-
-def finish(task):
-    try:
-        while True:
-            next(task)
-    except StopIteration as finished:
-        return finished.value
 
 
 def makes_four(stacks, column, side):

@@ -16,6 +16,15 @@ def equal(actual, expected):
     assert actual == expected, "got %r, expected %r" % (actual, expected)
 
 
+def finish(task):
+    """Run a firmware task to its end, without its waits, and give what it returns."""
+    try:
+        while True:
+            next(task)
+    except StopIteration as end:
+        return end.value
+
+
 class raises:
     """`with raises(Refused, "check") as caught:` leaves the exception in `caught.value`."""
 

@@ -56,14 +56,6 @@ def scattered(count, among):
     return pieces
 
 
-def finish(task):
-    try:
-        while True:
-            next(task)
-    except StopIteration as end:
-        return end.value
-
-
 def least_gap(places, pieces, source, corners):
     """The least distance in mm from a path to the centre of another piece."""
     least = 1e9

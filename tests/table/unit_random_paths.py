@@ -3,10 +3,10 @@
 import random
 
 import blockers
-from checks import equal
+from checks import equal, finish
 from places import EMPTY
 from planner import apply
-from tables import build, finish, least_gap, length, scattered
+from tables import build, least_gap, length, scattered
 
 RUNTIMES = ("micropython", "cpython")
 

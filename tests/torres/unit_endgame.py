@@ -4,7 +4,7 @@ import endgame
 import fen
 import notation
 import storage
-from checks import equal, raises
+from checks import equal, finish, raises
 from chess0x88 import Board
 from errors import Refused
 
@@ -13,12 +13,7 @@ board = Board()
 
 def ranking(position):
     fen.load(board, position)
-    task = endgame.rank(board)
-    try:
-        while True:
-            next(task)
-    except StopIteration as end:
-        return {notation.coordinate(move, 0): mate for mate, move in end.value}
+    return {notation.coordinate(move, 0): mate for mate, move in finish(endgame.rank(board))}
 
 
 def test_it_covers_one_rook_of_either_colour_and_nothing_else():
