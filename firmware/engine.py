@@ -58,6 +58,7 @@ _RESERVE_KB = const(24)  # of heap left free, for the code that commands load
 _SLICE_NODES = const(64)  # about 8 ms on a Pico
 _SLICE_MS = const(12)
 _OVERHEAD_MS = const(100)
+_MOVES_TO_COME = const(80)
 _ASPIRATION = const(14)
 _LINE_PLIES = const(8)
 _FORCE = b"\0\0\1\1\2\6\0"  # by kind: what it adds to an attack on a king
@@ -80,9 +81,12 @@ def mate_in(score: int) -> int:
 def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0) -> int:
     """A share of the clock that always leaves some of it, even if this is the control's last.
 
-    Up to _OVERHEAD_MS of it is kept back for what a Pico does around the search.
+    Up to _OVERHEAD_MS is kept back for what a Pico does around a search, both from this move and
+    for each one still to come, unless the increment pays for those.
     """
-    share = remaining_ms // min(moves_to_go or 25, 25) + increment_ms * 3 // 4
+    reserve = max(0, _OVERHEAD_MS - increment_ms) * (moves_to_go or _MOVES_TO_COME)
+    share = max(remaining_ms - reserve, remaining_ms // 4) // min(moves_to_go or 25, 25)
+    share += increment_ms * 3 // 4
     return max(1, min(share, remaining_ms // 2) - min(_OVERHEAD_MS, share // 2))
 
 

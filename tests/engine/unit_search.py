@@ -135,6 +135,15 @@ def test_a_move_never_takes_the_whole_clock():
                 )
 
 
+def test_a_minute_without_increment_lasts_a_pico_for_200_moves():
+    remaining, shares = 60_000, []
+    for _ in range(200):
+        shares.append(time_for_move(remaining))
+        remaining -= shares[-1] + 50  # what the emulated Pico spends around a search
+    assert remaining > 0
+    assert sum(shares[:40]) > 35_000
+
+
 def test_a_slim_lead_without_pawns_counts_for_little():
     assert abs(think("8/8/3k4/r7/8/3K4/1R6/1N6 w - - 0 1", depth=1)[1]) < 80
     assert think("8/8/3k4/r7/8/3K4/1R6/1Q6 w - - 0 1", depth=1)[1] > 300
