@@ -1,4 +1,4 @@
-"""Fills the board's buffer: its fixed tables, and a new position. Loaded only for that."""
+"""Fills the board's buffer: its fixed tables, and a position. Loaded only for that."""
 
 import attacks
 from micropython import const
@@ -33,6 +33,7 @@ _TOWARD = const(760)
 _REACH = const(1000)
 _ZOBRIST = const(1480)
 _KEYS = const(4552)
+_HISTORY = const(5100)
 _FRAMES = const(10444)
 _CASTLING = const(1)
 _EN_PASSANT = const(2)
@@ -83,6 +84,12 @@ def fill(state: bytearray) -> None:
     for at in range(_ZOBRIST + 4, _ZOBRIST + 768 * 4):
         seed = seed * 1021 % 1048573
         state[at] = seed >> 6 & (0x3F if at & 3 == 3 else 0xFF)
+
+
+def snapshot(board: "Board") -> list[tuple[int, bytearray]]:
+    """The position and its history, as the offsets and the bytes to write back there."""
+    parts = ((0, 4 * _SIDE + 4), (_BOARD, _RIGHTS), (_KEYS, _HISTORY), (_FRAMES, _FRAMES + 64))
+    return [(start, board.state[start:end]) for start, end in parts]
 
 
 def _check(squares: bytes | bytearray) -> None:

@@ -64,17 +64,23 @@ def perft(app: App, args: str) -> Task:
 
 def bench(app: App, args: str) -> Task:
     """Fixed searches with a fixed table, whose node count is the engine's signature."""
+    import boardtables
     import fen
 
     no_arguments(args)
     engine = _part(app, "engine", "mode chess")
     hash_kb, nodes, ms = engine.hash_kb, 0, 0
+    game = boardtables.snapshot(engine.board)  # replaying it would keep `stop` waiting
     try:
-        engine.resize(_BENCH_HASH_KB)
-        if engine.hash_kb != _BENCH_HASH_KB:
+        if hash_kb < _BENCH_HASH_KB:
+            engine.resize(_BENCH_HASH_KB)
+        if engine.hash_kb < _BENCH_HASH_KB:
             raise Refused("memory", "bench needs a hash table of %d KB" % _BENCH_HASH_KB)
+        engine.hash_kb = _BENCH_HASH_KB  # of a larger table, use only the start
         for depth, position in _BENCH:
+            yield 0
             fen.load(engine.board, position)
+            yield 0
             engine.clear()
             yield from engine.think(app.stop_asked, depth=depth)
             nodes += engine.nodes
@@ -82,8 +88,13 @@ def bench(app: App, args: str) -> Task:
             if app.stopping:
                 break
     finally:
-        app.game.reload()
-        engine.resize(hash_kb)
+        for at, saved in game:
+            engine.board.state[at : at + len(saved)] = saved
+        if hash_kb < _BENCH_HASH_KB:
+            engine.resize(hash_kb)
+        else:
+            engine.hash_kb = hash_kb
+            engine.clear()
     if app.stopping:
         app.say("note stopped before the benchmark was complete")
     else:

@@ -35,6 +35,23 @@ def test_the_bench_signature(simulate, micropython, evaluation):
     assert (board.value("fen"), board.value("history")) == (before, "e2e4")
 
 
+@pytest.mark.parametrize("hash_kb", [0, 32])
+def test_bench_leaves_the_game_and_the_table_as_they_were(simulate, micropython, hash_kb):
+    board = simulate("none")
+    for line in (f"set hash {hash_kb}", "set book off", "new manual", "e4", "e5"):
+        board.ok(line)
+    for move in ("Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1"):
+        board.ok(move)
+
+    def analysis():
+        return [re.sub(r" ms \d+", "", line) for line in board.ok("analyse nodes 3000")]
+
+    before = analysis()
+    assert bench_nodes(board.ok("bench")) == SIGNATURES["network"]
+    assert analysis() == before
+    assert "result 1/2-1/2 repetition" in board.ok("Ng8")
+
+
 @pytest.mark.pico
 def test_the_pico_has_the_same_signature():
     with Pico() as pico:
