@@ -27,18 +27,20 @@ _SIDE = const(1)
 _BOARD = const(164)
 _LISTS = const(328)
 _PLACES = const(456)
-_RIGHTS = const(584)
-_RAYS = const(712)
-_TOWARD = const(760)
-_REACH = const(1000)
-_ZOBRIST = const(1480)
-_KEYS = const(4552)
-_HISTORY = const(5100)
-_FRAMES = const(10444)
+_RIGHTS = const(464)
+_RAYS = const(584)
+_TOWARD = const(632)
+_REACH = const(872)
+_ZOBRIST = const(1352)
+_KEYS = const(4424)
+_HISTORY = const(4948)
+_FRAMES = const(10292)
 _CASTLING = const(1)
 _EN_PASSANT = const(2)
 _HALFMOVE = const(3)
 _CHECKER = const(4)
+_QUEENS = const(5)
+_PAWN_KEY = const(6)
 
 _JUMPS = (33, 31, 18, 14, -14, -18, -31, -33)
 _DIAGONAL = (17, 15, -15, -17)
@@ -73,7 +75,8 @@ def fill(state: bytearray) -> None:
     # A square counts as in line with itself, so that a king's own move is always checked.
     state[_REACH + _CENTRE * 2] = 1 << _QUEEN
 
-    state[_RIGHTS : _RIGHTS + 128] = b"\x0f" * 128
+    for rank in range(_RIGHTS, _RAYS, 16):
+        state[rank : rank + 8] = b"\x0f" * 8
     for right, king, rook in _CASTLES:
         state[_RIGHTS + king] &= ~right
         state[_RIGHTS + rook] &= ~right
@@ -88,7 +91,7 @@ def fill(state: bytearray) -> None:
 
 def snapshot(board: "Board") -> list[tuple[int, bytearray]]:
     """The position and its history, as the offsets and the bytes to write back there."""
-    parts = ((0, 4 * _SIDE + 4), (_BOARD, _RIGHTS), (_KEYS, _HISTORY), (_FRAMES, _FRAMES + 64))
+    parts = ((0, 4 * _SIDE + 4), (_BOARD, _RAYS), (_KEYS, _HISTORY), (_FRAMES, _FRAMES + 64))
     return [(start, board.state[start:end]) for start, end in parts]
 
 
@@ -110,6 +113,7 @@ def place(
     _check(squares)
     state = board.state
     key = board.get(_SIDE_KEY, _ZOBRIST) if side else 0
+    pawn_key = queens = 0
     for colour in (0, 64):
         state[_LISTS + colour] = colour + 1  # the king's place is kept for it
         state[_LISTS + colour + _PAWN_LIST] = colour + _PAWN_LIST
@@ -124,7 +128,10 @@ def place(
                 index = state[_LISTS + start] = state[_LISTS + start] + 1
             state[_LISTS + index] = square
             state[_PLACES + square] = index
-            key ^= board.get(((piece & 7) - 1) << 7 | piece & _BLACK_BIT | square, _ZOBRIST)
+            part = board.get(((piece & 7) - 1) << 7 | piece & _BLACK_BIT | square, _ZOBRIST)
+            key ^= part
+            pawn_key ^= part if piece & 7 == _PAWN else 0
+            queens += piece & 7 == _QUEEN
 
     for right, king, rook in _CASTLES:
         colour = king >> 3 & _BLACK_BIT
@@ -150,4 +157,6 @@ def place(
     board.put(_CASTLING, castling, _FRAMES)
     board.put(_EN_PASSANT, passed, _FRAMES)
     board.put(_HALFMOVE, halfmove, _FRAMES)
+    board.put(_QUEENS, queens, _FRAMES)
+    board.put(_PAWN_KEY, pawn_key, _FRAMES)
     board.put(_CHECKER, checkers[0] | _FOUND if checkers else 0, _FRAMES)

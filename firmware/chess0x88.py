@@ -37,7 +37,7 @@ ROOK = const(4)
 QUEEN = const(5)
 KING = const(6)
 NO_SQUARE = const(0x88)
-MAX_PLY = const(36)
+MAX_PLY = const(30)
 
 _WALL = const(7)
 _BLACK_BIT = const(8)
@@ -61,8 +61,8 @@ _TOP = const(2)  # first free word of _MOVES
 _BOARD = const(128 + 36)  # piece by square, with walls all round
 _LISTS = const(_BOARD + 128 + 36)  # four lists of squares; each starts with its last index
 _PLACES = const(_LISTS + 128)  # by square: the piece's index in _LISTS
-_RIGHTS = const(_PLACES + 128)  # by square: castling rights that survive a move from or to it
-_RAYS = const(_RIGHTS + 128)  # by kind: where its biased steps start, further on; 0 ends them
+_RIGHTS = const(_PLACES + 8)  # by square, between those ranks: castling rights that it leaves
+_RAYS = const(_PLACES + 128)  # by kind: where its biased steps start, further on; 0 ends them
 _TOWARD = const(_RAYS + 48)  # by square - target: the biased step that leads to the target
 _REACH = const(_TOWARD + 240)  # by square - target, 16 bits: the set of pieces that attack so
 _ZOBRIST = const(_REACH + 480)  # by feature, 32 bits
@@ -72,7 +72,7 @@ _MOVES = const(_HISTORY + 768 * 2)  # a stack of words: order << 16 | move
 _MOVES_SIZE = const(900)
 _SEARCH = const(_MOVES + _MOVES_SIZE * 4)  # the search's small tables
 _FRAMES = const(_SEARCH + 208)  # one a ply
-_FRAME_SIZE = const(256)
+_FRAME_SIZE = const(268)
 _SIZE = const(_FRAMES + MAX_PLY * _FRAME_SIZE)
 
 # A frame's words. The search's and the evaluation's follow these.
@@ -81,11 +81,13 @@ _CASTLING = const(1)
 _EN_PASSANT = const(2)  # 0 if none
 _HALFMOVE = const(3)
 _CHECKER = const(4)  # _FOUND | the square of a piece that gives check, or 0
-_ADDED = const(5)  # features that the move changed
-_REMOVED = const(6)
-_TAKEN = const(7)
-_RESCAN = const(8)  # those three do not tell it all: _CASTLED, or _AFRESH at a search's root
-_UNDO = const(9)  # where the promoted pawn << 8 | the victim stood in _LISTS
+_QUEENS = const(5)  # of both sides
+_PAWN_KEY = const(6)  # the pawns' part of the key
+_ADDED = const(7)  # features that the move changed
+_REMOVED = const(8)
+_TAKEN = const(9)
+_RESCAN = const(10)  # those three do not tell it all: _CASTLED, or _AFRESH at a search's root
+_UNDO = const(11)  # where the promoted pawn << 8 | the victim stood in _LISTS
 _CASTLED = const(1)
 _AFRESH = const(2)
 
@@ -99,7 +101,7 @@ def generate(cell: ptr8, ray: ptr8, wanted: int) -> int:
     """
     slots = ptr32(int(cell))
     board = int(slots) + _BOARD
-    frame = ptr32(int(slots) + _FRAMES + (slots[_PLY] << 8))
+    frame = ptr32(int(slots) + _FRAMES + slots[_PLY] * _FRAME_SIZE)
     out = ptr32(int(slots) + _MOVES + (slots[_TOP] << 2))
     side = slots[_SIDE]
     prey = _VICTIMS << (side ^ _BLACK_BIT)
@@ -215,7 +217,7 @@ def make(board: ptr8, square: int) -> int:
     """
     slots = ptr32(int(board))
     move = square
-    frame = ptr32(int(slots) + _FRAMES + _FRAME_SIZE + (slots[_PLY] << 8))
+    frame = ptr32(int(slots) + _FRAMES + _FRAME_SIZE + slots[_PLY] * _FRAME_SIZE)
     parent = ptr32(int(frame) - _FRAME_SIZE)
     board = ptr8(int(slots) + _BOARD)
     lists = ptr8(int(slots) + _LISTS)
@@ -232,6 +234,8 @@ def make(board: ptr8, square: int) -> int:
         key ^= zobrist[_EN_PASSANT_KEY | parent[_EN_PASSANT] & 7]
     rights = parent[_CASTLING]
     frame[_MOVE] = move
+    frame[_QUEENS] = parent[_QUEENS]
+    frame[_PAWN_KEY] = parent[_PAWN_KEY]
     frame[_EN_PASSANT] = frame[_TAKEN] = frame[_RESCAN] = frame[_HALFMOVE] = 0
     if not move:
         frame[_ADDED] = frame[_REMOVED] = frame[_CHECKER] = 0
@@ -276,6 +280,8 @@ def make(board: ptr8, square: int) -> int:
         lists[side << 3] = place
         kind = QUEEN - (move >> 14)
         piece = kind | side
+        if not kind ^ QUEEN:
+            frame[_QUEENS] += 1
     elif not to ^ parent[_EN_PASSANT]:
         hit = to ^ 0x10
         unusual = 1
@@ -284,6 +290,10 @@ def make(board: ptr8, square: int) -> int:
     if board[hit]:
         taken = ((board[hit] & 7) - 1) << 7 | foe | hit
         key ^= zobrist[taken]
+        if not taken >> 7:
+            frame[_PAWN_KEY] ^= zobrist[taken]
+        elif not taken >> 7 ^ QUEEN - 1:
+            frame[_QUEENS] -= 1
         frame[_TAKEN] = taken
         frame[_HALFMOVE] = 0
         board[hit] = 0
@@ -302,6 +312,8 @@ def make(board: ptr8, square: int) -> int:
     frame[_ADDED] = added
     frame[_REMOVED] = removed
     frame[_UNDO] = undo
+    if not removed >> 7:
+        frame[_PAWN_KEY] ^= zobrist[removed] ^ zobrist[0 if added >> 7 else added]
     if rights:
         key ^= zobrist[rights]
         rights &= board[_RIGHTS - _BOARD + origin] & board[_RIGHTS - _BOARD + to]
@@ -354,7 +366,7 @@ def make(board: ptr8, square: int) -> int:
 @micropython.viper
 def unmake(slots: ptr32):  # type: ignore[no-untyped-def]
     """Take back the last `make`, down to the order of the piece lists."""
-    frame = ptr32(int(slots) + _FRAMES + (slots[_PLY] << 8))
+    frame = ptr32(int(slots) + _FRAMES + slots[_PLY] * _FRAME_SIZE)
     slots[_PLY] = slots[_PLY] - 1
     side = slots[_SIDE] ^ _BLACK_BIT
     slots[_SIDE] = side
@@ -411,7 +423,7 @@ def _list_legal(state) -> int:  # type: ignore[no-untyped-def]
     """
     slots = ptr32(state)
     moves = ptr32(int(slots) + _MOVES)
-    frame = ptr32(int(slots) + _FRAMES + (slots[_PLY] << 8))
+    frame = ptr32(int(slots) + _FRAMES + slots[_PLY] * _FRAME_SIZE)
     king = ptr8(int(slots) + _LISTS)[(slots[_SIDE] << 3) + 1]
     reach = ptr16(int(slots) + _REACH + ((_CENTRE - king) << 1))
     doubt = frame[_CHECKER] | frame[_EN_PASSANT]

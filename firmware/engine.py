@@ -37,32 +37,35 @@ _FIFTY = const(7)
 _CHOICE = const(8)
 _SCORE = const(9)
 _WARY = const(10)
-_HISTORY = const(5100)
-_VALUES = const(10236)
-_LOGS = const(10252)
-_REPLIES = const(10316)
-_FRAMES = const(10444)
-_FRAME_SIZE = const(256)
-_RESCAN = const(8)
-_ALPHA = const(10)
-_BETA = const(11)
-_DEPTH = const(12)
-_PRINCIPAL = const(13)
-_FIRST = const(14)
-_KILLER = const(22)
+_CORRECTING = const(11)
+_CORRECTIONS = const(512)
+_HISTORY = const(4948)
+_VALUES = const(10084)
+_LOGS = const(10100)
+_REPLIES = const(10164)
+_FRAMES = const(10292)
+_FRAME_SIZE = const(268)
+_RESCAN = const(10)
+_ALPHA = const(12)
+_BETA = const(13)
+_DEPTH = const(14)
+_PRINCIPAL = const(15)
+_FIRST = const(16)
+_KILLER = const(24)
 _AFRESH = const(2)
 
 _MAX_DEPTH = const(32)
 _ENTRY_BYTES = const(8)
+_CORRECTING_KB = const(8)  # the smallest hash table that spares room for corrections
 _RESERVE_KB = const(24)  # of heap left free, for the code that commands load
-_SLICE_NODES = const(64)  # about 8 ms on a Pico
+_SLICE_NODES = const(64)  # about 9 ms on a Pico
 _SLICE_MS = const(12)
 _OVERHEAD_MS = const(100)
 _MOVES_TO_COME = const(80)
-_ASPIRATION = const(14)
+_ASPIRATION = const(16)
 _LINE_PLIES = const(8)
 _FORCE = b"\0\0\1\1\2\6\0"  # by kind: what it adds to an attack on a king
-_WARY_FORCE = const(20)  # of both sides together; a game starts with 28
+_WARY_FORCE = const(12)  # of both sides together; a game starts with 28
 
 
 def coordinate(move: int) -> str:
@@ -98,9 +101,9 @@ class Engine:
         self.network = False
         self.hash_kb = 0
         self.nodes = 0
+        self.judge: Any = None  # the evaluation's kernel
+        self.weights: Any = None
         self._table: Any = bytearray(_ENTRY_BYTES)
-        self._judge: Any = None
-        self._weights: Any = None
         board.state[_VALUES : _VALUES + 14] = exchange.VALUES
         for n in range(2, 64):
             board.state[_LOGS + n] = int(16 * math.log(n))
@@ -113,12 +116,12 @@ class Engine:
         is. Raises MemoryError, with a smaller table in place, if `hash_kb` does not fit.
         """
         self.resize(0)
-        if self._weights is None or network != self.network:
-            self._weights = None
+        if self.weights is None or network != self.network:
+            self.weights = None
             with loader.Borrowed():
                 import weights
 
-                self.network, self._judge, self._weights = weights.load(network, _RESERVE_KB)
+                self.network, self.judge, self.weights = weights.load(network, _RESERVE_KB)
         gc.collect()
         room = min(gc.mem_free() // 1024 - _RESERVE_KB, MAX_HASH_KB)
         self.resize(room & ~3 if hash_kb is None else min(room, hash_kb))
@@ -139,7 +142,7 @@ class Engine:
 
     def spare_bytes(self) -> int:
         """What the hash table and the network take; the engine can play without either."""
-        return self.hash_kb * 1024 + (len(self._weights) if self.network else 0)
+        return self.hash_kb * 1024 + (len(self.weights) if self.network else 0)
 
     def clear(self) -> None:
         """Forget all earlier searches."""
@@ -149,7 +152,10 @@ class Engine:
         for at in range(_HISTORY, _HISTORY + 2 * 768, 256):
             self.board.state[at : at + 256] = b"\x00\x20" * 128  # half of the highest count
         self.board.state[_REPLIES : _REPLIES + 128] = bytes(128)
-        self.board.put(_ENTRIES, self.hash_kb * 1024 // _ENTRY_BYTES)
+        correcting = int(self.hash_kb >= _CORRECTING_KB)
+        entry_bytes = self.hash_kb * 1024 - correcting * (2 * 2 * _CORRECTIONS)
+        self.board.put(_CORRECTING, correcting)
+        self.board.put(_ENTRIES, entry_bytes // _ENTRY_BYTES)
         self.board.put(_AGE, 0)
 
     def begin(self, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0) -> None:
@@ -202,7 +208,7 @@ class Engine:
                     budget = self._node_limit - self.nodes
                     if not budget:
                         return None
-                left = search.run(state, budget, state, self._table, self._judge, self._weights)
+                left = search.run(state, budget, state, self._table, self.judge, self.weights)
                 if left >= 0:
                     self.nodes += budget - left
                     return self._root_score()
@@ -219,7 +225,7 @@ class Engine:
     def glance(self) -> int:
         """The evaluation alone, with no search. It means nothing in check."""
         self.board.put(_RESCAN, _AFRESH, self.board.frame())
-        score: int = self._judge(self.board.state, self.board.get(_PLY), self._weights)
+        score: int = self.judge(self.board.state, self.board.get(_PLY), self.weights)
         return score
 
     def think(
@@ -264,10 +270,11 @@ class Engine:
         move = score = 0
         for depth in range(1, min(last or _MAX_DEPTH, _MAX_DEPTH) + 1):
             below = above = _ASPIRATION if depth > 3 and not mate_in(score) else 2 * MATE
+            hurry = 0  # a move that beats the window is confirmed at less depth
             while True:
                 alpha, beta = max(score - below, -MATE), min(score + above, MATE)
                 board.put(_SCORE, 0)
-                value = yield from self.probe(depth, alpha, beta, move)
+                value = yield from self.probe(depth - hurry, alpha, beta, move)
                 move = board.get(_CHOICE)
                 if value is None:
                     # A move that has beaten the window at this depth is better than the last.
@@ -277,10 +284,13 @@ class Engine:
                     break
                 if abs(value) > MATE // 2:
                     below = above = 2 * MATE
+                    hurry = 0
                 elif value <= alpha:
                     below = (score - value) * 2
+                    hurry = 0
                 else:
                     above = (value - score) * 2
+                    hurry = min(hurry + 1, 2, depth - 3)
             score = value
             if limited and not last:
                 if (self._ms and len(moves) == 1) or MATE - abs(score) < depth - 1:
@@ -312,16 +322,3 @@ class Engine:
 
         self.begin(stopping, ms, nodes)
         return (yield from levels.rank(self))
-
-    def material(self, depth: int, captures_only: bool) -> "Generator[int, None, int]":
-        """A plain alpha-beta that counts only material. For an engine that is not configured."""
-        if self._weights is None:
-            import weights
-
-            self._judge, self._weights = weights.material()
-        self.begin(bool)
-        self.board.put(_SELECTIVE, 0)
-        self.board.put(_WARY, 0)
-        score = yield from self.probe(0 if captures_only else depth)
-        assert score is not None  # nothing limits this search
-        return score

@@ -7,12 +7,12 @@ from micropython import const
 _BLACK_BIT = const(8)
 _SIDE = const(1)
 _BOARD = const(164)
-_FRAMES = const(10444)
-_FRAME_SIZE = const(256)
-_ADDED = const(5)
-_REMOVED = const(6)
-_TAKEN = const(7)
-_RESCAN = const(8)
+_FRAMES = const(10292)
+_FRAME_SIZE = const(268)
+_ADDED = const(7)
+_REMOVED = const(8)
+_TAKEN = const(9)
+_RESCAN = const(10)
 
 # The weights are halfwords plus _BIAS: by feature, its worth to White in the opening; the same in
 # the ending; then the worth of having the move.
@@ -22,9 +22,9 @@ _BIAS = const(0x4000)
 TABLE_BYTES = const(2 * _TEMPO + 2)
 
 # This evaluation's words of a frame: sums over the pieces, the first two plus _SUM_BIAS.
-_OPENING_SUM = const(32)
-_ENDING_SUM = const(33)
-_PHASE = const(34)
+_OPENING_SUM = const(35)
+_ENDING_SUM = const(36)
+_PHASE = const(37)
 _SUM_BIAS = const(0x100000)
 _PHASES = const(0x062220)  # a hex digit a kind, the pawn's lowest
 _FULL_PHASE = const(32)
@@ -36,7 +36,7 @@ def tables(slots: ptr32, ply: int, weights: ptr16) -> int:
 
     The score slides from the opening's table to the ending's as the officers leave the board.
     """
-    frame = ptr32(int(slots) + _FRAMES + (ply << 8))
+    frame = ptr32(int(slots) + _FRAMES + ply * _FRAME_SIZE)
     ending_weights = ptr16(int(weights) + 2 * _ENDING)
     if frame[_RESCAN]:
         board = ptr8(int(slots) + _BOARD)

@@ -16,11 +16,11 @@ _STEP_BIAS = const(64)
 _CENTRE = const(119)
 _BOARD = const(164)
 _LISTS = const(328)
-_TOWARD = const(760)
-_REACH = const(1000)
-_MOVES = const(6636)
+_TOWARD = const(632)
+_REACH = const(872)
+_MOVES = const(6484)
 _MOVES_SIZE = const(900)
-_VALUES = const(10236)
+_VALUES = const(10084)
 
 _LIFTED = const(_MOVES + _MOVES_SIZE * 4 - 64)  # square << 8 | piece, atop the move stack
 

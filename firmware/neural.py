@@ -17,24 +17,26 @@ _PAWN_LIST = const(32)
 _SIDE = const(1)
 _BOARD = const(164)
 _LISTS = const(328)
-_FRAMES = const(10444)
-_FRAME_SIZE = const(256)
+_FRAMES = const(10292)
+_FRAME_SIZE = const(268)
 _CHECKER = const(4)
-_ADDED = const(5)
-_REMOVED = const(6)
-_TAKEN = const(7)
-_RESCAN = const(8)
+_QUEENS = const(5)
+_ADDED = const(7)
+_REMOVED = const(8)
+_TAKEN = const(9)
+_RESCAN = const(10)
 _CASTLED = const(1)
 
-_SUMS = const(128)  # byte offset in a frame: White's view, then Black's
+_SUMS = const(140)  # byte offset in a frame: White's view, then Black's
 
-# The weights: a row for each feature; a row of starting sums; then an output layer for each
-# quarter of the piece count. That is the mover's weights, the other side's, and a constant.
+# The weights: a row for each feature; a row of starting sums; then two output layers for each
+# quarter of the piece count, without queens and with. A layer is the mover's weights, the other
+# side's, and a constant.
 _ROW = const(64)
 _START = const(768 * _ROW)
 _OUTPUTS = const(_START + _ROW)
 _OUTPUT_SIZE = const(2 * _ROW + 4)
-NETWORK_BYTES = const(_OUTPUTS + 4 * _OUTPUT_SIZE)
+NETWORK_BYTES = const(_OUTPUTS + 8 * _OUTPUT_SIZE)
 _LANE_ZERO = const(0x4000)
 _LANE_ONE = const(255)
 _OUTPUT_BIAS = const(512)  # added to each output weight, and 32 times to the constant
@@ -50,7 +52,7 @@ def network(sums: ptr32, lane: int, weights_at: ptr8) -> int:
     slots = ptr32(int(sums))
     weights = int(weights_at)
     lists = ptr8(int(slots) + _LISTS)
-    frame = ptr32(int(slots) + _FRAMES + (lane << 8))
+    frame = ptr32(int(slots) + _FRAMES + lane * _FRAME_SIZE)
 
     for view in range(2):
         sums = ptr32(int(frame) + _SUMS + (view << 6))
@@ -109,7 +111,8 @@ def network(sums: ptr32, lane: int, weights_at: ptr8) -> int:
 
     # Most lanes are below zero, and cost one test. The lists' last indices add up to 192 + pieces.
     pieces = lists[0] + lists[_PAWN_LIST] + lists[64] + lists[64 + _PAWN_LIST] - 192
-    output = ptr16(weights + _OUTPUTS + ((pieces - 1) >> 3) * _OUTPUT_SIZE)
+    layer = (pieces - 1) >> 3 << 1 | (1 if frame[_QUEENS] else 0)
+    output = ptr16(weights + _OUTPUTS + layer * _OUTPUT_SIZE)
     score = output[_ROW] - 32 * _OUTPUT_BIAS
     total = 0
     for view in range(2):

@@ -28,7 +28,7 @@ _WON = const(_FLIP - _LOST)
 _PAWN = const(1)
 _QUEEN = const(5)
 _KING = const(6)
-_MAX_PLY = const(36)
+_MAX_PLY = const(30)
 _BLACK_BIT = const(8)
 _QUIET = const(0)
 _NOISY = const(1)
@@ -41,22 +41,23 @@ _SIDE = const(1)
 _TOP = const(2)
 _BOARD = const(164)
 _LISTS = const(328)
-_TOWARD = const(760)
-_REACH = const(1000)
-_KEYS = const(4552)
-_HISTORY = const(5100)
-_MOVES = const(6636)
+_TOWARD = const(632)
+_REACH = const(872)
+_KEYS = const(4424)
+_HISTORY = const(4948)
+_MOVES = const(6484)
 _MOVES_SIZE = const(900)
-_SEARCH = const(10236)
-_FRAMES = const(10444)
-_FRAME_SIZE = const(256)
+_SEARCH = const(10084)
+_FRAMES = const(10292)
+_FRAME_SIZE = const(268)
 _MOVE = const(0)
 _EN_PASSANT = const(2)
 _HALFMOVE = const(3)
 _CHECKER = const(4)
-_ADDED = const(5)
-_TAKEN = const(7)
-_RESCAN = const(8)
+_PAWN_KEY = const(6)
+_ADDED = const(7)
+_TAKEN = const(9)
+_RESCAN = const(10)
 
 # The search's slots. engine.py writes them, and the kernel _CHOICE and _SCORE.
 _ROOT = const(3)  # the ply that the search started from
@@ -67,6 +68,7 @@ _FIFTY = const(7)  # the halfmove count that is a draw
 _CHOICE = const(8)  # the best root move so far
 _SCORE = const(9)  # its score, or the root's when the search ends
 _WARY = const(10)  # 1 while there is force enough to attack a king: then less is left out near one
+_CORRECTING = const(11)  # 1 if the hash table has room for corrections
 
 # The search's small tables.
 _VALUES = const(_SEARCH)  # by kind, 16 bits
@@ -74,27 +76,28 @@ _LOGS = const(_VALUES + 16)  # by n, up to 63: 16 ln n
 _REPLIES = const(_LOGS + 64)  # 16 bits: the quiet move that last refuted a move, by a hash of it
 
 # The search's words of a frame.
-_ALPHA = const(10)
-_BETA = const(11)
-_DEPTH = const(12)  # 0 in quiescence
-_PRINCIPAL = const(13)  # the window was open when the node began
-_FIRST = const(14)  # the node's part of the move stack starts here,
-_LOSING = const(15)  # holds losing captures put off until here, then the quiet moves,
-_END = const(16)  # and ends here
-_CURSOR = const(17)  # the stage's next move
-_LIMIT = const(18)  # the end of the stage's moves
-_STAGE = const(19)
-_LAST_STAGE = const(20)
-_HASH_MOVE = const(21)
-_KILLER = const(22)  # two: quiet moves that cut off at this ply, or against the last move
-_STATIC = const(24)  # the evaluation; 0 in check
-_IMPROVING = const(25)  # it is higher than two plies ago
-_PATIENCE = const(26)  # after this many moves, quiet ones must give check
-_TRIED = const(27)  # legal moves so far
-_BEST = const(28)
-_BEST_MOVE = const(29)  # 0 until a move beats alpha
-_WAITING = const(30)  # what the search below is
-_FULL_DEPTH = const(31)  # of that search, unreduced
+_ALPHA = const(12)
+_BETA = const(13)
+_DEPTH = const(14)  # 0 in quiescence
+_PRINCIPAL = const(15)  # the window was open when the node began
+_FIRST = const(16)  # the node's part of the move stack starts here,
+_LOSING = const(17)  # holds losing captures put off until here, then the quiet moves,
+_END = const(18)  # and ends here
+_CURSOR = const(19)  # the stage's next move
+_LIMIT = const(20)  # the end of the stage's moves
+_STAGE = const(21)
+_LAST_STAGE = const(22)
+_HASH_MOVE = const(23)
+_KILLER = const(24)  # two: quiet moves that cut off at this ply, or against the last move
+_STATIC = const(26)  # the evaluation; 0 in check
+_IMPROVING = const(27)  # it is higher than two plies ago
+_PATIENCE = const(28)  # after this many moves, quiet ones must give check
+_TRIED = const(29)  # legal moves so far
+_BEST = const(30)
+_BEST_MOVE = const(31)  # 0 until a move beats alpha
+_WAITING = const(32)  # what the search below is
+_FULL_DEPTH = const(33)  # of that search, unreduced
+_CELLS = const(34)  # of its corrections: by move << 16 | by pawns; 0 if it has none
 
 # Stages of handing out moves.
 _TRY_HASH = const(1)
@@ -123,6 +126,16 @@ _ENTRY_INFO = const(3)
 _AT_LEAST = const(1)
 _AT_MOST = const(2)
 
+# Corrections follow the entries. They learn how far searches end from the evaluation: one table
+# by the pawns, one by the last move and its victim. A cell is a signed halfword, which each
+# surprise pulls a little towards one of its limits.
+_CORRECTIONS = const(512)  # cells in each table
+_CELL_BITS = const(12)  # the limits are at plus and minus 1 << _CELL_BITS
+_SIGN = const(0x8000)
+_SURPRISE = const(64)  # centipawns; a larger difference counts for no more
+_BY_PAWNS = const(2)  # the tables' weights, in 256ths
+_BY_MOVE = const(3)
+
 _OWN = const(0x7E)  # shifted by a side: the set of its pieces
 _MOST_MOVES = const(280)  # room that a node may need on the move stack
 _HISTORY_MAX = const(0x3FFF)
@@ -134,23 +147,26 @@ _NEAR_LOW = const(0x22)
 _NEAR_HIGH = const(0x55)
 
 # Margins, in centipawns and plies. `make measure-match` tries other values.
-_STATIC_CUT_DEPTH = const(6)
+_STATIC_CUT_DEPTH = const(4)
 _STATIC_CUT_MARGIN = const(55)
-_WARY_CUT_MARGIN = const(90)
-_PASS_REDUCTION = const(3)
+_WARY_CUT_MARGIN = const(120)
+_PASS_REDUCTION = const(4)
 _FUTILITY_BASE = const(50)
 _FUTILITY_MARGIN = const(60)
-_PATIENCE_BASE = const(2)
+_PATIENCE_BASE = const(4)
 _DELTA_MARGIN = const(90)
 _DELTA_PER_PLY = const(100)
 _LOSS_PER_PLY = const(30)
+_BOLD_DEPTH = const(3)  # from here up, a wary search doubts no move that ends near the king
+_BOLD_PLIES = const(7)  # this near the root, it extends even a check that loses material
 _HISTORY_PACE = const(7)  # a shift: the less, the sooner history forgets
 
 # Reductions, in 512ths of a ply: the base, and what is taken off it for which moves.
-_REDUCTION_BASE = const(400)
-_FOR_THE_ROOT = const(1536)
-_FOR_A_CHECK = const(1024)
-_FOR_AN_ATTACK = const(600)  # a move that ends near the king
+_REDUCTION_BASE = const(950)
+_FOR_THE_ROOT = const(1800)
+_FOR_THE_FOLLOW_UP = const(800)  # two plies from the root
+_FOR_A_CHECK = const(1700)
+_FOR_AN_ATTACK = const(900)  # a move that ends near the king
 
 
 @micropython.viper
@@ -173,6 +189,7 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
     values = ptr16(int(slots) + _VALUES)
     logs = ptr8(int(slots) + _LOGS)
     replies = ptr16(int(slots) + _REPLIES)
+    corrections = ptr16(int(table) + (slots[_ENTRIES] << 3))
     generate = chess0x88.generate
     make = chess0x88.make
     unmake = chess0x88.unmake
@@ -181,7 +198,7 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
     ply = slots[_PLY]
     root = slots[_ROOT]
     wary = slots[_WARY]
-    node = ptr32(int(slots) + _FRAMES + (ply << 8))
+    node = ptr32(int(slots) + _FRAMES + ply * _FRAME_SIZE)
     step = _ENTER
     value = depth = 0
 
@@ -229,11 +246,18 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
             if not ply ^ root:
                 move = slots[_CHOICE]
 
-            # The evaluation, which fades as the fifty-move rule nears.
+            # The evaluation, as corrected. It fades as the fifty-move rule nears.
             static = int(judge(state, ply, weights))
             if not lists[_PAWN_LIST] & 31 or not lists[64 + _PAWN_LIST] & 31:
                 if slots[_SELECTIVE]:
                     static = int(correct(state, static))
+            node[_CELLS] = 0
+            if slots[_CORRECTING] and not node[_CHECKER]:
+                index = (node[_PAWN_KEY] ^ slots[_SIDE]) & _CORRECTIONS - 1
+                at = node[_ADDED] * 3 + (node[_TAKEN] >> 7) & _CORRECTIONS - 1 | _CORRECTIONS
+                node[_CELLS] = at << 16 | index
+                lead = ((corrections[index] ^ _SIGN) - _SIGN) * _BY_PAWNS
+                static += lead + ((corrections[at] ^ _SIGN) - _SIGN) * _BY_MOVE >> 8
             if count >> 4 and slots[_SELECTIVE]:
                 static -= static * (count if count < 100 else 100) >> 8
             static += _ZERO
@@ -281,14 +305,19 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
 
                     lead = value - node[_BETA]
                     if lead >= 0 and node[_BETA] > _LOST:
-                        # So far ahead that a shallow search will not change it, unless the king
-                        # was just in check or the last move came near it.
-                        near = (node[_ADDED] & 0x77) - lists[(slots[_SIDE] << 3) + 1]
-                        calm = (near + _NEAR_LOW | near + _NEAR_HIGH) & 0x88
-                        if not wary or not node[_MOVE]:
-                            calm = 1
-                        elif not earlier:
-                            calm = 0
+                        # So far ahead that a shallow search will not change it, unless the last
+                        # move or a queen has come near the king.
+                        calm = 1
+                        if wary and node[_MOVE]:
+                            king = lists[(slots[_SIDE] << 3) + 1]
+                            near = (node[_ADDED] & 0x77) - king
+                            calm = (near + _NEAR_LOW | near + _NEAR_HIGH) & 0x88
+                            at = lists[(slots[_SIDE] ^ _BLACK_BIT) << 3]
+                            while calm and at & 30:
+                                if not board[lists[at]] & 7 ^ _QUEEN:
+                                    near = lists[at] - king
+                                    calm = (near + _NEAR_LOW | near + _NEAR_HIGH) & 0x88
+                                at -= 1
                         if calm and depth <= _STATIC_CUT_DEPTH and value < _WON:
                             margin = _WARY_CUT_MARGIN if wary else _STATIC_CUT_MARGIN
                             if lead >= margin * depth - (improving << 5):
@@ -305,6 +334,8 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                             node[_WAITING] = _PASS
                             depth -= _PASS_REDUCTION + (depth >> 2)
                             depth -= lead >> 8 if lead < 768 else 3
+                            if not calm and depth < 1 and node[_DEPTH] > 1:
+                                depth = 1  # enough to see a threat of mate
                             step = _DESCEND
             if step ^ _DESCEND:
                 step = _NEXT
@@ -372,6 +403,7 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
             checker = node[_CHECKER]
             may_prune = slots[_SELECTIVE] if node[_BEST] > _LOST and ply ^ root else 0
             impatient = may_prune if node[_TRIED] >= node[_PATIENCE] else 0
+            bold = wary if depth >= _BOLD_DEPTH else 0
             while True:
                 stage = node[_STAGE]
                 index = node[_CURSOR]
@@ -382,13 +414,17 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                     node = ptr32(int(moves) + (index << 2))
                     end = int(moves) + (limit << 2)
                     if impatient and not stage ^ _TRY_QUIETS:
-                        # Only checks are left to try, so skip to a move that might be one.
+                        # Only checks and attacks are left to try: skip to what might be one.
                         while int(node) ^ end:
                             move = node[0]
                             if 1 << board[move & 0x77] & aims[move >> 7 & 0x77]:
                                 break
                             if aims[move & 0x77] & 1 << _QUEEN:
                                 break
+                            if bold:
+                                near = (move >> 7 & 0x77) - king
+                                if not (near + _NEAR_LOW | near + _NEAR_HIGH) & 0x88:
+                                    break
                             node = ptr32(int(node) + 4)
                         index = (int(node) - int(moves)) >> 2
                     else:
@@ -498,6 +534,8 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                         lead = node[_STATIC] + prize + _DELTA_MARGIN + _DELTA_PER_PLY * depth
                         if lead <= node[_ALPHA] < _WON and not checker:
                             doubtful = 1
+                    if bold and not (to - king + _NEAR_LOW | to - king + _NEAR_HIGH) & 0x88:
+                        doubtful = 0
                     if depth and depth < 5 and not doubtful and piece & 7 ^ _KING:
                         if not stage ^ _TRY_LOSING or not prize | checker:
                             doubtful = 1 - int(gains(state, move, 0 - _LOSS_PER_PLY * depth))
@@ -532,10 +570,10 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                             ):
                                 continue
 
-                # A check is worth a deeper look if it loses nothing, or lands beside the king.
+                # A check is worth a deeper look if it loses nothing, or is early in a wary search.
                 sound = slots[_SELECTIVE]
                 if depth and 1 << piece & aims[to] and stage ^ _TRY_CAPTURES:
-                    if not aims[to] & 1 << _KING:
+                    if not wary or ply >= root + _BOLD_PLIES:
                         sound &= int(gains(state, move, 0))
                 if not int(make(state, move)):
                     unmake(state)
@@ -555,12 +593,15 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
                     less -= (history[child[_ADDED]] - (_HISTORY_MAX >> 1)) >> 3
                     if stage < _TRY_QUIETS or checker:
                         less -= 512
-                    if wary and not ply ^ root:
-                        less -= _FOR_THE_ROOT
                     if child[_CHECKER]:
                         less -= _FOR_A_CHECK
-                    if wary and not (to - king + _NEAR_LOW | to - king + _NEAR_HIGH) & 0x88:
-                        less -= _FOR_AN_ATTACK
+                    if wary:
+                        if not ply ^ root:
+                            less -= _FOR_THE_ROOT
+                        elif not ply - root ^ 2:
+                            less -= _FOR_THE_FOLLOW_UP
+                        if not (to - king + _NEAR_LOW | to - king + _NEAR_HIGH) & 0x88:
+                            less -= _FOR_AN_ATTACK
                     less >>= 9
                     if less > 0:
                         depth = depth - less if less < depth else 1
@@ -585,14 +626,44 @@ def run(node: ptr32, move: int, state, table: ptr16, judge, weights) -> int:  # 
             step = _ENTER
 
         elif not step ^ _FINISH:
-            # ==== Store `value`, unless this search has put something much deeper there. ====
+            # ==== Learn from `value`, and store it. ====
             step = _LEAVE
+            depth = node[_DEPTH]
+            move = node[_BEST_MOVE]
+            weight = depth if depth < 8 else 8
+
+            # A bound teaches only if it lies beyond the evaluation. A capture teaches only in
+            # quiescence, where it shows what the last move tends to leave hanging.
+            lead = value - node[_STATIC]
+            cells = node[_CELLS]
+            if move:
+                if (depth and board[move >> 7 & 0x77]) or (lead < 0 and value >= node[_BETA]):
+                    cells = 0
+            elif not depth or value >= node[_BETA]:
+                cells = 0
+            else:
+                if lead > 0:
+                    cells = 0
+                if not node[_TAKEN]:
+                    # Nothing answers the last move, a quiet one: favour it.
+                    index = node[_ADDED]
+                    history[index] += (_HISTORY_MAX - history[index]) * weight >> _HISTORY_PACE - 1
+            if cells:
+                limit = _SIGN + (1 << _CELL_BITS)
+                if lead < 0:
+                    limit = _SIGN - (1 << _CELL_BITS)
+                    lead = 0 - lead
+                weight = (weight * 3 if depth else 1) * (lead if lead < _SURPRISE else _SURPRISE)
+                for at in range(2):
+                    index = cells >> (at << 4) & 0xFFFF
+                    lead = limit - (corrections[index] ^ _SIGN)
+                    corrections[index] += lead * weight >> _CELL_BITS + 1
+
+            # An entry gives way, unless this search has put something much deeper there.
             key = keys[ply]
             entry = ptr16(int(table) + ((key >> 14) * slots[_ENTRIES] >> 16 << 3))
-            depth = node[_DEPTH]
             bound = entry[_ENTRY_INFO] ^ slots[_AGE]
             if bound >> 8 or bound >> 2 <= depth + (depth >> 1):
-                move = node[_BEST_MOVE]
                 if move or entry[0] ^ key & 0xFFFF:
                     entry[_ENTRY_MOVE] = move
                 bound = _AT_LEAST

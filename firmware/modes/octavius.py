@@ -6,9 +6,9 @@ Scores here count _NODE for an output node that is fully on, and a pawn at weigh
 import random
 import time
 
+import material
 from dense import ONE, Network
-from engine import MATE, Engine, mate_in
-from loader import Borrowed
+from engine import MATE, mate_in
 from micropython import const
 
 from modes.chessrules import ChessRules
@@ -41,12 +41,7 @@ class Octavius(ChessRules):
         super().__init__(app)
         self.network = Network("octavius", app.say)
         self._image = Image()
-        self._engine = Engine(self.board)
-        with Borrowed():
-            # The first search loads its evaluation in one long step, which `stop` must not meet.
-            self.load("")
-            for _ in self._engine.material(0, True):
-                pass
+        self._engine = material.counter(self.board)
         # Of the last ranking.
         self._readings: dict[int, int] = {}  # by move
         self._material: dict[int, int] = {}  # by move, in centipawns; empty without a search
@@ -157,7 +152,7 @@ class Octavius(ChessRules):
             if reason or board.repetitions() > 1:
                 value, self._engine.nodes = MATE if reason == "checkmate" else 0, 1
             else:
-                value = -(yield from self._engine.material(depth, False))
+                value = -(yield from material.count(self._engine, depth))
         finally:
             board.unmake()
         # A mate is one ply further away from here.

@@ -7,7 +7,7 @@ from typing import Any
 
 from mcuchess.training.options import add_run_options, whole_number
 
-EPOCHS = 40
+EPOCHS = 30
 
 
 def add_parser(trainers: Any) -> None:

@@ -8,11 +8,11 @@ import torch
 from mcuchess.training.engine_net import Network, Positions, Tables, load
 from mcuchess.training.run import Run, progress
 
-BATCH = 4096
+BATCH = 8192
 LEARNING_RATE = 0.006
 WEIGHT_DECAY = 0.01
 ACTIVITY_COST = 0.001
-TABLE_EPOCHS = 3  # a linear model has settled by then
+TABLE_EPOCHS = 1  # a linear model has settled by then
 ODDS_SCALE = 260  # centipawns that multiply the odds of winning by e
 VALIDATION_SHARDS = 2
 

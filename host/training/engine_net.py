@@ -16,7 +16,8 @@ from mcuchess.training.netfile import NetworkFile
 
 FEATURES = 768
 HIDDEN = 32
-OUTPUTS = 4
+OUTPUTS = 8
+QUEEN_FEATURES = 4 << 7  # the first; only the kings' come after them
 OTHER_VIEW = 0x78  # swaps the colours and turns the ranks over
 MIRROR = 0x07
 CENTIPAWNS = 400  # for a model's output of 1
@@ -39,7 +40,7 @@ _POSSIBLE = ((_FEATURE >> 4 != 0) & (_FEATURE >> 4 != 7)).float()[:, None]
 
 @dataclass
 class Positions:
-    features: torch.Tensor  # [n, 32], padded with 0, seen with the side to move as White
+    features: torch.Tensor  # [n, 32], highest first, then 0s; the side to move is White
     kings: torch.Tensor  # [n, 2]: the mover's king's square, then the other's
     scores: torch.Tensor  # [n], centipawns for the side to move
 
@@ -145,7 +146,8 @@ class Network(nn.Module):
         self.activity = hidden.mean()
         scores = (hidden * hidden).view(-1, 2 * HIDDEN) @ outputs.T + self.constants
         quarter = (positions.features.count_nonzero(1) - 1) >> 3
-        return scores.gather(1, quarter[:, None])[:, 0] * CENTIPAWNS
+        layer = 2 * quarter + (positions.features[:, 2] >= QUEEN_FEATURES)
+        return scores.gather(1, layer[:, None])[:, 0] * CENTIPAWNS
 
     def export(self) -> NetworkFile:
         rows, start, outputs = (weights.detach().numpy() for weights in self._weights())

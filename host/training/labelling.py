@@ -1,7 +1,8 @@
 """Quiet positions for the engine's network, scored by Stockfish.
 
-Positions come from master games and from short self-play games that branch off them. The
-branches open with a random move, so that the network also sees the lopsided positions that fill
+Stockfish walks on from positions of master games. Each step is a shallow search for a few lines.
+A line ends where no capture is worth making, and its score is Stockfish's evaluation there, so
+one search labels several quiet positions. Random moves bring in the lopsided positions that fill
 a search tree and that masters never reach. Work is cut into shards, one file each: a run that
 is interrupted goes on where it stopped.
 """
@@ -13,7 +14,10 @@ import struct
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 import chess.pgn
@@ -25,12 +29,16 @@ from mcuchess.training import TrainingError
 # Six piece sets, White's pieces, the score for the side to move, and whether that is White.
 RECORD = struct.Struct("<7QhB")
 GAMES_PER_SHARD = 500
-DEPTH = 4
-MATE_SCORE = 3000
+DEPTH = 2
+LINES = 3
+MOST_CENTIPAWNS = 3000
+DECIDED = 1000  # a walk ends at this lead
 BOOK_PLIES = 6
-MASTER_SHARE = 0.45  # of a game's positions; neighbours are too alike to be worth labelling all
-BRANCH_PLIES = 30
-RANDOM_MOVE_SHARE = 0.12
+SHORT_WALK = 3  # searches
+SHORT_WALK_SHARE = 0.16  # of a game's positions; neighbours are too alike to be worth it all
+LONG_WALK = 45
+LEVELLING_SHARE = 0.5  # of steps take the most even line, so that walks last into the ending
+RANDOM_MOVE_SHARE = 0.2
 BATCH = 100  # small enough that neither pipe fills
 
 
@@ -39,6 +47,11 @@ def find_stockfish() -> str:
     if program is None:
         raise TrainingError("Stockfish is not installed; on Debian, apt-get install stockfish")
     return program
+
+
+class Line(NamedTuple):
+    score: int  # for the side to move at its start
+    moves: list[str]
 
 
 class Labeller:
@@ -50,31 +63,30 @@ class Labeller:
         )
         assert self._process.stdin and self._process.stdout
         self._send, self._receive = self._process.stdin, self._process.stdout
-        self._send.write("setoption name Hash value 1\n")
+        self._send.write(f"setoption name Hash value 1\nsetoption name MultiPV value {LINES}\n")
 
     def close(self) -> None:
         self._process.communicate("quit\n")
 
-    def label(self, boards: list[chess.Board]) -> Iterator[tuple[chess.Board, int, chess.Move]]:
-        """Each board with its score and best move. Every board must have a legal move."""
+    def search(self, boards: list[chess.Board]) -> Iterator[list[Line]]:
+        """Each board's best lines, best first, without those that end in mate."""
         for start in range(0, len(boards), BATCH):
-            batch = boards[start : start + BATCH]
-            self._send.write("".join(f"position fen {b.fen()}\ngo depth {DEPTH}\n" for b in batch))
+            # An EPD has no halfmove clock, for which Stockfish would shrink its scores.
+            batch = [board.epd() for board in boards[start : start + BATCH]]
+            self._send.write("".join(f"position fen {epd}\ngo depth {DEPTH}\n" for epd in batch))
             self._send.flush()
-            for board in batch:
-                yield (board, *self._read_answer())
+            for _ in batch:
+                yield self._read_answer()
 
-    def _read_answer(self) -> tuple[int, chess.Move]:
-        last_info = ""
-        for line in self._receive:
-            if line.startswith("bestmove"):
-                kind, value = last_info.split(" score ")[1].split(maxsplit=2)[:2]
-                score = int(value) if kind == "cp" else int(value) * MATE_SCORE
-                return max(-MATE_SCORE, min(MATE_SCORE, score)), chess.Move.from_uci(
-                    line.split()[1]
-                )
-            last_info = line
-        raise RuntimeError("Stockfish stopped before it answered")
+    def _read_answer(self) -> list[Line]:
+        lines: list[Line] = []
+        for text in self._receive:
+            if text.startswith("bestmove"):
+                return lines
+            if text.startswith(f"info depth {DEPTH} ") and " cp " in text:
+                score = int(text.split(" cp ")[1].split(maxsplit=1)[0])
+                lines.append(Line(score, text.split(" pv ")[1].split()))
+        raise TrainingError("Stockfish stopped before it answered")
 
 
 def record(board: chess.Board, score: int) -> bytes:
@@ -82,55 +94,55 @@ def record(board: chess.Board, score: int) -> bytes:
     return RECORD.pack(*pieces, board.occupied_co[chess.WHITE], score, board.turn)
 
 
-def _record_if_quiet(board: chess.Board, score: int, best: chess.Move) -> bytes:
-    noisy = board.is_check() or best.promotion or board.is_capture(best)
-    return b"" if noisy else record(board, score)
-
-
-def _push_random(board: chess.Board, rng: random.Random) -> None:
-    if moves := list(board.legal_moves):
-        board.push(rng.choice(moves))
-
-
-def _playable(board: chess.Board) -> bool:
-    return any(board.legal_moves) and not board.is_insufficient_material()
-
-
-def _sample(game: str, rng: random.Random) -> tuple[list[chess.Board], list[chess.Board]]:
-    """From a game's moves: the positions to label, and two to branch from."""
+def _starts(game: str, rng: random.Random) -> Iterator[tuple[chess.Board, int]]:
+    """From a game's moves: positions to walk from, each with its number of steps."""
     board = chess.Board()
-    moves = [chess.Move.from_uci(move) for move in game.split()]
+    moves = game.split()
     fork = rng.randrange(len(moves))
-    chosen, forks = [], []
     for ply, move in enumerate(moves):
         if ply == fork:
-            forks.append(board.copy(stack=False))
-        if ply >= BOOK_PLIES and rng.random() < MASTER_SHARE and not board.is_capture(move):
-            chosen.append(board.copy(stack=False))
-        board.push(move)
-    return chosen, [*forks, board.copy(stack=False)]
+            yield board.copy(stack=False), LONG_WALK
+        elif ply >= BOOK_PLIES and rng.random() < SHORT_WALK_SHARE:
+            yield board.copy(stack=False), SHORT_WALK
+        board.push(chess.Move.from_uci(move))
+    yield board.copy(stack=False), LONG_WALK
+
+
+def step(
+    board: chess.Board, lines: list[Line], records: list[bytes], rng: random.Random
+) -> chess.Board | None:
+    """Record where each line ends, and return the position to go on from, if any."""
+    ends = []
+    for score, moves in lines:
+        end = board.copy(stack=False)
+        for move in moves:
+            end.push(chess.Move.from_uci(move))
+        if not end.is_check():
+            score = max(-MOST_CENTIPAWNS, min(MOST_CENTIPAWNS, score))
+            records.append(record(end, -score if len(moves) % 2 else score))
+        ends.append((abs(score), end))
+    if not ends:
+        return None
+    lead, end = min(ends, key=itemgetter(0)) if rng.random() < LEVELLING_SHARE else ends[0]
+    if lead > DECIDED or end.is_insufficient_material():
+        return None
+    if rng.random() < RANDOM_MOVE_SHARE and (legal := list(end.legal_moves)):
+        end.push(rng.choice(legal))
+    return end
 
 
 def _label_shard(path: Path, games: list[str], stockfish: str) -> None:
     rng = random.Random(path.name)
-    masters, branches = [], []
-    for game in games:
-        chosen, forks = _sample(game, rng)
-        masters += chosen
-        branches += forks
-    labeller = Labeller(stockfish)
-    records = [_record_if_quiet(*answer) for answer in labeller.label(masters)]
-    for board in branches:
-        _push_random(board, rng)
-    for _ in range(BRANCH_PLIES):
-        branches = [board for board in branches if _playable(board)]
-        for board, score, best in labeller.label(branches):
-            records.append(_record_if_quiet(board, score, best))
-            if rng.random() < RANDOM_MOVE_SHARE:
-                _push_random(board, rng)
-            else:
-                board.push(best)
-    labeller.close()
+    walks = [start for game in games for start in _starts(game, rng)]
+    records: list[bytes] = []
+    with closing(Labeller(stockfish)) as labeller:
+        while walks:
+            answers = labeller.search([board for board, _ in walks])
+            walks = [
+                (end, steps - 1)
+                for (board, steps), lines in zip(walks, answers, strict=True)
+                if (end := step(board, lines, records, rng)) and steps > 1
+            ]
     partial = path.with_suffix(".part")
     partial.write_bytes(b"".join(records))
     partial.replace(path)

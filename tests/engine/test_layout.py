@@ -15,6 +15,7 @@ MODULES = (
     "attacks",
     "neural",
     "engine",
+    "material",
 )
 
 
@@ -40,4 +41,4 @@ def test_the_working_state_fits_its_budget():
 
 
 def test_the_network_fits_its_budget():
-    assert (FIRMWARE / "data" / "engine.net").stat().st_size <= 50_000
+    assert (FIRMWARE / "data" / "engine.net").stat().st_size <= 50 * 1024

@@ -13,7 +13,7 @@ from tools.measure.tactics import solves
 from tools.pico import Pico
 
 # `bench`'s node counts. A change that leaves the search alone leaves these alone.
-SIGNATURES = {"network": 20066, "tables": 17207}
+SIGNATURES = {"network": 17131, "tables": 14561}
 MIDDLEGAME = "r1bq1rk1/pp1nbppp/2p1pn2/3p2B1/2PP4/2NBPN2/PP3PPP/R2QK2R w KQ - 4 8"
 
 
@@ -112,7 +112,7 @@ def test_every_level_answers_within_any_limit_and_sees_a_mate(level):
 
 
 def test_a_beginner_sometimes_takes_a_guarded_pawn_and_a_club_player_never(micropython):
-    board = chess.Board("4k3/5ppp/4p3/3p4/8/8/5PPP/3QK3 w - - 0 1")
+    board = chess.Board("r3k3/5ppp/4p3/3p4/8/8/P4PPP/3RK3 w - - 0 1")
     grabs = {}
     for level in (1, 5):
         with engine(nodes=40_000, level=level) as player:

@@ -58,6 +58,21 @@ def test_the_firmware_scores_as_the_trainer_does(tmp_path, evaluation, name):
     assert errors.max() <= (2 if evaluation == "network" else 6)  # the tables are rounded last
 
 
+def test_a_line_labels_the_position_where_it_ends_for_the_side_to_move_there():
+    board = chess.Board("4k3/8/8/3p4/8/8/8/3RK3 w - - 0 1")
+    lines = [
+        labelling.Line(5000, ["d1d5"]),
+        labelling.Line(400, ["e1e2", "e8e7"]),
+        labelling.Line(300, ["e1f1", "d5d4", "d1e1"]),  # in check, where nothing is evaluated
+    ]
+    records = []
+    labelling.step(board, lines, records, random.Random(0))
+    assert records == [
+        labelling.record(chess.Board("4k3/8/8/3R4/8/8/8/4K3 b - - 0 1"), -3000),
+        labelling.record(chess.Board("8/4k3/8/3p4/8/8/4K3/3R4 w - - 0 1"), 400),
+    ]
+
+
 def test_one_command_trains_both_evaluations(tmp_path):
     pytest.importorskip("torch")
     try:

@@ -4,6 +4,7 @@ from chess0x88 import Board
 from engine import coordinate
 
 KIWI = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+QUEENS, PAWN_KEY = 5, 6  # a frame's words
 board = Board()
 
 
@@ -14,6 +15,26 @@ def play(start, moves=""):
             m for m in board.legal_moves() if coordinate(m | board.promotion(m) << 16) == text
         ]
         board.play(move)
+
+
+def makeup(of):
+    return of.get(QUEENS, of.frame()), of.get(PAWN_KEY, of.frame())
+
+
+def test_queens_are_counted_and_only_pawns_change_the_pawn_key():
+    start = "1q2k3/P2p4/8/4P3/8/8/8/3QK3 b - - 0 1"
+    for moves, queens, pawns in (
+        ("e8f8 d1d2", 2, "8/P2p4/8/4P3"),
+        ("d7d5 e5d6", 2, "8/P7/3P4/8"),
+        ("e8f8 a7b8q", 2, "8/3p4/8/4P3"),
+        ("e8f8 a7b8n", 1, "8/3p4/8/4P3"),
+        ("b8a7 d1d7", 2, "8/8/8/4P3"),
+    ):
+        play(pawns + "/8/8/8/K6k w - - 0 1")
+        key = makeup(board)[1]
+        play(start, moves)
+        equal((moves, makeup(board)), (moves, (queens, key)))
+        assert key
 
 
 def test_incremental_state_equals_a_fresh_load():
@@ -34,6 +55,7 @@ def test_incremental_state_equals_a_fresh_load():
             fen.load(fresh, fen.write(board, 1))
             equal((board.key(), board.in_check()), (fresh.key(), fresh.in_check()))
             equal(sorted(board.legal_moves()), sorted(fresh.legal_moves()))
+            equal(makeup(board), makeup(fresh))
 
 
 def test_the_third_time_is_a_draw():

@@ -23,8 +23,8 @@ def test_every_move_and_a_pass():
             engine.glance()
             for move in board.legal_moves() + [0]:
                 board.make(move)
-                updated = engine._judge(board.state, 1, engine._weights)
-                sums = board.state[board.frame() + 128 : board.frame() + 256]
+                updated = engine.judge(board.state, 1, engine.weights)
+                sums = board.state[board.frame() + 140 : board.frame() + 268]
                 equal(engine.glance(), updated)
-                equal(board.state[board.frame() + 128 : board.frame() + 256], sums)
+                equal(board.state[board.frame() + 140 : board.frame() + 268], sums)
                 board.unmake()

@@ -1,6 +1,9 @@
+import struct
+
 import chess0x88
 import exchange
 import fen
+import material
 import search
 from checks import equal, finish, heap_locked, raises
 from engine import MATE, Engine, coordinate, mate_in, time_for_move
@@ -53,6 +56,20 @@ def test_the_node_limit_is_exact_with_or_without_a_table():
     for hash_kb in (0, 4):
         for limit in (1, 2, 65, 300):
             equal(think(KIWI, hash_kb=hash_kb, nodes=limit)[2], limit)
+
+
+def corrections():
+    cells = struct.unpack("<1024h", engine._table[-2048:])
+    return cells[:512], cells[512:]
+
+
+def test_corrections_are_learnt_within_their_limits_and_forgotten():
+    think(KIWI, hash_kb=8, nodes=1500)
+    for table in corrections():
+        assert min(table) >= -4096
+        assert 0 < max(table) <= 4096
+    engine.clear()
+    equal(corrections(), ((0,) * 512,) * 2)
 
 
 def test_the_most_crowded_position_stays_inside_the_buffer():
@@ -115,10 +132,10 @@ def test_ranking_puts_the_mate_first_and_the_stalemate_at_zero():
 
 
 def test_the_material_search_counts_only_material():
-    plain = Engine(board)
+    plain = material.counter(board)
     fen.load(board, "r3k3/7p/8/3N4/8/8/P7/4K3 w - - 0 1")
-    equal(finish(plain.material(0, True)), -180)
-    equal(finish(plain.material(3, False)), 320)  # the fork
+    equal(finish(material.count(plain, 0)), -180)
+    equal(finish(material.count(plain, 3)), 320)  # the fork
 
 
 def test_a_table_that_cannot_fit_is_refused():
