@@ -9,8 +9,8 @@ if TYPE_CHECKING:
 # From chess0x88.py, which explains them.
 _STEP_BIAS = const(64)
 _CENTRE = const(119)
-_TOWARD = const(632)
-_REACH = const(872)
+_TOWARD = const(552)
+_REACH = const(792)
 
 
 def line(board: "Board", origin: int, target: int) -> list[int] | None:

@@ -56,9 +56,10 @@ _EN_PASSANT_KEY = const(0x70)
 _PLY = const(0)  # moves made and not yet unmade
 _SIDE = const(1)  # to move: 0 or _BLACK_BIT
 _TOP = const(2)  # first free word of _MOVES
+_SLOTS = const(12)
 
 # Regions, as byte offsets.
-_BOARD = const(128 + 36)  # piece by square, with walls all round
+_BOARD = const(_SLOTS * 4 + 36)  # piece by square, with walls all round
 _LISTS = const(_BOARD + 128 + 36)  # four lists of squares; each starts with its last index
 _PLACES = const(_LISTS + 128)  # by square: the piece's index in _LISTS
 _RIGHTS = const(_PLACES + 8)  # by square, between those ranks: castling rights that it leaves

@@ -10,9 +10,9 @@ _BISHOP = const(3)
 _ROOK = const(4)
 _PAWN_LIST = const(32)
 _SIDE = const(1)
-_BOARD = const(164)
-_LISTS = const(328)
-_VALUES = const(10084)
+_BOARD = const(84)
+_LISTS = const(248)
+_VALUES = const(10004)
 
 _WHITE_BARE = const(1 + _PAWN_LIST)  # the sum of a side's last list indices
 _BLACK_BARE = const(_WHITE_BARE + 128)

@@ -39,11 +39,11 @@ _SCORE = const(9)
 _WARY = const(10)
 _CORRECTING = const(11)
 _CORRECTIONS = const(512)
-_HISTORY = const(4948)
-_VALUES = const(10084)
-_LOGS = const(10100)
-_REPLIES = const(10164)
-_FRAMES = const(10292)
+_HISTORY = const(4868)
+_VALUES = const(10004)
+_LOGS = const(10020)
+_REPLIES = const(10084)
+_FRAMES = const(10212)
 _FRAME_SIZE = const(268)
 _RESCAN = const(10)
 _ALPHA = const(12)
@@ -139,10 +139,6 @@ class Engine:
             except MemoryError:
                 hash_kb -= 2
         self.clear()
-
-    def spare_bytes(self) -> int:
-        """What the hash table and the network take; the engine can play without either."""
-        return self.hash_kb * 1024 + (len(self.weights) if self.network else 0)
 
     def clear(self) -> None:
         """Forget all earlier searches."""
@@ -313,12 +309,3 @@ class Engine:
         for _ in line:
             board.unmake()
         return line
-
-    def rank(
-        self, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
-    ) -> "Generator[int, None, list[tuple[int, int]]]":
-        """(score, move) for every legal move, best first."""
-        import levels
-
-        self.begin(stopping, ms, nodes)
-        return (yield from levels.rank(self))

@@ -6,8 +6,8 @@ from micropython import const
 # From chess0x88.py, which explains them.
 _BLACK_BIT = const(8)
 _SIDE = const(1)
-_BOARD = const(164)
-_FRAMES = const(10292)
+_BOARD = const(84)
+_FRAMES = const(10212)
 _FRAME_SIZE = const(268)
 _ADDED = const(7)
 _REMOVED = const(8)

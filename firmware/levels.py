@@ -9,7 +9,7 @@ from engine import FULL_STRENGTH, MATE, mate_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Callable, Generator
 
     from engine import Engine
 
@@ -55,8 +55,14 @@ def _score(
     return -score + (-1 if score < 99 - MATE else 1 if score > MATE - 99 else 0)
 
 
-def rank(engine: "Engine") -> "Generator[int, None, list[tuple[int, int]]]":
-    """Score every move, a ply deeper each round; the last whole round counts."""
+def rank(
+    engine: "Engine", stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
+) -> "Generator[int, None, list[tuple[int, int]]]":
+    """(score, move) for every legal move, best first.
+
+    Each round goes a ply deeper, and the last whole one counts.
+    """
+    engine.begin(stopping, ms, nodes)
     board = engine.board
     ranked = []
     for move in board.legal_moves():

@@ -71,7 +71,9 @@ class Chess(ChessRules):
             self.engine.configure(0, False)  # on a small heap the network must go too
 
     def spare(self) -> int:
-        return self.engine.spare_bytes()
+        """The engine can play without its hash table, and without its network."""
+        engine = self.engine
+        return engine.hash_kb * 1024 + (len(engine.weights) if engine.network else 0)
 
     def begin(self) -> None:
         self.engine.clear()
@@ -99,7 +101,9 @@ class Chess(ChessRules):
     def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
         if limits.depth:
             raise Refused("argument", "evals takes a time or a number of nodes, not a depth")
-        return self.engine.rank(self.app.stop_asked, limits.ms, limits.nodes)
+        import levels
+
+        return levels.rank(self.engine, self.app.stop_asked, limits.ms, limits.nodes)
 
     def ponder(self) -> Task | None:
         """Search on from the move that the person is expected to play.
