@@ -142,9 +142,13 @@ class Engine:
 
     def clear(self) -> None:
         """Forget all earlier searches."""
-        blank = bytes(256 if self.hash_kb else _ENTRY_BYTES)
-        for at in range(0, len(self._table), len(blank)):
-            self._table[at : at + len(blank)] = blank
+        # Writing a slice also copies all that follows it, so the zeros double into bare views.
+        table, done = memoryview(self._table), 1
+        table[0] = 0
+        while done < len(table):
+            part = table[done : 2 * done]
+            part[:] = table[: len(part)]
+            done *= 2
         for at in range(_HISTORY, _HISTORY + 2 * 768, 256):
             self.board.state[at : at + 256] = b"\x00\x20" * 128  # half of the highest count
         self.board.state[_REPLIES : _REPLIES + 128] = bytes(128)

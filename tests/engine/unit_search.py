@@ -73,6 +73,15 @@ def test_corrections_are_learnt_within_their_limits_and_forgotten():
     equal(corrections(), ((0,) * 512,) * 2)
 
 
+def test_clearing_empties_a_table_of_any_size():
+    for hash_kb in (0, 1, 6):
+        engine.resize(hash_kb)
+        size = len(engine._table)
+        engine._table[:] = b"\xff" * size
+        engine.clear()
+        assert engine._table == bytes(size)
+
+
 def test_the_most_crowded_position_stays_inside_the_buffer():
     crowd = "kr6/rb1q1q1q/q1q1q1q1/1q1q4/4Q1Q1/1Q1Q1Q1Q/Q1Q1Q1BR/6RK w - - 0 1"
     equal(think(crowd, nodes=400)[2] <= 400, True)
