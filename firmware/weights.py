@@ -2,6 +2,7 @@
 
 import gc
 
+import exchange
 import loader
 import netfile
 from errors import Refused
@@ -42,3 +43,19 @@ def load(want_network: bool, reserve_kb: int) -> "tuple[bool, Any, bytearray]":
 
     loader.keep("evaluate")
     return False, evaluate.tables, _read("tables", _TABLES_SHAPE, evaluate.TABLE_BYTES)
+
+
+def material() -> "tuple[Any, bytearray]":
+    """The table evaluation's kernel, and weights with which it counts nothing but material."""
+    import evaluate
+
+    loader.keep("evaluate")
+    weights = bytearray(b"\x00\x40" * (evaluate.TABLE_BYTES // 2))
+    for feature in range(16, 640):
+        kind = (feature >> 7) + 1
+        value = exchange.VALUES[2 * kind] | exchange.VALUES[2 * kind + 1] << 8
+        value = 0x4000 + (-value if feature & 8 else value)
+        for at in (2 * feature, 2 * (feature + 768)):
+            weights[at] = value & 0xFF
+            weights[at + 1] = value >> 8
+    return evaluate.tables, weights

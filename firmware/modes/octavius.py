@@ -6,9 +6,9 @@ Scores here count _NODE for an output node that is fully on, and a pawn at weigh
 import random
 import time
 
-import material
 from dense import ONE, Network
-from engine import MATE, mate_in
+from engine import MATE, Engine, mate_in
+from loader import Borrowed
 from micropython import const
 
 from modes.chessrules import ChessRules
@@ -19,8 +19,13 @@ if TYPE_CHECKING:
     from collections.abc import Generator
 
     from app import App
+    from chess0x88 import Board
 
     from modes import Limits, Task
+
+# From search.py, which explains them.
+_SELECTIVE = const(6)
+_WARY = const(10)
 
 _NODE = const(32768)
 _THRESHOLD = const(29492)  # 0.9 of _NODE
@@ -36,12 +41,32 @@ def reading(nodes: list[int], output: str) -> int:
     return sum(nodes)
 
 
+def material_engine(board: Board) -> Engine:
+    """An engine with no hash table, whose evaluation holds nothing but the pieces' values."""
+    engine = Engine(board)
+    with Borrowed():
+        import weights
+
+        engine.judge, engine.weights = weights.material()
+    return engine
+
+
+def count_material(engine: Engine, depth: int) -> Generator[int, None, int]:
+    """The side to move's lead after `depth` plies and their captures, with nothing guessed."""
+    engine.begin(bool)
+    engine.board.put(_SELECTIVE, 0)
+    engine.board.put(_WARY, 0)
+    score = yield from engine.probe(depth)
+    assert score is not None  # nothing limits this search
+    return score
+
+
 class Octavius(ChessRules):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.network = Network("octavius", app.say)
         self._image = Image()
-        self._engine = material.counter(self.board)
+        self._engine = material_engine(self.board)
         # Of the last ranking.
         self._readings: dict[int, int] = {}  # by move
         self._material: dict[int, int] = {}  # by move, in centipawns; empty without a search
@@ -152,7 +177,7 @@ class Octavius(ChessRules):
             if reason or board.repetitions() > 1:
                 value, self._engine.nodes = MATE if reason == "checkmate" else 0, 1
             else:
-                value = -(yield from material.count(self._engine, depth))
+                value = -(yield from count_material(self._engine, depth))
         finally:
             board.unmake()
         # A mate is one ply further away from here.

@@ -15,7 +15,7 @@ MODULES = (
     "attacks",
     "neural",
     "engine",
-    "material",
+    "modes/octavius",
 )
 
 

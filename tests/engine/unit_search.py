@@ -4,10 +4,10 @@ import chess0x88
 import exchange
 import fen
 import levels
-import material
 import search
 from checks import equal, finish, heap_locked, raises
 from engine import MATE, Engine, coordinate, mate_in, time_for_move
+from modes.octavius import count_material, material_engine
 
 KIWI = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 board = chess0x88.Board()
@@ -142,10 +142,10 @@ def test_ranking_puts_the_mate_first_and_the_stalemate_at_zero():
 
 
 def test_the_material_search_counts_only_material():
-    plain = material.counter(board)
+    plain = material_engine(board)
     fen.load(board, "r3k3/7p/8/3N4/8/8/P7/4K3 w - - 0 1")
-    equal(finish(material.count(plain, 0)), -180)
-    equal(finish(material.count(plain, 3)), 320)  # the fork
+    equal(finish(count_material(plain, 0)), -180)
+    equal(finish(count_material(plain, 3)), 320)  # the fork
 
 
 def test_a_table_that_cannot_fit_is_refused():
