@@ -44,7 +44,11 @@ class Parts:
             self.open_uart()
         if machine:
             self.build_robot()
-            self.restore_robot(turns.mode.layout(), turns.mode.kit)
+            try:
+                self.restore_robot(turns.mode.layout(), turns.mode.kit)
+            except Exception:
+                self._close_robot()  # it knows nothing yet, and must not replace what is shelved
+                raise
         if "clock" in keys or "increment" in keys or "odds" in keys:
             self.reset_clock()
         turns.mode.settings = records.for_mode(turns.mode.name, values)
@@ -75,8 +79,11 @@ class Parts:
 
     def remove_robot(self) -> None:
         """Let go of the pins, and shelve all that the robot knows for the next one."""
+        self._turns.shelved = self._turns.table_record(True)
+        self._close_robot()
+
+    def _close_robot(self) -> None:
         turns = self._turns
-        turns.shelved = turns.table_record(True)
         turns.robot.close()
         panel, self._links.panel = self._links.panel, None
         if panel:

@@ -65,12 +65,17 @@ def change(
         if store:
             _save(sources)
     except Exception as error:
+        # An ESP32 may have no RAM left for machine code, which a boot loads before all else.
+        left_to_boot = restarts and machine and isinstance(error, MemoryError)
         if settings.values is not before:
             lost = {"profile": "none"} if machine and not old else {}
-            settings.apply(before | (old or lost), keys, machine)
-        # An ESP32 may have no RAM left for machine code, which a boot loads before all else.
-        if not (restarts and machine and isinstance(error, MemoryError)):
-            raise
+            try:
+                settings.apply(before | (old or lost), keys, machine)
+            except MemoryError:  # nor does the old machine fit now; its pins have been let go
+                if not left_to_boot:
+                    raise
+        if not left_to_boot:
+            raise error
         _save(sources)
         heap.crowded = True
     finally:

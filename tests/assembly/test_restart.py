@@ -86,3 +86,20 @@ def test_a_machine_whose_code_fits_only_at_boot_is_built_by_a_restart(simulate, 
     assert board.value("get profile") == "none"
     board.ok("set profile cornell")
     assert "profile cornell" in board.value("version")
+
+
+@pytest.mark.parametrize("short_in", ["robot/assembly.py", "robot/recovery.py"])
+def test_a_heap_too_full_for_the_old_machine_too_loses_neither_the_change_nor_the_table(
+    simulate, use_firmware_copy, short_in
+):
+    module = use_firmware_copy() / short_in
+    module.write_text(
+        module.read_text() + "from base import heap as h\nif h._tenant: bytes(1 << 29)"
+    )
+    board = simulate("cornell", settings={"nodes": 50})
+    for line in "sides manual", "e4", "d5", "exd5":
+        board.ok(line)
+    assert not only("ask", board.ok("set speed 40"))
+    assert board.value("get speed") == "40"
+    board.ok("Qxd5")
+    assert_table_shows_game(board)
