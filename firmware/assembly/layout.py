@@ -8,6 +8,7 @@ from base import heap, storage
 from base.heap import Borrowed, module
 from chess0x88 import STATE_SIZE
 from engine.netfile import KINDS
+from engine.paged import PAGED_ROOM
 from kernels.neural import COARSE_ROOM, NETWORK_ROOM
 from micropython import const
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from base.types import Json
 
 # To build and restore one. With less, the heap eats the system's share and ends in crumbs.
-_FOR_MACHINE = const(60 * 1024)
+_FOR_MACHINE = const(52 * 1024)
 
 
 def prepare() -> None:
@@ -31,7 +32,9 @@ def prepare() -> None:
             with Borrowed(keep=True):
                 from robot import robot  # noqa: F401
                 from table import paths  # noqa: F401
-        networks = (NETWORK_ROOM, COARSE_ROOM) if name == "chess" else KINDS.get(name, ())[1:]
+        networks = [NETWORK_ROOM, COARSE_ROOM] if name == "chess" else list(KINDS.get(name, ())[1:])
+        if name == "octavius":
+            networks.append(PAGED_ROOM)
         if name != "connect4":
             heap.plots[STATE_SIZE] = bytearray(STATE_SIZE)
         for size in networks:

@@ -13,18 +13,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Buffer, Report
 
-_HIDDEN_LIMIT = const(8191)
-_OUTPUT_LIMIT = const(32767)
+HIDDEN_LIMIT = const(8191)
+OUTPUT_LIMIT = const(32767)
 
 
 class Network:
     """Set `inputs`, then `run`. Its room is taken once, so a later upload always fits."""
 
-    def __init__(self, kind: str, report: Report) -> None:
+    def __init__(self, kind: str, report: Report, room: int = 0) -> None:
         with Borrowed():
             from engine import netfile, networks
 
-            self.weights: Buffer = block(netfile.KINDS[kind][1])
+            self.weights: Buffer = block(room or netfile.KINDS[kind][1])
             self.inputs: Buffer = array("h", bytes(2 * networks.ENDS[kind][0]))
             self._nodes: Buffer = array("h", bytes(2 * networks.MAX_WIDTH))
             self._sums: Buffer = bytearray(4 * networks.MAX_WIDTH)
@@ -38,11 +38,16 @@ class Network:
         kind = self._kind
         if networks.is_uploaded(kind):
             try:
-                self.sizes, self.extra = networks.read(netfile.user_path(kind), kind, self.weights)
+                self._read(netfile.user_path(kind))
                 return
             except Refused as error:
                 report(SHIPPED_INSTEAD, error)
-        self.sizes, self.extra = networks.read(netfile.shipped_path(kind), kind, self.weights)
+        self._read(netfile.shipped_path(kind))
+
+    def _read(self, path: str) -> None:
+        from engine import networks
+
+        self.sizes, self.extra = networks.read(path, self._kind, self.weights)
 
     def run(self) -> array[int]:
         sizes, weights, nodes = self.sizes, self.weights, self._nodes
@@ -50,7 +55,7 @@ class Network:
         for layer in range(1, len(sizes)):
             count, width = sizes[layer - 1], sizes[layer]
             last = layer == len(sizes) - 1
-            lowest, highest = (-_OUTPUT_LIMIT, _OUTPUT_LIMIT) if last else (0, _HIDDEN_LIMIT)
+            lowest, highest = (-OUTPUT_LIMIT, OUTPUT_LIMIT) if last else (0, HIDDEN_LIMIT)
             run_layer(self._sums, weights, start, inputs, count, nodes, width, lowest, highest)
             inputs = nodes
             start += (count + 2) * width

@@ -9,9 +9,9 @@ import micropython
 from micropython import const
 
 ONE = const(1024)
-_WEIGHT_BITS = const(7)
-_STORED_ZERO = const(128)
-_LIFT = const(3 << 27)  # keeps every sum from 0 to 2**30, to read the same on 32 and 64 bits
+WEIGHT_BITS = const(7)
+STORED_ZERO = const(128)
+LIFT = const(3 << 27)  # keeps every sum from 0 to 2**30, to read the same on 32 and 64 bits
 
 
 @micropython.viper
@@ -34,24 +34,49 @@ def run_layer(  # type: ignore[no-untyped-def]
     """Fill `width` outputs from `count` inputs, by the layer that begins at weights[start].
 
     Inputs that are zero, as most are, cost little. `inputs` and `outputs` may be the same array.
+    `sums` are left as they were before the shift: over by LIFT, and STORED_ZERO times the inputs.
     """
-    for node in range(width):
+    node = 0
+    while node < width:  # a `for` takes more machine code, of which an ESP32 has none to spare
         bias = int(_signed(weights[start] | weights[start + 1] << 8))
-        sums[node] = _LIFT + (bias << _WEIGHT_BITS)
+        sums[node] = LIFT + (bias << WEIGHT_BITS)
         start += 2
+        node += 1
 
     total = 0
-    for index in range(count):
-        if inputs[index]:
-            value = int(_signed(inputs[index]))
+    while count:
+        count -= 1
+        if inputs[count]:
+            value = int(_signed(inputs[count]))
             total += value
-            row = ptr8(int(weights) + start + index * width)
+            row = ptr8(int(weights) + start + count * width)
             node = width
             while node:
                 node -= 1
                 sums[node] += value * row[node]
 
-    excess = _LIFT + total * _STORED_ZERO
-    for node in range(width):
-        value = (sums[node] - excess) >> _WEIGHT_BITS
-        outputs[node] = lowest if value < lowest else highest if value > highest else value
+    excess = LIFT + total * STORED_ZERO
+    node = width
+    while node:
+        node -= 1
+        value = (sums[node] - excess) >> WEIGHT_BITS
+        if value < lowest:
+            value = lowest
+        if value > highest:
+            value = highest
+        outputs[node] = value
+
+
+@micropython.viper
+def pack(inputs: ptr16, index: int, places: ptr16, packed: ptr16) -> int:
+    """Copy the inputs below `index`, last first, to their `places` in `packed`.
+
+    Place 0 is for those that have none. It stops at the first to leave a value there, and gives
+    that one's index.
+    """
+    while index:
+        index -= 1
+        packed[places[index]] = inputs[index]
+        if packed[0]:
+            break
+    return index

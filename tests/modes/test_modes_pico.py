@@ -7,6 +7,8 @@ import pytest
 from mcuchess.commands.network import upload_lines
 from mcuchess.formats import netfile
 from mcuchess.link import fields, value_of
+from mcuchess.toolchain import build
+from tools.chips.trials import KIWIPETE
 from tools.pico import Pico
 
 pytestmark = pytest.mark.pico
@@ -48,6 +50,19 @@ def test_octavius_ranks_as_in_the_simulator(pico, simulate):
         board.ok(line)
     for line in ("setup r3k2r/1P4p1/8/3pP3/3Pp3/8/1p4P1/R3K2R b KQkq d3 0 1", "evals", "go"):
         assert_same(pico, board, line)
+
+
+def test_octavius_ranks_the_same_from_flash_when_the_heap_is_small(simulate):
+    main = b"ballast = bytearray(110_000)\n" + build.contents(build.build("pico"))["main.py"]
+    board = simulate("none")
+    with Pico(files={"main.py": main}) as pico:
+        pico.expect("^ready")
+        for line in ("mode octavius", "set book off"):
+            pico.command(line)
+            board.ok(line)
+        assert fields(value_of("memory", pico.command("memory")))["spare"] == str(16 * 1024)
+        for line in (f"setup {KIWIPETE}", "evals nodes 500", "go nodes 500"):
+            assert_same(pico, board, line)
 
 
 def test_an_upload_outlives_a_change_of_mode(pico):

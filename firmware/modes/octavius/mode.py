@@ -5,7 +5,8 @@ Scores here count _NODE for an output node that is fully on, and a pawn at weigh
 
 import random
 
-from base.heap import Borrowed
+from base import heap
+from base.heap import RESERVE, Borrowed
 from base.stopwatch import Stopwatch
 from engine.layered import Network
 from engine.prober import Prober
@@ -23,7 +24,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
 
-    from base.types import Task
+    from base.types import Report, Task
     from play.mode import Audience, Limits
     from rules.board import Board
 
@@ -59,6 +60,23 @@ def count_material(engine: Prober, depth: int) -> Generator[int, None, int]:
     return score
 
 
+def _network(report: Report) -> Network:
+    """Whole if that leaves room for the commands, or else read from flash as it is needed."""
+    with Borrowed():
+        from engine import netfile
+
+        size = netfile.KINDS["octavius"][1]
+    # An ESP32 has the room only if it was set aside at boot.
+    if (size in heap.plots) if heap.correction else (heap.free() >= size + RESERVE):
+        try:
+            return Network("octavius", report)
+        except MemoryError:
+            pass
+    from engine.paged import PagedNetwork
+
+    return PagedNetwork("octavius", report)
+
+
 class OctaviusSettings(ModeSettings):
     output: str  # threshold, raw or highest: see `reading`
     pawn_worth: float  # in output nodes; 0 does without the material search
@@ -71,7 +89,7 @@ class Octavius(ChessRules):
 
     def __init__(self, settings: OctaviusSettings, audience: Audience) -> None:
         super().__init__(settings, audience)
-        self.network = Network("octavius", audience.report)
+        self.network = _network(audience.report)
         self._image = Image()
         self._engine = material_engine(self.board)
         # Of the last ranking.
