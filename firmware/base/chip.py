@@ -7,8 +7,8 @@ import machine
 from micropython import const
 
 # The longest time between two runs of an ESP32's timer callback while the gantry moves: twice
-# what `make measure-chips` finds under QEMU, which has no cache misses.
-ESP32_TICK_GAP_US = const(1600)
+# what `make measure-chips` finds under QEMU, which has no cache misses, and rounded up.
+ESP32_TICK_GAP_US = const(1800)
 
 _VREG = 0x40064000  # the RP2040's core regulator; bits 7..4 choose the voltage
 _VREG_1V10 = 0xB1

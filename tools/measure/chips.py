@@ -82,7 +82,7 @@ def run(name: str, args: argparse.Namespace) -> bool:
     emulated, image = boards.image_for(name)
     chip, met = images.BOARDS[emulated].chip, True
     for trial in args.trial or TRIALS:
-        if trial == "gap" and chip != "esp32":  # the emulated C3's clock jumps by milliseconds
+        if trial == "gap" and not chip.startswith("esp32"):
             continue
         print(f"{name}, {trial}, on {image.name}:")
         with boards.start(name, _COREXY.get(trial), trial in ("pins", "gap")) as board:
