@@ -1,6 +1,7 @@
 """Each board's own MicroPython on an emulator. All but the Pico need an image; see install.md."""
 
 import contextlib
+import math
 import shutil
 from types import SimpleNamespace
 
@@ -50,6 +51,19 @@ def test_the_releases_transcripts(board, name):
             trials.ok(chip, "set " + setting.replace("=", " "))
         port = SimpleNamespace(write=chip.send, reply=lambda: chip.expect(r"^(ok|error)\b", 300))
         transcript.check(port, steps[:last], name)
+
+
+def test_the_emulated_rp2350_rounds_and_keeps_a_timers_pace(tmp_path):
+    """rp2350js does neither by itself; see tools/pico/m33.mjs."""
+    with Pico(tmp_path, uf2=image_of("pico2_w"), board="pico2_w") as pico:
+        pico.run(0.5)
+        pico.execute("from math import ceil, floor, trunc; import machine, time; ticks = []")
+        values = [-2.5, -1.5, 0.5, 1.5, 2.6]
+        for function in round, math.floor, math.ceil, math.trunc:
+            found = pico.execute(f"print([{function.__name__}(x) for x in {values}])")
+            assert found.strip() == str([function(x) for x in values])
+        pico.execute("t = machine.Timer(freq=2000, callback=ticks.append); time.sleep_ms(50)")
+        assert int(pico.execute("t.deinit(); print(len(ticks))")) == pytest.approx(100, abs=10)
 
 
 def test_from_a_blank_pico_to_the_first_move(tmp_path, capsys):

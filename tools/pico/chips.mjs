@@ -1,6 +1,7 @@
 // What differs between the two emulated chips, for board.mjs. Only core 0 of either runs.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import { mend } from './m33.mjs';
 
 const require = createRequire(import.meta.url);
 const FLASH_BASE = 0x10000000;
@@ -34,47 +35,9 @@ export function rp2040(packagePath, bootromPath) {
   };
 }
 
-// ADR.W counts from the PC rounded down to a word. rp2350js does not round, so `open` crashes.
-function mendWideAdr(thumb32) {
-  const execute = thumb32.executeThumb32;
-  thumb32.executeThumb32 = (core, at, first, second) => {
-    const cycles = execute(core, at, first, second);
-    const adr = (first & 0xfbff) === 0xf20f || (first & 0xfbff) === 0xf2af;
-    if (adr && !(second & 0x8000)) core.regs.r[(second >> 8) & 15] -= at & 2;
-    return cycles;
-  };
-}
-
-const toEven = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
-const tiesAway = (x) => Math.sign(x) * Math.round(Math.abs(x));
-// VRINT's forms, by both halfwords without their registers. FPSCR's rounding mode stays "nearest".
-const ROUNDINGS = new Map([
-  [0xeeb60a40, toEven], // R
-  [0xeeb60ac0, Math.trunc], // Z
-  [0xeeb70a40, toEven], // X
-  [0xfeb80a40, tiesAway], // A
-  [0xfeb90a40, toEven], // N
-  [0xfeba0a40, Math.ceil], // P
-  [0xfebb0a40, Math.floor], // M
-]);
-
-// rp2350js lacks VRINT, which `round`, `floor` and `ceil` use.
-function addRounding(thumb32) {
-  const execute = thumb32.executeThumb32;
-  thumb32.executeThumb32 = (core, at, first, second) => {
-    const round = first >= 0xee00 && ROUNDINGS.get((first & 0xffbf) * 0x10000 + (second & 0x0fd0));
-    if (!round) return execute(core, at, first, second);
-    const source = ((second & 15) << 1) | ((second >> 5) & 1);
-    core.regs.s[((second >> 12) << 1) | ((first >> 6) & 1)] = round(core.regs.s[source]);
-    return 1;
-  };
-}
-
 export function rp2350(packagePath) {
   const { RP2350, USBCDC, GPIOPinState } = require(packagePath);
-  const thumb32 = require(`${packagePath}/dist/cjs/cortex-m33/execute-thumb32.js`);
-  mendWideAdr(thumb32);
-  addRounding(thumb32);
+  mend(require(`${packagePath}/dist/cjs/cortex-m33/execute-thumb32.js`));
   const BEFORE_SECURE_ARM = 0b11;
   const bits = (flags) => flags.toString(2).replaceAll('0', '').length;
   return {
