@@ -49,21 +49,27 @@ def test_the_releases_transcripts(board, name):
         trials.boot(chip)
         for setting in heading.text.split()[1:]:
             trials.ok(chip, "set " + setting.replace("=", " "))
+        trials.ok(chip, "use ponder off")  # as the simulator starts
         port = SimpleNamespace(write=chip.send, reply=lambda: chip.expect(r"^(ok|error)\b", 300))
         transcript.check(port, steps[:last], name)
 
 
-def test_the_emulated_rp2350_rounds_and_keeps_a_timers_pace(tmp_path):
-    """rp2350js does neither by itself; see tools/pico/m33.mjs."""
-    with Pico(tmp_path, uf2=image_of("pico2_w"), board="pico2_w") as pico:
+def test_the_emulated_rp2350_rounds_keeps_time_and_drives_pins(tmp_path):
+    """rp2350js does none of these by itself; see tools/pico/m33.mjs."""
+    with Pico(tmp_path, uf2=image_of("pico2_w"), board="pico2_w", trace=True) as pico:
         pico.run(0.5)
         pico.execute("from math import ceil, floor, trunc; import machine, time; ticks = []")
         values = [-2.5, -1.5, 0.5, 1.5, 2.6]
         for function in round, math.floor, math.ceil, math.trunc:
             found = pico.execute(f"print([{function.__name__}(x) for x in {values}])")
             assert found.strip() == str([function(x) for x in values])
+        pico.execute("import select; p = select.poll(); [p.poll(2) for _ in range(30)]")
         pico.execute("t = machine.Timer(freq=2000, callback=ticks.append); time.sleep_ms(50)")
         assert int(pico.execute("t.deinit(); print(len(ticks))")) == pytest.approx(100, abs=10)
+        pico.edges()
+        pico.execute("a, b = (machine.Pin(n, machine.Pin.OUT) for n in (2, 3))")
+        assert pico.execute("a(1); b.on(); a.off(); print(a(), b()); b.toggle()").strip() == "0 1"
+        assert [edge[1:] for edge in pico.edges()] == [(2, 1), (3, 1), (2, 0), (3, 0)]
 
 
 def test_from_a_blank_pico_to_the_first_move(tmp_path, capsys):

@@ -36,6 +36,24 @@ function addRounding(thumb32) {
   };
 }
 
+// VLDR and VSTR of a D register move two words. rp2350js moves one, so the SDK's cancelled alarms
+// are never freed, and soon no Timer can start.
+function mendWideTransfers(thumb32) {
+  const execute = thumb32.executeThumb32;
+  thumb32.executeThumb32 = (core, at, first, second) => {
+    const wide = (first & 0xff20) === 0xed00 && (second & 0x0f00) === 0x0b00;
+    if (!wide) return execute(core, at, first, second);
+    const base = (first & 15) === 15 ? (at + 4) & ~3 : core.regs.r[first & 15];
+    const address = base + (first & 0x80 ? 4 : -4) * (second & 0xff);
+    const words = new Uint32Array(core.regs.s.buffer, 8 * (second >> 12), 2);
+    for (const half of [0, 1]) {
+      if (first & 0x10) words[half] = core.chip.readUint32(address + 4 * half);
+      else core.chip.writeUint32(address + 4 * half, words[half]);
+    }
+    return 3;
+  };
+}
+
 // rp2350js's double coprocessor is not the chip's, and `Timer(freq=...)` gets a period of 1 µs.
 // This knows only the Pico SDK's sequences that turn a float into 64 bits (dcp_canned.inc.S). Each
 // writes its operands, and its last read names the operation; the steps between are passed over.
@@ -84,8 +102,41 @@ function addDoubles(thumb32) {
   };
 }
 
+// Nor is its GPIO coprocessor the chip's, so no pin moves. This one follows the SDK's gpio_coproc.h,
+// by way of the SIO's registers. A Pico 2 has no pins in the high words, which read as 0.
+function addPins(thumb32) {
+  const execute = thumb32.executeThumb32;
+  const REGISTERS = { 0: 0xd0000010, 4: 0xd0000030, 8: 0xd0000004 }; // OUT, OE and IN, by CRm
+  const [PUT, XOR, SET, CLEAR] = [0x00, 0x18, 0x08, 0x10]; // from OUT or OE to its aliases
+  const ALIASES = [PUT, XOR, SET, CLEAR]; // by the operation's low two bits
+
+  thumb32.executeThumb32 = (core, at, first, second) => {
+    const ours = (first & 0xfc00) === 0xec00 && (second & 0x0f00) === 0;
+    if (!ours) return execute(core, at, first, second);
+    const [r, one, other] = [core.regs.r, second >> 12, first & 15];
+    const twoWords = (first & 0xffe0) === 0xec40;
+    const operation = twoWords ? (second >> 4) & 15 : (first >> 5) & 7;
+    const register = REGISTERS[second & 15];
+    const write = (alias, bits) => register && core.chip.writeUint32(register + alias, bits >>> 0);
+    const [alias, bit] = [ALIASES[operation & 3], r[one] < 32 ? 1 << r[one] : 0];
+    if (first & 0x10) {
+      r[one] = register ? core.chip.readUint32(register) : 0;
+      if (twoWords) r[other] = 0;
+    } else if (operation < 4 || (operation >= 8 && r[other] === 0)) {
+      write(alias, r[one]); // a whole word: from 8 on, the one with that index
+    } else if (operation === 4) {
+      write(r[other] & 1 ? SET : CLEAR, bit);
+    } else if (operation < 8 && (!twoWords || r[other] & 1)) {
+      write(alias, bit);
+    }
+    return 1;
+  };
+}
+
 export function mend(thumb32) {
   mendWideAdr(thumb32);
+  mendWideTransfers(thumb32);
   addRounding(thumb32);
   addDoubles(thumb32);
+  addPins(thumb32);
 }
