@@ -54,8 +54,8 @@ def test_the_releases_transcripts(board, name):
         transcript.check(port, steps[:last], name)
 
 
-def test_the_emulated_rp2350_rounds_keeps_time_and_drives_pins(tmp_path):
-    """rp2350js does none of these by itself; see tools/pico/m33.mjs."""
+def test_the_emulated_rp2350_rounds_keeps_time_drives_pins_and_restarts(tmp_path):
+    """rp2350js does none of these by itself; see m33.mjs and chips.mjs in tools/pico."""
     with Pico(tmp_path, uf2=image_of("pico2_w"), board="pico2_w", trace=True) as pico:
         pico.run(0.5)
         pico.execute("from math import ceil, floor, trunc; import machine, time; ticks = []")
@@ -70,6 +70,8 @@ def test_the_emulated_rp2350_rounds_keeps_time_and_drives_pins(tmp_path):
         pico.execute("a, b = (machine.Pin(n, machine.Pin.OUT) for n in (2, 3))")
         assert pico.execute("a(1); b.on(); a.off(); print(a(), b()); b.toggle()").strip() == "0 1"
         assert [edge[1:] for edge in pico.edges()] == [(2, 1), (3, 1), (2, 0), (3, 0)]
+        pico.send("\x04")
+        pico.expect("^raw REPL", 1)
 
 
 def test_from_a_blank_pico_to_the_first_move(tmp_path, capsys):

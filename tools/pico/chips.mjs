@@ -35,6 +35,19 @@ export function rp2040(packagePath, bootromPath) {
   };
 }
 
+// A soft reset turns core 1 off and on, and waits for the 0 that its boot ROM then sends to core 0.
+// rp2350js has no such bit in FRCE_OFF, and here core 1 never runs.
+function answerForCore1(mcu) {
+  const [FRCE_OFF, PROC1, FIFO_WR] = [0x04, 1 << 24, 0x54];
+  const psm = mcu.peripherals[0x40018];
+  const write = psm.writeUint32.bind(psm);
+  psm.writeUint32 = (offset, value) => {
+    if (offset !== FRCE_OFF) return write(offset, value);
+    if (psm.frceOff & ~value & PROC1) mcu.sio.writeUint32(FIFO_WR, 0, 1);
+    psm.frceOff = value;
+  };
+}
+
 export function rp2350(packagePath) {
   const { RP2350, USBCDC, GPIOPinState } = require(packagePath);
   mend(require(`${packagePath}/dist/cjs/cortex-m33/execute-thumb32.js`));
@@ -47,6 +60,7 @@ export function rp2350(packagePath) {
       const mcu = new RP2350({ coreArch: 'arm' });
       loadFlash(mcu.flash);
       mcu.reset();
+      answerForCore1(mcu);
       return { mcu, core: mcu.core[0], clock: mcu.clock, watchdog: mcu.watchdog };
     },
     // After its letters an entry has flags, and then an address for each flag that is set.
