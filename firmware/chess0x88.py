@@ -39,7 +39,7 @@ _PREY = const(0x3E)  # and of those that can be taken
 PROMOTION_SHIFT = const(14)
 FEATURES = const(768)
 
-MAX_PLY = const(48)
+MAX_PLY = const(44)
 KEPT_PLIES = const(100)  # no repetition reaches further back than the fifty-move rule
 STEP_BIAS = const(64)  # added to a step that is stored in a byte
 SIDE_KEY = const(0x78)  # features that no pawn can have lend their keys to the rest of a position
@@ -79,7 +79,7 @@ CASTLES = const(MOVES + MOVES_SIZE * 4)  # by right, as bytes:
 CASTLE_SIZE = const(4)  # the move's `to`; the start and end of the squares that it uses; its `from`
 IS_CHESS960 = const(CASTLES + 4 * CASTLE_SIZE)  # one byte
 SEARCH_TABLES = const(IS_CHESS960 + 4)
-FRAMES = const(SEARCH_TABLES + 208)  # one a ply
+FRAMES = const(SEARCH_TABLES + 80)  # one a ply
 FRAME_SIZE = const(80)
 STATE_SIZE = const(FRAMES + MAX_PLY * FRAME_SIZE)
 
@@ -161,11 +161,17 @@ def first_met(state: ptr32, square: int, step: int) -> int:
 
 
 @micropython.viper
+def is_open(state: ptr32, square: int, target: int) -> bool:
+    """Whether nothing stands between two aligned squares; `target` must hold something."""
+    return int(first_met(state, square, int(step_toward(state, square, target)))) == target
+
+
+@micropython.viper
 def attacks(state: ptr32, square: int, target: int) -> bool:
     """Whether the piece on `square` attacks `target`, which must hold something."""
     if not aims_at(state, ptr8(int(state) + BOARD)[square], square, target):
         return False
-    return int(first_met(state, square, int(step_toward(state, square, target)))) == target
+    return bool(is_open(state, square, target))
 
 
 @micropython.viper
@@ -270,14 +276,17 @@ def _officer_captures(state: ptr32, out: int, origin: int, prey: int) -> int:
     rays = ptr8(int(state) + RAYS)
     kind = board[origin] & KIND
     ray = int(rays) + rays[kind]
+    if _leaps(kind):
+        around = ptr8(int(board) + origin - STEP_BIAS)
+        while ptr8(ray)[0]:
+            if prey >> around[ptr8(ray)[0]] & 1:
+                to = origin + ptr8(ray)[0] - STEP_BIAS
+                out = int(_push(out, int(_capture_order(board[to], kind)), origin, to))
+            ray += 1
+        return out
     while ptr8(ray)[0]:
-        step = ptr8(ray)[0] - STEP_BIAS
+        to = int(first_met(state, origin, ptr8(ray)[0] - STEP_BIAS))
         ray += 1
-        to = origin + step
-        if not board[to]:
-            if _leaps(kind):
-                continue
-            to = int(first_met(state, to, step))
         if prey >> board[to] & 1:
             out = int(_push(out, int(_capture_order(board[to], kind)), origin, to))
     return out

@@ -21,11 +21,12 @@ from chess0x88 import (
     make,
     unmake,
 )
-from kernels import corrections, hashtable, history, picker, pruning, reductions
+from kernels import corrections, hashtable, history, picker, pruning, reductions, singular
 from kernels.evaluate import static_score
 from kernels.exchange import prize_of
 from kernels.node import (
     ALPHA,
+    BAR,
     BEST,
     BEST_MOVE,
     BETA,
@@ -41,16 +42,20 @@ from kernels.node import (
     HEIGHT,
     IMPROVING,
     LAST_STAGE,
+    LEARNING,
     LOST,
     MATED,
     MOST_MOVES,
+    OWN_DEPTH,
     PATIENCE,
     PRINCIPAL,
     SCORE,
     SELECTIVE,
+    STAGE,
     STATIC,
     TRIED,
     TRY_CAPTURES,
+    TRY_HASH,
     WAITING,
     WON,
     ZERO,
@@ -68,6 +73,8 @@ _SCOUT = const(1)  # with a closed window
 _REDUCED = const(2)  # and less depth
 _PASS = const(3)  # the null move
 
+_WEIGHTY_DEPTH = const(4)  # from which a table that is large enough should know a node
+
 
 @micropython.viper
 def run(state: ptr32, budget: int, table: ptr16, weights: ptr8) -> int:
@@ -82,14 +89,17 @@ def run(state: ptr32, budget: int, table: ptr16, weights: ptr8) -> int:
         step = int(_enter(state, node, table, weights))
         while step != _DESCEND:
             if step == _GO_ON:
-                if node[BEST] < node[BETA] and _make_next_move(state, node):
+                if node[BEST] < node[BETA] and _make_next_move(state, node, table):
                     break
+                if node[OWN_DEPTH]:
+                    step = int(_end_trial(node))
+                    continue
                 _conclude(state, node, table)
             if not node[HEIGHT]:
                 state[SCORE] = node[BEST]
                 return budget
             node = ptr16(int(node) - FRAME_SIZE)
-            step = int(_hear_from_child(state, node))
+            step = int(_hear_from_child(state, node, table))
         _open_child(node)
         node = ptr16(int(node) + FRAME_SIZE)
     return -1
@@ -118,8 +128,13 @@ def _enter(state: ptr32, node: ptr16, table: ptr16, weights: ptr8) -> int:
         node[BEST] = static
         return _LEAVE
 
+    node[BAR] = node[OWN_DEPTH] = 0
+    if node[DEPTH] >= _WEIGHTY_DEPTH and node[HEIGHT] and state[SELECTIVE] and state[LEARNING]:
+        if node[HASH_MOVE]:
+            singular.set_bar(node, bound)
+        elif node[PRINCIPAL] | node[CUTTING]:
+            node[DEPTH] -= 1  # it did not matter in the last round, and has no move to start with
     picker.start(state, node)
-    node[TRIED] = node[BEST] = node[BEST_MOVE] = 0
     if node[CHECKER]:
         node[STATIC] = node[IMPROVING] = 0
         node[PATIENCE] = MOST_MOVES if node[DEPTH] else 0
@@ -166,7 +181,6 @@ def _enter_main_search(state: ptr32, node: ptr16, guess: int) -> int:
     node[IMPROVING] = 1
     if node[HEIGHT] >= 2 and node[STATIC] < ptr16(int(node) - 2 * FRAME_SIZE)[STATIC]:
         node[IMPROVING] = 0
-    history.recall_reply(state, node)
     if node[PRINCIPAL] or not state[SELECTIVE]:
         node[PATIENCE] = MOST_MOVES
         return _GO_ON
@@ -185,12 +199,14 @@ def _enter_main_search(state: ptr32, node: ptr16, guess: int) -> int:
 
 
 @micropython.viper
-def _make_next_move(state: ptr32, node: ptr16) -> bool:
+def _make_next_move(state: ptr32, node: ptr16, table: ptr16) -> bool:
     """Find the next legal move that is worth a search, and make it."""
+    if node[BAR] > LOST:
+        singular.begin_trial(node)
     may_prune = state[SELECTIVE] if node[BEST] > LOST and node[HEIGHT] else 0
     late = may_prune if node[TRIED] >= node[PATIENCE] else 0
     while True:
-        move = int(picker.next_move(state, node, late))
+        move = int(picker.next_move(state, node, table, late))
         if not move:
             return False
         prize = int(prize_of(state, move))
@@ -203,18 +219,31 @@ def _make_next_move(state: ptr32, node: ptr16) -> bool:
             break
         unmake(state)
 
-    # A sound check keeps the depth, and a late move that wins nothing loses more of it.
+    # A move with no rival or a sound check keeps the depth, and a late one may lose more of it.
     depth = node[DEPTH]
-    if depth and not (sound and ptr16(int(node) + FRAME_SIZE)[CHECKER]):
+    if node[BAR] and node[STAGE] == TRY_HASH:
+        depth += node[BAR] - 1
+    elif depth and not (sound and ptr16(int(node) + FRAME_SIZE)[CHECKER]):
         depth -= 1
     node[FULL_DEPTH] = depth
     _send_down(node, _SCOUT if node[TRIED] and node[DEPTH] else _FULL, depth)
     node[TRIED] += 1
-    if depth > 1 and node[WAITING] and state[SELECTIVE]:
-        less = int(reductions.reduction(state, node))
+    if depth > 1 and node[WAITING] and state[SELECTIVE] and node[ALPHA] < WON:
+        less = int(reductions.reduction(state, node, table))
         if less > 0:
             _send_down(node, _REDUCED, depth - less if less < depth else 1)
     return True
+
+
+@micropython.viper
+def _end_trial(node: ptr16) -> int:
+    """The other moves have met the bar or missed it: start again, with the node's own window."""
+    bar = node[BETA]
+    _pass_window(ptr16(int(node) - FRAME_SIZE), node)
+    if singular.end_trial(node, bar):
+        return _LEAVE
+    picker.rewind(node)
+    return _GO_ON
 
 
 @micropython.viper
@@ -224,11 +253,7 @@ def _send_down(node: ptr16, search: int, depth: int):  # type: ignore[no-untyped
 
 
 @micropython.viper
-def _open_child(node: ptr16):  # type: ignore[no-untyped-def]
-    """Give the child its window, and its place on the move stack."""
-    child = ptr16(int(node) + FRAME_SIZE)
-    child[HEIGHT] = node[HEIGHT] + 1
-    child[FIRST] = node[END]
+def _pass_window(node: ptr16, child: ptr16):  # type: ignore[no-untyped-def]
     child[BETA] = FLIP - node[ALPHA]
     if node[WAITING] == _FULL:
         child[PRINCIPAL] = node[PRINCIPAL]
@@ -236,11 +261,20 @@ def _open_child(node: ptr16):  # type: ignore[no-untyped-def]
     else:
         child[PRINCIPAL] = 0
         child[ALPHA] = child[BETA] - 1
+
+
+@micropython.viper
+def _open_child(node: ptr16):  # type: ignore[no-untyped-def]
+    """Give the child its window, and its place on the move stack."""
+    child = ptr16(int(node) + FRAME_SIZE)
+    child[HEIGHT] = node[HEIGHT] + 1
+    child[FIRST] = node[END]
+    _pass_window(node, child)
     child[CUTTING] = 1 if node[WAITING] == _REDUCED else 1 ^ (node[CUTTING] | child[PRINCIPAL])
 
 
 @micropython.viper
-def _hear_from_child(state: ptr32, node: ptr16) -> int:
+def _hear_from_child(state: ptr32, node: ptr16, table: ptr16) -> int:
     """Take in the result of the search below, or ask for a fuller one."""
     child = ptr16(int(node) + FRAME_SIZE)
     score = FLIP - child[BEST]
@@ -262,7 +296,7 @@ def _hear_from_child(state: ptr32, node: ptr16) -> int:
             state[CHOICE] = child[MOVE]
             state[SCORE] = score
         if score >= node[BETA] and node[DEPTH] and not child[TAKEN]:
-            history.credit_cut_off(state, node, child)
+            history.credit_cut_off(state, node, child, table)
     return _GO_ON
 
 

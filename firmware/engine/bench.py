@@ -26,7 +26,7 @@ _POSITIONS = (  # with their rounds of deepening: an opening, two middlegames an
     (5, "rnbqkb1r/pp2pppp/3p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R b KQkq - 2 5"),
     (5, "r1bq1rk1/pp1nbppp/2p1pn2/3p2B1/2PP4/2NBPN2/PP3PPP/R2QK2R w KQ - 4 8"),
     (4, "2rq1rk1/pb2bppp/1pn1pn2/8/3P4/P1NQ1N2/1PB2PPP/R1B1R1K1 w - - 1 15"),
-    (6, "8/1p3pk1/p3r1p1/3R3p/1P5P/P4KP1/5P2/8 w - - 0 38"),
+    (8, "8/1p3pk1/p3r1p1/3R3p/1P5P/P4KP1/5P2/8 w - - 0 38"),
 )
 # The parts of the board's buffer that hold the game. Replaying it would keep `stop` waiting.
 _GAME = (

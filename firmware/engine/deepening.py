@@ -2,7 +2,9 @@
 
 from base import heap
 from kernels.hashtable import MOST_KB
+from kernels.neural import network_score
 from kernels.node import MATE
+from kernels.tables import tables_score
 from micropython import const
 
 from engine.levels import FULL_STRENGTH
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 _OVERHEAD_MS = const(100)
 _MOVES_TO_COME = const(80)
 _ASPIRATION = const(12)
+_MATE_CHECK_DEPTH = const(7)  # before this round, look for a mate in two
 
 
 def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0) -> int:
@@ -50,6 +53,11 @@ class Engine(Prober):
         self.resize(room & ~3 if hash_kb is None else min(room, hash_kb))
         if hash_kb and self.hash_kb < hash_kb:
             raise MemoryError
+
+    def glance(self) -> int:
+        """The evaluation alone, with no search. It means nothing in check."""
+        self._afresh()
+        return (network_score if self.network else tables_score)(self.board.state, self.weights)
 
     def think(
         self,
@@ -96,6 +104,13 @@ class Engine(Prober):
         move = score = 0
         reached = 1
         for depth in range(1, min(last or MAX_DEPTH, MAX_DEPTH) + 1):
+            if depth == _MATE_CHECK_DEPTH:
+                # A quiet move that threatens mate looks no better than any other, and is pruned.
+                value = yield from self.probe(3, MATE - 4, MATE, move)
+                if value is None:
+                    break
+                if value > MATE - 4:
+                    move, score = self.best()[0], value
             below = above = _ASPIRATION if depth > 3 and not mate_in(score) else 2 * MATE
             hurry = 0
             while True:

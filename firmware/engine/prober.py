@@ -18,7 +18,6 @@ from chess0x88 import (
     STATE_SIZE,
 )
 from kernels.corrections import CORRECTIONS_BYTES
-from kernels.evaluate import judge
 from kernels.exchange import PIECE_VALUES
 from kernels.hashtable import AGE_STEP, PAIR_BYTES, remembered_move
 from kernels.history import HIGHEST_COUNT
@@ -27,7 +26,6 @@ from kernels.node import (
     ALPHA,
     BETA,
     CHOICE,
-    CORRECTING,
     CUTTING,
     DEPTH,
     EVALUATION,
@@ -35,13 +33,12 @@ from kernels.node import (
     FIRST,
     HEIGHT,
     KILLER,
+    LEARNING,
     LOGS,
     LOGS_SIZE,
     MATE,
     PAIRS,
     PRINCIPAL,
-    REPLIES,
-    REPLIES_SIZE,
     SCORE,
     SELECTIVE,
     TABLES,
@@ -60,7 +57,7 @@ if TYPE_CHECKING:
     from rules.board import Board
 
 MAX_DEPTH = const(MAX_PLY - 8)  # the rest is for checks and captures
-_CORRECTING_KB = const(8)  # the smallest hash table that spares room for corrections
+_LEARNING_KB = const(8)  # the smallest hash table that spares room for corrections and sequels
 _FEWEST_NODES = const(32)  # for a call of the kernel, and more by the speed so far
 _SLICE_MS = const(12)  # a collection may follow it, and `stop` must act within 50 ms
 _LINE_PLIES = const(8)
@@ -99,7 +96,6 @@ class Prober:
         state = memoryview(self.board.state)
         for cells, value in (
             (memoryview(self.table)[: self._in_use], 0),
-            (state[REPLIES : REPLIES + 2 * REPLIES_SIZE], 0),
             (state[HISTORY : HISTORY + 2 * FEATURES], (HIGHEST_COUNT + 1) // 2),
         ):
             pack_into("<H", cells, 0, value)
@@ -109,10 +105,10 @@ class Prober:
                 part[:] = cells[: len(part)]
                 done *= 2
         self._in_use = use_kb * 1024 or len(self.table)
-        use_kb = use_kb or self.hash_kb
-        correcting = use_kb >= _CORRECTING_KB
-        self.board.put(CORRECTING, correcting)
-        self.board.put(PAIRS, (use_kb * 1024 - correcting * CORRECTIONS_BYTES) // PAIR_BYTES)
+        room = (use_kb or self.hash_kb) * 1024
+        sequels = room // 8 if room >= _LEARNING_KB * 1024 else 0
+        self.board.put(LEARNING, sequels and sequels - FEATURES)
+        self.board.put(PAIRS, (room - (sequels and sequels + CORRECTIONS_BYTES)) // PAIR_BYTES)
         self.board.put(AGE, 0)
 
     def begin(
@@ -198,11 +194,6 @@ class Prober:
     def _afresh(self) -> None:
         """Have the evaluation take this ply's position from the board."""
         self.board.set_field(RESCAN, self.board.field(RESCAN) | AFRESH)
-
-    def glance(self) -> int:
-        """The evaluation alone, with no search. It means nothing in check."""
-        self._afresh()
-        return judge(self.board.state, self.weights)
 
     def line(self, move: int, depth: int) -> list[int]:
         """The best line, as far as the hash table still has it."""

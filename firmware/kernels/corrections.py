@@ -9,17 +9,16 @@ from chess0x88 import ADDED, BOARD, CHECKER, PAWN_KEY, SIDE, TAKEN, move_to
 from micropython import const
 
 from kernels.hashtable import PAIR_BYTES
-from kernels.history import TEACHING_DEPTH
 from kernels.node import (
     BEST,
     BEST_MOVE,
     BETA,
-    CORRECTING,
     DEPTH,
+    LEARNING,
     MOVE_CELL,
     PAIRS,
-    PAWN_CELL,
     STATIC,
+    TEACHING_DEPTH,
 )
 
 _TABLE_CELLS = const(512)
@@ -38,15 +37,19 @@ def _signed(cell: int) -> int:
 
 
 @micropython.viper
+def _pawn_cell(state: ptr32, node: ptr16) -> int:
+    return (node[PAWN_KEY] ^ state[SIDE]) & _TABLE_CELLS - 1
+
+
+@micropython.viper
 def correction(state: ptr32, node: ptr16, table: ptr16) -> int:
-    """What to add to the node's evaluation. Notes its cells for `learn`."""
-    if node[CHECKER] or not state[CORRECTING]:
+    """What to add to the node's evaluation. Notes the move's cell for `learn`."""
+    if node[CHECKER] or not state[LEARNING]:
         node[MOVE_CELL] = 0
         return 0
     cells = ptr16(int(table) + state[PAIRS] * PAIR_BYTES)
-    pawns = (node[PAWN_KEY] ^ state[SIDE]) & _TABLE_CELLS - 1
+    pawns = int(_pawn_cell(state, node))
     move = node[ADDED] * 3 + (node[TAKEN] >> 7) & _TABLE_CELLS - 1 | _TABLE_CELLS
-    node[PAWN_CELL] = pawns
     node[MOVE_CELL] = move
     return int(_signed(cells[pawns])) * _BY_PAWNS + int(_signed(cells[move])) * _BY_MOVE >> 8
 
@@ -83,5 +86,5 @@ def learn(state: ptr32, node: ptr16, table: ptr16):  # type: ignore[no-untyped-d
     if node[DEPTH]:
         force *= _PER_PLY * (node[DEPTH] if node[DEPTH] < TEACHING_DEPTH else TEACHING_DEPTH)
     cells = ptr16(int(table) + state[PAIRS] * PAIR_BYTES)
-    _pull(cells, node[PAWN_CELL], limit, force)
+    _pull(cells, int(_pawn_cell(state, node)), limit, force)
     _pull(cells, node[MOVE_CELL], limit, force)

@@ -1,7 +1,7 @@
 """The evaluation as the search uses it: the network or the tables, and what corrects them."""
 
 import micropython
-from chess0x88 import HALFMOVE, frame_of
+from chess0x88 import HALFMOVE
 from micropython import const
 
 from kernels.corrections import correction
@@ -15,18 +15,15 @@ _FADES_UNTIL = const(100)
 
 
 @micropython.viper
-def judge(state: ptr32, weights: ptr8) -> int:
-    """The weights' own score of this ply, in centipawns. It must see every node with children."""
-    node = ptr16(int(frame_of(state)))
-    if state[EVALUATION] != TABLES:
-        return int(network_score(state, node, weights))
-    return int(tables_score(state, node, ptr16(int(weights))))
-
-
-@micropython.viper
 def static_score(state: ptr32, node: ptr16, table: ptr16, weights: ptr8) -> int:
-    """The corrected score, biased. In a selective search it fades as the fifty-move rule nears."""
-    score = int(judge(state, weights))
+    """The corrected score, biased. It must see every node with children.
+
+    In a selective search it fades as the fifty-move rule nears.
+    """
+    if state[EVALUATION] != TABLES:
+        score = int(network_score(state, weights))
+    else:
+        score = int(tables_score(state, ptr16(int(weights))))
     if lacks_pawns(state) and state[SELECTIVE]:
         score = int(correct_ending(state, score))
     score += int(correction(state, node, table))

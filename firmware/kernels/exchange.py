@@ -11,8 +11,9 @@ from chess0x88 import (
     MOVES_SIZE,
     PAWN,
     QUEEN,
+    REACH,
     WALL,
-    attacks,
+    is_open,
     move_from,
     move_to,
     on_end_rank,
@@ -59,11 +60,13 @@ def _cheapest_attacker(state: ptr32, target: int, side: int) -> int:
     found = _NOBODY
     cheapest = WALL | side
     index = lists[side << 3]
+    reach = ptr16(int(state) + REACH - (target << 1))
     while index & IN_LIST:
         square = lists[index]
-        if attacks(state, square, target) and board[square] < cheapest:
+        piece = board[square]
+        if reach[square] >> piece & 1 and piece < cheapest and is_open(state, square, target):
             found = square
-            cheapest = board[square]
+            cheapest = piece
         index -= 1
     return found
 

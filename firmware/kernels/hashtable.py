@@ -82,6 +82,12 @@ def outdoes(node: ptr16, info: int, static: int) -> bool:
 
 
 @micropython.viper
+def promises(info: int, depth: int) -> bool:
+    """Whether a search that deep found the score that `look_up` gave, or more."""
+    return info & _AT_LEAST != 0 and info >> 2 & 63 >= depth
+
+
+@micropython.viper
 def store(state: ptr32, node: ptr16, table: ptr16):  # type: ignore[no-untyped-def]
     key = int(_key(state))
     entry = ptr16(int(_pair(state, table, key)))

@@ -28,6 +28,7 @@ from chess0x88 import (
     SQUARE,
     TAKEN,
     feature,
+    frame_of,
     king_of,
     rook_landing,
 )
@@ -47,8 +48,10 @@ _START = const(FEATURES * _ROW)
 _OUTPUTS = const(_START + _ROW)
 _OUTPUT_SIZE = const(2 * _ROW + 4)
 NETWORK_BYTES = const(_OUTPUTS + OUTPUT_LAYERS * _OUTPUT_SIZE)
-_PLY_SUMS = const(2 * _ROW)  # after the weights in memory: White's view, then Black's
-NETWORK_ROOM = const(NETWORK_BYTES + MAX_PLY * _PLY_SUMS)
+# After the weights in memory: White's view at each ply, the last ply first, then Black's. A parent's
+# sums then lie just above its child's, where one Thumb register reaches both.
+_VIEW_SUMS = const(MAX_PLY * _ROW)
+NETWORK_ROOM = const(NETWORK_BYTES + 2 * _VIEW_SUMS)
 
 # Coarse rows are for a heap that cannot hold the whole ones. A weight is then a byte, and a word
 # has one word of the whole row in its even bytes and the next in its odd ones. The buffer lacks the
@@ -72,7 +75,8 @@ _OUTPUT_SHIFT = const(14)
 @micropython.viper
 def _sums_of(state: ptr32, weights: ptr8, side: int) -> int:
     """The address of that side's view at this ply."""
-    return int(weights) + NETWORK_BYTES + state[PLY] * _PLY_SUMS + side * (_ROW // BLACK_BIT)
+    first = int(weights) + (NETWORK_BYTES + _VIEW_SUMS - _ROW) + side * (_VIEW_SUMS // BLACK_BIT)
+    return first - state[PLY] * _ROW
 
 
 @micropython.viper
@@ -83,17 +87,15 @@ def _row(weights: ptr8, standing: int, flip: int) -> int:
 @micropython.viper
 def _add_row(sums: ptr32, before: ptr32, weights: ptr8, seen: int, sign: int):  # type: ignore[no-untyped-def]
     """Add or subtract the row, whole or coarse, of a feature as a view sees it."""
-    coarse = seen & COARSE
-    row = ptr32(int(weights) + (seen * COARSE_ROW + _COARSE_START if coarse else seen * _ROW))
-    word = _WORDS
-    while word:
-        word -= 1
-        if coarse:
-            pair = row[word >> 1] >> ((word & 1) << 3) & _EVEN_BYTES
-            pair = (pair - _TWO_ZEROS) << COARSE_SHIFT
-        else:
-            pair = row[word]
-        sums[word] = before[word] + pair * sign
+    if not seen & COARSE:
+        row = ptr32(int(weights) + seen * _ROW)
+        for word in range(_WORDS):
+            sums[word] = before[word] + row[word] * sign
+        return
+    row = ptr32(int(weights) + seen * COARSE_ROW + _COARSE_START)
+    for word in range(_WORDS):
+        pair = row[word >> 1] >> ((word & 1) << 3) & _EVEN_BYTES
+        sums[word] = before[word] + ((pair - _TWO_ZEROS) << COARSE_SHIFT) * sign
 
 
 @micropython.viper
@@ -110,8 +112,8 @@ def _sum_afresh(state: ptr32, sums: ptr32, weights: ptr8, flip: int):  # type: i
 
 @micropython.viper
 def _follow_move(node: ptr16, sums: ptr32, weights: ptr8, flip: int):  # type: ignore[no-untyped-def]
-    before = ptr32(int(sums) - _PLY_SUMS)
     if flip & COARSE:
+        before = ptr32(int(sums) + _ROW)
         sign = 1
         for field in range(ADDED, TAKEN + 1):
             _add_row(sums, before, weights, node[field] ^ flip, sign)
@@ -120,9 +122,13 @@ def _follow_move(node: ptr16, sums: ptr32, weights: ptr8, flip: int):  # type: i
         return
     added = ptr32(int(_row(weights, node[ADDED], flip)))
     removed = ptr32(int(_row(weights, node[REMOVED], flip)))
-    taken = ptr32(int(_row(weights, node[TAKEN], flip)))
-    for word in range(_WORDS):
-        sums[word] = before[word] + added[word] - removed[word] - taken[word]
+    if node[TAKEN]:
+        taken = ptr32(int(_row(weights, node[TAKEN], flip)))
+        for word in range(_WORDS):
+            sums[word] = sums[_WORDS + word] + added[word] - removed[word] - taken[word]
+    else:
+        for word in range(_WORDS):
+            sums[word] = sums[_WORDS + word] + added[word] - removed[word]
 
 
 @micropython.viper
@@ -155,35 +161,40 @@ def _update_view(state: ptr32, node: ptr16, weights: ptr8, side: int):  # type: 
 
 
 @micropython.viper
-def _weigh_lane(lane: int, weight: int) -> int:
+def _value_of(lane: int) -> int:
     """For a lane that is not below zero."""
-    lane -= _LANE_ZERO
+    lane &= _LANE_ZERO - 1
     if lane > _LANE_ONE:
         lane = _LANE_ONE
-    return (weight - _OUTPUT_BIAS) * lane * lane
+    return lane * lane
 
 
 @micropython.viper
-def _weigh_view(sums: ptr32, output: ptr16) -> int:
+def _weigh_view(sums: int, output: int) -> int:
     """Most lanes are below zero, and cost one test."""
-    total = 0
-    end = int(sums) + _ROW
-    while int(sums) != end:
-        if sums[0] & _LANE_ZERO:
-            total += int(_weigh_lane(sums[0] & 0xFFFF, output[0]))
-        if sums[0] >> 30:
-            total += int(_weigh_lane(sums[0] >> 16, output[1]))
-        sums = ptr32(int(sums) + 4)
-        output = ptr16(int(output) + 4)
-    return total
+    total = values = 0
+    at = _ROW
+    while at:
+        at -= 4
+        lanes = ptr32(sums + at)[0]
+        if lanes & _LANE_ZERO:
+            value = int(_value_of(lanes))
+            values += value
+            total += value * ptr16(output + at)[0]
+        if lanes >> 30:
+            value = int(_value_of(lanes >> 16))
+            values += value
+            total += value * ptr16(output + at)[1]
+    return total - values * _OUTPUT_BIAS
 
 
 @micropython.viper
-def network_score(state: ptr32, node: ptr16, weights: ptr8) -> int:
+def network_score(state: ptr32, weights: ptr8) -> int:
     """Bring the node's sums up to date from its parent's, and score it for the side to move.
 
     In check the score is not needed, and is 0.
     """
+    node = ptr16(int(frame_of(state)))
     if state[EVALUATION] == COARSE:
         weights = ptr8(int(weights) - COARSE_SAVING)
     for side in range(0, 2 * BLACK_BIT, BLACK_BIT):
@@ -198,6 +209,6 @@ def network_score(state: ptr32, node: ptr16, weights: ptr8) -> int:
     total = 0
     for side in range(0, 2 * BLACK_BIT, BLACK_BIT):  # the mover's view first
         sums = int(_sums_of(state, weights, state[SIDE] ^ side))
-        total += int(_weigh_view(ptr32(sums), ptr16(output)))
+        total += int(_weigh_view(sums, output))
         output += _ROW
     return ptr16(output)[0] - 32 * _OUTPUT_BIAS + (total >> _OUTPUT_SHIFT)

@@ -23,8 +23,8 @@ WON = const(FLIP - LOST)
 PAIRS = const(SEARCH_SLOTS)  # of entries in the hash table
 AGE = const(PAIRS + 1)  # of this search, already shifted into place
 SELECTIVE = const(AGE + 1)  # 0 for a plain alpha-beta that prunes nothing on a guess
-CORRECTING = const(SELECTIVE + 1)  # 1 if the hash table has room for corrections
-EVALUATION = const(CORRECTING + 1)  # what the weights are: TABLES, NETWORK or COARSE
+LEARNING = const(SELECTIVE + 1)  # 0 if the hash table has no room for corrections and sequels
+EVALUATION = const(LEARNING + 1)  # what the weights are: TABLES, NETWORK or COARSE
 FIFTY = const(EVALUATION + 1)  # the halfmove count that is a draw
 CHOICE = const(FIFTY + 1)  # the best root move so far
 SCORE = const(CHOICE + 1)  # its score, or the root's when the search ends
@@ -33,8 +33,6 @@ SCORE = const(CHOICE + 1)  # its score, or the root's when the search ends
 VALUES = const(SEARCH_TABLES)  # by kind, 16 bits: what it counts for in exchanges and margins
 LOGS = const(VALUES + 16)  # by n: 16 ln n
 LOGS_SIZE = const(64)
-REPLIES = const(LOGS + LOGS_SIZE)  # 16 bits, by a hash of a move: the quiet move that refuted it
-REPLIES_SIZE = const(64)
 
 # A frame's halfwords. A Cortex-M0+ reaches the first 32 in one instruction: they are the busiest.
 ALPHA = const(SEARCH_FIELDS)
@@ -49,7 +47,7 @@ CURSOR = const(END + 1)  # the stage's next move
 LIMIT = const(CURSOR + 1)  # the end of the stage's moves
 STAGE = const(LIMIT + 1)
 HASH_MOVE = const(STAGE + 1)
-KILLER = const(HASH_MOVE + 1)  # two: quiet moves that cut off at this ply, or against the last move
+KILLER = const(HASH_MOVE + 1)  # two: quiet moves that cut off at this ply
 STATIC = const(KILLER + 2)  # the evaluation; 0 in check
 PATIENCE = const(STATIC + 1)  # after this many moves, quiet ones must give check
 TRIED = const(PATIENCE + 1)  # legal moves so far
@@ -60,10 +58,12 @@ FIRST = const(WAITING + 1)  # the node's part of the move stack starts here
 LAST_STAGE = const(FIRST + 1)
 IMPROVING = const(LAST_STAGE + 1)  # the evaluation is no lower than two plies ago
 FULL_DEPTH = const(IMPROVING + 1)  # of the search below, unreduced
-PAWN_CELL = const(FULL_DEPTH + 1)  # its two corrections
-MOVE_CELL = const(PAWN_CELL + 1)  # 0 if it has none
+MOVE_CELL = const(FULL_DEPTH + 1)  # of the last move's correction; 0 if it has none
 CUTTING = const(MOVE_CELL + 1)  # it is expected to be cut off
+BAR = const(CUTTING + 1)  # above LOST, the score for a trial; else the hash move's extra plies
+OWN_DEPTH = const(BAR + 1)  # while a trial has another in DEPTH; else 0
 
+TEACHING_DEPTH = const(8)  # deeper searches teach no more than this one
 MOST_MOVES = const(280)  # room that a node may need on the move stack
 
 # Stages of handing out moves.

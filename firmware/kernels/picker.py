@@ -32,9 +32,12 @@ from chess0x88 import (
     pawn_step,
     step_toward,
 )
+from micropython import const
 
 from kernels.exchange import gains, value_of
 from kernels.node import (
+    BEST,
+    BEST_MOVE,
     CURSOR,
     DEPTH,
     END,
@@ -44,33 +47,45 @@ from kernels.node import (
     HEIGHT,
     KILLER,
     LAST_STAGE,
+    LEARNING,
     LIMIT,
     LOSING,
     STAGE,
+    TRIED,
     TRY_CAPTURES,
     TRY_HASH,
     TRY_KILLER,
     TRY_LOSING,
     TRY_QUIETS,
 )
+from kernels.sequels import reorder, sequels_of
+
+_UNBEATABLE = const(0x3FFFFFFF)
+
+
+@micropython.viper
+def rewind(node: ptr16):  # type: ignore[no-untyped-def]
+    node[LOSING] = node[END] = node[CURSOR] = node[LIMIT] = node[FIRST]
+    node[STAGE] = node[TRIED] = node[BEST] = node[BEST_MOVE] = 0
 
 
 @micropython.viper
 def start(state: ptr32, node: ptr16):  # type: ignore[no-untyped-def]
-    node[LOSING] = node[END] = node[CURSOR] = node[LIMIT] = node[FIRST]
-    node[STAGE] = 0
+    rewind(node)
     node[LAST_STAGE] = TRY_LOSING
     node[FOE_KING] = int(king_of(state, state[SIDE] ^ BLACK_BIT))
 
 
 @micropython.viper
-def next_move(state: ptr32, node: ptr16, late: int) -> int:
+def next_move(state: ptr32, node: ptr16, table: ptr16, late: int) -> int:
     """The next pseudo-legal move, or 0. If it is `late`, quiet ones must give check."""
     while True:
         if node[CURSOR] < node[LIMIT]:
             move = int(_listed_move(state, node, late))
         elif node[STAGE] < node[LAST_STAGE]:
             move = int(_next_stage(state, node))
+            if node[STAGE] == TRY_QUIETS and state[LEARNING] and not late:
+                reorder(state, node, ptr8(int(sequels_of(state, node, table))))
         else:
             return 0
         if move and (not node[CHECKER] or _may_answer_check(state, node, move)):
@@ -100,12 +115,18 @@ def _best_move(state: ptr32, node: ptr16) -> int:
     end = int(state) + MOVES + (node[LIMIT] << 2)
     best = first
     move = first[0]
-    other = ptr32(int(first) + 4)
-    while int(other) != end:
-        if other[0] > move:
-            move = other[0]
-            best = other
+    beyond = ptr32(end)[0]
+    ptr32(end)[0] = _UNBEATABLE  # so that the inner loop needs one test
+    other = first
+    while True:
         other = ptr32(int(other) + 4)
+        while other[0] < move:
+            other = ptr32(int(other) + 4)
+        if int(other) == end:
+            break
+        move = other[0]
+        best = other
+    ptr32(end)[0] = beyond
     best[0] = first[0]
     first[0] = move
     return move & 0xFFFF

@@ -22,7 +22,7 @@ from kernels.node import ALPHA, DEPTH, FOE_KING, IMPROVING, STAGE, STATIC, TRIED
 from kernels.threats import checks_directly, uncovers_check
 
 # In centipawns, plies and moves.
-_STATIC_CUT_DEPTH = const(4)
+_STATIC_CUT_DEPTH = const(6)
 _STATIC_CUT_MARGIN = const(50)
 _IMPROVING_MARGIN = const(32)
 _PASS_REDUCTION = const(4)

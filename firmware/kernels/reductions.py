@@ -12,6 +12,7 @@ from kernels.node import (
     FOE_KING,
     FULL_DEPTH,
     IMPROVING,
+    LEARNING,
     LOGS,
     LOGS_SIZE,
     PRINCIPAL,
@@ -21,6 +22,7 @@ from kernels.node import (
     TRY_CAPTURES,
     TRY_QUIETS,
 )
+from kernels.sequels import NEUTRAL, merit, sequels_of
 
 # In 512ths of a ply: the base, and what is taken off it for which moves.
 _PLY_BITS = const(9)
@@ -29,6 +31,7 @@ _FOR_THE_PRINCIPAL = const(450)
 _FOR_IMPROVING = const(256)
 _FOR_A_KILLER = const(512)  # or an answer to check
 _FOR_A_CHECK = const(1600)
+_FOR_A_SEQUEL = const(6)  # for each step of its merit
 _MORE_IF_CUTTING = const(512)
 
 
@@ -46,7 +49,7 @@ def is_sound(state: ptr32, node: ptr16, move: int) -> bool:
 
 
 @micropython.viper
-def reduction(state: ptr32, node: ptr16) -> int:
+def reduction(state: ptr32, node: ptr16, table: ptr16) -> int:
     """The plies to take off the move just made, which TRIED already counts; perhaps below zero."""
     if node[STAGE] <= TRY_CAPTURES:
         return 0
@@ -57,6 +60,9 @@ def reduction(state: ptr32, node: ptr16) -> int:
     less += node[CUTTING] * _MORE_IF_CUTTING
     less -= node[PRINCIPAL] * _FOR_THE_PRINCIPAL + node[IMPROVING] * _FOR_IMPROVING
     less -= (ptr16(int(state) + HISTORY)[child[ADDED]] - (HIGHEST_COUNT >> 1)) >> 3
+    if state[LEARNING]:
+        cells = ptr8(int(sequels_of(state, node, table)))
+        less -= (int(merit(cells, child[ADDED])) - NEUTRAL) * _FOR_A_SEQUEL
     if node[STAGE] < TRY_QUIETS or node[CHECKER]:
         less -= _FOR_A_KILLER
     if child[CHECKER]:

@@ -13,6 +13,7 @@ from chess0x88 import (
     SIDE,
     TAKEN,
     feature,
+    frame_of,
 )
 from micropython import const
 
@@ -77,11 +78,12 @@ def _follow_move(node: ptr16, sums: ptr32, weights: ptr16):  # type: ignore[no-u
 
 
 @micropython.viper
-def tables_score(state: ptr32, node: ptr16, weights: ptr16) -> int:
+def tables_score(state: ptr32, weights: ptr16) -> int:
     """Bring the node's sums up to date from its parent's, and score it for the side to move.
 
     The score slides from the opening's table to the ending's as the officers leave the board.
     """
+    node = ptr16(int(frame_of(state)))
     sums = ptr32(int(weights) + _SUMS + state[PLY] * _PLY_SUMS)
     if node[RESCAN]:
         _sum_afresh(state, sums, weights)

@@ -22,6 +22,7 @@ from mcuchess.toolchain.kernels import (
 
 # A kernel is inlined unless its further copies would add more than this many operations.
 _MOST_GROWTH = 120
+_MOST_COPIES = 8  # of a loop's body: fewer than LLVM makes, since viper's code is far larger
 _CHEAP = 2  # an expression of so many operations is worked out again rather than held
 _SHORT_WAY = 4  # syntax nodes: a jump, or the return of a constant
 
@@ -116,7 +117,7 @@ class _Simplifier(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> ast.AST | Block:
         self.generic_visit(node)
-        if not (values := unrolled_values(node)):
+        if not (values := unrolled_values(node)) or len(values) > _MOST_COPIES:
             return node
         counter = ast.unparse(node.target)
         copies = [substitute(node.body, {counter: ast.Constant(value)})[0] for value in values]

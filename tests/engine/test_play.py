@@ -13,7 +13,7 @@ from tools.measure.tactics import solves
 from tools.pico import Pico
 
 # `bench`'s node counts. A change that leaves the search alone leaves these alone.
-SIGNATURES = {"network": 14394, "tables": 6645}
+SIGNATURES = {"network": 19321, "tables": 19508}
 MIDDLEGAME = "r1bq1rk1/pp1nbppp/2p1pn2/3p2B1/2PP4/2NBPN2/PP3PPP/R2QK2R w KQ - 4 8"
 
 
@@ -87,6 +87,11 @@ def test_every_runtime_gives_the_same_moves(micropython, evaluation):
 def test_a_mate_in_two_of_each_kind(fen):
     with engine(nodes=20_000, level=9) as player:
         assert solves(player, fen)
+
+
+def test_a_quiet_mate_in_two_is_preferred_to_winning_a_rook():
+    with engine(nodes=40_000) as player:
+        assert solves(player, "8/2r2pk1/3p2p1/3Pb3/2P1P2K/6r1/1R2B3/1R6 b - - 0 1")
 
 
 def test_the_public_mates_in_two(shared_data, micropython):

@@ -2,16 +2,19 @@ import struct
 
 import search
 from checks import equal, finish, heap_locked, raises
+from chess0x88 import ADDED, FRAME_SIZE, FRAMES
 from engine import levels
 from engine.deepening import Engine, time_for_move
 from engine.scores import coordinate, mate_in
 from kernels import exchange
-from kernels.node import MATE
+from kernels.node import BAR, MATE
+from kernels.sequels import sequels_of
 from modes.octavius.mode import count_material, material_engine
 from rules import fen
 from rules.board import Board
 
 KIWI = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+QUIET = "r1bq1rk1/pp1nbppp/2p1pn2/3p2B1/2PP4/2NBPN2/PP3PPP/R2QK2R w KQ - 4 8"
 board = Board()
 engine = Engine(board)
 
@@ -85,7 +88,7 @@ def test_the_node_limit_is_exact_with_or_without_a_table():
 
 
 def corrections():
-    cells = struct.unpack("<1024h", engine.table[-2048:])
+    cells = struct.unpack("<1024h", engine.table[-3072:-1024])
     return cells[:512], cells[512:]
 
 
@@ -96,6 +99,64 @@ def test_corrections_are_learnt_within_their_limits_and_forgotten():
         assert 0 < max(table) <= 4096
     engine.clear()
     equal(corrections(), ((0,) * 512,) * 2)
+
+
+def test_sequels_are_learnt_both_ways_and_leave_the_corrections_alone():
+    think(QUIET, hash_kb=8, nodes=1500)
+    cells = struct.unpack("<1024b", engine.table[-1024:])
+    assert min(cells) < 0 < max(cells)
+    for added in range(768):
+        node = bytearray(80)
+        struct.pack_into("<H", node, 2 * ADDED, added)
+        start = sequels_of(board.state, node, engine.table) - sequels_of(
+            board.state, bytearray(80), engine.table
+        )
+        assert 0 <= start <= 1024 - 768
+
+
+def test_a_small_table_has_no_room_for_sequels_and_gets_none():
+    engine.configure(4, True)
+    engine.table = engine.table + bytes(4096)
+    fen.load(board, QUIET)
+    finish(engine.think(bool, nodes=1500))
+    assert any(engine.table[:4096]) and not any(engine.table[4096:])
+
+
+def test_only_a_move_with_no_rival_is_extended():
+    for position, move, extra in (
+        ("4k3/7p/8/3q4/4P3/8/7P/4K3 w - - 0 1", "e4d5", 1),
+        ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1", "e1e2", 0),  # any move will do
+    ):
+        engine.configure(16, True)
+        fen.load(board, position)
+        engine.begin(bool)
+        finish(engine.probe(6, first=legal(move)))
+        # Come to it again from its parent, as a node with a hash move.
+        fen.load(board, position.replace(" w ", " b ").replace("4k3", "3k4"))
+        parent = legal("d8e8")
+        engine.begin(bool)
+        probe = engine.probe(7, first=parent)
+        equal((position, extension_below_root(probe)), (position, extra))
+
+
+def extension_below_root(probe):
+    """The plies that the root's first child adds to its hash move, once its trial is over."""
+    run, seen = search.run, []
+
+    def stepping(state, budget, table, weights):
+        for left in range(budget - 1, -1, -1):
+            if run(state, 1, table, weights) >= 0:
+                return left
+            seen.append(struct.unpack_from("<2H", state, FRAMES + FRAME_SIZE + 2 * BAR))
+        return -1
+
+    search.run = stepping
+    try:
+        finish(probe)
+    finally:
+        search.run = run
+    in_trial = [own_depth != 0 for _, own_depth in seen]
+    return seen[in_trial.index(False, in_trial.index(True))][0]
 
 
 def test_clearing_empties_a_table_of_any_size():

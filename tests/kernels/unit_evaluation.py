@@ -4,10 +4,9 @@ from base import heap
 from checks import equal
 from engine import weights
 from engine.deepening import Engine
-from kernels.evaluate import judge
-from kernels.neural import COARSE_ROOM, COARSE_SAVING, NETWORK_BYTES, NETWORK_ROOM
+from kernels.neural import COARSE_ROOM, COARSE_SAVING, NETWORK_BYTES, NETWORK_ROOM, network_score
 from kernels.node import COARSE, NETWORK, TABLES
-from kernels.tables import TABLE_BYTES, TABLE_ROOM
+from kernels.tables import TABLE_BYTES, TABLE_ROOM, tables_score
 from rules import fen
 from rules.board import Board
 
@@ -34,7 +33,9 @@ def test_every_move_and_a_pass():
             engine.glance()
             for move in board.legal_moves() + [0]:
                 board.make(move)
-                updated = judge(board.state, loaded)
+                updated = (tables_score if evaluation == TABLES else network_score)(
+                    board.state, loaded
+                )
                 sums = loaded[start:end]
                 equal(engine.glance(), updated)
                 equal(loaded[start:end], sums)
