@@ -48,8 +48,8 @@ _START = const(FEATURES * _ROW)
 _OUTPUTS = const(_START + _ROW)
 _OUTPUT_SIZE = const(2 * _ROW + 4)
 NETWORK_BYTES = const(_OUTPUTS + OUTPUT_LAYERS * _OUTPUT_SIZE)
-# After the weights in memory: White's view at each ply, the last ply first, then Black's. A parent's
-# sums then lie just above its child's, where one Thumb register reaches both.
+# After the weights in memory: White's view at each ply, the last ply first, then Black's. The
+# parent's sums then lie just above the child's, where one Thumb register reaches both.
 _VIEW_SUMS = const(MAX_PLY * _ROW)
 NETWORK_ROOM = const(NETWORK_BYTES + 2 * _VIEW_SUMS)
 

@@ -3,11 +3,11 @@ import struct
 import search
 from checks import equal, finish, heap_locked, raises
 from chess0x88 import ADDED, FRAME_SIZE, FRAMES
-from engine import levels
+from engine import levels, weights
 from engine.deepening import Engine, time_for_move
 from engine.scores import coordinate, mate_in
 from kernels import exchange
-from kernels.node import BAR, MATE
+from kernels.node import BAR, MATE, TABLES
 from kernels.sequels import sequels_of
 from modes.octavius.mode import count_material, material_engine
 from rules import fen
@@ -127,7 +127,8 @@ def test_only_a_move_with_no_rival_is_extended():
         ("4k3/7p/8/3q4/4P3/8/7P/4K3 w - - 0 1", "e4d5", 1),
         ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1", "e1e2", 0),  # any move will do
     ):
-        engine.configure(16, True)
+        engine.configure(16, False)
+        engine.use_weights(weights.material(), TABLES)
         fen.load(board, position)
         engine.begin(bool)
         finish(engine.probe(6, first=legal(move)))
@@ -137,15 +138,16 @@ def test_only_a_move_with_no_rival_is_extended():
         engine.begin(bool)
         probe = engine.probe(7, first=parent)
         equal((position, extension_below_root(probe)), (position, extra))
+    engine.configure(4, True)
 
 
 def extension_below_root(probe):
     """The plies that the root's first child adds to its hash move, once its trial is over."""
     run, seen = search.run, []
 
-    def stepping(state, budget, table, weights):
+    def stepping(state, budget, *buffers):
         for left in range(budget - 1, -1, -1):
-            if run(state, 1, table, weights) >= 0:
+            if run(state, 1, *buffers) >= 0:
                 return left
             seen.append(struct.unpack_from("<2H", state, FRAMES + FRAME_SIZE + 2 * BAR))
         return -1
