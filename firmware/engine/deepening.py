@@ -36,6 +36,8 @@ def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0
 
 
 class Engine(Prober):
+    judges = tables_score, network_score
+
     def configure(self, hash_kb: int | None, network: bool) -> None:
         """Load an evaluation, then make the hash table; None takes the heap that is free.
 
@@ -53,11 +55,6 @@ class Engine(Prober):
         self.resize(room & ~3 if hash_kb is None else min(room, hash_kb))
         if hash_kb and self.hash_kb < hash_kb:
             raise MemoryError
-
-    def glance(self) -> int:
-        """The evaluation alone, with no search. It means nothing in check."""
-        self._afresh()
-        return (network_score if self.network else tables_score)(self.board.state, self.weights)
 
     def think(
         self,

@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from engine.deepening import Engine
+    from engine.prober import Prober
 
 FULL_STRENGTH = const(10)
 
@@ -46,7 +46,7 @@ def node_limit(strength: int, asked: int) -> int:
 
 
 def _score(
-    engine: Engine, move: int, depth: int, careless: bool = False
+    engine: Prober, move: int, depth: int, careless: bool = False
 ) -> "Generator[int, None, int | None]":
     """The move's score for the side that plays it, or None when a limit comes first."""
     board = engine.board
@@ -63,7 +63,7 @@ def _score(
 
 
 def rank(
-    engine: Engine, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
+    engine: Prober, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
 ) -> "Generator[int, None, list[tuple[int, int]]]":
     """(score, move) for every legal move, best first.
 
@@ -90,7 +90,7 @@ def rank(
     return sorted(ranked, reverse=True)
 
 
-def _casual(engine: Engine, level: int, seed: int) -> "Generator[int, None, tuple[int, int, int]]":
+def _casual(engine: Prober, level: int, seed: int) -> "Generator[int, None, tuple[int, int, int]]":
     from engine import habits
 
     depth, misjudgement, forgets = _CASUAL[level - 1]
@@ -111,7 +111,7 @@ def _casual(engine: Engine, level: int, seed: int) -> "Generator[int, None, tupl
 
 
 def choose(
-    engine: Engine, strength: int, use_book: bool, seed: int
+    engine: Prober, strength: int, use_book: bool, seed: int
 ) -> "Generator[int, None, tuple[int, int, int] | None]":
     """(depth, score, move), or None where it is for the full search to choose."""
     level, luck = strength, seed ^ engine.board.key()

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from engine.deepening import Engine
+    from engine.prober import Prober
 
     Line = tuple[int, int, list[int]]  # score, move, the moves as they are reported
 
@@ -23,7 +23,7 @@ _SLICE_MS = const(6)  # half the usual, since `stop` also waits for the report o
 class Lines:
     """The best `count` of `moves`. The engine must have begun, with the search's limits."""
 
-    def __init__(self, engine: Engine, moves: list[int], count: int) -> None:
+    def __init__(self, engine: Prober, moves: list[int], count: int) -> None:
         engine.slice_ms = _SLICE_MS
         self._engine = engine
         self._moves = moves

@@ -66,6 +66,9 @@ _LINE_PLIES = const(8)
 class Prober:
     """Searches one board. It takes next to no memory until it is given weights and a table."""
 
+    # A subclass names them, so that a mode with no use for the network does not load its code.
+    judges: tuple[Callable[[Buffer, Buffer], int], ...]
+
     def __init__(self, board: Board) -> None:
         self.board = board
         self.nodes = 0
@@ -194,6 +197,11 @@ class Prober:
     def _afresh(self) -> None:
         """Have the evaluation take this ply's position from the board."""
         self.board.set_field(RESCAN, self.board.field(RESCAN) | AFRESH)
+
+    def glance(self) -> int:
+        """The evaluation alone, with no search. It means nothing in check."""
+        self._afresh()
+        return self.judges[self.network](self.board.state, self.weights)
 
     def line(self, move: int, depth: int) -> list[int]:
         """The best line, as far as the hash table still has it."""
