@@ -10,7 +10,7 @@ from tools.engine.match import read_openings
 from tools.pico import Pico
 
 EVALUATIONS = ("network", "tables")
-TARGET = 15_000
+TARGET = 20_000
 PLAIN_TARGET = 6000
 
 
