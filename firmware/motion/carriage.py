@@ -6,7 +6,7 @@ backlash never add up, however many moves are made.
 
 from time import ticks_diff, ticks_ms
 
-from base.heap import collect
+from base.heap import collect, make_room
 from micropython import const
 
 from motion.trajectory import plan
@@ -83,7 +83,11 @@ class Carriage:
         if not moves:
             return
         yield 0
-        segments = plan(moves, speed, self.frame, self.dynamics, free)
+        try:
+            segments = plan(moves, speed, self.frame, self.dynamics, free)
+        except MemoryError:  # a winding path takes over 1 KB in one piece
+            make_room()
+            segments = plan(moves, speed, self.frame, self.dynamics, free)
         speed = (free and self.dynamics.travel[0]) or speed
         self._reports = _REPORTS_PER_RUN
         self._report_ms = int((self.odometer_mm - started_mm) / speed * 1000 / _REPORTS_PER_RUN)

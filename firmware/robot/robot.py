@@ -12,7 +12,7 @@ from time import ticks_diff, ticks_ms
 import magnet  # noqa: F401
 import steppers  # noqa: F401
 from base.errors import Refused
-from base.heap import Borrowed
+from base.heap import Borrowed, make_room
 from hardware import pins, signals  # noqa: F401
 from micropython import const
 from motion import carriage, gantry, kinematics  # noqa: F401
@@ -157,7 +157,7 @@ class Robot:
 
     def _steps(self, stoppable: bool) -> Generator[int, None, bool]:
         """Gives whether the carriage has moved."""
-        scene, done = self.scene, 0
+        scene, done, made_room = self.scene, 0, False
         table, hand = scene.table, scene.hand
         yield 0  # for a display, which is drawn only at rest
         while table.steps and not (stoppable and self._stopping()):
@@ -171,13 +171,21 @@ class Robot:
             if hand and not (yield from hand.agrees(table.pieces)):
                 self._ask(CONTRADICTED)
                 break
-            route = yield from self.carrier.route(table, step)
-            if not route:
-                from table import blockers
+            try:
+                route = yield from self.carrier.route(table, step)
+                if not route:
+                    from table import blockers
 
-                if (yield from blockers.clear_the_way(table)):
-                    self._save()
-                    continue
+                    if (yield from blockers.clear_the_way(table)):
+                        self._save()
+                        continue
+            except MemoryError:  # the search for a path takes its memory in large pieces
+                if made_room:
+                    raise
+                made_room = True
+                make_room()
+                continue
+            if not route:
                 self._ask(NO_PATH, 1)
                 break
             if not done:
