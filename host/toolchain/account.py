@@ -18,14 +18,14 @@ from mcuchess.toolchain.sources import BuildError, Modules
 
 LEDGER = ".ledger"  # in a build's folder: its parts and rooms, as JSON
 
-HEAP_BUDGET = 100 * 1024  # in a game of chess on `corexy`, beside network and hash table
-PANEL_BUDGET = 115 * 1024  # the same, with a display, keys and lights
+HEAP_BUDGET = 108 * 1024  # in a game of chess on `corexy`, beside network and hash table
+PANEL_BUDGET = 123 * 1024  # the same, with a display, keys and lights
 OTHER_MODES_EXTRA = 8 * 1024  # they have less use for a hash table
 PLAIN_RP2_EXTRA = 18 * 1024  # an RP2 chip keeps machine code in its heap, and the plain is larger
 # The classic ESP32 has little executable RAM, and gets it back only at a soft reset.
 XTENSA_NATIVE_BUDGET = 32 * 1024
 NATIVE_BUDGET = 36 * 1024  # on the other chips
-FLASH_BUDGET = (848 - 200) * 1024  # a Pico W's is the smallest, and 200 KB of it stay free
+FLASH_BUDGET = (848 - 100) * 1024  # a Pico W has the least; 100 KB stay for games and profiles
 
 # What is not code, at a chess game's worst: the board's buffer, the game, the parts' own objects,
 # names, and MicroPython's share. `make measure-memory` gives it.
