@@ -3,6 +3,7 @@
 import pytest
 
 from mcuchess.link import fields
+from mcuchess.paths import FIRMWARE
 
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
 FOUR_LINES = {"motor_a_pins": "2 3 4 5", "motor_b_pins": "8 9 10 11"}
@@ -70,8 +71,6 @@ def test_a_maker_sets_only_the_steps_and_the_speed(machine):
     board.ok("Nf3")
     assert_table_is_right(board)
 
-    assert "travel_speed was 360" in board.ok("set speed 200")[0]
-    assert board.value("get travel_speed").endswith("auto")
     assert board.ok("set speed 400") == [
         "note speed the carriage reaches 285 mm/s in its slowest direction, not 400: "
         "a motor gets at most 32272 steps/s; use fewer microsteps"
@@ -82,6 +81,12 @@ def test_a_maker_sets_only_the_steps_and_the_speed(machine):
     board.ok("jog -300 0")
     assert board.report().seconds - start == pytest.approx(300 / 320 + 0.33, abs=0.03)
     assert board.report().lost_steps == 0
+
+
+def test_an_owners_speed_is_not_overruled_by_the_travel_of_a_profiles_file(simulate):
+    board = simulate(FIRMWARE.parent / "examples/profiles/greg06.conf")
+    assert "travel_speed was 95" in board.ok("set speed 30")[0]
+    assert board.value("get travel_speed") == "auto"
 
 
 def test_without_switches_halt_loses_the_position_until_home_on_the_mark(machine):

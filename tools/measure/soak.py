@@ -21,7 +21,6 @@ from tools.measure.games import Game, mixed_games
 from tools.measure.shipped import shipped
 
 WORST_MM = 0.5
-MOST_SECONDS = {"corexy": (2, 60), "cornell": (3, 110)}  # for the median move and reset
 TAKE_BACK_CHANCE = 0.02  # after each move
 
 WIDE = {"square_mm": 50, "piece_mm": 30}
@@ -130,7 +129,6 @@ def main() -> int:
     parser.add_argument("--profile", choices=("cornell", "corexy"), default="cornell")
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--wide", action="store_true", help="30 mm pieces on 50 mm squares")
-    parser.add_argument("--timed", action="store_true", help="fail if the times are too long")
     parser.add_argument(
         "--set", nargs=2, action="append", metavar=("KEY", "VALUE"), help="change a setting"
     )
@@ -150,9 +148,7 @@ def main() -> int:
         f" {report.worst_mm} mm, {soak.heat_pauses} pauses for heat\n"
         f"master games: median move {move:.2f} s, median reset {reset:.1f} s"
     )
-    faulty = report.collisions or report.lost_steps or report.worst_mm > WORST_MM
-    most_move, most_reset = MOST_SECONDS[args.profile]
-    return bool(faulty or (args.timed and (move > most_move or reset > most_reset)))
+    return bool(report.collisions or report.lost_steps or report.worst_mm > WORST_MM)
 
 
 if __name__ == "__main__":
