@@ -73,7 +73,6 @@ def test_settings_go_to_a_file_and_back(settings, tmp_path):
     settings("save", after)
     original = tomllib.loads(before.read_text())
     changed = {"level": 3, "book": True, "speed": 61.5}
-    changed |= {"travel_speed": "auto", "travel_acceleration": "auto"}  # an own speed rules
     assert tomllib.loads(after.read_text()) == original | changed
     settings("load", before)
     settings("save", after)
