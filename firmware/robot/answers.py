@@ -34,8 +34,10 @@ def tidied_up(scene: Scene, start: bytes) -> None:
 
     table = scene.table
     _check_sensors(scene, start)
-    table.steps += rearrange.plan(table.places, table.after(len(table.steps)), start, False)
-    table.unsure = set()
+    steps = rearrange.plan(table.places, table.after(len(table.steps)), start, False)
+    table.steps += steps
+    # Nobody has said where a piece went that the new game does not need, such as a spare queen.
+    table.unsure = {step[1] for step in steps if step[1] in table.places.stock}
     _done(scene, len(table.steps))
 
 

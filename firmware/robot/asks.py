@@ -11,6 +11,7 @@ from robot.facts import (
     DO_CHORES,
     FEW_CHORES,
     SENSORS_DISAGREE,
+    SPARE_UNCONFIRMED,
     STAND_IN,
 )
 from robot.requests import FIX, NO_FEED, NO_PIECE, NO_PLACE, PLACE_UNSURE, PROMOTION
@@ -68,3 +69,6 @@ def name_stand_ins(scene: Scene, steps: list[Step]) -> None:
     for _, target, piece in steps:
         if target < SQUARES and piece == final[target] != table.layout[target]:
             scene.report(STAND_IN, table.places.name(target), table.layout[target])
+            for place in table.presumed():
+                if table.pieces[place] == table.layout[target]:
+                    scene.report(SPARE_UNCONFIRMED, table.places.name(place), table.pieces[place])

@@ -41,7 +41,7 @@ def for_request(scene: Scene) -> list[Chore]:
     """What the open request wants done."""
     table = scene.table
     if scene.request == PARKING:
-        return _contents(table, sorted(table.unsure))
+        return _contents(table, sorted(table.unsure - set(table.presumed())))
     if scene.request == FIX and scene.hand:
         return _contents(table, scene.hand.suspects(table.pieces))
     todo = for_steps(table, table.steps[: table.handed])

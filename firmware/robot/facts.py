@@ -13,6 +13,7 @@ STAND_IN = const(1202)  # the pawn's square; the piece that it plays
 RETRY = const(1203)  # the piece's place
 NOT_PICKED_UP = const(1204)  # the same
 DROPPED = const(1205)  # the place that the piece was bound for
+SPARE_UNCONFIRMED = const(1206)  # its place; the piece
 
 # Requests
 ASK = const(1210)  # its code, then one of the next three and its fields
@@ -40,6 +41,7 @@ STATE_PARKED = const(1230)  # as for PARKING_LIST
 STATE_CARRIAGE = const(1231)  # a CARRIAGE
 STATE_LOCKED = const(1232)  # the alarm's code
 STATE_CHORE = const(1233)  # the chore
+STATUS_PRESUMED = const(1234)  # the places
 
 # By hand, and the display
 TURNED = const(1250)  # whether the board now is

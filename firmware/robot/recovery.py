@@ -114,7 +114,11 @@ def _set_afresh(scene: Scene, layout: bytes, kit: str) -> Table:
         table = scene.table = lay(scene.dimensions, kit)
     table.layout = bytearray(layout)
     table.steps = [(HAND, at, piece) for at, piece in enumerate(layout) if piece != EMPTY]
-    table.steps += [(HAND, at, piece) for at, piece in sorted(table.places.stock.items())]
+    for at, piece in sorted(table.places.stock.items()):
+        if at in table.places.presumed:  # nobody is asked for a piece that they may not have
+            table.pieces[at] = piece
+        else:
+            table.steps.append((HAND, at, piece))
     return table
 
 
@@ -132,6 +136,8 @@ def _move_house(scene: Scene, state: Json) -> None:
     at_rest = at_rest and not state.get("turned")
     if "gantry" in state and at_rest and kit == "chess" and bytes(parked) in _SPARES:
         _take_as_set(table, not state.get("untouched"))
+        if parked:  # the spares may still stand where their places were
+            table.unsure.update(table.parked())
         return
     for piece in table.places.stock.values():
         if piece in parked:

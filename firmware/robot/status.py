@@ -17,6 +17,7 @@ from robot.facts import (
     STATUS_LOCKED,
     STATUS_NO_GANTRY,
     STATUS_PARKED,
+    STATUS_PRESUMED,
     STATUS_UNREACHED,
     STATUS_WAITING,
 )
@@ -33,12 +34,18 @@ def parked(table: Table) -> list[tuple[str, int]]:
     return [(table.places.name(at), table.pieces[at]) for at in table.parked()]
 
 
+def name_presumed(table: Table, report: Report) -> None:
+    if places := sorted(table.presumed()):
+        report(STATUS_PRESUMED, [table.places.name(at) for at in places])
+
+
 def describe(scene: Scene, report: Report) -> None:
     table, gantry = scene.table, scene.gantry
     if gantry.carriage:
         report(STATUS_CARRIAGE, gantry.position)
         report(STATUS_COILS, [coil.name for coil in gantry.grip.coils if coil.duty])
         report(STATUS_PARKED, parked(table))
+        name_presumed(table, report)
     else:
         report(STATUS_NO_GANTRY)
     if unreachable := table.places.count - SQUARES - len(table.places.stores):

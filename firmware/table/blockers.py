@@ -70,7 +70,9 @@ class _Graph:
         self._paths = paths
         self._pieces = pieces
         self._crowded = bytearray(b"#" * len(paths.places.xs))
-        self._beside = paths.places.stores + bytes([target] * (target >= len(pieces)))  # a bin
+        places = paths.places
+        stores = [at for at in places.stores if pieces[at] != places.presumed.get(at)]
+        self._beside = bytes(stores + [target] * (target >= len(pieces)))  # a bin
         self._known: dict[int, bytearray] = {}
 
     def _neighbours(self, place: int) -> bytearray:

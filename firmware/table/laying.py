@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     # In mm: a square, the room that a dragged piece needs (0 if pieces are lifted), and its lag.
     Sizes = tuple[float, float, float]
     Beside = tuple[Sides, Sides, tuple[int, ...]]  # parking places, feed places, drop points
-    # With the carriage's travel, and whether there are spare queens, and sensors.
-    Dimensions = tuple[Sizes, Bounds, Beside, bool, bool]
+    # With the carriage's travel, the setting `spare_queens`, and whether there are sensors.
+    Dimensions = tuple[Sizes, Bounds, Beside, str, bool]
 
 
 def lay(dimensions: Dimensions, kit: str) -> Table:
@@ -49,7 +49,7 @@ def lay(dimensions: Dimensions, kit: str) -> Table:
         on_left = place < first_right
         if discs:
             stock[place] = ord("X" if on_left else "O")
-        elif spare_queens and place in (SQUARES, first_right):
+        elif spare_queens != "off" and place in (SQUARES, first_right):
             stock[place] = ord("Q" if on_left else "q")
 
     kind = Places
@@ -60,6 +60,7 @@ def lay(dimensions: Dimensions, kit: str) -> Table:
         kind = PlacesWithBins
     places = kind((xs, ys), first_right, stores, stock, discs, sensed)
     places.count = count
+    places.presumed = stock if spare_queens == "unknown" and not discs else {}
     paths = _paths(places, bounds, round(10 * room_mm), lag) if room_mm else None
     return Table(kit, places, paths, crc32(bytes(beside) + stores + bytes(sorted(stock))) >> 2)
 

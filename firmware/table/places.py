@@ -55,6 +55,8 @@ class Places:
         self.first_right = first_right
         self.stores = stores  # the places beside the board that the carriage can reach
         self.stock = stock  # what waits on them before a game
+        # The stock that nobody has confirmed: it may be there, so it is avoided, but never used.
+        self.presumed: dict[int, int] = {}
         self.discs = discs
         self.sensed = sensed  # the squares have sensors
 
@@ -71,6 +73,10 @@ class Places:
 
     def distance(self, one: int, other: int) -> int:
         return span(self.xs[one] - self.xs[other], self.ys[one] - self.ys[other])
+
+    def holding(self, piece: int, pieces: bytearray) -> list[int]:
+        """The places beside the board from which such a piece can be fetched."""
+        return [at for at in self.stores if pieces[at] == piece != self.presumed.get(at)]
 
     def bin_for(self, square: int, pieces: bytearray) -> int:
         """Where the piece on `square` goes if no place is free."""

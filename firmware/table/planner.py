@@ -80,11 +80,10 @@ class Plan:
         """The best place from which to bring `piece` to `square`, spares last, or HAND."""
         places = self.places
         best, least = HAND, 3 * _FAR
-        for place in places.stores:
-            if self.pieces[place] == piece:
-                cost = places.distance(square, place) + _FAR * (place in places.stock)
-                if cost < least:
-                    best, least = place, cost
+        for place in places.holding(piece, self.pieces):
+            cost = places.distance(square, place) + _FAR * (place in places.stock)
+            if cost < least:
+                best, least = place, cost
         return best
 
     def fetch(self, piece: int, square: int) -> None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def plan(places: Places, pieces: bytearray, layout: bytes, stand_ins: bool) -> list[Step]:
     """With `stand_ins`, pawns play the promoted pieces that the table lacks."""
-    wanted = _with_stand_ins(pieces, layout) if stand_ins else layout
+    wanted = _with_stand_ins(places, pieces, layout) if stand_ins else layout
     goals, missing = _assign(places, pieces, wanted)
     surplus = [
         square
@@ -38,11 +38,12 @@ def _count(pieces: bytes | bytearray, piece: int) -> int:
     return bytes(pieces).count(bytes((piece,)))
 
 
-def _with_stand_ins(pieces: bytearray, layout: bytes) -> bytes:
+def _with_stand_ins(places: Places, pieces: bytearray, layout: bytes) -> bytes:
     wanted = bytearray(layout)
     for piece in b"QRBNqrbn":
         pawn = ord("P" if piece < ord("a") else "p")
-        lacking = _count(wanted, piece) - _count(pieces, piece)
+        at_hand = _count(pieces[:SQUARES], piece) + len(places.holding(piece, pieces))
+        lacking = _count(wanted, piece) - at_hand
         spare_pawns = _count(pieces, pawn) - _count(wanted, pawn)
         # Best where a pawn stands already, worst where the real piece does.
         squares = [square for square in range(SQUARES) if wanted[square] == piece]
@@ -60,7 +61,7 @@ def _assign(places: Places, pieces: bytearray, wanted: bytes) -> tuple[dict[int,
         targets = [at for at in range(SQUARES) if wanted[at] == piece != pieces[at]]
         # Misplaced pieces must move anyway, so they go first; spares go last.
         on_board = [at for at in range(SQUARES) if pieces[at] == piece != wanted[at]]
-        stored = [at for at in places.stores if pieces[at] == piece]
+        stored = places.holding(piece, pieces)
         parked = [at for at in stored if at not in places.stock]
         spares = [at for at in stored if at in places.stock]
         pairs: list[list[int]] = []

@@ -5,10 +5,10 @@ pytest.register_assert_rewrite("tests.robot.talk")
 
 @pytest.fixture
 def manual(simulate):
-    """Makes a simulated board on which the person plays both sides."""
+    """Makes a simulated board on which the person plays both sides, and has spare queens."""
 
-    def make(profile="cornell", fen=None, **options):
-        board = simulate(profile, **options)
+    def make(profile="cornell", fen=None, settings=None, **options):
+        board = simulate(profile, settings={"spare_queens": "on"} | (settings or {}), **options)
         board.ok("set nodes 50")
         board.ok("new manual")
         if fen:

@@ -93,7 +93,12 @@ SETTINGS = (
         "where a piece falls into a bin, if no place is free",
     ),
     ("drop_edge", "none", "none|left|right|near|far", "an edge over which such pieces are pushed"),
-    ("spare_queens", "on", "on|off", "a white queen waits on L1 and a black one on R1"),
+    (
+        "spare_queens",
+        "unknown",
+        "on|off|unknown",
+        "a white queen waits on L1 and a black one on R1; unknown leaves both places alone",
+    ),
     ("feed_first", "parking", _FEED, "where the first player's discs wait"),
     ("feed_second", "parking", _FEED, "where the second player's discs wait"),
     (

@@ -20,6 +20,7 @@ from robot.facts import (
     RETRY,
     SENSORS,
     SENSORS_DISAGREE,
+    SPARE_UNCONFIRMED,
     STAND_IN,
     STATE_CARRIAGE,
     STATE_CHORE,
@@ -31,6 +32,7 @@ from robot.facts import (
     STATUS_LOCKED,
     STATUS_NO_GANTRY,
     STATUS_PARKED,
+    STATUS_PRESUMED,
     STATUS_UNREACHED,
     STATUS_WAITING,
     TURNED,
@@ -119,6 +121,9 @@ def _carriage(point: tuple[float, float] | None) -> str:
 SENTENCES = {
     PROGRESS: "event progress %d %d pieces",
     STAND_IN: lambda name, piece: "note the pawn on %s stands in for a %s" % (name, _piece(piece)),
+    SPARE_UNCONFIRMED: lambda name, piece: (
+        "note if a spare %s stands on %s, send `set spare_queens on`" % (_piece(piece), name)
+    ),
     RETRY: "note retry the piece on %s did not follow the magnet",
     NOT_PICKED_UP: "the piece on %s does not follow the magnet",
     DROPPED: "the piece for %s did not arrive",
@@ -137,6 +142,9 @@ SENTENCES = {
     STATUS_CARRIAGE: _carriage,
     STATUS_COILS: lambda names: "coils: " + (", ".join(names) or "off"),
     STATUS_PARKED: lambda places: "beside the board: " + _parked(places, "nothing"),
+    STATUS_PRESUMED: lambda names: (
+        "not confirmed, so left alone: %s; set spare_queens on or off" % " ".join(names)
+    ),
     STATUS_UNREACHED: "places unused, as the carriage cannot reach them: %d",
     STATUS_LOCKED: "locked: %s; send resume when it is safe",
     STATUS_CHORE: lambda chore: "to do: " + _chore(chore),
