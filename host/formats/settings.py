@@ -46,7 +46,7 @@ def to_toml(settings: dict[str, Setting]) -> str:
 
 
 def _typed(setting: Setting) -> bool | int | float | str:
-    if setting.form == SWITCH:
+    if setting.form.startswith(SWITCH) and setting.text in ("on", "off"):
         return setting.text == "on"
     for kind in (int, float):
         with contextlib.suppress(ValueError):

@@ -18,9 +18,7 @@ from mcuchess.sim.blueprint import BLUEPRINTS, Blueprint, altered, blueprint
 Values = Mapping[str, Any]
 
 _SAME = ("square_mm", "piece_mm", "sensors", "sensor_expanders", "display", "lights")
-_SAME_ON_GANTRY = (
-    "kinematics driver driver_chip sense_ohms motor_ma grip lag_mm spare_queens drop_edge"
-)
+_SAME_ON_GANTRY = "kinematics driver driver_chip sense_ohms motor_ma grip lag_mm drop_edge"
 _FIT = ("origin_x", "scale_x", "skew_x", "origin_y", "scale_y", "skew_y")
 
 # Pin keys, which have the same names in a profile and in a blueprint.
@@ -104,6 +102,7 @@ def _gantry(values: Values) -> dict[str, Any]:
     grip_us, free_us = (500 + values[f"servo_{key}_deg"] * 2000 / 180 for key in ("grip", "free"))
     near_us = min(200, abs(grip_us - free_us) / 2)
     return {key: values[key] for key in _SAME_ON_GANTRY.split()} | {
+        "spare_queens": values["spare_queens"] != "off",
         "steps_per_mm": values["steps_per_mm_a"],
         "steps_per_mm_b": values["steps_per_mm_b"],
         "backlash_mm": values["backlash_a_mm"],

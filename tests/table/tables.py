@@ -14,7 +14,7 @@ START = RANKS + b"." * 32 + (RANKS[8:] + RANKS[:8]).lower()
 
 def build(kit="chess", margin=0.75, **texts):
     """Places and paths on a gantry that reaches `margin` squares beyond the usual places."""
-    values = parsed(**texts)
+    values = parsed(**dict({"spare_queens": "on"}, **texts))
     bounds = tuple(
         values["square_mm"] * squares
         for squares in (-2.5 - margin, -margin, 9.5 + margin, 7 + margin)

@@ -96,12 +96,13 @@ def _locked(robot: Robot) -> bool:
 
 def parking(turns: Turns, args: str) -> None:
     no_arguments(args)
-    parked = []
     if robot := robot_of(turns):
         from robot import status
 
-        parked = status.parked(robot.scene.table)
-    turns.report(PARKING_LIST, parked)
+        turns.report(PARKING_LIST, status.parked(robot.scene.table))
+        status.name_presumed(robot.scene.table, turns.report)
+    else:
+        turns.report(PARKING_LIST, [])
 
 
 def sensors(turns: Turns, args: str) -> None:
