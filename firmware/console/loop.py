@@ -72,7 +72,9 @@ class Console:
         try:
             turns.robot.service()
             reader = self._links.panel or turns.robot
-            sensed = reader.poll(self._choices, game.usual_layout, self._earlier)
+            sensed = None
+            if turns.trial is None:  # a builder's hands make no move, and give no order
+                sensed = reader.poll(self._choices, game.usual_layout, self._earlier)
             lease = not (sensed or turns.robot.moving) and turns.lease
             if lease and time.ticks_diff(time.ticks_ms(), self._answered_at) > lease[0]:
                 sensed = "lease off"
@@ -185,7 +187,8 @@ class Console:
     def _read(self, wait_ms: int, one_line: bool) -> None:
         """With nothing running, what follows a line stays in the port's buffer."""
         watchdog.feed()
-        if self._links.panel and self._links.panel.service(not one_line):
+        busy = not one_line or self._turns.trial is not None
+        if self._links.panel and self._links.panel.service(busy):
             wait_ms = 0
         self._halted_by = self._links.read(wait_ms, one_line)
         if self._halted_by:

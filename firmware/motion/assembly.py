@@ -11,7 +11,7 @@ from hardware.wiring import buttons, contacts, inputs, optional, outputs
 from magnet import Coil, Grip
 from steppers import Steppers
 
-from motion import handover, speeds
+from motion import checks, handover, speeds
 from motion.carriage import Carriage
 from motion.gantry import Gantry, cooling_reporter
 from motion.geometry import bounds_of, frame_of, is_inside, mark_of
@@ -20,6 +20,7 @@ from motion.trajectory import Dynamics
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json, Report, Values
+    from hardware.pins import Line
     from magnet import Cooling
 
 # The rows that each kind of driver goes round, with its first line in bit 0.
@@ -109,9 +110,22 @@ def _coil(values: Values, name: str, part: str, hold: float, pull_seconds: float
     deadline, lag = values["coil_seconds"], values["heat_seconds"]
     rating = values[part + "_rating"] / 100
     ceiling = min(rating, hold - (hold - rating) * exp(deadline / lag)) - pull_seconds / lag
-    coil = Coil(name, outputs(values[part + "_pin"])[0], int(deadline * 1000), lag, ceiling, hold)
+    coil = Coil(name, _coil_line(values, part + "_pin"), int(deadline * 1000), lag, ceiling, hold)
     coil.hz = values["pwm_hz"]
     return coil
+
+
+def _coil_line(values: Values, key: str) -> Line:
+    if not _coils_in_doubt(values):
+        return outputs(values[key])[0]
+    with Borrowed(keep=True):
+        from hardware.pulled import PulledLine
+
+    return PulledLine(*values[key][0])
+
+
+def _coils_in_doubt(values: Values) -> bool:
+    return checks.DOUBT in checks.of(values.get("profile", ""))
 
 
 def _drives_windings(values: Values) -> bool:
@@ -120,7 +134,8 @@ def _drives_windings(values: Values) -> bool:
 
 def _record_off_levels(values: Values, grip: Grip) -> None:
     """Tell boot.py which lines switch a current, and their off levels."""
-    pins = [(coil.line.number, coil.line.inverted) for coil in grip.coils]
+    coils = [] if _coils_in_doubt(values) else grip.coils
+    pins = [(coil.line.number, coil.line.inverted) for coil in coils]
     pins += drivers.releasing_pins(values) + values["buzzer_pin"]
     if _drives_windings(values):
         pins += values["motor_a_pins"] + values["motor_b_pins"]

@@ -33,6 +33,7 @@ class Turns:
         self.shelved: Json = None  # the last `table_record`, kept while there is no robot
         # While a program has the board: its ms of silence, and the board's own person and `use`.
         self.lease: tuple[int, str, dict[str, str]] | None = None
+        self.trial: list[str] | None = None  # while it calibrates: the keys that are not stored
         self._when_saved: tuple[int, tuple[object, ...]] | None = None
 
     def begin(self, mode: Mode) -> None:
