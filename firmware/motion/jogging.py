@@ -1,4 +1,4 @@
-"""The carriage at a person's word: jogs, blind moves, and the mark."""
+"""The carriage at a person's word: jogs, blind moves, trial runs, and the mark."""
 
 from base.errors import Refused
 from micropython import const
@@ -58,6 +58,27 @@ def arrive(gantry: Gantry, x: float, y: float) -> Task:
         yield from gantry.travel([(x - 2 * side * _RUN_UP_MM, y - side * _RUN_UP_MM), (x, y)])
     yield from gantry.travel([(x, y)])  # a person is watching: not at travel speed
     yield from gantry.rest((x, y))
+
+
+def stroke(gantry: Gantry, start: Point, end: Point) -> Task:
+    """One way only at travel speed, since the way back could lose the same steps and hide them."""
+    yield from gantry.prepare()
+    yield from gantry.travel([start])
+    yield from gantry.rest(end)
+
+
+def carry(gantry: Gantry, start: Point, end: Point, lag: float) -> Task:
+    """Take a piece along a straight line, as in play; the game and the table know nothing of it."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    drags = gantry.grip.drags
+    beyond = lag / (dx * dx + dy * dy) ** 0.5 if drags and (dx or dy) else 0
+    yield from gantry.prepare()
+    yield from gantry.travel([start], True)
+    yield from gantry.pick()
+    yield from gantry.travel([(end[0] + dx * beyond, end[1] + dy * beyond)], not drags)
+    yield from gantry.release()
+    yield from gantry.grip.settle()
+    yield from gantry.rest()
 
 
 def move_blind(gantry: Gantry, target: Point) -> Task:

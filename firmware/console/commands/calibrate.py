@@ -13,6 +13,7 @@ from motion.facts import (
     BAD_SQUARE,
     BAD_WAY,
     CALIBRATED,
+    CHANNELS,
     INPUTS,
     NO_SUCH_STEP,
     NOT_HOMED,
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 
 _MOST_POINTS = const(16)
 _PULSE_SECONDS = const(1)
-_WITHOUT_GANTRY = ("wiring", "unlock", "sensor", "light", "cancel")
+_WITHOUT_GANTRY = "wiring unlock channels sensor light cancel"
 
 
 def calibrate(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
@@ -52,7 +53,12 @@ def calibrate(turns: Turns, links: Links, settings: Settings, args: str) -> Task
             most = len(usage.split())
             if not most - usage.count("[") <= len(words) - 1 <= most:
                 raise Refused(STEP_USAGE, word, usage)
-            if word not in _WITHOUT_GANTRY:
+            if isinstance(step, str):
+                from console.commands import trial
+
+                getattr(trial, step)(turns, settings, *words[1:])
+                return None
+            if word not in _WITHOUT_GANTRY.split():
                 gantry_of(turns)
             return step(_Steps(turns, links, settings), *words[1:])
     if words:
@@ -134,13 +140,12 @@ class _Steps:
         target[motor] += mm * carriage.frame.per_mm[motor]
         return jogging.move_blind(self._gantry, (target[0], target[1]))
 
-    def sensor(self, name: str) -> None:
-        from config import configure
+    def channels(self) -> None:
+        self._report(CHANNELS, self._closed_channels())
 
-        square, sensors = _parse_square(name), sensors_of(self._turns)
-        squares = [each ^ self._turned for each in sensors.order]
-        reading = sensors.scan()
-        closed = [channel for channel, each in enumerate(squares) if reading[each ^ self._turned]]
+    def sensor(self, name: str) -> None:
+        square, closed = _parse_square(name), self._closed_channels()
+        squares = [each ^ self._turned for each in sensors_of(self._turns).order]
         if len(closed) != 1:
             raise Refused(NOT_ONE_SENSOR, closed)
         # Swapping keeps every square in the map, so the steps can be taken in any order.
@@ -148,13 +153,13 @@ class _Steps:
         if channel != former:
             squares[former], squares[channel] = squares[channel], square
             names = ["abcdefgh"[each % 8] + str(each // 8 + 1) for each in squares]
-            configure.change(self._settings, {"sensor_map": "".join(names)})
+            self._change({"sensor_map": "".join(names)})
         self._report(SENSOR_MAPPED, name, channel)
 
     def light(self, number: str, place: str = "") -> None:
         from console.commands import lights
 
-        lights.light(self._links, self._settings, number, place)
+        lights.light(self._turns, self._links, self._settings, number, place)
 
     def square(self, name: str, way: str = "") -> Task:
         square, gantry = _parse_square(name), self._gantry
@@ -162,7 +167,7 @@ class _Steps:
         yield from gantry.prepare()
         survey = self._survey()
         survey.side = side
-        x, y = square % 8 * self._pitch(), square // 8 * self._pitch()
+        x, y = self._centre(square)
         if survey.last and survey.last[0] == square:  # where it was just found
             x, y = survey.last[1]
         yield from jogging.arrive(gantry, x, y)
@@ -182,19 +187,43 @@ class _Steps:
         self._report(POINTS, len(kept) + 1)
 
     def solve(self) -> None:
-        from config import configure
         from motion import calibration
 
         self._position()
         carriage, sightings = self._gantry.carriage, self._survey().sightings
         found, worst = calibration.solve(carriage, sightings, self._pitch())
         texts = {key: _rounded(value, 5 if key[0] == "s" else 3) for key, value in found.items()}
-        configure.change(self._settings, texts)
+        self._change(texts)
         self.cancel()
         self._report(CALIBRATED, texts, worst)
 
     def cancel(self) -> None:
         self._gantry.survey = None
+
+    def travel(self, start: str, end: str) -> Task:
+        return jogging.stroke(self._gantry, *self._way(start, end))
+
+    def carry(self, start: str, end: str) -> Task:
+        from config.settings import Sources
+
+        lag = Sources(self._settings.overrides).machine_values()["lag_mm"]
+        return jogging.carry(self._gantry, *self._way(start, end), lag)
+
+    def _way(self, start: str, end: str) -> tuple[Point, Point]:
+        return self._centre(_parse_square(start)), self._centre(_parse_square(end))
+
+    def _centre(self, square: int) -> Point:
+        return square % 8 * self._pitch(), square // 8 * self._pitch()
+
+    def _closed_channels(self) -> list[int]:
+        sensors = sensors_of(self._turns)
+        reading = sensors.scan()
+        return [channel for channel, square in enumerate(sensors.order) if reading[square]]
+
+    def _change(self, texts: dict[str, str]) -> None:
+        from console.commands import trial
+
+        trial.change(self._turns, self._settings, texts)
 
     def _survey(self) -> Survey:
         survey = self._gantry.survey = self._gantry.survey or Survey()
@@ -211,8 +240,8 @@ class _Steps:
         raise Locked(NOT_HOMED)
 
 
-# Each step's word, what follows it, and its method.
-_STEPS: tuple[tuple[str, str, Callable[..., Task | None]], ...] = (
+# Each step's word, what follows it, and its method or the name of its function in trial.py.
+_STEPS: tuple[tuple[str, str, Callable[..., Task | None] | str], ...] = (
     ("inputs", "", _Steps.inputs),
     ("wiring", "", _Steps.wiring),
     ("drivers", "", _Steps.drivers),
@@ -225,6 +254,14 @@ _STEPS: tuple[tuple[str, str, Callable[..., Task | None]], ...] = (
     ("point", "SQUARE", _Steps.point),
     ("solve", "", _Steps.solve),
     ("cancel", "", _Steps.cancel),
+    ("channels", "", _Steps.channels),
+    ("travel", "SQUARE SQUARE", _Steps.travel),
+    ("carry", "SQUARE SQUARE", _Steps.carry),
+    ("begin", "", "begin"),
+    ("try", "", "try_staged"),
+    ("keep", "STEP", "keep"),
+    ("forget", "STEP", "forget"),
+    ("steps", "", "steps"),
 )
 
 

@@ -28,6 +28,10 @@ def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
                 for link in links.all:
                     link.echo = link.echo or link.leases
             links.report(LEASE_ENDED)
+            if turns.trial is not None:
+                from console.commands import trial
+
+                trial.end(turns, settings, held[2])
             _take_back(settings, held[2])
             turns.judge()
     elif args:

@@ -2,17 +2,19 @@
 
 from base.arguments import integer
 from base.errors import Refused
-from config import configure
 from config.facts import BAD_LIGHT, BAD_LIGHT_PLACE, LIGHT, NO_LIGHTS
+
+from console.commands import trial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from config.current import Settings
     from panel.panel import Panel
+    from play.turns import Turns
     from protocol.links import Links
 
 
-def light(links: Links, settings: Settings, number: str, place: str) -> None:
+def light(turns: Turns, links: Links, settings: Settings, number: str, place: str) -> None:
     """Light that LED alone; or, with its place, store that."""
     panel: Panel | None = links.panel  # type: ignore[assignment]
     if not (panel and panel.view.lights):
@@ -32,7 +34,7 @@ def light(links: Links, settings: Settings, number: str, place: str) -> None:
         len(place) == 2 and place[0] in "abcdefghi"[:size] and place[1] in "123456789"[:size]
     ):
         names[index] = place
-        configure.change(settings, {"lights_map": "".join(names)})
+        trial.change(turns, settings, {"lights_map": "".join(names)})
     else:
         raise Refused(BAD_LIGHT_PLACE, "i9" if lights.corners else "h8")
     links.reply(LIGHT, index + 1, len(names), names[index])

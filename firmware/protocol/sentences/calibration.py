@@ -2,14 +2,18 @@
 
 from motion.facts import (
     BAD_BELT_DISTANCE,
+    BAD_CHECK,
     BAD_MOTOR,
     BAD_PART,
     BAD_SQUARE,
     BAD_WAY,
     CALIBRATED,
+    CHANNELS,
+    CHECKS,
     FIT_ABSURD,
     INPUTS,
     NO_SUCH_STEP,
+    NO_TRIAL,
     NOT_HOMED,
     NOT_ONE_SENSOR,
     POINTS,
@@ -19,6 +23,7 @@ from motion.facts import (
     STEP_HELP,
     STEP_USAGE,
     TOO_MANY_POINTS,
+    TRIAL_NEEDS_LEASE,
 )
 
 _STEPS = {
@@ -34,6 +39,14 @@ _STEPS = {
     "point": "record that the carriage is on this square's centre",
     "solve": "work the calibration out from three or more points, and store it",
     "cancel": "forget the points",
+    "channels": "list the sensors' channels that are closed",
+    "travel": "go to the first, and from there to the second at travel speed",
+    "carry": "move a piece in a straight line, outside the game",
+    "begin": "begin a trial, which lasts as long as the lease",
+    "try": "put the staged settings in force, and do not store them",
+    "keep": "store what is on trial, and that this step of the wizard has passed",
+    "forget": "count this step of the wizard as untried",
+    "steps": "list the wizard's steps, each passed or untried",
 }
 
 
@@ -47,6 +60,14 @@ def _usage(word: str, usage: str) -> str:
 
 def _inputs(states: list[tuple[str, bool]]) -> str:
     return " ".join(["inputs"] + [name + (" on" if on else " off") for name, on in states])
+
+
+def _channels(closed: list[int]) -> str:
+    return "channels" + "".join([" %d" % channel for channel in closed])
+
+
+def _checks(steps: list[tuple[str, bool]]) -> str:
+    return "steps" + "".join([" %s %s" % (step, ("untried", "passed")[ok]) for step, ok in steps])
 
 
 def _not_one_sensor(closed: list[int]) -> str:
@@ -81,4 +102,9 @@ SENTENCES = {
     FIT_ABSURD: "calibration %s comes out with scale %.2f and skew %.2f: check steps_per_mm, "
     "square_mm and the squares' names",
     CALIBRATED: _calibrated,
+    CHANNELS: _channels,
+    CHECKS: _checks,
+    BAD_CHECK: "argument on this machine, the step must be one of: %s",
+    NO_TRIAL: "calibration there is no trial: it was never begun, or its lease has ended",
+    TRIAL_NEEDS_LEASE: "calibration a trial lasts as long as a lease; send lease SECONDS first",
 }

@@ -1,0 +1,185 @@
+"""A trial: changes of the machine that are in force, but stored only once their step has passed.
+
+They are held as `use` holds its values, under a lease. So whatever becomes of the program that
+began the trial, the board goes back to what is stored.
+"""
+
+from binascii import crc32
+
+from base import storage
+from base.arguments import choice
+from base.errors import Refused
+from base.heap import FOR_SCHEMAS, make_room
+from config import configure
+from config.facts import SETTINGS_NOT_SAVED
+from config.settings import Sources
+from motion import checks
+from motion.facts import BAD_CHECK, CHECKS, NO_TRIAL, TRIAL_NEEDS_LEASE
+
+from console.commands.machine import robot_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from base.types import Values
+    from config.current import Settings
+    from play.turns import Turns
+
+_COILS = "grip magnet_pin lift_pin servo_pin servo_grip_deg servo_free_deg"
+_MOTORS = (
+    "kinematics driver motor_a_pins motor_b_pins motor_a_reverse motor_b_reverse "
+    "steps_per_mm_a steps_per_mm_b microsteps"
+)
+_PLACES = _MOTORS + " square_mm home_x home_y origin_x origin_y scale_x scale_y skew_x skew_y"
+_SPEEDS = "speed acceleration travel_speed travel_acceleration jump_speed"
+
+# Each step, and the settings that it tests. Stored checksums cover these lists, in this order.
+_TESTED = (
+    ("safety", "estop_pin"),
+    ("coils", _COILS),
+    ("motors", _MOTORS),
+    ("switches", "switch_x_pin switch_y_pin limit_pins"),
+    ("sensors", "sensors sensor_map sensor_address_pins sensor_select_pins sensor_data_pins"),
+    ("lights", "lights lights_pins lights_map"),
+    ("sizes", "square_mm piece_mm home_x home_y"),
+    ("squares", _PLACES),
+    ("speeds", _MOTORS + " " + _SPEEDS),
+    ("queens", "spare_queens"),
+    ("piece", _PLACES + " " + _COILS + " " + _SPEEDS + " lag_mm magnet_hold magnet_seconds"),
+)
+
+
+def begin(turns: Turns, settings: Settings) -> None:
+    if not turns.lease:
+        raise Refused(TRIAL_NEEDS_LEASE)
+    turns.game.demo = 0
+    turns.trial = turns.trial or []
+
+
+def try_staged(turns: Turns, settings: Settings) -> None:
+    staged, settings.staged = settings.staged, {}
+    _keys(turns)
+    profile = staged.get("profile", turns.profile).lower()
+    if profile != turns.profile or "magnet_pin" in staged or "lift_pin" in staged:
+        _withdraw(profile, "coils")  # before any line is driven by a guess
+    change(turns, settings, staged)
+
+
+def change(turns: Turns, settings: Settings, texts: Mapping[str, str]) -> None:
+    """On trial if there is one; else stored."""
+    configure.change(settings, texts, turns.trial is None)
+    if turns.trial is not None:
+        turns.trial += [key for key in texts if key not in turns.trial]
+
+
+def keep(turns: Turns, settings: Settings, step: str) -> None:
+    """Store what is on trial, and then that the step has passed with it."""
+    keys = _keys(turns)
+    step = _step(step, _machine(settings))
+    if keys:
+        configure.change(settings, {key: settings.overrides.get(key) for key in keys})
+    assert turns.lease
+    for key in keys:
+        turns.lease[2].pop(key, None)  # or the lease's end would bring an earlier `use` back
+    turns.trial = []
+    passed = checks.of(turns.profile)
+    passed[step] = _checksum(step, _machine(settings))
+    doubted = step == "coils" and passed.pop(checks.DOUBT, 0)
+    _save(turns.profile, passed)
+    if doubted:
+        _rebuild(settings, [])
+
+
+def forget(turns: Turns, settings: Settings, step: str) -> None:
+    if _withdraw(turns.profile, _step(step, _machine(settings))):
+        _rebuild(settings, [])
+
+
+def end(turns: Turns, settings: Settings, own: dict[str, str]) -> None:
+    """Go back to what is stored. `own` has the `use` values from before the lease."""
+    keys, turns.trial = turns.trial, None
+    if not keys:
+        return
+    robot = robot_of(turns)
+    if robot and robot.gantry.carriage and set(keys) & set((_PLACES + " " + _SPEEDS).split()):
+        alarm = robot.gantry.alarm
+        robot.gantry.halt()  # the carriage has been counted in other steps, or may have lost some
+        robot.gantry.alarm = alarm
+    for key in keys:
+        settings.overrides.pop(key, None)
+        if key in own:
+            settings.overrides[key] = own[key]
+    _rebuild(settings, keys)
+
+
+def steps(turns: Turns, settings: Settings) -> None:
+    values, passed = _machine(settings), checks.of(turns.profile)
+    states = [(step, passed.get(step) == _checksum(step, values)) for step in _steps(values)]
+    turns.report(CHECKS, states)
+
+
+def _keys(turns: Turns) -> list[str]:
+    if turns.trial is None:
+        raise Refused(NO_TRIAL)
+    return turns.trial
+
+
+def _machine(settings: Settings) -> Values:
+    sources = Sources(settings.overrides)
+    return {} if sources.profile() == "none" else sources.machine_values()
+
+
+def _steps(values: Values) -> list[str]:
+    """Those that this machine has the parts for."""
+    if not values:
+        return []
+    gantry = values["gantry"]
+    has = {
+        "switches": gantry and (values["switch_x_pin"] or values["limit_pins"]),
+        "sensors": values["sensors"] != "none",
+        "lights": values["lights"] != "none",
+        "queens": gantry and (values["parking_left"] or values["parking_right"]),
+    }
+    return [step for step, _ in _TESTED if has.get(step, gantry)]
+
+
+def _step(word: str, values: Values) -> str:
+    return choice(word, "|".join(_steps(values)), BAD_CHECK)
+
+
+def _checksum(step: str, values: Values) -> int:
+    tested = [values[key] for key in dict(_TESTED)[step].split()]
+    texts = ["%.5g" % value if isinstance(value, float) else str(value) for value in tested]
+    return crc32(" ".join(texts).encode()) >> 2  # a small integer on every chip
+
+
+def _withdraw(profile: str, step: str) -> bool:
+    """Says whether the coils have just come into doubt."""
+    passed = checks.of(profile)
+    passed.pop(step, None)
+    doubts = step == "coils" and checks.DOUBT not in passed
+    if doubts:
+        passed[checks.DOUBT] = 1
+    _save(profile, passed)
+    return doubts
+
+
+def _save(profile: str, passed: dict[str, int]) -> None:
+    try:
+        checks.save(profile, passed)
+    except OSError as error:
+        raise Refused(SETTINGS_NOT_SAVED, error)
+
+
+def _rebuild(settings: Settings, keys: list[str]) -> None:
+    """As a boot would, which takes a machine that `configure.change` might refuse to go back to."""
+    common = settings.values
+    values = common | _machine(settings) | {"profile": Sources(settings.overrides).profile()}
+    make_room(FOR_SCHEMAS)
+    try:
+        settings.apply(values, keys, True)
+    finally:
+        settings.values = {key: settings.values[key] for key in common}
+    if values["profile"] == "none":
+        storage.remove("pins")
