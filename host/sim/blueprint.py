@@ -78,6 +78,7 @@ class Blueprint:
     home: tuple[float, ...] = ()  # the mark, or where the endstops close
 
     grip: str = "lift"
+    coil_rating: float = 0  # the duty on the coils' labels, %; 0 if they have none
     lag_mm: float = 0  # how far a dragged piece trails the magnet
     servo_grip_us: tuple[float, float] = (1300, 1700)  # the pulses that raise the magnet
     switches: bool = False

@@ -31,6 +31,7 @@ class Simulator:
     `state` is a folder that keeps both between runs. A new table is built for `profile`, a name or
     a file, with the pins that it has on `chip` and the changes in `table`. Its board is given the
     profile and `settings`, homed and made ready.
+    With `miswire`, the table differs from the profile as that seed chooses, and nothing is homed.
     `firmware` is a folder to run in place of our source: another source, or a build for `pc`.
     Without `inline` the kernels run as they are written, and the engine is ten times slower.
     """
@@ -49,7 +50,9 @@ class Simulator:
         firmware: Path | None = None,
         inline: bool = True,
         chip: str | None = None,
+        miswire: int | None = None,
     ) -> None:
+        self._miswire = miswire
         self._inline = inline
         self._firmware = firmware
         self.notice: str | None = None
@@ -81,7 +84,8 @@ class Simulator:
         except ValueError as error:
             raise SimulatorError(str(error)) from None
         state = cleanup.enter_context(StateFolder(self._state))
-        stored = state.load(machine if self._profile else None) or state.begin(machine)
+        stored = state.load(machine if self._profile else None, self._miswire)
+        stored = stored or state.begin(machine, self._miswire)
         if self._profile and machine.file is not None:
             state.give_profile(machine.name, machine.file)
 
@@ -144,7 +148,8 @@ class Simulator:
         if self._settings:
             lines += [f"stage {key} {value}" for key, value in self._settings.items()]
             lines.append("stage apply")
-        lines += ["home"] * machine.plan["wired"] + ["placed"] * (machine.name != "none")
+        if self._miswire is None:
+            lines += ["home"] * machine.plan["wired"] + ["placed"] * (machine.name != "none")
         return [*lines, "version"]
 
     def _stop(self) -> None:

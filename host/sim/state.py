@@ -13,6 +13,7 @@ from typing import Any, Self
 from mcuchess.problems import Problem
 from mcuchess.sim.blueprint import Blueprint, altered, blueprint
 from mcuchess.sim.description import Machine
+from mcuchess.sim.miswiring import miswired
 
 VERSION = 2
 
@@ -83,7 +84,7 @@ class StateFolder:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def load(self, wanted: Machine | None) -> dict[str, Any] | None:
+    def load(self, wanted: Machine | None, miswire: int | None = None) -> dict[str, Any] | None:
         """The table that is kept here, which must be the one that is wanted, if any is."""
         stored = _read(self.table_file)
         if stored and wanted and stored["profile"] != wanted.name:
@@ -96,11 +97,18 @@ class StateFolder:
                 f"{self.path} keeps a table that was built with other dimensions, parts or pins",
                 _START_AGAIN,
             )
+        if stored and miswire not in (None, stored.get("miswired")):
+            raise Problem(
+                f"{self.path} keeps a table that seed {miswire} did not build", _START_AGAIN
+            )
         return stored
 
-    def begin(self, machine: Machine) -> dict[str, Any]:
+    def begin(self, machine: Machine, miswire: int | None = None) -> dict[str, Any]:
         named = {"profile": machine.name, "described": _described(machine)}
-        return {"version": VERSION, **named, "blueprint": machine.plan}
+        stored = {"version": VERSION, **named, "blueprint": machine.plan}
+        if miswire is not None:
+            stored |= {"miswired": miswire, "blueprint": miswired(machine.plan, miswire)}
+        return stored
 
     def give_profile(self, name: str, data: bytes) -> None:
         folder = self.flash / "profiles"

@@ -92,6 +92,14 @@ class Carriage:
         self._play_a = self._play_b = 0.0
         self._locate()
 
+    def frame(self) -> tuple[float, float, float, float]:
+        """The least x and y, and the most, that the carriage can reach."""
+        return self._on_board(self._u_min, self._v_min) + self._on_board(self._u_max, self._v_max)
+
+    def home(self, switches: bool) -> tuple[float, float]:
+        """Where the endstops close; without any, the mark."""
+        return self._on_board(*self._home) if switches else self.mark
+
     def _on_board(self, u: float, v: float) -> tuple[float, float]:
         x = self._origin_x + u * self._x_per_u + v * self._x_per_v
         return x, self._origin_y + u * self._y_per_u + v * self._y_per_v

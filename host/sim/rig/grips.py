@@ -20,6 +20,8 @@ _FIELD_US = 50_000  # for an electromagnet to take hold, or to let go
 _SOLENOID_US = 120_000  # for its plunger to travel
 _SAG_US = 10_000  # a shorter break in its current does not matter
 _SERVO_US = 150_000
+_GLIMPSE_US = 1000  # nobody sees a shorter flash
+_MOST_SEEN = 8
 
 _CAPTURE_MM = 6  # a magnet takes a piece whose centre is this near
 _HEAD_RADIUS_MM = 8
@@ -52,11 +54,35 @@ class Delay:
         self._action()
 
 
+class Sight:
+    """What a person has seen of something that is on or off, since last asked."""
+
+    def __init__(self) -> None:
+        self._seen = [False]
+        self._since = clock.now()
+
+    def shows(self, on: bool) -> None:
+        if on != self._seen[-1]:
+            if clock.now() - self._since < _GLIMPSE_US:
+                self._seen.pop()
+            if self._seen[-1:] != [on]:
+                self._seen = self._seen[-_MOST_SEEN:] + [on]
+            self._since = clock.now()
+
+    def tell(self) -> str:
+        seen, self._seen = self._seen, self._seen[-1:]
+        self._since = clock.now() - _GLIMPSE_US
+        return ",".join("on" if on else "off" for on in seen)
+
+
 class Coil:
     """Heat is the rise in temperature, where 1 is the rise after full power for ever."""
 
     def __init__(self, plan: "dict[str, Any]", key: str, changed: "Callable[[], None]") -> None:
         self.duty = 0.0
+        self.lamp = Sight()  # its driver's, which needs no coil supply
+        self._asked = 0.0  # the duty at the driver
+        self._supplied = True
         self.peak = 0.0
         self.longest_us = 0
         self._heat = 0.0
@@ -66,6 +92,7 @@ class Coil:
         self._pulled_up = plan["wired"] and pin in plan.get("pulled_up_pins", ())
         rests_high = self._pulled_up or pin in plan.get("sunk_pins", ())
         self._inverted = rests_high or pin in plan["inverted_pins"]
+        self.on_when_unplugged = self._inverted and pin not in plan.get("sunk_pins", ())
         if plan["wired"]:
             bus.rest_levels[pin] = rests_high
             bus.watch(pin, self._driven)
@@ -87,8 +114,17 @@ class Coil:
         self.longest_us = max(self.longest_us, now - self._on_at)
         return self._heat
 
+    def supply(self, on: bool) -> None:
+        self._supplied = on
+        self._conduct()
+
     def _driven(self, duty: float, hz: float) -> None:
-        duty = 1 - duty if self._inverted else duty
+        self._asked = 1 - duty if self._inverted else duty
+        self.lamp.shows(self._asked > 0)
+        self._conduct()
+
+    def _conduct(self) -> None:
+        duty = self._asked * self._supplied
         if duty != self.duty:
             self.heat()
             self.duty = duty
@@ -100,6 +136,7 @@ class Grip:
 
     def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
         self.coils: dict[str, Coil] = {}
+        self.pull = Sight()  # whether a piece in reach would be held
         self.held: Piece | None = None
         self.failing_picks = 0
         self.drop_after_mm: float | None = None
@@ -142,6 +179,7 @@ class Grip:
         if on == self._engaged:
             return
         self._engaged = on
+        self.pull.shows(on)
         self._slipped = on and self.failing_picks > 0
         if self._slipped:
             self.failing_picks -= 1

@@ -38,6 +38,7 @@ _DIMENSIONS = {
     "origin_x": (-20, 20),
     "origin_y": (-20, 20),
 }
+_SWITCHES = ("x", "y", "limit_1", "limit_2")
 _FAULTS = (
     "skip STEPS | stuck x|y open|closed | drop | grip COUNT | bounce MS | uart | display | clear"
 )
@@ -53,6 +54,9 @@ USAGE = {
     "signals": ("", 0, 0),
     "display": ("", 0, 0),
     "leds": ("", 0, 0),
+    "ruler": ("", 0, 0),
+    "offset": ("PLACE", 1, 1),
+    "coils": ("[on|off]", 0, 1),
     "cut": ("MS", 1, 1),
     "wait": ("MS", 1, 1),
     "after": ("MS LINE", 2, 99),
@@ -61,7 +65,10 @@ USAGE = {
     "move": ("PLACE PLACE|box", 2, 2),
     "arrange": ("PLACEMENT", 1, 6),
     "obey": ("", 0, 0),
+    "clear": ("", 0, 0),
     "mark": ("", 0, 0),
+    "push": ("PLACE", 1, 1),
+    "switch": ("|".join(_SWITCHES) + " on|off", 2, 2),
     "press": ("button|" + "|".join(KEYS) + " [MS]", 1, 2),
     "estop": ("on|off", 1, 1),
     "supply": ("on|off", 1, 1),
@@ -196,6 +203,33 @@ class Lines:
         yield POLLED
         yield self._table.panel.lit()
 
+    def ruler(self) -> str:
+        plan, carriage = self._table.plan, self._table.carriage
+        names = "square_mm piece_mm left near right far home_x home_y"
+        sizes = (plan["square_mm"], plan["piece_mm"]) + carriage.frame()
+        sizes += carriage.home(plan["switches"])
+        return " ".join("%s %.2f" % pair for pair in zip(names.split(), sizes))
+
+    def offset(self, place: str) -> str:
+        piece, (x, y) = self.hand.at(_place(place)), self._table.pieces.centre(_place(place))
+        if piece is None:
+            raise Cannot("nothing stands on " + _place(place))
+        return "x %.2f y %.2f" % (piece.x - x, piece.y - y)
+
+    def coils(self, state: str = "") -> "Telling":
+        table = self._table
+        if state:
+            table.supply_coils(_one_of(state, "on", "off") == "on")
+            yield _REACH_US
+        bus.flush()
+        supply = "on" if table.coil_supply else "off"
+        words = ["supply", supply, "rating %g" % table.plan["coil_rating"]]
+        words += ["pull", table.grip.pull.tell()]
+        for name, coil in sorted(table.grip.coils.items()):
+            unplugged = "on" if coil.on_when_unplugged else "off"
+            words += [name, coil.lamp.tell(), name + "_unplugged", unplugged]
+        yield " ".join(words)
+
     def cut(self, ms: str) -> None:
         self.cut_us = _whole(ms, _HOUR_MS) * 1000
 
@@ -239,6 +273,26 @@ class Lines:
     def mark(self) -> None:
         self._table.grip.lose()
         self._table.carriage.push_to(*self._table.carriage.mark)
+
+    def push(self, place: str) -> None:
+        self._table.grip.lose()
+        self._table.carriage.push_to(*self._table.pieces.centre(_place(place)))
+
+    def clear(self) -> "Task":
+        for square in SQUARES:
+            while self.hand.at(square):
+                self.hand.lift(square)
+                self.hand.put("box")
+        yield _REACH_US
+
+    def switch(self, name: str, state: str) -> "Task":
+        plan, at = self._table.plan, _SWITCHES.index(_one_of(name, *_SWITCHES))
+        pins = [plan["switch_x_pin"], plan["switch_y_pin"]] if plan["switches"] else [None, None]
+        pin = (pins + list(plan["limit_pins"]) + [None, None])[at]
+        if pin is None:
+            raise Cannot("this table has no such switch")
+        self._table.contacts.hold(pin, _one_of(state, "on", "off") == "on")
+        yield _REACH_US
 
     def press(self, button: str, ms: str = "200") -> "Task":
         key = _one_of(button, "button", *KEYS)

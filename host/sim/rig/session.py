@@ -43,6 +43,8 @@ class Session:
         self._pace = Pace(self._desk, Wires(self._wire, uart))
         self._pace.on_idle = self._idle
         self._is_new = "table" not in setup["stored"]
+        if self._is_new and "miswired" in setup["stored"]:
+            self._table.supply_coils(False)  # as its builder is told to have it at first
         self._preparing: list[str] = []
         self._starting = True
         self._stdout: Any = open(1, "wb", buffering=0)  # noqa: SIM115
@@ -178,7 +180,8 @@ class Session:
             return
         bus.flush()
         table = self._table
-        fingerprint = (table.pieces.changes, table.carriage.x, table.carriage.y, dict(table.plan))
+        carriage = table.carriage.x, table.carriage.y
+        fingerprint = (table.pieces.changes, carriage, table.coil_supply, dict(table.plan))
         if fingerprint != self._saved:
             self._saved = fingerprint
             self._setup["stored"]["table"] = table.state()

@@ -42,6 +42,7 @@ class Table:
         self.contacts.attach(plan["button_pin"])
         self.panel = Panel(plan, self.contacts)
         self.supply(True)
+        self.supply_coils(saved.get("coil_supply", True) if saved else True)
         if saved:
             for letter, x, y, loose in saved["pieces"]:
                 self.pieces.add(Piece(letter, x, y))
@@ -60,6 +61,7 @@ class Table:
         return {
             "pieces": [(one.letter, one.x, one.y, one.loose or one is held) for one in every],
             "carriage": (self.carriage.x, self.carriage.y),
+            "coil_supply": self.coil_supply,
         }
 
     def alter(self, key: str, value: float) -> None:
@@ -106,6 +108,12 @@ class Table:
             bus.fed[pin] = int(on != (pin in self.plan["inverted_pins"]))
         self.carriage.motors.supply(on)
         self.drivers.supply(on)
+
+    def supply_coils(self, on: bool) -> None:
+        bus.flush()
+        self.coil_supply = on
+        for coil in self.grip.coils.values():
+            coil.supply(on)
 
     def lamp_lit(self) -> bool:
         pin = self.plan["lamp_pin"]
