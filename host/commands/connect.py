@@ -70,7 +70,10 @@ def _simulated(
     if chip and not args.profile and stored_profile(args.state):
         raise Problem(f"{args.state} keeps a board with its chip", "Add --profile, or drop --chip.")
     wanted = args.profile or (None if stored_profile(args.state) else profile)
-    with Simulator(wanted, state=args.state, fast=args.fast, chip=chip) as simulator:
+    miswire = getattr(args, "miswire", None)
+    with Simulator(
+        wanted, state=args.state, fast=args.fast, chip=chip, miswire=miswire
+    ) as simulator:
         if simulator.notice:
             tell(simulator.notice)
         with open_link(simulator.port, SIMULATOR_PATIENCE_SECONDS) as link:
