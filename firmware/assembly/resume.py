@@ -21,6 +21,7 @@ def sound(record: Json) -> bool:
         return (
             record["mode"] in MODES.split("|")
             and isinstance(record["start"], str)
+            and isinstance(record.get("id", ""), str)
             and record["person"] in ("white", "black", "manual")
             and record["reply_owed"] in (False, True)
             and record.get("rated", False) in (False, True)
@@ -38,6 +39,7 @@ def replay(game: Game, mode: Mode, record: Json, moves: bytes) -> None:
     if len(moves) % 2 or len(moves) > 2 * MAX_PLIES:
         raise Refused(GAME_UNPLAYABLE)
     game.start, game.moves = mode.load(record["start"]), array("H", moves)
+    game.id = record.get("id", "")  # a game from release 0.1.0 has none
     note_start(game, mode)
     for move in game.moves:
         legal = mode.legal_moves()

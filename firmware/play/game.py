@@ -3,7 +3,9 @@
 The mode holds the position. The record can always rebuild it, which is how undo and boot work.
 """
 
+import os
 from array import array
+from binascii import hexlify
 
 from base.errors import Refused
 from micropython import const
@@ -23,6 +25,7 @@ MAX_PLIES = const(2000)
 class Game:
     def __init__(self, mode: Mode) -> None:
         self._mode = mode
+        self.draw_id()
         self.start = self.usual_start = mode.load("")
         self.usual_layout = mode.layout()
         self.moves = array("H")
@@ -36,6 +39,10 @@ class Game:
         # While it is played elsewhere, and no engine may help: the side played here, and a label.
         self.online: list[str] | None = None
         self.rated = False  # its result will move the adapting opponent's rating
+
+    def draw_id(self) -> None:
+        """48 random bits tell this game from all others, on any board. `undo` keeps them."""
+        self.id = hexlify(os.urandom(6)).decode()
 
     def persons_turn(self) -> bool:
         return bool(self.online) or self.person != ("black", "white")[self._mode.side()]
@@ -70,6 +77,7 @@ class Game:
     def state(self) -> Json:
         """All that is saved but the moves; assembly/resume.py reads it back."""
         return {
+            "id": self.id,
             "mode": self._mode.name,
             "start": self.start,
             "person": self.person,

@@ -30,7 +30,7 @@ FEN = const(200)  # as `setup` takes it
 LEGAL_MOVES = const(201)  # their names follow
 HISTORY = const(202)  # the moves' names follow
 NO_CLOCKS = const(203)
-# Mode, person, side to move, plies, result or None, level, profile, rating or 0, `Game.online`
+# Mode, person, side to move, plies, result or None, level, profile, rating or 0, online, id
 STATE = const(204)
 START_POSITION = const(205)  # the position
 MODE = const(206)  # its name

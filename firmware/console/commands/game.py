@@ -132,6 +132,7 @@ def _begin(turns: Turns, start: str, opening: list[str]) -> None:
         raise
     stop_rating(turns)
     game.start, game.moves = start, moves
+    game.draw_id()
     note_start(game, mode)
     _reopen(turns)
     if game.clock:
@@ -152,9 +153,8 @@ def _show(turns: Turns, stand_ins: bool, person: str = "") -> Task:
     """Tell the links and the table that the game is another."""
     game, mode = turns.game, turns.mode
     work = turns.robot.arrange(mode.layout(), mode.kit, stand_ins)
+    told = person or game.person, len(game.moves), game.id or "-"
     try:
-        yield from turns.follow(
-            work, NEW_GAME, mode.name, person or game.person, len(game.moves), game.start
-        )
+        yield from turns.follow(work, NEW_GAME, mode.name, *told, game.start)
     finally:
         turns.judge()

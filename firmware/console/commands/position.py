@@ -75,7 +75,8 @@ def state(turns: Turns, links: Links, args: str) -> None:
     reply = links.reply  # a repeated `ask` or `alarm` is no news to the other link
     person, level = "demo" if game.demo else game.person, mode.settings.level
     progress = mode.side(), len(game.moves), game.result
-    reply(STATE, mode.name, person, *progress, level, turns.profile, mode.settings.elo, game.online)
+    marks = mode.settings.elo, game.online, game.id
+    reply(STATE, mode.name, person, *progress, level, turns.profile, *marks)
     reply(START_POSITION, game.start)
     reply(FEN, mode.position())
     if game.clock:

@@ -29,7 +29,7 @@ def _rating(gain: int, rating: int) -> str:
 
 SENTENCES = {
     RESULT: "result %s %s",
-    NEW_GAME: "event game mode %s person %s plies %d start %s",
+    NEW_GAME: "event game mode %s person %s plies %d id %s start %s",
     RANK: _rank,
     FILES: "   a b c d e f g h",
     NO_ROBOT: "robot: none; `set profile NAME` chooses a machine",

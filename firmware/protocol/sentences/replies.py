@@ -33,6 +33,7 @@ def _state(
     profile: str,
     elo: int,
     online: list[str] | None,
+    game_id: str,
 ) -> str:
     text = "state mode %s person %s turn %s plies %d result %s demo %s level %d profile %s" % (
         mode,
@@ -45,7 +46,8 @@ def _state(
         profile,
     )
     text += " elo %d" % elo if elo else ""
-    return text + (" online %s label %s" % tuple(online) if online else "")
+    text += " online %s label %s" % tuple(online) if online else ""
+    return text + " id " + (game_id or "-")
 
 
 def _full_info(
