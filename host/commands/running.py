@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from types import ModuleType
 
+from mcuchess.environment import secrets_withheld
 from mcuchess.problems import Problem, describe
 
 INTERRUPTED = 130  # What shells report after Ctrl-C.
@@ -37,7 +38,8 @@ def reporting(work: Callable[[], int]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)
     try:
-        return work()
+        with secrets_withheld():
+            return work()
     except BrokenPipeError:
         # The reader has left, as `head` does. Keep the final flush from complaining too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -7,6 +7,7 @@ import sys
 
 import chess.engine
 
+from mcuchess.environment import without_secrets
 from mcuchess.problems import Problem, describe
 
 START_SECONDS = 20
@@ -26,7 +27,7 @@ def start_engine(command: str, words: list[str] | None = None) -> chess.engine.S
     """With `words`, those are run, and `command` is only a name for them."""
     try:
         return chess.engine.SimpleEngine.popen_uci(
-            words or _find(command), timeout=START_SECONDS, setpgrp=True
+            words or _find(command), timeout=START_SECONDS, setpgrp=True, env=without_secrets()
         )
     except (OSError, ValueError, chess.engine.EngineError) as error:
         raise Problem(
