@@ -99,7 +99,8 @@ class Mirror:
 
     def colour(self, state: State) -> State:
         match = self.feed.match
-        self.feed.see(self._table(state, match) if match else None)
+        if match:
+            self.feed.see(self._table(state, match))
         if not (match and self.shows(state)):
             return state
         players = [
