@@ -1,18 +1,19 @@
 """The account's side of the site: its events, seeks and challenges."""
 
 import queue
-import re
 import threading
 import time
 from collections.abc import Callable, Iterable
 
 from mcuchess.lichess.match import VARIANTS, player_name
+from mcuchess.lichess.offer import Offer, checked_id
 from mcuchess.lichess.site import Api, Json, Site, Stream, text
 from mcuchess.lichess.terms import Terms
 from mcuchess.problems import Problem
 
 GRACE_SECONDS = 0.5  # For the event stream to tell what it has.
-IDENTIFIER = re.compile(r"[\w-]{1,16}", re.ASCII)  # Ids go into addresses, and to the board.
+PARTING_SECONDS = 10.0  # For a challenge to be withdrawn.
+TOO_FAST = ("ultraBullet", "bullet")
 
 
 class Lobby:
@@ -36,8 +37,9 @@ class Lobby:
         self.fault: Problem | None = None
         self._site, self._started, self._finished, self._changed = site, started, finished, changed
         self._heard: set[tuple[str, str]] = set()
-        self._wanted = ""  # A game that is to be played even if it is by correspondence.
-        self._offer: Stream | None = None
+        self._offer: Offer | None = None
+        self._withdrawals: list[tuple[Offer, threading.Thread]] = []
+        self._lock = threading.Lock()
         self._errands: queue.Queue[Callable[[], object] | None] = queue.Queue()
         self._events = Stream(site, self._read, self._take, self._fail)
         self._events.start()
@@ -70,6 +72,7 @@ class Lobby:
         self._put_out(
             f"waiting for {name} to accept a {terms} game",
             lambda api: api.bare.post(path, data=form, stream=True),
+            is_challenge=True,
         )
 
     def challenge_computer(self, level: int, terms: Terms) -> None:
@@ -78,7 +81,7 @@ class Lobby:
             colour = None if terms.colour == "random" else terms.colour
             days = terms.days or None
             game = api.challenges.create_ai(level, limit, increment, days, colour, terms.variant)
-            self._start(_checked(game["id"]), True)
+            self._start(checked_id(game["id"]), True)
 
         self._ask(post)
 
@@ -95,15 +98,32 @@ class Lobby:
         self._ask(lambda api: api.challenges.decline(challenge), "the challenge is declined")
 
     def cancel(self) -> None:
-        """A seek or challenge lasts as long as its connection."""
-        offer, self._offer, self.searching = self._offer, None, ""
-        if offer:
-            offer.close()
+        """Withdraw the seek or challenge that is out."""
+        self._withdraw(self._offer)
 
     def close(self) -> None:
-        self.cancel()
+        """Waits for the site to know, or a game could start with nobody at the board."""
         self._events.close()
         self._errands.put(None)
+        self.cancel()
+        deadline = time.monotonic() + PARTING_SECONDS
+        for _, thread in self._withdrawals:
+            thread.join(max(0, deadline - time.monotonic()))
+
+    def _withdraw(self, offer: Offer | None) -> bool:
+        """False if it was not out."""
+        with self._lock:
+            if not offer or offer is not self._offer:
+                return False
+            going = [(old, thread) for old, thread in self._withdrawals if thread.is_alive()]
+            self._withdrawals = [*going, (offer, offer.withdraw())]
+            self._offer, self.searching = None, ""
+            return True
+
+    def _offers(self) -> list[Offer]:
+        """Those that the site may still hold."""
+        with self._lock:
+            return [*(old for old, _ in self._withdrawals), *filter(None, [self._offer])]
 
     def _ask(self, request: Callable[[Api], object], told: str = "") -> None:
         def errand() -> None:
@@ -113,23 +133,25 @@ class Lobby:
 
         self._errands.put(errand)
 
-    def _put_out(self, what: str, post: Callable[[Api], Iterable[Json]]) -> None:
-        def take(event: Json, since: float) -> None:
-            self._wanted = event.get("id") or event.get("challenge", {}).get("id") or self._wanted
-
+    def _put_out(
+        self, what: str, post: Callable[[Api], Iterable[Json]], is_challenge: bool = False
+    ) -> None:
         def ended(fault: Problem | None) -> None:
-            if not fault:  # Taken, lapsed or dropped. It is not put out again: it may be taken.
+            if offer is self._offer and not (fault or offer.settled):
+                # Taken, lapsed or dropped. It is not put out again: it may be taken.
                 self._events.refresh()
                 time.sleep(GRACE_SECONDS)
                 self._catch_up()
-            if self._offer is offer:
-                self._offer, self.searching = None, ""
+            if self._withdraw(offer):
                 self._site.tell(fault.fault if fault else f"no game came of {what}")
                 self._changed()
 
         self.cancel()
-        self._offer = offer = Stream(self._site, post, take, ended, lasting=False)
-        self.searching = what
+        offer = Offer(
+            self._site, post, lambda game_id: self._start(game_id, True), ended, is_challenge
+        )
+        with self._lock:
+            self._offer, self.searching = offer, what
         self._errands.put(offer.start)
 
     def _catch_up(self) -> None:
@@ -152,7 +174,7 @@ class Lobby:
             self._changed()
 
     def _read(self, api: Api) -> Iterable[Json]:
-        self.challenges = {}  # Those that still stand are sent again.
+        self.games, self.challenges = {}, {}  # Those that still stand are sent again.
         return api.board.stream_incoming_events()
 
     def _fail(self, fault: Problem | None) -> None:
@@ -161,15 +183,16 @@ class Lobby:
         self._changed()
 
     def _is_news(self, kind: str, identifier: str) -> bool:
-        news = (kind, identifier) not in self._heard
-        self._heard.add((kind, identifier))
-        return news
+        with self._lock:
+            news = (kind, identifier) not in self._heard
+            self._heard.add((kind, identifier))
+            return news
 
     def _take(self, event: Json, since: float) -> None:
         kind = event.get("type")
         if kind in ("gameStart", "gameFinish"):
             game = event["game"]
-            game_id = _checked(game.get("gameId") or game["id"])
+            game_id = checked_id(game.get("gameId") or game["id"])
             if kind == "gameStart":
                 self._take_game(game_id, game)
             else:
@@ -195,18 +218,22 @@ class Lobby:
                 self._site.tell(f"your game against {opponent} {unfit}")
             return
         self.games[game_id] = f"{opponent}, {text(game.get('speed', 'chess'))}"
-        self._start(game_id, game.get("speed") != "correspondence" or game_id == self._wanted)
+        wanted = any(offer.id == game_id for offer in self._offers())
+        self._start(game_id, wanted or game.get("speed") != "correspondence")
 
     def _start(self, game_id: str, now: bool) -> None:
+        for offer in self._offers():
+            offer.settled = offer.settled or offer.id == game_id
         if now and self._is_news("playing", game_id):
             self.challenges.pop(game_id, None)
             self._started(game_id, True)
             self.cancel()
+            self._changed()
         elif not now and self._is_news("gameStart", game_id):
             self._started(game_id, False)
 
     def _take_challenge(self, challenge: Json, compat: Json) -> None:
-        challenger, identifier = challenge.get("challenger") or {}, _checked(challenge["id"])
+        challenger, identifier = challenge.get("challenger") or {}, checked_id(challenge["id"])
         if challenger.get("id") == self.user:
             return
         control = challenge.get("timeControl", {})
@@ -225,13 +252,8 @@ class Lobby:
 def _unfit(game: Json, compat: Json) -> str:
     if game.get("variant", {}).get("key", "standard") not in VARIANTS:
         return "is of a variant that the table cannot play"
-    return "" if compat.get("board", True) else "is too fast for a board, by the site's rules"
-
-
-def _checked(identifier: str) -> str:
-    if not IDENTIFIER.fullmatch(identifier):
-        raise ValueError("not an id")
-    return identifier
+    fits = compat.get("board", game.get("speed") not in TOO_FAST)  # Only news has `compat`.
+    return "" if fits else "is too fast for a board, by the site's rules"
 
 
 def _form(terms: Terms) -> dict[str, Json]:

@@ -15,7 +15,7 @@ Json = Any
 SIDES = ("white", "black")
 VARIANTS = ("standard", "fromPosition", "chess960")
 LIVE = ("created", "started")
-UNPLAYED = ("aborted", "noStart")
+UNPLAYED = ("aborted", "noStart", "unknownFinish")
 REASONS = {
     "mate": "checkmate",
     "stalemate": "stalemate",
@@ -115,13 +115,20 @@ def described(game_id: str, game: Json, players: Json, user: str = "") -> Match:
     timed = user and "initial" in clock
     return Match(
         game_id,
-        fen_of(chess.Board(fen, chess960=variant == "chess960")),
+        _start(fen, variant),
         next((side for side in SIDES if user and players[side].get("id") == user), ""),
         (player_name(white), player_name(black)),
         (_name(white.get("rating", "")), _name(black.get("rating", ""))),
         bool(game.get("rated")),
         f"{clock['initial'] // 1000}+{clock['increment'] // 1000}" if timed else "",
     )
+
+
+def _start(fen: str, variant: str) -> str:
+    """Whatever the variant's name, the site lets a king castle from anywhere on his rank."""
+    usual, shuffled = chess.Board(fen), chess.Board(fen, chess960=True)
+    plain = usual.clean_castling_rights() == shuffled.clean_castling_rights()
+    return fen_of(usual if plain and variant != "chess960" else shuffled)
 
 
 def player_name(player: Json) -> str:

@@ -6,13 +6,12 @@ either changes, so no drop, restart or repeated event can lose a move or play it
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mcuchess.lichess.match import Match, described
-from mcuchess.lichess.site import Json, Request, Site, Stream, Unreachable, text
+from mcuchess.lichess.site import Json, Limited, Request, Site, Stream, Unreachable, delay, text
 from mcuchess.problems import Problem
 
 Moves = tuple[str, ...]
@@ -22,6 +21,14 @@ class _Sent(NamedTuple):
     moves: Moves
     answered_at: float
     refusal: str
+
+
+@dataclass(eq=False)
+class _Errand:
+    request: Request
+    changes_game: bool
+    in_vain: str  # To tell, if the site says OK and does nothing.
+    not_before: float = 0
 
 
 class Seat:
@@ -36,7 +43,10 @@ class Seat:
         self._table: Moves | None = None
         self._agreed: Moves = ()  # The table's moves when the site last had them all.
         self._sent: _Sent | None = None
-        self._errands: deque[tuple[Request, bool]] = deque()
+        self._seen = False  # The table has been compared with the game.
+        self._move_not_before = 0.0
+        self._errands: list[_Errand] = []
+        self._doubted: tuple[Match, str] | None = None  # The game before an errand, and `in_vain`.
         self._asked_at = 0.0  # What was told before this may not show the last errand.
         self._last_remark: Json = None
         self._stream = Stream(
@@ -49,12 +59,13 @@ class Seat:
     def pending(self) -> bool:
         """Whether the site has yet to show what it was last asked for."""
         match = self.match
-        return not match or (match.live and (bool(self._errands) or match.since < self._asked_at))
+        asking = any(errand.changes_game or not errand.not_before for errand in [*self._errands])
+        return not match or (match.live and (asking or match.since < self._asked_at))
 
     def see(self, table: Moves | None) -> None:
         """The moves that the board has, from the game's start; None if it has another game."""
         with self._lock:
-            self._table = table
+            self._table, self._seen = table, True
             self._compare()
 
     def holds(self, table: Moves) -> bool:
@@ -67,10 +78,10 @@ class Seat:
                 return False
             return not (sent and sent.moves == table and match.since > sent.answered_at)
 
-    def ask(self, request: Request, changes_game: bool = True) -> None:
-        """Send it after any move that waits."""
+    def ask(self, request: Request, changes_game: bool = True, in_vain: str = "") -> None:
+        """Send it after any move that waits, such as one that was made while we were away."""
         with self._lock:
-            self._errands.append((request, changes_game))
+            self._errands.append(_Errand(request, changes_game, in_vain))
             self._lock.notify_all()
 
     def refresh(self) -> None:
@@ -117,7 +128,11 @@ class Seat:
                 match = replace(match, read_at=known.read_at)
             self.match = match
             self._compare()
-            sent = self._sent
+            sent, doubted = self._sent, None
+            if match.since > self._asked_at:
+                doubted, self._doubted = self._doubted, None
+        if doubted and replace(doubted[0], ms=match.ms) == match:
+            self._site.tell(doubted[1])
         if sent and sent.refusal and known and known.since < sent.answered_at < match.since:
             self._site.tell(f"{sent.refusal}; your move is taken back")
         if match.offered and match.offered != (known and known.offered):
@@ -131,21 +146,38 @@ class Seat:
         table, sent = self._table or (), self._sent
         return table if self.holds(table) and not (sent and sent.moves == table) else ()
 
-    def _send(self) -> None:
-        closed, failures = self._stream.closed, 0
-        while True:
-            with self._lock:
-                self._lock.wait_for(lambda: closed.is_set() or self._unsent() or self._errands)
-            if not self._site.rest(closed, failures):
-                return
-            try:
+    def _next(self) -> Moves | _Errand | None:
+        """Wait for something whose endpoint is not pausing. None once the seat is closed."""
+        with self._lock:
+            while not self._stream.closed.is_set():
+                waiting: list[tuple[float, Moves | _Errand]] = []
                 if moves := self._unsent():
-                    self._send_move(moves)
-                elif self._errands:
-                    self._run_errand(*self._errands[0])
+                    waiting.append((self._move_not_before, moves))
+                if self._seen:
+                    waiting += [(errand.not_before, errand) for errand in self._errands]
+                now = time.monotonic()
+                if due := [what for not_before, what in waiting if not_before <= now]:
+                    return due[0]
+                self._lock.wait(min((when - now for when, _ in waiting), default=None))
+        return None
+
+    def _send(self) -> None:
+        failures = 0
+        while what := self._next():
+            try:
+                if isinstance(what, _Errand):
+                    self._run_errand(what)
+                else:
+                    self._send_move(what)
                 failures = 0
-            except Unreachable:
+            except Limited as limited:
+                if isinstance(what, _Errand):
+                    what.not_before = limited.until
+                else:
+                    self._move_not_before = limited.until
+            except Unreachable as fault:
                 failures += 1
+                self._stream.closed.wait(delay(fault, failures))
 
     def _send_move(self, moves: Moves) -> None:
         refusal = self._attempt(lambda api: api.board.make_move(self.id, moves[-1]))
@@ -155,13 +187,17 @@ class Seat:
         if refusal:  # Perhaps only because an earlier try arrived after all.
             self.refresh()
 
-    def _run_errand(self, request: Request, changes_game: bool) -> None:
-        if refusal := self._attempt(request):
+    def _run_errand(self, errand: _Errand) -> None:
+        before = self.match
+        if refusal := self._attempt(errand.request):
             self._site.tell(refusal)
-        elif changes_game:
-            self._asked_at = time.monotonic()
+        elif errand.changes_game:
+            with self._lock:
+                self._asked_at = time.monotonic()
+                self._doubted = (before, errand.in_vain) if before and errand.in_vain else None
             self.refresh()
-        self._errands.popleft()
+        with self._lock:
+            self._errands.remove(errand)
         self._changed()
 
     def _attempt(self, request: Request) -> str:

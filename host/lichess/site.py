@@ -1,9 +1,11 @@
 """Requests and streams through berserk, with the patience that the site asks for."""
 
 import contextlib
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from importlib.metadata import version
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -15,11 +17,15 @@ from mcuchess.formats.textfile import printable
 from mcuchess.lichess.token import LOOPBACK, NoToken
 from mcuchess.problems import Problem
 
-LIMITED_SECONDS = 60.0  # After a 429.
+LIMITED_SECONDS = 60.0  # For the endpoint that has answered 429.
 RETRY_SECONDS = 1.0  # After a drop. It doubles with each failure in a row.
 MOST_DOUBLINGS = 4
 CONNECT_SECONDS = 10.0
-SILENCE_SECONDS = 20.0  # A live stream sends an empty line every seven.
+# A stream is taken for dead after so long. The events, a game and a seek send an empty line at
+# least every 10 s; a challenge and a game that is followed only every 50.
+SILENCE_SECONDS, LONG_SILENCE_SECONDS = 25.0, 110.0
+SELDOM_HEARD = ("/api/challenge", "/api/stream/game")
+PARAMETER = re.compile(r"(/game/stream|/game|/challenge(?!/ai$)|/move|/draw|/takeback)/[\w-]+")
 LONGEST_TEXT = 300
 
 Json = Any
@@ -31,7 +37,18 @@ class Unreachable(Problem):
 
 
 class Limited(Unreachable):
-    """A 429: it was not carried out, and nothing may be sent for a while."""
+    """A 429: it was not carried out, and its endpoint takes nothing more for a while."""
+
+    def __init__(self, until: float) -> None:
+        super().__init__("Lichess has asked for a pause")
+        self.until = until
+
+
+def delay(fault: Problem | None, failures: int = 0) -> float:
+    """The seconds before the next try, after so many failures in a row."""
+    if isinstance(fault, Limited):
+        return max(0, fault.until - time.monotonic())
+    return RETRY_SECONDS * 2.0 ** min(failures - 1, MOST_DOUBLINGS) if failures else 0
 
 
 def text(value: object) -> str:
@@ -39,21 +56,46 @@ def text(value: object) -> str:
     return printable(str(value))[:LONGEST_TEXT]
 
 
-class _Session(berserk.TokenSession):
-    """Adds what berserk leaves out: a timeout, and a hold on the response that is streaming."""
+class _Pauses:
+    """The site limits each endpoint by itself, so a 429 from one must hold no other back."""
 
-    def __init__(self, token: str, server: str, opened: Callable[[], None]) -> None:
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        self._tell = tell
+        self._until: dict[str, float] = {}
+
+    def check(self, endpoint: str) -> None:
+        if (until := self._until.get(endpoint, 0)) > time.monotonic():
+            raise Limited(until)
+
+    def begin(self, endpoint: str) -> Limited:
+        self._until[endpoint] = until = time.monotonic() + LIMITED_SECONDS
+        self._tell(f"Lichess asks for a minute's pause on {endpoint}; the rest goes on")
+        return Limited(until)
+
+
+class _Session(berserk.TokenSession):
+    """Adds what berserk leaves out: timeouts, pauses, and a hold on the response that streams."""
+
+    def __init__(
+        self, token: str, server: str, pauses: _Pauses, opened: Callable[[], None]
+    ) -> None:
         super().__init__(token)
         if not token:
             self.headers.clear()
+        self.headers["User-Agent"] = f"mcuchess/{version('mcuchess')}"
         self.auth = lambda request: request  # Or a .netrc would replace the token.
         self.trust_env = urlsplit(server).hostname not in LOOPBACK  # No proxy for this computer.
         self.response: requests.Response | None = None
-        self._opened = opened
+        self._pauses, self._opened = pauses, opened
 
-    def request(self, *args: Any, **options: Any) -> requests.Response:
-        options["timeout"] = CONNECT_SECONDS, SILENCE_SECONDS
-        self.response = super().request(*args, **options)
+    def request(self, method: Any, url: Any, *args: Any, **options: Any) -> requests.Response:
+        endpoint = PARAMETER.sub(r"\1", urlsplit(url).path)
+        self._pauses.check(endpoint)
+        silence = LONG_SILENCE_SECONDS if endpoint in SELDOM_HEARD else SILENCE_SECONDS
+        options["timeout"] = CONNECT_SECONDS, silence
+        self.response = super().request(method, url, *args, **options)
+        if self.response.status_code == 429:
+            raise self._pauses.begin(endpoint)
         if self.response.ok:
             self._opened()
         return self.response
@@ -62,10 +104,10 @@ class _Session(berserk.TokenSession):
 class Api(berserk.Client):
     """`bare` is for the few requests that berserk lacks."""
 
-    def __init__(self, token: str, server: str, opened: Callable[[], None] = lambda: None) -> None:
-        self.session = _Session(token, server, opened)
-        super().__init__(self.session, server)
-        self.bare = Requestor(self.session, server, berserk.JSON)
+    def __init__(self, session: _Session, server: str) -> None:
+        self.session = session
+        super().__init__(session, server)
+        self.bare = Requestor(session, server, berserk.JSON)
 
     def hang_up(self) -> None:
         """End a stream, from any thread."""
@@ -82,36 +124,28 @@ class Site:
         self.server = server
         self.tell = tell
         self._token = token
-        self._quiet_until = 0.0
+        self._pauses = _Pauses(tell)
         self._one_at_a_time = threading.Lock()
         self._api = self.connection()
 
     def connection(self, opened: Callable[[], None] = lambda: None) -> Api:
-        return Api(self._token, self.server, opened)
+        return Api(_Session(self._token, self.server, self._pauses, opened), self.server)
 
     def is_secret(self, line: str) -> bool:
         return bool(self._token) and self._token in line.split()
 
-    def rest(self, closed: threading.Event, failures: int = 0) -> bool:
-        """Wait until a request may be sent. False if `closed` came first."""
-        if failures:
-            closed.wait(RETRY_SECONDS * 2 ** min(failures - 1, MOST_DOUBLINGS))
-        while (left := self._quiet_until - time.monotonic()) > 0 and not closed.wait(left):
-            pass
-        return not closed.is_set()
-
     def call(self, request: Callable[[Api], Answer]) -> Answer:
-        """One try, after `rest`."""
+        """One try."""
         with self._one_at_a_time, self.worded():
-            if time.monotonic() < self._quiet_until:
-                raise Limited("Lichess has asked for a pause")
             return request(self._api)
 
     def insist(self, request: Callable[[Api], Answer], closed: threading.Event) -> Answer:
         """Try until the request is not put off. Only for one that may not be made twice."""
-        while self.rest(closed):
-            with contextlib.suppress(Limited):
+        while not closed.is_set():
+            try:
                 return self.call(request)
+            except Limited as limited:
+                closed.wait(delay(limited))
         raise Problem("the request to Lichess was given up")
 
     @contextlib.contextmanager
@@ -127,17 +161,13 @@ class Site:
             raise Unreachable(f"{self.server} has sent something unreadable") from None
 
     def _refusal(self, status: int, body: Json) -> Problem:
-        if status == 429:
-            news = time.monotonic() >= self._quiet_until
-            self._quiet_until = time.monotonic() + LIMITED_SECONDS
-            if news:
-                self.tell("Lichess asks for a minute without requests; they will follow then")
-            return Limited("Lichess has asked for a pause")
         if status >= 500:
             return Unreachable(f"{self.server} is out of order (HTTP {status})")
         if status in (401, 403):
             return NoToken("Lichess does not take this token for playing", self.server)
         why = body.get("error") if isinstance(body, dict) else None
+        if isinstance(why, dict):  # A form's faults, in a list for each field.
+            why = "; ".join(" ".join(map(str, faults)) for faults in why.values())
         said = str(why or f"HTTP {status}")
         return Problem(f"Lichess refuses: {text(said.replace(self._token or '***', '***'))}")
 
@@ -183,8 +213,8 @@ class Stream:
             self.refresh()
 
     def _run(self) -> None:
-        failures = 0
-        while self._site.rest(self.closed, failures):
+        failures, fault = 0, None
+        while not self.closed.wait(delay(fault, failures)):
             self._stale = False
             fault = None if self.closed.is_set() else self._read_once()
             worked = self.is_open.is_set()

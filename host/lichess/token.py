@@ -5,10 +5,12 @@ import os
 import re
 from urllib.parse import urlsplit
 
+from mcuchess import environment
 from mcuchess.problems import Problem
 
 SERVER = "https://lichess.org"
-VARIABLE = "LICHESS_TOKEN"
+VARIABLE = environment.LICHESS_TOKEN
+SERVER_VARIABLE = "LICHESS_TOKEN_SERVER"  # Whose token that is, if not the site's own.
 SERVICE = "mcuchess"  # In the keyring. Each server has its own token there.
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 PASTED = re.compile(r"\bli[po]_\w{10}")  # How the site's tokens begin today.
@@ -21,7 +23,7 @@ class NoToken(Problem):
         super().__init__(
             fault,
             f"Make a token with only `board:play` at {page(server)}, then run "
-            f"`mcuchess lichess --login`, or set {VARIABLE}.",
+            f"`mcuchess lichess --login`, or set {_variables(server)}.",
         )
 
 
@@ -29,7 +31,16 @@ def page(server: str) -> str:
     return f"{server}/account/oauth/token"
 
 
-def checked_server(text: str) -> str:
+def _variables(server: str) -> str:
+    return VARIABLE if server == _owner() else f"{VARIABLE} with {SERVER_VARIABLE}={server}"
+
+
+def _owner() -> str:
+    """The only server that gets the environment's token."""
+    return checked_server(os.environ.get(SERVER_VARIABLE) or SERVER, SERVER_VARIABLE)
+
+
+def checked_server(text: str, source: str = "--server") -> str:
     """A token travels in the clear only within this computer."""
     try:
         parts = urlsplit(text.strip())
@@ -37,7 +48,7 @@ def checked_server(text: str) -> str:
     except ValueError:
         sound = False
     if not sound or parts.scheme not in ("https", "http") or parts.path.strip("/"):
-        raise Problem("--server is not a server's address", f"Give one such as {SERVER}.")
+        raise Problem(f"{source} is not a server's address", f"Give one such as {SERVER}.")
     if parts.scheme == "http" and parts.hostname not in LOOPBACK:
         raise Problem("http would show your token to the network", "Use https.")
     return f"{parts.scheme}://{parts.netloc.lower()}"
@@ -52,7 +63,7 @@ def checked(text: str, server: str) -> str:
 
 def find(server: str) -> str:
     """From the environment or the keyring; empty if neither has one."""
-    if given := os.environ.get(VARIABLE, "").strip():
+    if (given := environment.secret(VARIABLE).strip()) and server == _owner():
         return checked(given, server)
     import keyring
 
@@ -68,7 +79,8 @@ def keep(server: str, token: str) -> None:
         keyring.set_password(SERVICE, server, token)
     except keyring.errors.KeyringError as error:
         raise Problem(
-            "this computer has no keyring that will keep the token", f"Set {VARIABLE} instead."
+            "this computer has no keyring that will keep the token",
+            f"Set {_variables(server)} instead.",
         ) from error
 
 

@@ -1,5 +1,6 @@
 """The commands for Lichess."""
 
+import functools
 import re
 import threading
 from dataclasses import replace
@@ -82,8 +83,8 @@ class Online(Activity):
             return state
         searching = lobby.searching if lobby else ""
         playing = mirror if mirror and not mirror.done else None
-        pending = bool((lobby and lobby.pending) or (playing and playing.feed.pending))
-        pending = pending or self._may_sit_down()
+        in_lobby = lobby and lobby.pending and not self._seat()  # A game never waits for it.
+        pending = bool(in_lobby or (playing and playing.feed.pending)) or self._may_sit_down()
         state = mirror.colour(state) if mirror else state
         return replace(
             state,
@@ -203,18 +204,19 @@ class Online(Activity):
             word, yes = offered, word == "accept"
         if word in ("draw", "takeback", "undo") and rest.lower() not in ("", "yes", "no"):
             raise Problem(f"type `{word}` to offer or accept, or `{word} no` to decline")
+        ask = functools.partial(seat.ask, in_vain=f"nothing has come of `{word}` on Lichess")
         match word:
             case "draw":
-                seat.ask(lambda api: api.board.handle_draw_offer(seat.id, yes))
+                ask(lambda api: api.board.handle_draw_offer(seat.id, yes))
             case "takeback" | "undo":
-                seat.ask(lambda api: api.board.handle_takeback_offer(seat.id, yes))
+                ask(lambda api: api.board.handle_takeback_offer(seat.id, yes))
             case "resign":
                 seat.ask(lambda api: api.board.resign_game(seat.id))
             case "abort":
                 seat.ask(lambda api: api.board.abort_game(seat.id))
             case "claim":  # berserk's own path for this has a slash too many.
                 what = "draw" if rest.lower() == "draw" else "victory"
-                seat.ask(lambda api: api.bare.post(f"/api/board/game/{seat.id}/claim-{what}"))
+                ask(lambda api: api.bare.post(f"/api/board/game/{seat.id}/claim-{what}"))
             case "say" if 0 < len(rest) <= LONGEST_CHAT:
                 seat.ask(lambda api: api.board.post_message(seat.id, rest), changes_game=False)
             case "say":
@@ -237,8 +239,10 @@ class Online(Activity):
         elif word == "challenge":
             if not re.fullmatch(r"@?[\w-]{2,30}", first, re.ASCII) or first in ("ai", "open"):
                 raise Problem("name a player: challenge NAME 15+10; `ai LEVEL` is the computer")
-            terms = read_terms(words[1:], "challenge")
-            self._get_ready(session).challenge(first.removeprefix("@"), terms)
+            name, terms = first.removeprefix("@"), read_terms(words[1:], "challenge")
+            if name.lower() == self._connect(session).user:
+                raise Problem("you cannot challenge yourself")
+            self._get_ready(session).challenge(name, terms)
         elif word == "ai":
             if not re.fullmatch("[1-8]", first):
                 raise Problem("the site's computer has levels 1 to 8: ai 3 15+10")
@@ -291,7 +295,8 @@ class Online(Activity):
     def _connect(self, session: Stage) -> "Lobby":
         if self._lobby:
             return self._lobby
-        from mcuchess.lichess.lobby import IDENTIFIER, Lobby
+        from mcuchess.lichess.lobby import Lobby
+        from mcuchess.lichess.offer import IDENTIFIER
 
         try:
             if not self.user:

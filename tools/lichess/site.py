@@ -2,113 +2,42 @@
 
 import queue
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
 import chess
 
-Json = Any
-Feed = queue.SimpleQueue[Json]  # None closes the stream.
+from tools.lichess.game import SPEEDS, USER, Feed, Game, Json, speed
 
-USER, TOKEN = "ada", "lip_OnlyForTheLoopback"
-SPEEDS = {"ultraBullet": 30, "bullet": 180, "blitz": 480, "rapid": 1500, "classical": 10**9}
+TOKEN = "lip_OnlyForTheLoopback"
 OK = {"ok": True}
+ENDPOINTS = {
+    "follow": r"GET /api/stream/game/(\w+)",
+    "channels": r"GET /api/tv/channels",
+    "account": r"GET /api/account",
+    "events": r"GET /api/stream/event",
+    "game": r"GET /api/board/game/stream/(\w+)",
+    "move": r"POST /api/board/game/(\w+)/move/(\w+)",
+    **{what: rf"POST /api/board/game/(\w+)/{what}/(\w+)" for what in ("draw", "takeback")},
+    **{
+        what: rf"POST /api/board/game/(\w+)/{what}"
+        for what in ("chat", "resign", "abort", "claim-victory", "claim-draw")
+    },
+    "seek": r"POST /api/board/seek",
+    "ai": r"POST /api/challenge/(ai)",
+    "challenge": r"POST /api/challenge/([\w-]+)",
+    **{what: rf"POST /api/challenge/(\w+)/{what}" for what in ("accept", "decline", "cancel")},
+}
 
 
 class Refused(Exception):
-    def __init__(self, status: int, error: str) -> None:
+    def __init__(self, status: int, error: Json) -> None:
         self.status, self.error = status, error
 
 
-def speed(limit: float, increment: int) -> str:
-    return next(name for name, below in SPEEDS.items() if limit + 40 * increment < below)
-
-
-@dataclass
-class Game:
-    id: str
-    side: chess.Color | None  # The user's, if it is a game of the user's.
-    board: chess.Board
-    opponent: str = "Bob"
-    clock: tuple[int, int] = (900, 10)
-    takes_rook: bool = False  # How castling is spelled.
-    status: str = "started"
-    winner: chess.Color | None = None
-    offers: set[str] = field(default_factory=set)  # Such as `wdraw`.
-    chat: list[str] = field(default_factory=list)
-    feeds: list[Feed] = field(default_factory=list)
-    spectators: list[Feed] = field(default_factory=list)
-
-    def spelled(self) -> list[str]:
-        board, names = self.board.root(), []
-        for move in self.board.move_stack:
-            names.append(board.uci(move, chess960=self.takes_rook or board.chess960))
-            board.push(move)
-        return names
-
-    def state(self) -> Json:
-        limit, increment = (1000 * seconds for seconds in self.clock)
-        times = {"wtime": limit - 1000, "btime": limit - 2000, "winc": increment, "binc": increment}
-        told = {"type": "gameState", "moves": " ".join(self.spelled()), "status": self.status}
-        return told | times | dict.fromkeys(self.offers, True) | self._winner()
-
-    def full(self) -> Json:
-        start = self.board.root().fen()
-        limit, increment = self.clock
-        return self._terms() | {
-            "type": "gameFull",
-            "id": self.id,
-            "clock": {"initial": 1000 * limit, "increment": 1000 * increment},
-            "perf": {"name": "Rapid"},
-            "createdAt": 1_700_000_000_000,
-            "white": self._player(chess.WHITE),
-            "black": self._player(chess.BLACK),
-            "initialFen": "startpos" if start == chess.STARTING_FEN else start,
-            "state": self.state(),
-        }
-
-    def event(self, kind: str) -> Json:
-        game = self._terms() | {
-            "gameId": self.id,
-            "fullId": self.id + "abcd",
-            "color": chess.COLOR_NAMES[bool(self.side)],
-            "opponent": {"id": "bob", "username": self.opponent, "rating": 1600},
-            "compat": {"bot": False, "board": True},
-        }
-        return {"type": kind, "game": game}
-
-    def description(self) -> Json:
-        players = {
-            chess.COLOR_NAMES[side]: {"user": self._player(side), "rating": 2000}
-            for side in chess.COLORS
-        }
-        told = {"id": self.id, "initialFen": self.board.root().fen(), "fen": self.board.fen()}
-        more = {"status": {"id": 20, "name": self.status}, "players": players}
-        return self._terms() | told | more | self._winner()
-
-    def positions(self) -> list[Json]:
-        board = self.board.root()
-        entries: list[Json] = [{"fen": board.board_fen() + " w", "wc": 180, "bc": 180}]
-        for move, name in zip(self.board.move_stack, self.spelled(), strict=True):
-            board.push(move)
-            entries.append(
-                {"fen": " ".join(board.fen().split()[:2]), "lm": name, "wc": 170, "bc": 160}
-            )
-        return entries
-
-    def _terms(self) -> dict[str, Json]:
-        variant = {"key": "chess960" if self.board.chess960 else "standard", "name": "Chess"}
-        return {"variant": variant, "speed": speed(*self.clock), "rated": False}
-
-    def _player(self, side: chess.Color) -> Json:
-        if side == self.side:
-            return {"id": USER, "name": USER.title(), "rating": 1500}
-        if not self.opponent:
-            return {"aiLevel": 3}
-        return {"id": "bob", "name": self.opponent, "rating": 1600, "title": None}
-
-    def _winner(self) -> dict[str, str]:
-        return {} if self.winner is None else {"winner": chess.COLOR_NAMES[self.winner]}
+def route(request: str) -> tuple[str, tuple[str, ...]]:
+    """The endpoint that a method and a path name, and the path's parameters."""
+    found = ((name, re.fullmatch(pattern, request)) for name, pattern in ENDPOINTS.items())
+    return next(((name, match.groups()) for name, match in found if match), ("", ()))
 
 
 class Site:
@@ -119,6 +48,7 @@ class Site:
         self.events: Feed | None = None
         self.offers: list[tuple[dict[str, str], Feed]] = []  # Seeks and challenges that are out.
         self.challenges: dict[str, Json] = {}  # To the user.
+        self._dares = 0
         self.breaches: list[str] = []  # Of the specification, by the client.
 
     # What the other players do.
@@ -139,14 +69,13 @@ class Site:
         feed.put(None)
         return game
 
-    def challenge(self, name: str = "Bob") -> str:
+    def challenge(self, name: str = "Bob", clock: tuple[int, int] = (900, 10)) -> str:
+        """Only a challenge that is new says whether a board may play it."""
         identifier = f"chal{len(self.games) + len(self.challenges):04}"
-        self.challenges[identifier] = event = {
-            "type": "challenge",
-            "challenge": _challenge(identifier, {"id": "bob", "name": name, "rating": 1600}),
-            "compat": {"bot": False, "board": True},
-        }
-        self._announce(event)
+        told = _challenge(identifier, {"id": "bob", "name": name, "rating": 1600}, USER, clock)
+        self.challenges[identifier] = event = {"type": "challenge", "challenge": told}
+        fits = SPEEDS[speed(*clock)] >= SPEEDS["blitz"]
+        self._announce(event | {"compat": {"bot": False, "board": fits}})
         return identifier
 
     def move(self, game: Game, move: chess.Move) -> None:
@@ -200,39 +129,45 @@ class Site:
 
     def answer(self, request: str, form: dict[str, str], authorised: bool) -> Json | Feed:
         """`request` is the method and the path."""
-        if found := re.fullmatch(r"GET /api/stream/game/(\w+)", request):
-            game = self._game(found[1])
-            ended = [] if game.status == "started" else [game.description(), None]
-            game.spectators.append(feed := _feed(game.description(), *game.positions(), *ended))
-            return feed
-        if request == "GET /api/tv/channels":
-            return {"classical": {"gameId": max(self.games), "rating": 2000, "color": "white"}}
-        if not authorised:
+        endpoint, names = route(request)
+        if not authorised and endpoint not in ("follow", "channels"):
             raise Refused(401, "No such token")
-        if request == "GET /api/account":
-            return {"id": USER, "username": USER.title()}
-        if request == "GET /api/stream/event":
-            self._announce(None)  # There is only one at a time.
-            live = [g for g in self.games.values() if g.status == "started" and g.side is not None]
-            self.events = _feed(*self.challenges.values(), *(g.event("gameStart") for g in live))
-            return self.events
-        if found := re.fullmatch(r"GET /api/board/game/stream/(\w+)", request):
-            game = self._game(found[1])
-            game.feeds.append(_feed(game.full(), *([] if game.status == "started" else [None])))
-            return game.feeds[-1]
-        if found := re.fullmatch(r"POST /api/board/game/(\w+)/([a-z-]+)(?:/(\w+))?", request):
-            return self._play(self._game(found[1]), found[2], found[3], form)
-        if request == "POST /api/board/seek":
-            return self._seek(form)
-        if found := re.fullmatch(r"POST /api/challenge/([\w-]+)(?:/(accept|decline))?", request):
-            return (
-                self._answer_challenge(*found.groups()) if found[2] else self._dare(found[1], form)
-            )
-        self.breaches.append(f"no such request: {request}")
-        raise Refused(404, "Not found")
+        match endpoint:
+            case "follow":
+                game = self._game(*names)
+                ended = [] if game.status == "started" else [game.description(), None]
+                game.spectators.append(_feed(game.description(), *game.positions(), *ended))
+                return game.spectators[-1]
+            case "channels":
+                return {"classical": {"gameId": max(self.games), "rating": 2000, "color": "white"}}
+            case "account":
+                return {"id": USER, "username": USER.title()}
+            case "events":
+                self._announce(None)  # There is only one at a time.
+                own = (game for game in self.games.values() if game.side is not None)
+                live = (game.event("gameStart") for game in own if game.status == "started")
+                self.events = _feed(*live, *self.challenges.values())
+                return self.events
+            case "game":
+                game = self._game(*names)
+                game.feeds.append(_feed(game.full(), *([] if game.status == "started" else [None])))
+                return game.feeds[-1]
+            case "seek":
+                return self._seek(form)
+            case "ai" | "challenge":
+                return self._dare(names[0], form)
+            case "accept" | "decline":
+                return self._answer_challenge(names[0], endpoint)
+            case "cancel":
+                return self._cancel(*names)
+            case "":
+                self.breaches.append(f"no such request: {request}")
+                raise Refused(404, "Not found")
+        return self._play(self._game(names[0]), endpoint, names[-1], form)
 
     def hung_up(self, feed: Feed) -> None:
-        self.offers = [offer for offer in self.offers if offer[1] is not feed]
+        """A seek ends with its connection. A challenge is only no longer kept from lapsing."""
+        self.offers = [(form, own) for form, own in self.offers if own is not feed or "id" in form]
         self.events = None if self.events is feed else self.events
         for game in self.games.values():
             game.feeds = [other for other in game.feeds if other is not feed]
@@ -257,17 +192,32 @@ class Site:
         if name == "ai":
             game = self.start(form.get("color") != "black", opponent="", clock=clock)
             return {"id": game.id, "fullId": game.id + "abcd"}
-        challenge = _challenge(f"dare{len(self.games):04}", {"id": USER, "name": USER.title()})
-        self._announce({"type": "challenge", "challenge": challenge})
-        if form.get("keepAliveStream") != "true":
-            return challenge
-        self.offers.append((form | {"id": challenge["id"]}, feed := _feed(challenge)))
-        return feed
+        if name.lower() == USER:
+            raise Refused(404, "Not found")
+        self._dares += 1
+        told = _challenge(f"dare{self._dares:04}", {"id": USER, "name": USER.title()}, name, clock)
+        self._announce({"type": "challenge", "challenge": told})
+        self.offers.append((form | {"id": told["id"]}, feed := _feed(told)))
+        return feed if form.get("keepAliveStream") == "true" else told
+
+    def _cancel(self, identifier: str) -> Json:
+        """It also aborts the game that has come of a challenge."""
+        for offer in self.offers:
+            if offer[0].get("id") == identifier:
+                self.offers.remove(offer)
+                self._announce({"type": "challengeCanceled", "challenge": {"id": identifier}})
+                offer[1].put({"done": "canceled"})
+                offer[1].put(None)
+                return OK
+        if not (game := self._game(identifier)).abortable:
+            raise Refused(400, "Missing opponentToken")
+        self.end(game, "aborted")
+        return OK
 
     def _check_clock(self, limit: float, increment: int, fastest: str) -> None:
         if SPEEDS[speed(limit, increment)] < SPEEDS[fastest]:
             self.breaches.append(f"a clock faster than {fastest}")
-            raise Refused(400, "Invalid time control")
+            raise Refused(400, {"global": ["Invalid time control"]})
 
     def _answer_challenge(self, identifier: str, answer: str) -> Json:
         if not self.challenges.pop(identifier, None):
@@ -277,28 +227,32 @@ class Site:
         return OK
 
     def _play(self, game: Game, what: str, value: str, form: dict[str, str]) -> Json:
-        if game.status != "started" or game.side is None:
-            raise Refused(400, "Not your turn, or game already over")
+        """A draw, a take-back or a claim that is not allowed is ignored, and answered with OK."""
+        if game.side is None:
+            raise Refused(404, "Not your game")
+        live = game.status == "started"
         if what == "move":
-            if game.board.turn != game.side:
+            if not live or game.board.turn != game.side:
                 raise Refused(400, "Not your turn, or game already over")
             try:
                 self.move(game, game.board.parse_uci(value))
             except ValueError:
                 raise Refused(400, f"Illegal move {value}") from None
-        elif what in ("draw", "takeback"):
-            self.offer(game, game.side, what, value in ("yes", "true"))
         elif what == "chat":
             game.chat.append(form["text"])
             self.tell(game, {"type": "chatLine", "username": USER.title(), **form})
-        elif what == "resign":
-            self.end(game, "resign", not game.side)
-        elif what == "abort" and len(game.board.move_stack) < 2:
+        elif what in ("abort", "resign") and game.abortable:
             self.end(game, "aborted")
-        elif what == "claim-victory" and "gone" in game.offers:
-            self.end(game, "timeout", game.side)
-        else:
+        elif what == "resign" and live:
+            self.end(game, "resign", not game.side)
+        elif what in ("abort", "resign"):
             raise Refused(400, f"This game does not allow {what} now")
+        elif not live or (what == "draw" and game.abortable):
+            pass
+        elif what in ("draw", "takeback"):
+            self.offer(game, game.side, what, value in ("yes", "true"))
+        elif "gone" in game.offers:
+            self.end(game, "timeout", game.side if what == "claim-victory" else None)
         return OK
 
 
@@ -309,15 +263,17 @@ def _feed(*events: Json) -> Feed:
     return feed
 
 
-def _challenge(identifier: str, challenger: Json) -> Json:
+def _challenge(identifier: str, challenger: Json, to: str, clock: tuple[int, int]) -> Json:
+    limit, increment = clock
+    control = {"type": "clock", "limit": limit, "increment": increment}
     return {
         "id": identifier,
         "status": "created",
         "challenger": challenger,
-        "destUser": None,
+        "destUser": {"id": to.lower(), "name": to},
         "variant": {"key": "standard", "name": "Standard", "short": "Std"},
         "rated": False,
-        "speed": "rapid",
-        "timeControl": {"type": "clock", "limit": 900, "increment": 10, "show": "15+10"},
+        "speed": speed(*clock),
+        "timeControl": control | {"show": f"{limit / 60:g}+{increment}"},
         "color": "random",
     }

@@ -29,8 +29,9 @@ from mcuchess.play.online import Online
 from mcuchess.play.state import State
 from mcuchess.sim.simulator import Simulator
 from tools.cable import Cable
+from tools.lichess.game import Game
 from tools.lichess.server import Server
-from tools.lichess.site import TOKEN, Game
+from tools.lichess.site import TOKEN
 
 SEARCHED = "note a search has begun"
 FIRST_LINE = "        self._stopping = stopping\n"  # Of Prober.begin, which starts every search.
@@ -194,6 +195,7 @@ def main() -> int:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = stack.enter_context(Server(args.trouble, WAIT_SECONDS, args.seed))
+        os.environ[token.SERVER_VARIABLE] = server.url
         firmware = telling_firmware(folder / "firmware")
         board = Simulator("corexy", fast=True, firmware=firmware, inline=False)
         evening = Evening(server, stack.enter_context(board), folder, args.seed)

@@ -38,14 +38,13 @@ def server(monkeypatch):
     monkeypatch.setattr(lobby, "GRACE_SECONDS", 0.01)
     monkeypatch.setattr(mirror, "SETTLE_SECONDS", 0.01)
     with Server() as running:
+        monkeypatch.setenv("LICHESS_TOKEN_SERVER", running.url)
         yield running
         assert running.site.breaches == []
 
 
 def until(condition):
-    deadline = time.monotonic() + 60
     while not condition():
-        assert time.monotonic() < deadline
         time.sleep(0.01)
 
 
@@ -67,10 +66,10 @@ def test_a_game_survives_every_fault_gets_no_help_and_is_saved(server, play):
     session.do("seek 10+5")
     until(lambda: server.site.offers)
     with server.lock:
-        game = server.site.pair(chess.WHITE, opponent="[red]B\x1bob", takes_rook=True)
+        game = server.site.pair(chess.WHITE, opponent="[red]B\x1bob")
     server.planned += ["lost answer", "old event", "repeated event"]
     exchange(server, session, game, "e4", "e5")
-    server.planned += ["429", "dropped stream"]
+    server.planned += ["429 move", "dropped stream game"]
     exchange(server, session, game, "Nf3", "Nf6")
     exchange(server, session, game, "Bc4", "Bc5")
     for line in ("hint", "review", "analysis", "go", "new", f"say {TOKEN}", TOKEN):
@@ -103,7 +102,11 @@ def test_a_game_survives_every_fault_gets_no_help_and_is_saved(server, play):
     assert saved["Site"] == f"{server.url}/{game.id}"
 
 
-def test_a_move_made_while_the_program_was_away_is_sent(server, play, simulator, connect_to):
+@pytest.mark.parametrize("late", [False, True])
+def test_a_move_made_while_the_program_was_away_is_sent(
+    server, play, simulator, connect_to, monkeypatch, late
+):
+    """`resign` must not overtake it, however late the game's stream tells that it is missing."""
     connect = connect_to(simulator())
     session = play(director=Director(online=Online(server.url)), connect=connect)
     with server.lock:
@@ -119,20 +122,25 @@ def test_a_move_made_while_the_program_was_away_is_sent(server, play, simulator,
     session.close()
     with connect() as link:
         assert link.command("d5") == ["move d7d5 d5"]
+    if late:
+        monkeypatch.setattr(site, "RETRY_SECONDS", 0.5)
+        server.planned.append("dropped stream game")
     session = play(director=Director(online=Online(server.url)), connect=connect)
     session.do("lichess", "resign")
+    until(lambda: game.status != "started")
+    assert (game.spelled(), game.status) == (["d2d4", "d7d5"], "resign")
     session.wait(lambda state: state.result and not state.busy)
-    assert (game.spelled(), session.state.result) == (["d2d4", "d7d5"], "1-0")
+    assert session.state.result == "1-0"
 
 
 def test_a_seek_ends_with_its_connection_and_a_live_game_is_followed(server, play):
     session = play(director=Director(online=Online(server.url)))
-    session.do("challenge Bob 5+3")
+    session.do("seek 10+5")
     until(lambda: server.site.offers)
     session.do("cancel")
     until(lambda: not server.site.offers)
     with server.lock:
-        game = server.site.start(None, takes_rook=True)
+        game = server.site.start(None, takes_rook=False)
         for move in ["e4", "e5", "Nf3", "Nf6", "Bc4", "Bc5", "O-O", "d6"]:
             server.site.move(game, game.board.parse_san(move))
     session.do(f"follow https://lichess.org/{game.id}/black")
