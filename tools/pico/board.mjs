@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import readline from 'node:readline';
 import * as chips from './chips.mjs';
+import { ERASE_NS_PER_BYTE, FlashCache, PROGRAM_NS_PER_BYTE } from './flash.mjs';
 import { I2cListener } from './i2c.mjs';
 import { Profiler } from './profiler.mjs';
 
@@ -27,7 +28,8 @@ const driven = new Map(); // pin -> the level that the outside world holds it at
 let contacts = []; // each [from, to]: while the board holds `from` low, `to` is low too
 let i2c = null;
 let output, edges, faults, tracing, watched, edgesLeft; // of the current run
-let mcu, core, clock, cdc, connected, resetting, pausing;
+let mcu, core, clock, cache, cdc, connected, resetting, pausing;
+let flashBusyUntil; // on `clock`; null unless the flash is being written
 let profiler = null;
 let earlierNanos = 0; // board time before the last reset
 
@@ -35,7 +37,8 @@ const now = () => Math.round(earlierNanos + clock.nanos);
 
 function boot(loadFlash) {
   let watchdog;
-  ({ mcu, core, clock, watchdog } = chip.create(loadFlash));
+  [cache, flashBusyUntil] = [new FlashCache(), null];
+  ({ mcu, core, clock, watchdog } = chip.create(loadFlash, cache));
   const ignore = () => {};
   const error = (_, text) => faults.length < 10 && faults.push(text);
   mcu.logger = { debug: ignore, info: ignore, warn: ignore, error };
@@ -79,7 +82,8 @@ function pinChanged(number) {
   if (watched.includes(number) && --edgesLeft <= 0) pausing = true;
 }
 
-// Input reaches a UART at its baud rate, from the moment that the firmware opens it.
+// Input reaches a UART at its baud rate, from the moment that the firmware opens it. Bytes that
+// find its 32-byte FIFO full are lost.
 function attachUart(uart, link) {
   // rp2040js never lets the transmit interrupt clear, which would hang MicroPython's handler.
   uart.checkInterrupts = () => mcu.setInterrupt(uart.irq, !!(uart.interruptStatus & uart.interruptMask));
@@ -96,8 +100,16 @@ function attachUart(uart, link) {
 }
 
 // Neither emulator has writable flash, so stand in for the boot ROM's two routines that write it.
-function writeFlash(pc) {
+// MicroPython calls them with interrupts off: the core does nothing else, while the wires go on.
+function writeFlash(pc, sliceEnd) {
   const [offset, second, third] = chip.arguments(core);
+  const nanos = pc === ERASE ? second * ERASE_NS_PER_BYTE : third * PROGRAM_NS_PER_BYTE;
+  flashBusyUntil ??= clock.nanos + nanos;
+  const done = flashBusyUntil <= sliceEnd;
+  clock.tick(Math.min(flashBusyUntil, sliceEnd) - clock.nanos);
+  if (!done) return;
+  flashBusyUntil = null;
+  cache.flush();
   if (pc === ERASE) mcu.flash.fill(0xff, offset, offset + second);
   else for (let i = 0; i < third; i++) mcu.flash[offset + i] &= mcu.readUint8(second + i);
   chip.leave(core);
@@ -107,19 +119,20 @@ function execute(nanos) {
   const cpu = core;
   const timer = clock;
   const counter = profiler;
+  const misses = cache;
   for (const end = timer.nanos + nanos; timer.nanos < end && !pausing; ) {
     const pc = cpu.PC;
     if (cpu.waiting) {
       timer.tick(Math.min(timer.nanosToNextAlarm || LONGEST_NAP_NS, LONGEST_NAP_NS));
     } else if (pc === ERASE || pc === PROGRAM) {
-      writeFlash(pc);
+      writeFlash(pc, end);
     } else if (counter) {
       const sp = cpu.SP;
-      const cycles = cpu.executeInstruction();
+      const cycles = cpu.executeInstruction() + misses.takeStall();
       counter.count(pc, sp, cycles);
       timer.tick(cycles * CYCLE_NS);
     } else {
-      timer.tick(cpu.executeInstruction() * CYCLE_NS);
+      timer.tick((cpu.executeInstruction() + misses.takeStall()) * CYCLE_NS);
     }
   }
 }

@@ -22,8 +22,9 @@ export function rp2040(packagePath, bootromPath) {
   return {
     USBCDC,
     GPIOPinState,
-    create(loadFlash) {
+    create(loadFlash, cache) {
       const { rp2040: mcu, clock } = new Simulator();
+      cache.watch(mcu);
       mcu.loadBootrom(bootrom);
       loadFlash(mcu.flash);
       mcu.core.PC = FLASH_BASE;
@@ -56,6 +57,7 @@ export function rp2350(packagePath) {
   return {
     USBCDC,
     GPIOPinState,
+    // Its flash cache is left out: there are no real scores here to compare one with.
     create(loadFlash) {
       const mcu = new RP2350({ coreArch: 'arm' });
       loadFlash(mcu.flash);
