@@ -5,19 +5,16 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install -qq --disable-pip-version-check --no-compile
 STUBS := micropython-rp2-stubs==1.29.0.post1
 
-# The compiled build needs LLVM, which is 400 MB. The Xtensa chips and --plain do without.
-COMPILER := $(if $(filter --plain,$(ARGS)),setup,.venv/compiler)
-
-.PHONY: play flash setup setup-train test test-pico bench build format lint lint-style \
-	lint-firmware lint-host clean
+.PHONY: play flash setup setup-train kernels test test-kernels test-pico bench build format \
+	lint lint-style lint-firmware lint-host clean
 
 play: setup
 	$(BIN)/mcuchess play --sim $(ARGS)
 
-flash: $(COMPILER)
+flash: setup
 	$(BIN)/mcuchess flash $(if $(PORT),--port "$(PORT)") $(ARGS)
 
-build: $(if $(filter-out esp32 esp32s3,$(BOARD)),$(COMPILER),setup)
+build: setup
 	$(BIN)/mcuchess build $(BOARD) $(ARGS)
 
 setup: .venv/installed
@@ -30,24 +27,34 @@ setup: .venv/installed
 	$(BIN)/python -m mcuchess.sim.runtimes
 	@touch $@
 
-.venv/compiler: .venv/installed
-	@echo "Installing LLVM for the compiled build (400 MB, once)..."
-	$(PIP) --editable '.[compiled]'
+# Only someone who changes a kernel needs compilers. Without apt, put Xtensa's on the PATH yourself.
+.venv/compilers: .venv/installed
+	@echo "Installing LLVM (400 MB) and GCC for Xtensa, once..."
+	$(PIP) --editable '.[kernels]'
+	command -v xtensa-lx106-elf-gcc >/dev/null || tools/apt-install gcc-xtensa-lx106
 	@touch $@
+
+kernels: .venv/compilers
+	$(BIN)/python -m tools.kernels $(ARGS)
+
+test-kernels: .venv/compilers
+	command -v qemu-xtensa >/dev/null || tools/apt-install qemu-user
+	$(BIN)/python -m tools.kernels --check
+	$(BIN)/pytest --numprocesses auto -m compiler $(ARGS)
 
 setup-train: setup
 	$(PIP) --editable '.[dev,train]'
 
-test: .venv/compiler
+test: setup
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
-test-pico: .venv/compiler
+test-pico: setup
 	$(BIN)/pytest -m pico $(ARGS)
 
-bench: .venv/compiler
+bench: setup
 	$(BIN)/python -m tools.pico.bench $(ARGS)
 
-measure-%: .venv/compiler
+measure-%: setup
 	$(BIN)/python -m tools.measure.$(subst -,_,$*) $(ARGS)
 
 format: setup

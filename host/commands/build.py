@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 
 from mcuchess import paths
-from mcuchess.toolchain import account, build, llvm
+from mcuchess.toolchain import account, build
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,19 +27,12 @@ def add_debug_argument(parser: argparse.ArgumentParser) -> None:
 def add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add_debug_argument(parser)
     parser.add_argument(
-        "--plain", action="store_true", help="use mpy-cross alone; the engine is slower"
+        "--plain", action="store_true", help="for a changed kernel and no compiler; it is slower"
     )
 
 
-def which_build(board: str, plain: bool) -> str:
-    """Says which of the two builds the board gets, and why if it is the plain one."""
-    if build.compiles(board, plain):
-        return "the compiled build"
-    if plain:
-        return "the plain build"
-    if build.ARCHITECTURES[board] not in llvm.TARGETS:
-        return "the plain build, which is the only one for this chip"
-    return "the plain build; `pip install ziglang` (400 MB) makes the engine over twice as fast"
+def which_build(plain: bool) -> str:
+    return "the plain build" if plain else "the compiled build"
 
 
 def _print_account(folder: Path, architecture: str) -> None:
@@ -66,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         architecture, files = build.ARCHITECTURES[board], build.contents(folder)
         size = sum(map(len, files.values()))
         print(f"{folder}: {len(files)} files, {size:,} bytes, {architecture}")
-        print(f"  {which_build(board, args.plain)}")
+        print(f"  {which_build(args.plain)}")
         if board == "pc":
             continue
         if args.debug:  # it keeps every name and file, so only this budget can hold
@@ -74,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
                 account.check_native_budget(account.native_bytes_by_mode(folder))
             continue
         _print_account(folder, architecture)
-        account.check(folder, architecture, build.compiles(board, args.plain))
+        account.check(folder, architecture, not args.plain)
         package = build.write_mip_package(folder, paths.build_dir() / "mip" / architecture)
         print(f"  mip package: {package}")
     return 0

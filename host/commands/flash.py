@@ -100,7 +100,7 @@ def _flash(port: str, args: argparse.Namespace, installer: Installer | None = No
         if not (installer and (args.image or other_board or too_old)):
             name = choose_build(identity)
             folder = build.build(name, debug=args.debug, plain=args.plain)
-            print(f"Made {which_build(name, args.plain)} for {name}.")
+            print(f"Made {which_build(args.plain)} for {name}.")
             if not args.dry_run:
                 keepsake.give_back(board)
             install(board, build.contents(folder), args.dry_run)

@@ -14,11 +14,14 @@ from pathlib import Path
 
 from mcuchess.paths import FIRMWARE, cache_dir
 from mcuchess.problems import Problem
+from mcuchess.toolchain import build
+from mcuchess.toolchain.precompiled import StaleKernels
 from mcuchess.toolchain.unix import folded_copy
 
 RUNTIMES = ("micropython", "cpython", "cpython-checking")
 
 _VERSION = "1.29"
+_X64_MPY = str(2 << 10 | 3 << 8 | 6)  # as MicroPython says x64 code in .mpy files of version 6.3
 _RIG_PARENT = Path(__file__).resolve().parent
 _INSTALL_SECONDS = 120
 _RETRY_SECONDS = 3600
@@ -41,16 +44,18 @@ class ScriptFailed(Exception):
     """A script ended with an error; the message holds all that it printed."""
 
 
-def _suitable(program: str | Path | None) -> bool:
-    if program is None:
-        return False
+def _answer(program: str | Path, code: str) -> str:
     try:
         probe = subprocess.run(
-            [program, "-c", _PROBE], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
+            [program, "-c", code], stdin=subprocess.DEVNULL, capture_output=True, timeout=30
         )
     except (OSError, subprocess.TimeoutExpired):
-        return False
-    return probe.stdout.strip() == b"42"
+        return ""
+    return probe.stdout.decode(errors="replace").strip()
+
+
+def _suitable(program: str | Path | None) -> bool:
+    return program is not None and _answer(program, _PROBE) == "42"
 
 
 async def _fetch_from_conda_forge(prefix: Path) -> None:
@@ -133,6 +138,17 @@ def runnable(firmware: Path, runtime: str | None = None, inline: bool = False) -
     if (runtime or default_runtime()) == "micropython":
         return folded_copy(firmware, inline)
     return firmware
+
+
+def compiled_firmware() -> Path | None:
+    """The PC's compiled build, unless this MicroPython cannot load it or a kernel has changed."""
+    program = find_micropython()
+    if not program or _answer(program, "import sys; print(sys.implementation._mpy)") != _X64_MPY:
+        return None
+    try:
+        return build.build("pc", debug=True)
+    except StaleKernels:
+        return None
 
 
 def script_command(

@@ -13,7 +13,6 @@ from mcuchess.problems import Problem
 from mcuchess.sim import runtimes
 from mcuchess.study.lines import Line
 from mcuchess.study.programs import start_engine
-from mcuchess.toolchain import build
 
 SCRIPT = Path(runtimes.__file__).with_name("scripts") / "run_engine.py"
 MATE_CP = 10_000
@@ -103,8 +102,8 @@ def _own_engine() -> tuple[list[str], str]:
     """The command that runs it as fast as this computer can, and a key of NODES."""
     if runtimes.default_runtime() != "micropython":
         return runtimes.script_command(SCRIPT), "cpython"
-    if build.compiles("pc"):
-        firmware, name = build.build("pc", debug=True), "compiled"
+    if firmware := runtimes.compiled_firmware():
+        name = "compiled"
     else:
         firmware, name = runtimes.runnable(FIRMWARE, inline=True), "micropython"
     return runtimes.script_command(SCRIPT, firmware=firmware, heap_mb=2), name

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from mcuchess import paths
-from mcuchess.toolchain import account, bundle, llvm, mpyfile, native, residents, sources
+from mcuchess.toolchain import account, bundle, mpyfile, native, precompiled, residents, sources
 from mcuchess.toolchain.cross import mpy_of
 from mcuchess.toolchain.fold import fold
 from mcuchess.toolchain.join import join
@@ -35,11 +35,6 @@ MANIFEST_VERSION = 1
 _RECEIPT = ".receipt"  # a digest of what went into the folder, and of what came out
 
 
-def compiles(board: str, plain: bool = False) -> bool:
-    """Whether the board gets the compiled build, rather than the plain one."""
-    return not plain and ARCHITECTURES[board] in llvm.TARGETS and llvm.available()
-
-
 def build(
     board: str,
     folder: Path | None = None,
@@ -49,16 +44,16 @@ def build(
 ) -> Path:
     """Bring the board's filesystem up to date, and return its folder.
 
-    `plain` uses no compiler but mpy-cross. `debug` keeps the modules as files, with the names and
+    `plain` leaves the kernels to mpy-cross. `debug` keeps the modules as files, with the names and
     line numbers that are otherwise left out to save heap.
     """
     if board not in ARCHITECTURES:
         raise BuildError(f"no board {board!r}", f"Choose from {', '.join(ARCHITECTURES)}.")
     folder = folder or paths.build_dir() / (f"{board}-debug" if debug else board)
-    architecture, compiled = ARCHITECTURES[board], compiles(board, plain)
+    architecture = ARCHITECTURES[board]
     files = contents(source)
     tools = contents(Path(__file__).parent), metadata.version("mpy-cross")
-    recipe = files, tools, architecture, debug, compiled and metadata.version("ziglang")
+    recipe = files, tools, architecture, debug, plain
     if _read(folder / _RECEIPT) == _receipt(recipe, folder):
         return folder
     # Boards of one architecture get the same files, and tell themselves apart as they run.
@@ -67,7 +62,7 @@ def build(
             return _store(contents(twin), _read(twin / account.LEDGER), recipe, folder)
 
     modules = sources.modules_of(files)
-    program = native.compiled(modules) if compiled else native.plain(modules)
+    program = native.plain(modules) if plain else native.compiled(modules)
     code, parts = (_loose if debug else _bundled)(program, architecture)
     files = {name: data for name, data in files.items() if not name.endswith(".py")} | code
     digests = {name: digest(files[name]) for name in sorted(files)}
@@ -132,7 +127,7 @@ def _compile_all(
         mpy = mpy_of(modules[name], architecture, *options)
         if name not in program.c_sources:
             return mpy
-        code = llvm.machine_code(program.c_sources[name], architecture)
+        code = precompiled.machine_code(program.c_sources[name], architecture)
         return mpyfile.with_machine_code(mpy, code)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

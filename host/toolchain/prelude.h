@@ -9,6 +9,14 @@ typedef __UINT32_TYPE__ *ptr32;
 #define BITS (8 * (word)sizeof(word))
 #define INLINE static inline __attribute__((always_inline))
 
+#ifdef __XTENSA__
+#define UNROLLED _Pragma("GCC unroll 16")
+#define AT_THE_START /* xtensa.s jumps to it */
+#else
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define AT_THE_START __attribute__((section(".entry")))
+#endif
+
 /* Viper shifts with the chip's own instruction, and C leaves a count beyond the word undefined.
    ARM reads the count's low byte; the others read only as many bits as they need. */
 #ifdef __arm__
@@ -54,7 +62,7 @@ struct function { word type; const struct module *module; };
 /* As a POINTER, a buffer gives its address and an integer its value. */
 #define ENTRY(most)                                                                           \
     static word choose(const struct runtime *runtime, const word *given);                     \
-    __attribute__((section(".entry")))                                                        \
+    AT_THE_START                                                                              \
     word entry(const struct function *self, word count, word keywords, const word *objects) { \
         const struct runtime *runtime = self->module->constants[0];                           \
         word given[most];                                                                     \

@@ -1,4 +1,4 @@
-"""Writes kernels out as C, word for word. LLVM does the optimising.
+"""Writes kernels out as C, word for word. The compiler does the optimising.
 
 The result is one function that MicroPython can call as it calls any viper function. Its first
 argument is the number of a kernel, and the rest are that kernel's.
@@ -88,7 +88,7 @@ class _Writer:
             case ast.For(counter, _, body):
                 start, end, step = map(say, range_of(node))
                 if unrolled_values(node):
-                    yield "#pragma clang loop unroll(full)"
+                    yield "UNROLLED"
                 going = f"{step} > 0 ? at < end : at > end"
                 yield f"for (word at = {start}, end = {end}; {going}; at += {step}) {{"
                 yield from [f"{say(counter)} = at;", *self.block(body), "}"]

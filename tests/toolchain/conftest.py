@@ -1,12 +1,13 @@
 import pytest
 
-from mcuchess.toolchain import build, llvm
+from mcuchess.toolchain import build, compilers
 
 
-@pytest.fixture
-def compiler():
-    if not llvm.available():
-        pytest.skip("the compiled build needs the `compiled` extra")
+@pytest.fixture(autouse=True)
+def compilers_only_where_marked(request, monkeypatch):
+    """So that a test which needs one cannot pass unmarked on a computer that has it."""
+    if not request.node.get_closest_marker("compiler"):
+        monkeypatch.setattr(compilers, "installed", lambda architecture: "")
 
 
 @pytest.fixture

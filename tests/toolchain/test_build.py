@@ -4,9 +4,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from mcuchess.commands.build import which_build
 from mcuchess.sim.runtimes import ScriptFailed, run_script
-from mcuchess.toolchain import account, build, bundle, llvm, mpyfile
+from mcuchess.toolchain import account, build, bundle, mpyfile
 from tools.pico import filesystem
 
 KERNEL = "import micropython\n@micropython.viper\ndef f(x: int) -> int:\n{}    return x\n"
@@ -101,14 +100,6 @@ def test_a_module_that_is_imported_only_to_be_loaded_still_is(make):
     assert account.read(make(files))["user"].needs == ["motor"]
 
 
-def test_the_command_says_which_build_it_made(compiler, monkeypatch):
-    assert which_build("pico", False) == "the compiled build"
-    assert which_build("pico", True) == "the plain build"
-    assert "only one for this chip" in which_build("esp32", False)
-    monkeypatch.setattr(llvm, "available", lambda: False)
-    assert "pip install ziglang" in which_build("pico", False)
-
-
 def test_a_compile_error_names_file_and_line(make):
     with pytest.raises(build.BuildError, match=r"(?s)bad\.py does not compile.*line 2"):
         make({"bad.py": "a = 1\nb = = 2\n"})
@@ -141,7 +132,7 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
         "modes/chess.py": "import search\nsearch.f\n" + CREATE,
         "modes/four.py": "if TYPE_CHECKING:\n  import search\nimport solver\nsolver\n" + CREATE,
     }
-    folder = make(files, "esp32")
+    folder = make(files, "esp32", plain=True)
     sizes, by_mode = account.native_bytes(folder), account.native_bytes_by_mode(folder, make.source)
     assert sum(sizes.values()) > account.XTENSA_NATIVE_BUDGET
     assert by_mode == dict.fromkeys(("chess", "four"), sizes["steppers"] + sizes["solver"])
@@ -149,7 +140,7 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
 
     with pytest.raises(build.BuildError, match="no mode"):
         account.check_native_budget({})
-    make({"solver.py": "def later():\n  import search\n" + BULKY}, "esp32")
+    make({"solver.py": "def later():\n  import search\n" + BULKY}, "esp32", plain=True)
     with pytest.raises(build.BuildError, match="mode four"):
         account.check_native_budget(account.native_bytes_by_mode(folder, make.source))
 

@@ -7,7 +7,7 @@ import struct
 import pytest
 
 from mcuchess.sim.runtimes import run_script
-from mcuchess.toolchain import kernels, llvm, native, translate
+from mcuchess.toolchain import compilers, kernels, native, translate
 from mcuchess.toolchain.sources import BuildError, Module
 from tests.toolchain import random_kernels
 from tests.toolchain.chips import CHIPS, Chip
@@ -52,18 +52,20 @@ def test_the_plain_build_of_random_kernels(subject, make, tmp_path):
     assert answers(make({}, "pc", debug=True, plain=True), tmp_path) == subject[2]
 
 
-def test_the_compiled_build_of_random_kernels(subject, compiler, make, tmp_path):
+@pytest.mark.compiler
+def test_the_compiled_build_of_random_kernels(subject, make, tmp_path):
     assert answers(make({}, "pc", debug=True), tmp_path) == subject[2]
 
 
 def chip_for(architecture, source, entries):
     found = kernels.read({"m": Module("m.py", source)})
     c_source = translate.translate([f"m.{name}" for name in entries], found)
-    return Chip(architecture, llvm.machine_code(c_source, architecture))
+    return Chip(architecture, compilers.machine_code(c_source, architecture))
 
 
+@pytest.mark.compiler
 @pytest.mark.parametrize("architecture", CHIPS)
-def test_random_kernels_on_each_chip(subject, compiler, architecture):
+def test_random_kernels_on_each_chip(subject, architecture):
     source, entries, expected = subject
     chip, said = chip_for(architecture, source, entries), []
     for number in range(len(entries)):
@@ -84,12 +86,13 @@ def edges(out: ptr32, a: int, b: int):
 """
 
 
+@pytest.mark.compiler
 @pytest.mark.parametrize("architecture", CHIPS)
-def test_words_wrap_divide_and_shift_as_each_chip_does(compiler, architecture):
+def test_words_wrap_divide_and_shift_as_each_chip_does(architecture):
     chip, out = chip_for(architecture, EDGES, ["edges"]), bytearray(20)
     for a in (7, -7, 0, 2**31 - 1, -(2**31)):
         for b in (2, -2, 31, 32, 33, 257, 2**31 - 1, -(2**31)):
-            count = b & 31 if architecture == "rv32imc" else b & 255  # by each one's manual
+            count = b & 255 if architecture.startswith("arm") else b & 31  # by each one's manual
             exact = a // b, a % b, a * b, a << count, a >> count
             assert chip(0, out, a, b) is None
             assert struct.unpack("<5I", out) == tuple(n & 0xFFFFFFFF for n in exact), (a, b)

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 from mcuchess.paths import FIRMWARE
-from mcuchess.toolchain import build, llvm, native, sources
+from mcuchess.toolchain import build, native, precompiled, sources
 from tests.engine.test_play import SIGNATURES, bench_nodes
 from tests.release import transcript
-from tests.toolchain.chips import CHIPS
+from tests.toolchain.chips import UNICORNS
 
 TRANSCRIPTS = {path.stem: path for path in sorted((transcript.HERE / "transcripts").glob("*.txt"))}
 WITH_KERNELS = ["search", "octavius", "connect4", "stored-corexy"]
 
-ON_UNICORN = """
+EMULATED = """
 import sys
 sys.path.append({tests!r})
 from chips import Chip
@@ -31,12 +31,12 @@ def signatures(**options):
     return counts
 
 
-def test_the_compiled_builds_signatures(micropython, compiler):
+def test_the_compiled_builds_signatures(micropython):
     assert signatures(firmware=build.build("pc")) == SIGNATURES
 
 
 @pytest.mark.parametrize("name", TRANSCRIPTS)
-def test_the_compiled_build(micropython, compiler, name, tmp_path):
+def test_the_compiled_build(micropython, name, tmp_path):
     transcript.play(TRANSCRIPTS[name], tmp_path, firmware=build.build("pc"))
 
 
@@ -48,17 +48,19 @@ def test_the_plain_build(micropython, tmp_path):
     assert signatures(firmware=folder) == SIGNATURES
 
 
-@pytest.mark.parametrize("architecture", CHIPS)
-def test_each_chips_machine_code(compiler, architecture, tmp_path):
-    """The rest of the firmware runs under CPython, and calls the code under unicorn."""
+@pytest.mark.parametrize(
+    "architecture", [*UNICORNS, pytest.param("xtensawin", marks=pytest.mark.compiler)]
+)
+def test_each_chips_machine_code(architecture, tmp_path):
+    """The rest of the firmware runs under CPython, and calls the code in an emulator."""
     program = native.compiled(sources.modules_of(sources.contents(FIRMWARE)))
     firmware = shutil.copytree(FIRMWARE, tmp_path / "firmware")
     for name, module in program.modules.items():
         text = module.text
         if name in program.c_sources:
-            code = llvm.machine_code(program.c_sources[name], architecture)
+            code = precompiled.machine_code(program.c_sources[name], architecture)
             tests = str(Path(__file__).parent)
-            text = ON_UNICORN.format(tests=tests, architecture=architecture, code=code)
+            text = EMULATED.format(tests=tests, architecture=architecture, code=code)
         (firmware / module.path).write_text(text)
     for name in WITH_KERNELS[1:]:  # the signatures stand for the first
         (tmp_path / name).mkdir()

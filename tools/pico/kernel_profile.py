@@ -8,7 +8,7 @@ from elftools.dwarf.die import DIE
 from elftools.elf.elffile import ELFFile
 
 from mcuchess import paths
-from mcuchess.toolchain import llvm, native, sources
+from mcuchess.toolchain import compilers, precompiled
 from tools.pico.profiler import Profile
 
 _SCOPES = ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine")
@@ -16,11 +16,11 @@ _SCOPES = ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine")
 
 def by_kernel(profile: Profile, source: Path = paths.FIRMWARE) -> Counter[str]:
     """Each kernel's cycles, with those of the kernels that were inlined into it."""
-    c_sources = native.compiled(sources.modules_of(sources.contents(source))).c_sources
+    c_sources = precompiled.c_sources(source)
     cycles = Counter[str]()
     for cost in profile.by_function():
         if c_source := c_sources.get(cost.function.name.rpartition(".")[0]):
-            elf = ELFFile(io.BytesIO(llvm.with_lines(c_source, "armv6m")))
+            elf = ELFFile(io.BytesIO(compilers.with_lines(c_source, "armv6m")))
             (unit,) = elf.get_dwarf_info().iter_CUs()
             for scope in unit.iter_DIEs():
                 if scope.tag in _SCOPES and (name := _name(scope)).startswith("k_"):
