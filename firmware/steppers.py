@@ -70,6 +70,7 @@ _STEP_LINES = const(0x11)
 _TICKS_MASK = const(0xFFFFFFF)
 _NEARLY_256 = const(240)
 _WAKE_MS = const(5)
+_TUNE_MS = const(150)  # any STEP/DIR driver may be a TMC, whose StealthChop tunes itself for 130 ms
 
 _state = array("i", bytes(4 * _STATE))
 _segments = array("i")
@@ -226,7 +227,7 @@ class Steppers:
         if self.energised:
             return 0
         self._power(True)
-        return _WAKE_MS
+        return _WAKE_MS if _state[_ROW_MASK] else _TUNE_MS
 
     def release(self) -> None:
         """Stop, and cut the windings' current where the driver can."""

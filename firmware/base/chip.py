@@ -15,6 +15,8 @@ _VREG_1V10 = 0xB1
 _VREG_1V15 = 0xC1
 # The watchdog's first scratch register, which only power-on and the RUN pin clear.
 _SCRATCH = {"rp2040": 0x4005800C, "rp2350": 0x400D800C}
+_ESP32_EFUSE_3 = 0x3FF5A00C
+_RATED_160_MHZ = 3 << 12  # CHIP_CPU_FREQ_RATED and CHIP_CPU_FREQ_LOW, as on the ESP32-S0WD
 _OURS = 0x4D4355
 
 
@@ -50,7 +52,14 @@ def input_only(gpio: int) -> bool:
 
 
 def set_clock(mhz: int) -> None:
-    """Run an RP2040 at 125 MHz, or at 200 MHz with the 1.15 V that this speed is rated for."""
+    """Run an RP2040 at 125 MHz, or at 200 MHz with the 1.15 V that this speed is rated for.
+
+    An ESP32 or S3 starts at 160 MHz, and gets the 240 MHz that it is rated for, whatever `mhz` is.
+    """
+    if name() == "esp32s3" or (
+        name() == "esp32" and ~machine.mem32[_ESP32_EFUSE_3] & _RATED_160_MHZ
+    ):
+        machine.freq(240_000_000)
     if name() != "rp2040":
         return
     # Clock and voltage outlive a soft reset, so another program may have left either at anything.

@@ -29,7 +29,8 @@ _INNER_OHMS = 0.02
 # 0 clear, the trimmer on VREF does not scale the current.
 _CONFIGURATION = const(0x1C0)
 _SPREAD_CYCLE = const(4)
-_CHOPPER = const(0x10000053)  # CHOPCONF as it powers up, interpolating to 256 microsteps
+# CHOPCONF as it powers up, less `intpol`: interpolation needs an even step rate, and not bursts.
+_CHOPPER = const(0x53)
 _SEND_DELAY = const(2 << 8)  # the least for several drivers on one wire
 _HOLD_DELAY = const(8 << 16)
 _CLEAR_FLAGS = const(7)

@@ -21,6 +21,7 @@ _INSTRUCTION = const(0x08)  # the backlight, and RS low
 _LETTER = const(0x09)
 _ENABLE = const(0x04)
 
+_PIECE = const(14)  # bytes in a transfer: 1.4 ms, for which a soft interrupt has to wait
 _POWER_UP_MS = const(40)
 _RESET_MS = const(5)
 _RESET = b"\x30\x30\x30\x20"  # eight bits three times, whatever it was doing, and then four
@@ -53,4 +54,5 @@ class Lcd(Display):
         for byte in data:
             high, low = byte & 0xF0 | kind, byte << 4 & 0xF0 | kind
             levels.extend(bytes((high | _ENABLE, high, low | _ENABLE, low)))
-        self.send(levels)
+        for at in range(0, len(levels), _PIECE):
+            self.send(levels[at : at + _PIECE])

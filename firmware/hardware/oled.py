@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from machine import SoftI2C
 
 _WIDTH = const(128)
+_PIECE = const(32)  # columns in a transfer: 1.5 ms, for which a soft interrupt has to wait
 _ADDRESSES = b"\x3c\x3d"
 
 # Commands. Off; no offset; start line 0; columns and rows the right way up; follow the memory;
@@ -45,4 +46,6 @@ class Oled(Display):
         framebuf.FrameBuffer(pixels, _WIDTH, 8, framebuf.MONO_VLSB).text(text, 0, 0, 1)
         column = 2 * self._sh1106  # its memory is 132 wide, and the glass shows the middle
         place = _ONE_COMMAND, _PAGE | row, _ONE_COMMAND, column, _ONE_COMMAND, _COLUMN_HIGH, _DATA
-        self.send(bytes(place) + pixels)
+        self.send(bytes(place) + pixels[:_PIECE])
+        for at in range(_PIECE, _WIDTH, _PIECE):
+            self.send(bytes((_DATA,)) + pixels[at : at + _PIECE])

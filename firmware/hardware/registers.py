@@ -7,13 +7,9 @@ nearest the board, and rows from QA of the nearest 74HC595. All share one clock.
 
 from time import sleep_us
 
-from micropython import const
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardware.pins import Line
-
-_SETTLE_US = const(100)
 
 
 def _pulse(line: Line) -> None:
@@ -23,7 +19,13 @@ def _pulse(line: Line) -> None:
 
 class ShiftedSensors:
     def __init__(
-        self, clock: Line, load: Line | None, rows: list[Line], data: list[Line], order: bytes
+        self,
+        clock: Line,
+        load: Line | None,
+        rows: list[Line],
+        data: list[Line],
+        order: bytes,
+        settle_us: int,
     ) -> None:
         """`load` is on while the 74HC165s load. `rows` are the 74HC595s' SER and RCLK, or none."""
         self._clock = clock
@@ -31,6 +33,7 @@ class ShiftedSensors:
         self._rows = rows
         self._data = data
         self._columns = (8 if rows else len(order)) if load else len(data)
+        self._settle_us = settle_us
         self.order = order
         if rows:  # at power-up they hold anything
             for _ in order:
@@ -62,4 +65,4 @@ class ShiftedSensors:
                 serial.set(output == row)
                 _pulse(self._clock)
             _pulse(latch)
-            sleep_us(_SETTLE_US)
+            sleep_us(self._settle_us)

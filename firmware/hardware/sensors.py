@@ -6,8 +6,6 @@ line, then by select line, and each lies under the square that `sensor_map` give
 
 from time import sleep_us
 
-from micropython import const
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -22,9 +20,6 @@ if TYPE_CHECKING:
             """1 or 0 for each square."""
 
 
-_SETTLE_US = const(100)
-
-
 class SelectedSensors:
     def __init__(
         self,
@@ -33,12 +28,14 @@ class SelectedSensors:
         select: Sequence[Line | None],
         data: list[Line],
         order: bytes,
+        settle_us: int,
     ) -> None:
         """`changes` has the address line that changes after each address: a Gray code."""
         self._address = address
         self._changes = changes
         self._select = select
         self._data = data
+        self._settle_us = settle_us
         self.order = order
 
     def scan(self) -> bytearray:
@@ -50,7 +47,7 @@ class SelectedSensors:
             if select:
                 select.set(True)
             for change in self._changes:
-                sleep_us(_SETTLE_US)
+                sleep_us(self._settle_us)
                 channel = first + address
                 for line in self._data:
                     found[order[channel]] = line.on()

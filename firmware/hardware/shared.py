@@ -18,12 +18,13 @@ class SharedButton(Line):
 
     def __init__(self, line: Line, running: Callable[[], bool]) -> None:
         super().__init__(line.number, line.inverted, line.pin)
+        self._contact = line
         self._running = running
         self._ran_at = ticks_ms()
         self._free = False  # the carriage is at rest, and has been seen to be off the switch
 
     def on(self) -> bool:
-        closed = self.pin() != self.inverted
+        closed = self._contact.on()
         if self._running():
             self._free, self._ran_at = False, ticks_ms()
         elif not closed and not 0 <= ticks_diff(ticks_ms(), self._ran_at) < _QUIET_MS:

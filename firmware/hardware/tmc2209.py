@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from base.types import Task
     from machine import UART
 
     Registers = list[tuple[int, int]]  # numbers and values, in the order of writing
@@ -29,6 +30,7 @@ IHOLD_IRUN = const(0x10)
 CHOPCONF = const(0x6C)
 
 _WAS_RESET = const(1)  # in GSTAT; its other bits mean that the outputs are shut down
+_IHOLD = const(31)  # in IHOLD_IRUN; IRUN is as wide, and a byte higher
 _WRITE = const(0x80)
 _LOOK_MS = const(200)
 _REPLY_MS = const(4)
@@ -62,6 +64,18 @@ class Tmc2209s:
             self.look()
         return self._fault
 
+    def tune(self, ms: int) -> Task:
+        """StealthChop learns its motor in this wait, at a standstill and at the run current."""
+        usual = dict(self._registers)[IHOLD_IRUN]
+        try:
+            for motor in (0, 1):
+                self._write(motor, [(IHOLD_IRUN, usual & ~_IHOLD | usual >> 8 & _IHOLD)])
+            yield ms
+        finally:
+            for motor in (0, 1):
+                if not self._write(motor, [(IHOLD_IRUN, usual)]):
+                    self._set_up[motor] = False
+
     def read(self, motor: int, register: int) -> int | None:
         """None if the driver does not answer. Noise may spoil one try."""
         for _ in range(2):
@@ -80,20 +94,20 @@ class Tmc2209s:
             if status and status & _WAS_RESET and self._set_up[motor]:
                 self._fault = DRIVER_RESTARTED
             if status != 0 or not self._set_up[motor]:
-                self._set_up[motor] = status is not None and self._write_all(motor)
+                self._set_up[motor] = status is not None and self._write(motor, self._registers)
             silent |= (not self._set_up[motor]) << motor
         if silent:
             self._fault = DRIVER_A_SILENT + silent - 1
         self._looked_at = ticks_ms()
 
-    def _write_all(self, motor: int) -> bool:
+    def _write(self, motor: int, registers: Registers) -> bool:
         """Gives whether the driver has counted every write."""
         before = self.read(motor, _IFCNT)
-        for register, value in self._registers:
+        for register, value in registers:
             data = value.to_bytes(4, "big")
             self._send(datagram(self.addresses[motor], register | _WRITE, *data), 0)
         after = self.read(motor, _IFCNT)
-        return before is not None and after == (before + len(self._registers)) & 0xFF
+        return before is not None and after == (before + len(registers)) & 0xFF
 
     def _send(self, data: bytes, reply_bytes: int) -> bytes:
         """Gives what the wire then carried, which starts with the data itself."""

@@ -3,6 +3,7 @@
 from base import chip
 from base.heap import Borrowed
 from machine import Pin
+from micropython import const
 
 from hardware.pins import Line
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from machine import SoftI2C
 
     Pins = list[tuple[int, bool]]  # each GPIO, and whether it is active low
+
+_SWITCHING_US = const(100)  # of a multiplexer, and a weak pull-up behind it
+_POWER_ON_US = const(1000)  # of a row of Hall sensors
 
 
 def outputs(pins: Pins) -> list[Line]:
@@ -31,9 +35,16 @@ def contacts(pins: Pins) -> list[Line]:
     return [_input(number, inverted, Pin.PULL_UP) for number, inverted in pins]
 
 
+def filtered(lines: list[Line]) -> list[Line]:
+    """For the inputs of a machine with motors."""
+    from hardware.filtered import Filtered
+
+    return [Filtered(line) for line in lines]
+
+
 def buttons(values: Values, key: str, running: Callable[[], bool]) -> list[Line]:
     """A setting's contacts. `running` tells one on an endstop's input when the motors run."""
-    lines = contacts(values[key])
+    lines = filtered(contacts(values[key])) if values["gantry"] else contacts(values[key])
     for index, pin in enumerate(values[key]):
         if values["gantry"] and pin in values["switch_x_pin"] + values["switch_y_pin"]:
             with Borrowed(keep=True):
@@ -44,11 +55,22 @@ def buttons(values: Values, key: str, running: Callable[[], bool]) -> list[Line]
 
 
 def i2c(values: Values, hz: int = 100_000) -> SoftI2C:
-    """By default at a speed that every chip can follow. A stuck clock gets a short wait."""
+    """By default at a speed that every chip can follow. A stuck clock gets a short wait.
+
+    SoftI2C enables no pull-up. These weak ones keep the bus idle while its modules are unplugged.
+    """
     from machine import SoftI2C
 
-    scl, sda = Pin(values["i2c_scl_pin"][0][0]), Pin(values["i2c_sda_pin"][0][0])
+    scl, sda = [line.pin for line in contacts(values["i2c_scl_pin"] + values["i2c_sda_pin"])]
     return SoftI2C(scl, sda, freq=hz, timeout=2000)
+
+
+def settle_us(values: Values) -> int:
+    """From choosing sensors to reading them. A row's line may be their supply."""
+    if values["sensor_settle_us"] != "auto":
+        return int(values["sensor_settle_us"])
+    by_row = values["sensors"] == "74hc595" or len(values["sensor_data_pins"]) == 8
+    return _POWER_ON_US if by_row else _SWITCHING_US
 
 
 def optional(lines: list[Line]) -> Line | None:

@@ -6,8 +6,9 @@ from math import exp
 from base import chip, storage
 from base.heap import Borrowed
 from hardware import drivers
+from hardware.filtered import begin
 from hardware.signals import Signals
-from hardware.wiring import buttons, contacts, inputs, optional, outputs
+from hardware.wiring import buttons, contacts, filtered, inputs, optional, outputs
 from magnet import Coil, Grip
 from steppers import Steppers
 
@@ -43,21 +44,23 @@ def build(values: Values, report: Report, saved: Json = None) -> Gantry:
     if saved and releasing and not values["enable_pin"]:
         saved = dict(saved, wiring=None)  # in SLEEP the drivers have forgotten their phase
     motors = motors_of(values, handover.counts(saved, wiring))
+    begin(motors.running)
     signals = Signals(
         optional(buttons(values, "button_pin", motors.running)),
         optional(outputs(values["buzzer_pin"])),
         optional(outputs(values["lamp_pin"])),
     )
     carriage = Carriage(frame, dynamics_of(values), motors, wiring)
+    carriage.drivers = drivers.on_uart(values, motors.running)
 
-    switches = contacts(values["switch_x_pin"] + values["switch_y_pin"])
+    switches = filtered(contacts(values["switch_x_pin"] + values["switch_y_pin"]))
     outside = [switch for axis, switch in zip("xy", switches) if not is_inside(values, axis)]
     guards = (
         switches,
-        outside + contacts(values["limit_pins"]),
-        optional(contacts(values["estop_pin"])),
-        optional(inputs(values["supply_pin"])),
-        drivers.on_uart(values, motors.running),
+        outside + filtered(contacts(values["limit_pins"])),
+        optional(filtered(contacts(values["estop_pin"]))),
+        optional(filtered(inputs(values["supply_pin"]))),
+        carriage.drivers,
     )
     idle_ms = 1000 * values["idle_seconds"] if releasing or _drives_windings(values) else 0
     limits = bounds_of(values), mark_of(values), idle_ms, 1000 * values["rehome_metres"]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from base.types import Task
+    from hardware.tmc2209 import Tmc2209s
     from steppers import Steppers
 
     from motion.kinematics import Frame, Point
@@ -31,6 +32,7 @@ class Carriage:
         self.frame = frame
         self.dynamics = dynamics
         self.motors = motors
+        self.drivers: Tmc2209s | None = None  # if they are set up over a UART
         self.wiring = wiring  # a checksum of all that gives the motors' steps their meaning
         self.sides = [0, 0]  # the way that each motor last turned
         self.odometer_mm = 0.0
@@ -77,7 +79,8 @@ class Carriage:
         `free`: at travel speed, if the machine has one.
         """
         motors = self.motors
-        yield motors.energise()
+        wait_ms = motors.energise()
+        yield from self.drivers.tune(wait_ms) if self.drivers and wait_ms else (wait_ms,)
         started_mm = self.odometer_mm
         moves = self._moves(targets)
         if not moves:

@@ -4,9 +4,11 @@ Its tasks are generators that yield the ms for which they have nothing to do. Ho
 ends early, by a refusal, an exception or being closed, the coils go off.
 """
 
-from time import ticks_diff, ticks_ms
+from time import ticks_add, ticks_diff, ticks_ms
 
 from base.errors import Locked, Refused
+from hardware.filtered import refresh
+from micropython import const
 
 from motion.facts import (
     ALARM,
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
     # the mm after which the endstops are checked, each 0 for never.
     Limits = tuple[Bounds, Point, int, int]
 
+_PARKED_MS = const(5000)
+
 
 def cooling_reporter(report: Report) -> Cooling:
     """For a grip. It is made here, since a function keeps its whole module in the heap."""
@@ -64,8 +68,9 @@ class Gantry:
         self.bounds, self.mark, self._idle_ms, self._rehome_mm = limits
         self.report = report
         self.alarm: str | None = None  # its code
+        self.must_park = False  # its motors are due to be released, and wait for `park`
         self.survey: Survey | None = None  # a calibration under way
-        self._known = self._watch_switches = self._switch_was_closed = False
+        self._known = self._watch_switches = False
         self._tasks = 0
         self._busy_at = ticks_ms()
 
@@ -92,7 +97,7 @@ class Gantry:
     def _let_go(self) -> None:
         """The motors are off. The home point is kept, so that homing can tell of any drift."""
         self.carriage.motors.release()
-        self._known = False
+        self._known = self.must_park = False
 
     def _stopped_dead(self) -> None:
         self._let_go()
@@ -105,6 +110,9 @@ class Gantry:
 
         While all is well it allocates nothing, so that no collection can fall in mid-travel.
         """
+        motors = self.carriage.motors
+        if motors.running():
+            refresh()
         now = ticks_ms()
         self.signals.service()
         if overdue := self.grip.overdue():
@@ -116,22 +124,26 @@ class Gantry:
             self._stopped_dead()
             raise self.trip(code, fault)
 
-        motors = self.carriage.motors
         if motors.running():
             self._busy_at = now
-            # Twice in a row, so that a spike from the motors' wiring does not count.
-            closed = False
             for stop in self.stops:
-                closed = closed or (self._watch_switches and stop.on())
-            if closed and self._switch_was_closed:
-                raise self.trip("limit", SWITCH_HIT)
-            self._switch_was_closed = closed
+                if self._watch_switches and stop.on():
+                    raise self.trip("limit", SWITCH_HIT)
         elif self._tasks or self.grip.holding or not motors.energised:
             self._busy_at = now
         elif 0 < self._idle_ms < ticks_diff(now, self._busy_at):
-            if self._known and not self.switches:
-                self.report(MOTORS_RELEASED)
-            self._let_go()
+            self._release_idle()
+
+    def _release_idle(self) -> None:
+        """Without switches the next `home` takes the carriage to be on its mark, so it must be."""
+        if self._known and not self.switches:
+            carriage = self.carriage
+            a, b = carriage.steps_at(*self.mark)
+            if abs(a - carriage.aim[0]) + abs(b - carriage.aim[1]) > 0.5:
+                self._busy_at, self.must_park = ticks_ms(), not (self.alarm or self.survey)
+                return
+            self.report(MOTORS_RELEASED)
+        self._let_go()
 
     def _input_fault(self) -> int:
         if self.estop and self.estop.on():
@@ -185,6 +197,7 @@ class Gantry:
     def guard(self, task: Task) -> Task:
         """Run a task, and switch the coils off if it ends early."""
         self._tasks += 1
+        self.must_park = False
         try:
             yield from task
         except BaseException:
@@ -248,3 +261,9 @@ class Gantry:
         if point or not self.grip.drags:
             yield from self.travel([point or self.mark], True)
         yield from self.guard(self.grip.rest())
+
+    def park(self) -> Task:
+        """Go to the mark. The motors are released there, unless a job follows at once."""
+        self.must_park = False
+        yield from self.rest(self.mark)
+        self._busy_at = ticks_add(ticks_ms(), min(0, _PARKED_MS - self._idle_ms))

@@ -2,6 +2,7 @@
 
 from math import sqrt
 
+from hardware.filtered import VOTE_US
 from magnet import pause
 from micropython import const
 
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 _OVERRUN_MM = const(2)  # how far the fast pass may brake past a switch
 _ESCAPE_MM = const(10)  # a switch that is closed after backing off this far is stuck
 _CLEARANCE_MM = const(2)  # between a switch and the start of the slow pass
-_TOUCH_SPEED = const(8)  # mm/s
+_TOUCH_SPEED = const(5)  # mm/s
+_NOTICE_SECONDS = VOTE_US / 1e6 + 0.002  # from a switch closing until the carriage brakes
 _DRIFT_MM = 0.5  # more than this is reported as lost steps
 
 
@@ -80,7 +82,9 @@ class Homing:
         """Seek the switch fast, back off, and stop just where it closes."""
         dynamics, switch = self._carriage.dynamics, self._switches[axis]
         reach = 1.1 * abs(self._carriage.frame.span[axis])
-        fast = min(dynamics.home_speed, sqrt(2 * dynamics.acceleration * _OVERRUN_MM))
+        late = dynamics.acceleration * _NOTICE_SECONDS
+        fast = sqrt(late * late + 2 * dynamics.acceleration * _OVERRUN_MM) - late
+        fast = min(dynamics.home_speed, fast)
         slow = min(_TOUCH_SPEED, dynamics.jump_speed / 2, fast)
 
         for distance, speed in ((reach, fast), (_ESCAPE_MM, slow)):

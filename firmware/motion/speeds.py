@@ -23,9 +23,11 @@ if TYPE_CHECKING:
 _BURST_MM = 0.1  # of belt in one tick: half a full step of the usual motor and pulley
 _COAST_MM = 0.4  # two such full steps: a rotor that runs further ahead of its field slips
 _LONGEST_BURST = const(16)  # steps in a tick, so that the sequencer's rates stay within 30 bits
-# What the callback costs the emulated Pico. The other chips are faster, and are allowed the same.
+# What the callback costs the emulated Pico.
 _TICK_US = const(28)
 _STEP_US = const(22)  # of both motors
+# An ESP32 at 160 MHz, which some cannot exceed, makes 273 calls of viper for a Pico's 331.
+_ESP32_SLOWNESS = 331 / 273
 _BUSY_US = const(850_000)  # of each second; the console needs the rest, to hear `halt`
 
 
@@ -45,8 +47,9 @@ def _limit(values: Values, chip: str) -> tuple[int, int]:
     limits = [(tick_hz // 2, BY_TIMER)]
     if values["driver"] == "stepdir":
         burst = min(max(1, int(_BURST_MM * per_mm + 0.01)), _LONGEST_BURST)
-        step_us = _STEP_US + 2 * edge_us(chip)
-        affordable = max(tick_hz // 2, (_BUSY_US - tick_hz * _TICK_US) // step_us)
+        slowness = _ESP32_SLOWNESS if chip.startswith("esp32") else 1
+        step_us = _STEP_US * slowness + 2 * edge_us(chip)
+        affordable = max(tick_hz // 2, int((_BUSY_US - tick_hz * _TICK_US * slowness) / step_us))
         limits = [(tick_hz * burst, BY_TIMER), (affordable, BY_CHIP)]
     if chip.startswith("esp32"):
         limits.append((int(_COAST_MM * per_mm * 1e6 / ESP32_TICK_GAP_US), BY_LATE_TICKS))

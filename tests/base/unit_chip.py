@@ -56,5 +56,33 @@ def test_what_another_program_left_is_put_right():
     equal(steps((270, V1_25), 125), [(125, V1_25), (125, V1_10)])
 
 
+class Esp32:
+    """From esptool: in word 3 of the eFuses, bits 13 and 12 together rate it at 160 MHz."""
+
+    def __init__(self, word):
+        self.mem32 = {0x3FF5A00C: word}
+        self.hz = 160_000_000
+
+    def freq(self, hz):
+        self.hz = hz
+
+
+def test_an_esp32_runs_as_fast_as_it_is_rated():
+    real = chip.machine, chip.name
+    try:
+        for name, word, mhz in (
+            ("esp32", 0x0000, 240),
+            ("esp32", 0xA000, 240),
+            ("esp32", 0xB000, 160),
+            ("esp32s3", None, 240),
+            ("esp32c3", None, 160),
+        ):
+            chip.machine, chip.name = Esp32(word), name.lower
+            chip.set_clock(125)
+            equal((name, word, chip.machine.hz), (name, word, mhz * 1_000_000))
+    finally:
+        chip.machine, chip.name = real
+
+
 def test_other_chips_are_left_alone():
     equal(steps((150, V1_10), 200, "rp2350"), [])

@@ -46,7 +46,7 @@ def test_the_solenoid_pulls_before_any_step_and_then_holds():
 
 
 def test_the_carriage_sets_off_while_the_magnet_cools():
-    gantry = build("cornell")
+    gantry = build("cornell", travel_speed=170, travel_acceleration=1200)
     gantry.grip.coils[0].heat = 0.6
     assert run(gantry, gantry.travel([(50, 0)], True)) < 700
     equal(gantry.said, [])
@@ -105,7 +105,7 @@ def test_a_refused_move_lets_go_but_keeps_the_position():
 
 
 def test_a_forgotten_coil_meets_its_deadline():
-    gantry = build("cornell", coil_seconds=5)
+    gantry = build("cornell", coil_seconds=5, magnet_hold=60)
     run(gantry, gantry.pick())
     idle(gantry, 4700)
     assert abs(machine.level(MAGNET) - 0.6) < 0.001
@@ -168,6 +168,9 @@ def test_motors_are_not_released_in_the_middle_of_a_task():
     idle(gantry, 900)
     run(gantry, gantry.rest((1, 0)))  # the second runs out while the solenoid lifts
     assert gantry.position and machine.level(8) == 0
+    idle(gantry, 1100)
+    assert gantry.position and gantry.must_park
+    run(gantry, gantry.park())
     idle(gantry, 1100)
     assert not gantry.position and machine.level(8) == 1
     assert gantry.said[-1].startswith("note idle")

@@ -226,7 +226,7 @@ def test_a_corner_is_taken_without_stopping_and_a_slight_one_at_full_speed():
 
 
 def test_only_free_travel_is_faster_and_a_tight_curve_is_slow():
-    gantry = build("corexy")
+    gantry = build("corexy", travel_speed=360, travel_acceleration=4000)
     assert 880 < run(gantry, gantry.travel([(120, 0)])) < 940  # 0.8 s, and 0.12 s for the ramps
     assert 400 < run(gantry, gantry.travel([(0, 0)], True)) < 430
     # At 800 mm/s², once round a circle of 5 mm takes 0.5 s, however slight each bend is.

@@ -28,6 +28,7 @@ SETTINGS = (
     ("sensor_clock_pin", "none", PLAIN_PIN, "the shift registers' clock"),
     ("sensor_load_pin", "none", PLAIN_PIN, "the 74HC165's SH/LD"),
     ("sensor_latch_pin", "none", PLAIN_PIN, "the 74HC595's RCLK"),
+    ("sensor_settle_us", "auto", (20, 5000, "auto"), "from choosing a row or channel to reading"),
     (
         "sensor_expanders",
         "0x20 0x21 0x22 0x23",

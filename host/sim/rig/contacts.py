@@ -32,6 +32,9 @@ class Contacts:
         if pressed:
             self._switches[pin].append(pressed)
 
+    def pins(self) -> list[int]:
+        return sorted(self._switches)
+
     def hold(self, pin: int, down: bool) -> None:
         """A finger presses the contact on this pin, or lets it go."""
         (self._held.add if down else self._held.discard)(pin)

@@ -6,7 +6,9 @@ that yields microseconds to wait, or `IDLE` to wait until the firmware waits for
 """
 
 from rig.bus import bus
+from rig.grips import Magnet
 from rig.hand import Cannot, Hand
+from rig.noise import Noise
 from rig.panel import KEYS
 from rig.pieces import LETTERS, PARKING, SQUARES
 
@@ -40,7 +42,8 @@ _DIMENSIONS = {
 }
 _SWITCHES = ("x", "y", "limit_1", "limit_2")
 _FAULTS = (
-    "skip STEPS | stuck x|y open|closed | drop | grip COUNT | bounce MS | uart | display | clear"
+    "skip STEPS | stuck x|y open|closed | drop | grip COUNT | bounce MS | noise US | slow US | "
+    "tug MM | flip PLACE | uart | display | clear"
 )
 
 # Each word, what follows it, and the least and most words that this can be.
@@ -332,6 +335,14 @@ class Lines:
         elif shape == ("bounce", 1):
             table.sensors.look()
             table.sensors.bounce_us = _whole(details[0], _HOUR_MS) * 1000
+        elif shape == ("noise", 1):
+            self._add_noise(_whole(details[0], 1_000_000))
+        elif shape == ("slow", 1):
+            table.sensors.slow_down(_whole(details[0], 1_000_000))
+        elif shape == ("tug", 1):
+            self._core().tug(_whole(details[0], 20))
+        elif shape == ("flip", 1):
+            self._flip(_place(details[0]))
         elif shape == ("uart", 0):
             if not table.drivers.wire:
                 raise Cannot("this table's drivers have no UART")
@@ -343,6 +354,11 @@ class Lines:
             if table.drivers.wire:
                 table.drivers.wire.broken = False
             motors.skip(0)
+            self._add_noise(0)
+            table.sensors.slow_down(0)
+            if isinstance(table.grip, Magnet):
+                table.grip.tug(0)
+                table.grip.flipped.clear()
             table.carriage.stuck.clear()
             table.grip.drop_after_mm = None
             table.grip.failing_picks = table.sensors.bounce_us = 0
@@ -359,6 +375,23 @@ class Lines:
         if not low <= value <= high:
             raise Cannot("%s is a number from %s to %s" % (key, low, high))
         self._table.alter(key, value)
+
+    def _add_noise(self, longest_us: int) -> None:
+        plan = self._table.plan
+        pins = self._table.contacts.pins() + [plan["supply_pin"]]
+        motor_pins = list(plan["motor_a_pins"]) + list(plan["motor_b_pins"])
+        bus.glitch = Noise(pins, motor_pins, longest_us).flips if longest_us else None
+
+    def _core(self) -> Magnet:
+        if not isinstance(self._table.grip, Magnet):
+            raise Cannot("this table has no electromagnet under its board")
+        return self._table.grip
+
+    def _flip(self, place: str) -> None:
+        piece = self.hand.at(place)
+        if piece is None:
+            raise Cannot("nothing stands on " + place)
+        self._core().flipped.append(piece)
 
     def _hold(self, contact: str, down: bool) -> None:
         pin = self._table.plan[contact + "_pin"]

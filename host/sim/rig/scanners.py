@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Closed = Callable[[int], int]  # whether the switch on a channel is closed
 
-_SETTLE_US = 100  # a line that is read sooner after a change of address shows what it showed before
+SETTLE_US = 100  # a line that is read sooner after a change of address shows what it showed before
 
 
 def _levels(plan: "dict[str, Any]", pin: int) -> tuple[int | None, int]:
@@ -30,6 +30,7 @@ class Multiplexers:
     def __init__(self, plan: "dict[str, Any]", closed: "Closed") -> None:
         address = [] if plan["sensors"] == "matrix" else list(plan["sensor_address_pins"])
         selects, data = list(plan["sensor_select_pins"]), plan["sensor_data_pins"]
+        self.settle_us = SETTLE_US
         self._closed = closed
         self._lines = bytes(address + selects)
         self._address_bits = len(address)
@@ -45,7 +46,7 @@ class Multiplexers:
         return lambda: levels[self._read(line)]
 
     def _read(self, line: int) -> int:
-        levels = settled_levels(CELLS, SHARED, self._lines, len(self._lines), _SETTLE_US)  # type: ignore[arg-type]
+        levels = settled_levels(CELLS, SHARED, self._lines, len(self._lines), self.settle_us)  # type: ignore[arg-type]
         if levels >= 0:
             levels ^= self._flips
             selected = levels >> self._address_bits
@@ -69,6 +70,7 @@ class ShiftRegisters:
 
     def __init__(self, plan: "dict[str, Any]", closed: "Closed") -> None:
         data = plan["sensor_data_pins"]
+        self.settle_us = SETTLE_US
         self._closed = closed
         self._load = plan["sensor_load_pin"]
         self._serial = plan["sensor_select_pins"][0] if plan["sensors"] == "74hc595" else None
@@ -97,7 +99,7 @@ class ShiftRegisters:
         return [row for row, level in enumerate(self._held) if level == self._active]
 
     def _column(self, column: int) -> int:
-        settled = clock.now() - self._latched_at >= _SETTLE_US
+        settled = clock.now() - self._latched_at >= self.settle_us
         shown = 0
         for row in self._rows if settled else self._rows_before:
             shown |= self._closed(row * self._columns + column)
@@ -175,12 +177,14 @@ class Expander:
         return (levels ^ registers[_IPOL + port]) & inputs | registers[_OLAT + port] & ~inputs
 
 
-def connect(plan: "dict[str, Any]", closed: "Closed") -> None:
+def connect(plan: "dict[str, Any]", closed: "Closed") -> Multiplexers | ShiftRegisters | None:
+    """Gives the chips that need time to settle."""
     if plan["sensors"] == "mcp23017":
         addresses = plan["sensor_expanders"]
         for index, address in enumerate(addresses):
             i2c.devices[address] = Expander(closed, 16 * index if len(addresses) > 1 else None)
     elif plan["sensors"].startswith("74"):
-        ShiftRegisters(plan, closed)
+        return ShiftRegisters(plan, closed)
     elif plan["sensors"] != "none":
-        Multiplexers(plan, closed)
+        return Multiplexers(plan, closed)
+    return None

@@ -24,7 +24,12 @@ class Sensors:
         self._changed_at = [-(1 << 40)] * 64
         order = plan["sensor_map"] or "".join(SQUARES)
         self._squares = bytes(SQUARES.index(order[at : at + 2]) for at in range(0, 128, 2))
-        scanners.connect(plan, self._is_closed)
+        self._scanner = scanners.connect(plan, self._is_closed)
+
+    def slow_down(self, us: int) -> None:
+        """The sensors answer only this long after they are chosen, as if that gave them power."""
+        if self._scanner:
+            self._scanner.settle_us = max(us, scanners.SETTLE_US)
 
     def look(self) -> None:
         """Bring the switches up to date with the pieces."""
