@@ -1,7 +1,7 @@
 """Puts the robot's parts together from checked settings, which need not be kept afterwards."""
 
 from base.heap import Borrowed
-from hardware.wiring import i2c, inputs, optional, outputs
+from hardware.wiring import i2c, inputs, optional, outputs, settle_us
 from motion import assembly
 from table.drops import drop_points
 from table.laying import lay
@@ -51,19 +51,21 @@ def sensors_of(values: Values, report: Report) -> Sensors:
             from hardware.expanders import ExpandedSensors
 
             return ExpandedSensors(i2c(values), values["sensor_expanders"], order, report)
-        data = inputs(values["sensor_data_pins"])
+        data, wait = inputs(values["sensor_data_pins"]), settle_us(values)
         if kind.startswith("74"):
             from hardware.registers import ShiftedSensors
 
             clock = outputs(values["sensor_clock_pin"])[0]
             load = optional(outputs([(number, True) for number, _ in values["sensor_load_pin"]]))
             rows = values["sensor_select_pins"] + values["sensor_latch_pin"]
-            return ShiftedSensors(clock, load, outputs(rows if "595" in kind else []), data, order)
+            lines = outputs(rows if "595" in kind else [])
+            return ShiftedSensors(clock, load, lines, data, order, wait)
         from hardware.sensors import SelectedSensors
 
     address = outputs([] if kind == "matrix" else values["sensor_address_pins"])
     select = outputs(values["sensor_select_pins"])
-    return SelectedSensors(address, _gray_changes(len(address)), select or (None,), data, order)
+    changes = _gray_changes(len(address))
+    return SelectedSensors(address, changes, select or (None,), data, order, wait)
 
 
 def _gray_changes(bits: int) -> bytes:

@@ -116,13 +116,17 @@ class Carrier:
     def lingers(self, ms: int = _LINGER_MS) -> bool:
         """Whether a lift has stood on its last piece for this long, and is free to leave."""
         gantry = self._gantry
+        if gantry.must_park:
+            return True
         if self._lingers_at is not gantry.carriage.aim or gantry.alarm or not gantry.position:
             return False
         return not 0 <= ticks_diff(ticks_ms(), self._landed_at) < ms
 
     def step_aside(self, table: Table) -> Task:
         """Take a lift from its last piece to the nearest empty square."""
-        if self.lingers(0):
+        if self._gantry.must_park:
+            yield from self._gantry.park()
+        elif self.lingers(0):
             self._lingers_at = None
             places, last = table.places, self._last
             empty = [square for square in range(SQUARES) if table.pieces[square] == EMPTY]

@@ -95,6 +95,7 @@ class Bus:
         self.rest_levels = bytearray(PINS)  # what the resistors hold an undriven line at
         self.sources: list[Callable[[], int | None] | None] = [None] * PINS
         self.fed: list[int | None] = [None] * PINS
+        self.glitch: Callable[[int], bool] | None = None  # whether noise flips an input just now
         self.watchers: dict[int, Callable[[float, float], None]] = {}
         self.serial: dict[tuple[int, int], Any] = {}  # what hangs on a UART, by its TX and RX pins
         self.followed: set[int] = set()  # the watched pins that carry logic, and never PWM
@@ -132,7 +133,8 @@ class Bus:
         if self.outputs[pin]:
             return CELLS[_LEVEL + pin]
         level = self.fed_level(pin)
-        return self.pulls[pin] if level is None else level
+        level = self.pulls[pin] if level is None else level
+        return 1 - level if self.glitch and self.glitch(pin) else level
 
     def fed_level(self, pin: int) -> int | None:
         """What the outside puts on a pin; None if it leaves it open."""

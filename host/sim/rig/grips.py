@@ -249,9 +249,43 @@ class Drag(Grip):
 
 
 class Magnet(Drag):
+    """An electromagnet. Without current, its iron core still draws the pieces' magnets."""
+
     def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
+        self.flipped: list[Piece] = []  # their magnets face the other way, so it repels them
+        self._tug_mm = 0.0
+        self._tugged: tuple[Piece, float, float] | None = None  # and where it stood
         super().__init__(plan, carriage, pieces)
         self._add_magnet(plan)
+
+    def tug(self, mm: float) -> None:
+        """How far a piece follows the unpowered core that passes under it."""
+        self._tug_mm, self._tugged = mm, None
+        self._attend()
+
+    def _touches(self) -> bool:
+        return self._engaged or self._tug_mm > 0
+
+    def _piece_in_reach(self) -> "Piece | None":
+        piece = super()._piece_in_reach()
+        return None if piece in self.flipped else piece
+
+    def _moved(self, x: float, y: float) -> None:
+        if self._engaged or not self._tug_mm:
+            self._tugged = None
+            super()._moved(x, y)
+            return
+        pieces, last = self._pieces, self._tugged
+        piece = pieces.nearest(x, y, _CAPTURE_MM)
+        if last and last[0] is not piece:
+            pieces.worst_mm = max(pieces.worst_mm, pieces.off_centre(last[0]))
+            self._tugged = None
+        if piece:
+            _, from_x, from_y = self._tugged = self._tugged or (piece, piece.x, piece.y)
+            dx, dy = x - from_x, y - from_y
+            share = self._tug_mm / max(self._tug_mm, math.sqrt(dx * dx + dy * dy))
+            piece.x, piece.y = from_x + share * dx, from_y + share * dy
+            pieces.changes += 1
 
 
 class Servo(Drag):

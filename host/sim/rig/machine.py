@@ -17,6 +17,7 @@ WDT_RESET = 3
 SOFT_RESET = 5  # an RP2 chip never gives it
 
 mem32 = {0x4005800C: 0, 0x400D800C: 0}  # the RP2040's and the RP2350's WATCHDOG SCRATCH0
+mem32[0x3FF5A00C] = 0  # an ESP32's eFuses, which set no limit to its clock
 
 
 class Reset(BaseException):
@@ -105,8 +106,10 @@ class Pin:
 
     __call__ = value
 
-    def irq(self, handler: "Callable[[Pin], None] | None") -> None:
+    def irq(self, handler: "Callable[[Pin], None] | None", **hard: bool) -> None:
         """On both edges."""
+        if hard and Chip.name.startswith("esp32"):
+            raise TypeError("extra keyword arguments given")
         Chip.handlers.pop(self.number, None)
         if handler:
             Chip.handlers[self.number] = lambda: handler(self)
