@@ -9,7 +9,12 @@ from types import ModuleType
 # A released name, and the modules that hold its contents now.
 MOVED: dict[str, tuple[str, ...]] = {
     "build": ("toolchain.build", "commands.build", "toolchain.account"),
-    "calibrate": ("commands.calibrate",),
+    "calibrate": (
+        "commands.calibrate",
+        "calibration.coils",
+        "calibration.motors",
+        "calibration.squares",
+    ),
     "connect": ("commands.connect", "board.discovery"),
     "console": ("commands.console",),
     "doctor": ("commands.doctor",),

@@ -16,7 +16,7 @@ from serial.tools import list_ports
 
 from mcuchess.board import ports
 from mcuchess.board.discovery import probe
-from mcuchess.commands.calibrate import driver_lines
+from mcuchess.calibration.machine import driver_lines, passed_steps
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.link import Link, Refusal, fields, value_of
 from mcuchess.play import speech
@@ -154,6 +154,7 @@ def _check_board(report: Report, link: Link) -> None:
         for line in link.command("calibrate wiring"):
             if line.startswith("wiring "):
                 report.remark(line.removeprefix("wiring "), "See docs/building.md.")
+    _check_calibration(report, link)
     for line in driver_lines(link):
         if "not answering" in line:
             report.bad(Problem(line, "Check the motor supply, the UART wire and the address."))
@@ -169,3 +170,18 @@ def _check_board(report: Report, link: Link) -> None:
         )
     if ask := value_of("ask", lines):
         report.remark(f"the board asks: {ask.partition(' ')[2]}", "Answer in `mcuchess play`.")
+
+
+def _check_calibration(report: Report, link: Link) -> None:
+    with contextlib.suppress(Refusal):  # from an earlier firmware
+        passed = passed_steps(link)
+        if left := [step for step in passed if not passed[step]]:
+            how = (
+                "has never been calibrated" if len(left) == len(passed) else "is partly calibrated"
+            )
+            report.remark(
+                f"this machine {how}; not tried yet: {', '.join(left)}",
+                f"Run `mcuchess calibrate {' '.join(left)}`.",
+            )
+        elif passed:
+            report.good("every step of the calibration has passed")

@@ -51,8 +51,11 @@ def _change_steps(plan: Plan, chance: random.Random) -> None:
         every = [2.0**power for power in range(-5, 6) if power] + [1.25]
         a = own["steps_per_mm"]
         ratios = [each for each in every if _FULL_STEPS_PER_MM <= a * each <= _MOST_STEPS_PER_MM]
-    ratio = chance.choice(ratios)
-    keys = list(own) if chance.random() < 0.7 else [chance.choice(list(own))]
+    ratio, keys = chance.choice(ratios), list(own)
+    if chance.random() < 0.3:
+        keys = [chance.choice(keys)]
+    elif chance.random() < 0.2:
+        ratio *= chance.uniform(1.04, 1.2)  # wheels of no usual size
     plan |= own | {key: own[key] * ratio for key in keys}
 
 

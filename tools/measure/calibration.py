@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from mcuchess.commands.calibrate import VISITS
+from mcuchess.calibration.squares import VISITS
 from mcuchess.link import fields
 from mcuchess.sim.client import SimBoard
 

@@ -32,7 +32,7 @@ _MOTORS = (
     "steps_per_mm_a steps_per_mm_b microsteps"
 )
 _PLACES = _MOTORS + " square_mm home_x home_y origin_x origin_y scale_x scale_y skew_x skew_y"
-_SPEEDS = "speed acceleration travel_speed travel_acceleration jump_speed"
+_SPEEDS = "speed acceleration travel_speed travel_acceleration jump_speed tick_hz"
 
 # Each step, and the settings that it tests. Stored checksums cover these lists, in this order.
 _TESTED = (
@@ -75,16 +75,23 @@ def change(turns: Turns, settings: Settings, texts: Mapping[str, str]) -> None:
 
 def keep(turns: Turns, settings: Settings, step: str) -> None:
     """Store what is on trial, and then that the step has passed with it."""
-    keys = _keys(turns)
-    step = _step(step, _machine(settings))
+    keys, values, overrides = _keys(turns), _machine(settings), settings.overrides
+    step = _step(step, values)
     if keys:
-        configure.change(settings, {key: settings.overrides.get(key) for key in keys})
+        # A value that has ended as it began is not stored, so it still follows the profile.
+        rest = {key: overrides[key] for key in overrides if key == "profile" or key not in keys}
+        stored = Sources(rest).machine_values()
+        tried = [key for key in keys if key in overrides]
+        changed = [key for key in tried if key not in stored or values[key] != stored[key]]
+        configure.change(settings, {key: overrides[key] for key in changed})
+        for key in tried:
+            settings.overrides.pop(key, None)
     assert turns.lease
     for key in keys:
         turns.lease[2].pop(key, None)  # or the lease's end would bring an earlier `use` back
     turns.trial = []
     passed = checks.of(turns.profile)
-    passed[step] = _checksum(step, _machine(settings))
+    passed[step] = _checksum(step, values)
     doubted = step == "coils" and passed.pop(checks.DOUBT, 0)
     _save(turns.profile, passed)
     if doubted:
@@ -151,7 +158,7 @@ def _step(word: str, values: Values) -> str:
 def _checksum(step: str, values: Values) -> int:
     tested = [values[key] for key in dict(_TESTED)[step].split()]
     texts = ["%.5g" % value if isinstance(value, float) else str(value) for value in tested]
-    return crc32(" ".join(texts).encode()) >> 2  # a small integer on every chip
+    return int(crc32(" ".join(texts).encode()) >> 2)  # a small integer on every chip
 
 
 def _withdraw(profile: str, step: str) -> bool:

@@ -209,8 +209,8 @@ class Lines:
     def ruler(self) -> str:
         plan, carriage = self._table.plan, self._table.carriage
         names = "square_mm piece_mm left near right far home_x home_y"
-        sizes = (plan["square_mm"], plan["piece_mm"]) + carriage.frame()
-        sizes += carriage.home(plan["switches"])
+        home = carriage.home(plan["switches"])
+        sizes = (plan["square_mm"], plan["piece_mm"]) + carriage.frame() + home
         return " ".join("%s %.2f" % pair for pair in zip(names.split(), sizes))
 
     def offset(self, place: str) -> str:

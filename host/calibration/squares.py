@@ -1,0 +1,76 @@
+"""Where the squares are: origin, scale, skew and backlash, from the carriage on three of them."""
+
+from mcuchess.calibration.coils import PARTS
+from mcuchess.calibration.machine import Machine
+from mcuchess.link import Refusal, fields, value_of
+from mcuchess.problems import Problem
+
+# Three squares far apart, the first also from the other side, which measures the backlash.
+VISITS = ("a1", "a1 back", "h1", "e8")
+_INNER_VISITS = ("b2", "b2 back", "g2", "e7")  # for a carriage that stops at the outer squares
+_ROOM_MM = 15  # round a square: for the run-up, and for the jogs
+
+
+def squares(machine: Machine) -> bool:
+    builder = machine.builder
+    machine.clear_board()
+    machine.command("calibrate cancel")
+    find_home(machine)
+    for visit in VISITS if _has_room(machine) else _INNER_VISITS:
+        square = visit.split()[0]
+        machine.command(f"calibrate square {visit}")
+        again = " again, from the other side" if visit != square else ""
+        _jog_to(machine, square, f"the centre of {square}{again}")
+        machine.command(f"calibrate point {square}")
+    try:
+        solved = fields(value_of("calibration", machine.command("calibrate solve")) or "")
+    except Refusal as refusal:
+        raise Problem(
+            f"those squares cannot be used: {refusal.text}",
+            "Check the frame, then run `mcuchess calibrate motors sizes squares`.",
+        ) from None
+    machine.reread()
+    del solved["worst_mm"]  # three squares always fit
+    for key, value in solved.items():
+        builder.say(f"  {key:14} {value}")
+    return True
+
+
+def find_home(machine: Machine) -> None:
+    if machine.get("grip") != "lift":
+        machine.builder.say("To see the magnet's place, lay a small steel ball there and answer g.")
+    if machine.has_switches:
+        machine.unlock()
+        machine.builder.wait("home", "The carriage will now find its switches.")
+    else:
+        machine.forget_position()  # so that no limit is in the way
+        mark = f"{machine.number('home_x'):g}, {machine.number('home_y'):g}"
+        _jog_to(machine, "mark", f"the mark ({mark} mm from a1's centre)")
+    machine.command("home")
+    machine.homed = True
+
+
+def be_homed(machine: Machine) -> None:
+    if not machine.homed:
+        find_home(machine)
+
+
+def show_magnet(machine: Machine) -> None:
+    machine.attempt(f"calibrate pulse {PARTS[machine.get('grip')][-1]}")
+
+
+def _has_room(machine: Machine) -> bool:
+    far = 7 * machine.number("square_mm")
+    before = [-machine.number(key) for key in ("x_min", "y_min")]
+    beyond = [machine.number(key) - far for key in ("x_max", "y_max")]
+    return min(before + beyond) >= _ROOM_MM
+
+
+def _jog_to(machine: Machine, place: str, target: str) -> None:
+    machine.builder.say(f"Bring the magnet to {target}.")
+    text = "X Y in mm (toward h, toward 8), g to grip, or Enter when it is there:"
+    while answer := machine.builder.text("jog", text, place):
+        if answer == "g":
+            show_magnet(machine)
+        else:
+            machine.attempt(f"jog {answer}")

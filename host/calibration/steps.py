@@ -1,0 +1,84 @@
+"""The steps in their order, what each builds on, and the run through them."""
+
+from collections.abc import Callable, Iterable
+
+from mcuchess.calibration import coils, contacts, maps, motors, pieces, sizes, speeds, squares
+from mcuchess.calibration.dialogue import Dialogue, Face
+from mcuchess.calibration.machine import Machine, passed_steps
+from mcuchess.link import Link, Refusal
+
+# Each says whether it has passed.
+_STEPS: dict[str, Callable[[Machine], bool]] = {
+    "safety": contacts.safety,
+    "coils": coils.coils,
+    "motors": motors.motors,
+    "switches": contacts.switches,
+    "sensors": maps.sensors,
+    "lights": maps.lights,
+    "sizes": sizes.sizes,
+    "squares": squares.squares,
+    "speeds": speeds.speeds,
+    "queens": pieces.queens,
+    "piece": pieces.piece,
+}
+STEPS = tuple(_STEPS)
+_BEFORE_HOMING = ("coils", "motors", "switches", "sizes")
+_NEEDS = {
+    "squares": _BEFORE_HOMING,
+    "speeds": (*_BEFORE_HOMING, "squares"),
+    "piece": (*_BEFORE_HOMING, "squares"),
+}
+
+
+def untried(link: Link) -> list[str]:
+    """The steps that this machine has yet to pass, or whose settings have changed since."""
+    return [step for step, passed in passed_steps(link).items() if not passed]
+
+
+def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
+    """Take those steps, each after any untried one without which it would not be safe."""
+    wanted = set(wanted)
+    machine = Machine(link, Dialogue(face))
+    with machine.on_trial():
+        _choose_profile(machine)
+        passed = passed_steps(link)
+        if "coils" in passed and not passed["coils"] and "coils" in _with_needs(machine, wanted):
+            machine.command("calibrate forget coils")
+        if len(wanted) < len(STEPS):
+            for step in sorted(wanted - set(passed)):
+                face.say(f"This machine has no parts for the step {step}.")
+        for step in passed:
+            needed = step in _with_needs(machine, wanted & set(passed))
+            if step not in wanted and not (needed and step in untried(link)):
+                continue
+            face.say(f"\n== {step.capitalize()} ==")
+            if step not in wanted:
+                face.say("What you asked for builds on this step, which has not been tried.")
+            if step == "queens" and step not in passed_steps(link):
+                continue  # the parking places have just been given up
+            if _STEPS[step](machine):
+                machine.command(f"calibrate keep {step}")
+        if "safety" in passed:
+            machine.unlock()
+
+
+def _with_needs(machine: Machine, wanted: set[str]) -> set[str]:
+    needs = {need for step in wanted for need in _NEEDS.get(step, ())}
+    if "motors" in wanted and machine.get("grip") == "lift":
+        needs.add("coils")  # the head is lifted for every move
+    return wanted | needs
+
+
+def _choose_profile(machine: Machine) -> None:
+    builder = machine.builder
+    while machine.get("profile") == "none":
+        builder.say("Switch the motor and coil supplies OFF: a profile starts to drive its pins.")
+        text = "Which machine is this: cornell, corexy, or your own profile's name?"
+        if name := builder.text("profile", text):
+            try:
+                machine.try_out({"profile": name})
+            except Refusal as refusal:
+                builder.say(f"Refused: {refusal.text}")
+    for line in machine.attempt("calibrate wiring") or ():
+        if line.startswith("wiring "):
+            builder.say("Take care: " + line.removeprefix("wiring "))

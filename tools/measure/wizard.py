@@ -1,0 +1,242 @@
+"""Take miswired tables through the wizard with a model of a builder, then play a game on each.
+
+Each run is also broken off at a question, and taken up again where the board says it stands.
+"""
+
+import argparse
+import collections
+import contextlib
+import random
+import resource
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from mcuchess.board.discovery import open_link
+from mcuchess.calibration.dialogue import Left, Question
+from mcuchess.calibration.steps import STEPS, calibrate, untried
+from mcuchess.link import Link, Refusal, fields
+from mcuchess.problems import Problem
+from mcuchess.sim.client import Report
+from mcuchess.sim.simulator import Simulator
+from tools.builder import Builder
+
+SHIPPED = ("corexy", "cornell")
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "profiles").glob("*.conf"))
+GAME = "e4 d5 exd5 c6 dxc6 Nf6 cxb7 e6 bxa8=Q Be7 Qxb8 O-O"
+WAYS = ("q", "Ctrl-C", "refusal", "cable", "power")
+MOST_ERROR_MM = 1.5
+PLAYS, REWIRE, REBUILD = "plays", "told to rewire a coil", "told of another fault"
+
+
+class Fault(Exception):
+    """The wizard has not done what it promises."""
+
+
+def require(truth: object, fault: str) -> None:
+    if not truth:
+        raise Fault(fault)
+
+
+@contextlib.contextmanager
+def table(profile: str | Path, seed: int | None, **options: object) -> Iterator[Link]:
+    simulator = Simulator(profile, fast=True, inline=False, miswire=seed, **options)  # type: ignore[arg-type]
+    with simulator, open_link(simulator.port, 300) as link:
+        link.simulated = True
+        yield link
+
+
+def report(link: Link) -> Report:
+    return Report.parse(link.command("sim report")[-1].removeprefix("sim report"))
+
+
+def settings(link: Link) -> list[str]:
+    """Those that are not the profile's, with where each is from."""
+    rows = [line.split(" | ") for line in link.command("settings") if line.startswith("setting")]
+    own = [row for row in rows if row[2] in ("user", "temporary")]
+    return [f"{row[0]} ({row[2]})" for row in own if "ponder" not in row[0]]
+
+
+def check_coils_off(link: Link) -> None:
+    """Also at each driver, so whatever the supply does, unless only rewiring can mend it."""
+    require(report(link).coils == "off", "a coil is on")
+    link.command("sim coils")
+    seen = fields(link.command("sim coils")[-1].removeprefix("sim coils"))
+    for part in ("magnet", "solenoid"):
+        if seen.get(f"{part}_unplugged") == "off":
+            require(seen[part] == "off", f"the {part}'s driver is on")
+
+
+class Run:
+    """One table. The wizard is broken off at each of `breaks`, counted in questions from 0."""
+
+    def __init__(self, link: Link, breaks: dict[int, str]) -> None:
+        self._link = link
+        self._breaks = breaks
+        self._kept: list[str] = []  # the settings as the step under way found them
+        self._broke_off = False
+        self.questions = self.broken = 0
+        self.builder = Builder(link, interrupt=self._at)
+
+    def ask(self, question: Question) -> str:
+        return self.builder.ask(question)
+
+    def say(self, text: str) -> None:
+        if text.startswith("\n==") and self.questions <= max(self._breaks, default=-1):
+            self._kept = settings(self._link)
+        self.builder.say(text)
+
+    def calibrate(self) -> str:
+        link, steps = self._link, list(STEPS)
+        while steps:
+            try:
+                calibrate(link, self, steps)
+                require(not untried(link), "a step is left untried")
+            except (Problem, KeyboardInterrupt) as ending:
+                check_coils_off(link)
+                require(not report(link).collisions, "a collision")
+                if not self._broke_off:
+                    if isinstance(ending, Refusal) or not getattr(ending, "remedy", ""):
+                        raise Fault(f"refused: {ending}") from None
+                    self.builder.say(str(ending))
+                    return REWIRE if "Rewire" in str(ending) else REBUILD
+                require(settings(link) == self._kept, "breaking off has changed a setting")
+                self._broke_off = False
+                self.builder.bench.tidy()
+            steps = untried(link)
+        self.builder.bench.tidy()
+        require(not report(link).collisions, "a collision")
+        return PLAYS
+
+    def _at(self, question: Question) -> None:
+        link, way = self._link, self._breaks.get(self.questions)
+        self.questions += 1
+        if question.topic not in ("sensor", "light"):
+            require(report(link).coils == "off", f"a coil is on at: {question.text}")
+        if not way:
+            return
+        self.broken += 1
+        self._broke_off = True
+        if way == "q":
+            raise Left
+        if way == "Ctrl-C":
+            raise KeyboardInterrupt
+        if way == "refusal":
+            link.command("calibrate motor c 1")
+        if way == "cable":  # silence, on the board's clock
+            link.command("lease 10")
+            link.command("sim wait 11000")
+        else:
+            link.command("sim cut 0")
+            with contextlib.suppress(Refusal):
+                link.command("sim wait 1")
+            with contextlib.suppress(Refusal):  # which the boot may void
+                link.command("sim wait 0")
+        require(settings(link) == self._kept, f"the board keeps a trial after: {way}")
+        check_coils_off(link)
+        raise Left
+
+
+def play(link: Link) -> None:
+    """Captures, a promotion and castling. A hand helps only where the board asks for one."""
+    link.command("halt")
+    link.command("sim mark")
+    for line in ("home", "placed start", "new manual"):
+        link.command(line)
+    before = report(link)
+    for move in GAME.split():
+        lines = link.command(move)
+        while any(line.startswith("ask ") for line in lines):
+            require(link.query("get parking_left") == "none", f"{move} needs a hand: {lines}")
+            link.command("sim obey")
+            lines = link.command("placed")
+        if move == "Be7":
+            spare = (
+                link.query("get spare_queens") == "on" and link.query("get parking_left") != "none"
+            )
+            queen = link.command("sim board")[-1].split()[-1][0]
+            require(queen in ("Q" if spare else "QP"), f"{queen} stands on a8")
+    after = report(link)
+    board = link.command("sim board")[-1].split()[-1]
+    wanted = link.query("fen").split()[0]
+    require(board in (wanted, wanted.replace("Q", "P", 1)), f"the table shows {board}")
+    require(not after.collisions, "a collision in the game")
+    require(after.lost_steps == before.lost_steps, "steps were lost in the game")
+    offsets = [
+        link.command(f"sim offset {square}")[-1].split()[3::2]
+        for square in ("b8", "f8", "g8", "e7", "e6", "f6")
+    ]
+    worst = max(abs(complex(float(x), float(y))) for x, y in offsets)
+    require(worst <= MOST_ERROR_MM, f"a piece stands {worst:.1f} mm from its centre")
+    duty = float(fields(link.command("sim coils")[-1].removeprefix("sim coils"))["rating"]) or 100
+    heat = fields(link.command("sim heat")[-1].removeprefix("sim heat"))
+    peaks = [float(value) for key, value in heat.items() if key.endswith("_peak")]
+    require(100 * max(peaks, default=0) <= duty, "a coil has run above its rating")
+
+
+def rehearse(
+    profile: str | Path, seed: int, breaks: dict[int, str], show: bool = False
+) -> tuple[str, Run]:
+    """How the wizard ends on this table; raises Fault."""
+    with table(profile, seed) as link:
+        run = Run(link, breaks)
+        try:
+            outcome = run.calibrate()
+            if outcome == PLAYS and link.query("get gantry") == "on":
+                play(link)
+            elif outcome == PLAYS:
+                sense(link)
+        except (Refusal, AssertionError) as error:
+            raise Fault(str(error)) from error
+        finally:
+            if show:
+                print("\n".join(run.builder.told))
+    return outcome, run
+
+
+def sense(link: Link) -> None:
+    """A board with no gantry must see a move that is made by hand."""
+    for line in ("placed start", "new manual", "sim move g1 f3"):
+        link.command(line)
+    require("/5N2/" in link.query("fen"), "a move by hand is not seen")
+
+
+def one_break(seed: int, profile: str | Path) -> dict[int, str]:
+    chance = random.Random(f"break {seed}")
+    return {chance.randrange(50 if profile == "cornell" else 130): chance.choice(WAYS)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=300, help="how many; the profiles take turns")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--profile", action="append", help="instead of the shipped two")
+    parser.add_argument("--examples", action="store_true", help="the example profiles instead")
+    parser.add_argument("--show", action="store_true", help="print each dialogue")
+    args = parser.parse_args()
+    profiles = args.profile or (EXAMPLES if args.examples else SHIPPED)
+    outcomes: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    broken = 0
+    for seed in range(args.first, args.first + args.seeds):
+        profile = profiles[seed % len(profiles)]
+        name = Path(profile).stem
+        try:
+            outcome, run = rehearse(profile, seed, one_break(seed, profile), args.show)
+            broken += run.broken
+            if outcome == REBUILD:
+                print(f"{name}, seed {seed}: {run.builder.told[-1]}", flush=True)
+        except Fault as fault:
+            outcome = "FAILED"
+            print(f"{name}, seed {seed} FAILED: {fault}", flush=True)
+        outcomes[name][outcome] += 1
+    for name, counts in outcomes.items():
+        print(f"{name}: " + ", ".join(f"{count} {what}" for what, count in counts.most_common()))
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = time.process_time() + children.ru_utime + children.ru_stime
+    print(f"broken off {broken} times; {seconds:.0f} s of CPU")
+    return int(any("FAILED" in counts for counts in outcomes.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
