@@ -80,8 +80,10 @@ class Machine:
     # Settings
 
     def get(self, key: str) -> str:
-        if key not in self._settings:
-            self._settings[key] = self.link.query(f"get {key}")
+        if not self._settings:  # a board reads them all about as quickly as one
+            listed = [line for line in self.command("settings") if line.startswith("setting ")]
+            pairs = [line.split(" | ")[0].split(" ", 2)[1:] for line in listed]
+            self._settings = {key: text for key, text in pairs}
         return self._settings[key]
 
     def number(self, key: str) -> float:
@@ -90,7 +92,7 @@ class Machine:
     def try_out(self, changes: Mapping[str, str | float]) -> list[str]:
         """Put them in force together, unstored. Gives the board's notes."""
         texts = {k: v if isinstance(v, str) else f"{round(v, 4):g}" for k, v in changes.items()}
-        texts = {key: text for key, text in texts.items() if text != self._settings.get(key)}
+        texts = {key: text for key, text in texts.items() if text != self.get(key)}
         if not texts:
             return []
         self.command("stage drop")

@@ -42,14 +42,14 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
     with machine.on_trial():
         _choose_profile(machine)
         passed = passed_steps(link)
-        if "coils" in passed and not passed["coils"] and "coils" in _with_needs(machine, wanted):
+        needed = _with_needs(machine, wanted & set(passed))
+        if "coils" in needed and not passed["coils"]:
             machine.command("calibrate forget coils")
         if len(wanted) < len(STEPS):
             for step in sorted(wanted - set(passed)):
                 face.say(f"This machine has no parts for the step {step}.")
         for step in passed:
-            needed = step in _with_needs(machine, wanted & set(passed))
-            if step not in wanted and not (needed and step in untried(link)):
+            if step not in wanted and not (step in needed and step in untried(link)):
                 continue
             face.say(f"\n== {step.capitalize()} ==")
             if step not in wanted:

@@ -1,6 +1,7 @@
 """Take miswired tables through the wizard with a model of a builder, then play a game on each.
 
 Each run is also broken off at a question, and taken up again where the board says it stands.
+Every fifth builder has the speeds raised; the others have them only checked.
 """
 
 import argparse
@@ -71,13 +72,13 @@ def check_coils_off(link: Link) -> None:
 class Run:
     """One table. The wizard is broken off at each of `breaks`, counted in questions from 0."""
 
-    def __init__(self, link: Link, breaks: dict[int, str]) -> None:
+    def __init__(self, link: Link, breaks: dict[int, str], faster: bool) -> None:
         self._link = link
         self._breaks = breaks
         self._kept: list[str] = []  # the settings as the step under way found them
         self._broke_off = False
         self.questions = self.broken = 0
-        self.builder = Builder(link, interrupt=self._at)
+        self.builder = Builder(link, faster, self._at)
 
     def ask(self, question: Question) -> str:
         return self.builder.ask(question)
@@ -180,7 +181,7 @@ def rehearse(
 ) -> tuple[str, Run]:
     """How the wizard ends on this table; raises Fault."""
     with table(profile, seed) as link:
-        run = Run(link, breaks)
+        run = Run(link, breaks, faster=seed % 5 == 0)
         try:
             outcome = run.calibrate()
             if outcome == PLAYS and link.query("get gantry") == "on":
