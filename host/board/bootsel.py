@@ -36,7 +36,9 @@ def drive_at(folder: Path) -> Drive | None:
 def drives() -> list[Drive]:
     import psutil
 
-    mounts = [one.mountpoint for one in psutil.disk_partitions() if _FAT.search(one.fstype)]
+    # macOS 13 gives a FAT volume a URL for a device, and psutil then takes it for no real disk.
+    volumes = psutil.disk_partitions(all=True)
+    mounts = [one.mountpoint for one in volumes if _FAT.search(one.fstype)]
     return [drive for mount in mounts if (drive := drive_at(Path(mount)))]
 
 

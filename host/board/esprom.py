@@ -34,13 +34,13 @@ class Loader:
         if not boards_with(self.chip):
             raise unknown(self.chip)
         self._tool = tool
-        self._esp = tool.run_stub(rom)
-        self._esp.change_baud(_BAUD)
-        tool.attach_flash(self._esp)
+        self.esp = tool.run_stub(rom)
+        self.esp.change_baud(_BAUD)
+        tool.attach_flash(self.esp)
 
     def inspect(self, image: Image) -> Contents:
         """Refuses a flash that is too small for the image and the firmware."""
-        size = str(self._tool.detect_flash_size(self._esp))
+        size = str(self._tool.detect_flash_size(self.esp))
         if size.endswith("MB") and int(size[:-2]) * _MB < image.files_at + FLASH_BUDGET:
             raise Problem(
                 f"this board's {size} of flash are too few for {image.name} and the firmware",
@@ -54,10 +54,10 @@ class Loader:
     def write(self, image: Image, erase_all: bool) -> None:
         """MicroPython formats only an erased flash: it takes anything else for damage."""
         self._tool.log.set_verbosity("auto")  # for its progress bar
-        self._tool.write_flash(self._esp, [(image.address, image.data)], erase_all=erase_all)
+        self._tool.write_flash(self.esp, [(image.address, image.data)], erase_all=erase_all)
 
     def _read(self, address: int) -> bytes:
-        return bytes(self._tool.read_flash(self._esp, address, 16, no_progress=True))
+        return bytes(self._tool.read_flash(self.esp, address, 16, no_progress=True))
 
 
 @contextlib.contextmanager
@@ -72,13 +72,26 @@ def attach(port: str) -> Iterator[Loader]:
     except (FatalError, OSError) as error:
         raise NoLoader(f"no ESP32 boot loader answers on {port}", HOW) from error
     with rom:
+        esp = rom
         try:
-            yield Loader(tool, rom)
+            loader = Loader(tool, rom)
+            esp = loader.esp
+            yield loader
         except (FatalError, OSError, StopIteration) as error:  # the last is esptool's silence
             raise Problem(
                 f"writing MicroPython stopped: {str(error) or 'the board does not answer'}",
                 "Check the cable and flash again: the boot loader is in ROM, and is never lost.",
             ) from error
         finally:
-            with contextlib.suppress(FatalError, OSError):
-                tool.reset_chip(rom)
+            with contextlib.suppress(FatalError, OSError, StopIteration):
+                _leave(tool, esp)
+
+
+def _leave(tool: Any, esp: Any) -> None:
+    """A reset through the chip's own USB does not read BOOT again, but the watchdog's does."""
+    if not esp.uses_usb_jtag_serial():
+        tool.reset_chip(esp)
+        return
+    if forced := getattr(esp, "RTC_CNTL_FORCE_DOWNLOAD_BOOT_MASK", 0):  # by an S3's last program
+        esp.write_reg(esp.RTC_CNTL_OPTION1_REG, 0, forced)
+    tool.reset_chip(esp, "watchdog-reset")

@@ -10,10 +10,11 @@ from typing import TypeVar
 
 from rich.prompt import Confirm, Prompt
 
-from mcuchess.board import bootsel, esprom, images, keepsake, ports, remote
+from mcuchess.board import bootsel, esprom, images, keepsake, remote
 from mcuchess.board.esprom import Contents
 from mcuchess.board.images import BOARDS, Image
 from mcuchess.board.install import REMEDY, board_of
+from mcuchess.board.plug import Plug
 from mcuchess.problems import Problem
 
 Found = TypeVar("Found")
@@ -42,12 +43,14 @@ class Installer:
             "This erases the program on the board. Files stay only if that was MicroPython for "
             "this same board.",
         )
-        return self._write_drive(drive, image)
+        return self._write_drive(drive, image, Plug(self.port))
 
-    def on_esp32(self, port: str) -> str:
-        others = set(ports.candidates()) - {port}
-        with esprom.attach(port) as loader:
-            print(f"{port}: an {loader.chip.upper()} in its boot loader")
+    def on_esp32(self, plug: Plug) -> str:
+        with contextlib.ExitStack() as stack:
+            loader = plug.catch(
+                lambda port: stack.enter_context(esprom.attach(port)), esprom.NoLoader
+            )
+            print(f"{plug.port}: an {loader.chip.upper()} in its boot loader")
             image = self._image_for(loader.chip)
             contents = loader.inspect(image)
             loss = {
@@ -57,9 +60,9 @@ class Installer:
             }
             self._agree(image, loss[contents])
             loader.write(image, erase_all=contents != Contents.FILES)
-        return self._await_port(others)
+        return self._await_port(plug)
 
-    def prepare_upgrade(self, board: remote.Remote, port: str) -> Callable[[], str]:
+    def prepare_upgrade(self, board: remote.Remote, plug: Plug) -> Callable[[], str]:
         """Save a running board's files. Call the result once the board is let go."""
         name = board_of(board.identity)
         image = self._image_for(BOARDS[name].chip if name in BOARDS else name, name)
@@ -72,10 +75,10 @@ class Installer:
         if folder := keepsake.take(board):
             print(f"Saved the board's own files in {folder}")
         if image.chip.startswith("esp32"):
-            return lambda: self.on_esp32(port)
+            return lambda: self.on_esp32(plug)
         others = bootsel.drives()
         board.enter_boot_loader()
-        return lambda: self._write_drive(self._await_drive(others), image)
+        return lambda: self._write_drive(self._await_drive(others), image, plug)
 
     def _image_for(self, chip: str, running: str | None = None) -> Image:
         if not (fitting := images.boards_with(chip)):
@@ -101,10 +104,9 @@ class Installer:
         if loss and not (self.agreed or (sys.stdin.isatty() and Confirm.ask("Go on?"))):
             raise Problem("nothing was changed", "To go on without being asked, add --yes.")
 
-    def _write_drive(self, drive: bootsel.Drive, image: Image) -> str:
-        others = set(ports.candidates())
+    def _write_drive(self, drive: bootsel.Drive, image: Image, plug: Plug) -> str:
         bootsel.write(drive, image)
-        return self._await_port(others)
+        return self._await_port(plug)
 
     def _await_drive(self, others: list[bootsel.Drive]) -> bootsel.Drive:
         def look() -> bootsel.Drive | None:
@@ -115,11 +117,9 @@ class Installer:
         remedy = "Mount the drive RPI-RP2 or RP2350, and flash again; nothing is lost."
         return _await(look, Problem("the board's drive did not appear", remedy))
 
-    def _await_port(self, others: set[str]) -> str:
-        """A board that speaks USB itself comes back as a new device, perhaps by another name."""
-
+    def _await_port(self, plug: Plug) -> str:
         def look() -> str | None:
-            for port in [self.port] if self.port else set(ports.candidates()) - others:
+            for port in plug.names():
                 with contextlib.suppress(Problem, OSError), remote.attach(port):
                     return port
             return None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import serial
 from serial.tools import list_ports
+from serial.tools.list_ports_common import ListPortInfo
 
 from mcuchess.problems import Problem
 
@@ -15,12 +16,15 @@ READ_SECONDS = 0.05
 WRITE_SECONDS = 5.0
 SILICON_LABS = 0x10C4
 RASPBERRY_PI = 0x2E8A
+ESPRESSIF = 0x303A
+MICROPYTHON = 0xF055
+NATIVE_USB = (RASPBERRY_PI, ESPRESSIF, MICROPYTHON)  # The chip itself, and no adapter.
 
 # USB vendor and product; None stands for any product.
 USB_IDS = {
     (RASPBERRY_PI, None): "Raspberry Pi",
-    (0x303A, None): "Espressif",
-    (0xF055, None): "MicroPython",
+    (ESPRESSIF, None): "Espressif",
+    (MICROPYTHON, None): "MicroPython",
     (SILICON_LABS, 0xEA60): "CP210x adapter",
     (0x1A86, 0x7523): "CH340 adapter",
     (0x1A86, 0x55D3): "CH343 adapter",
@@ -91,9 +95,15 @@ def open_port(name: str) -> serial.Serial:
     return port
 
 
+def listed(name: str) -> ListPortInfo | None:
+    """By any name of the port: Windows's long form, a link to it, or macOS's `tty.` for `cu.`."""
+    forms = name.removeprefix("\\\\.\\"), os.path.realpath(name), name.replace("/tty.", "/cu.")
+    names = {form.upper() for form in forms}
+    return next((port for port in list_ports.comports() if port.device.upper() in names), None)
+
+
 def vendor(name: str) -> int | None:
-    device = name.removeprefix("\\\\.\\").upper()
-    return next((port.vid for port in list_ports.comports() if port.device.upper() == device), None)
+    return port.vid if (port := listed(name)) else None
 
 
 def _explain(name: str, error: Exception) -> Problem:

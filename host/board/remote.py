@@ -58,6 +58,10 @@ class NoRepl(Problem):
     """Something is on the port, but no MicroPython answers."""
 
 
+class Shut(Problem):
+    """The port does not open."""
+
+
 class Identity(NamedTuple):
     implementation: str
     version: tuple[int, ...]
@@ -160,8 +164,11 @@ def attach(port: str) -> Iterator[Remote]:
     try:
         transport = SerialTransport(port, ports.BAUD, timeout=_ANSWER_SECONDS)
     except (TransportError, ValueError) as error:
-        close_port(ports.open_port(port))  # mpremote keeps the reason to itself; this gives it
-        raise Problem(f"cannot open {port}", "Try again.") from error
+        try:
+            close_port(ports.open_port(port))  # mpremote keeps the reason to itself; this gives it
+        except Problem as reason:
+            raise Shut(reason.fault, reason.remedy) from error
+        raise Shut(f"cannot open {port}", "Try again.") from error
     try:
         _interrupt(transport, port)
         yield Remote(transport)
@@ -178,13 +185,17 @@ def attach(port: str) -> Iterator[Remote]:
                 transport.exit_raw_repl()
                 transport.serial.write(b"\x04")
             transport.close()
+        close_port(transport.serial)  # mpremote leaves it open if the device has gone
 
 
 def _interrupt(transport: SerialTransport, port: str) -> None:
     # Opening the port resets some ESP32 boards, which then miss the first Ctrl-C.
     for _ in range(2):
-        if not _prompts(transport):
-            continue
+        try:
+            if not _prompts(transport):
+                continue
+        except OSError:  # A blank chip on native USB restarts, and its port goes with it.
+            break
         with contextlib.suppress(TransportError), contextlib.redirect_stdout(io.StringIO()):
             transport.enter_raw_repl(timeout_overall=_ANSWER_SECONDS)
             return

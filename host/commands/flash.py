@@ -1,11 +1,13 @@
 """Put the firmware on a board, and MicroPython first if need be. Settings and games stay."""
 
 import argparse
+import contextlib
 from pathlib import Path
 
 from mcuchess.board import bootsel, discovery, esprom, images, keepsake, ports, remote, selftest
 from mcuchess.board.install import REMEDY, board_of, choose_build, install
 from mcuchess.board.interpreter import DryRun, Installer
+from mcuchess.board.plug import Plug, awaited
 from mcuchess.commands.build import add_build_arguments, which_build
 from mcuchess.problems import Problem, describe
 from mcuchess.toolchain import build
@@ -39,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
     try:
         target = _find(args.port, args.drive)
         if isinstance(target, bootsel.Drive):
-            port = _flash(installer.on_drive(target), args)
+            port = _flash(Plug(installer.on_drive(target)), args)
         else:
             try:
                 port = _flash(target, args, installer)
             except remote.NoRepl as silence:
-                port = _flash(_revive(target, installer, silence), args)
+                port = _flash(Plug(_revive(target, installer, silence)), args)
     except DryRun:
         return 0
     except OSError as error:
@@ -58,15 +60,18 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _find(port: str | None, folder: Path | None) -> str | bootsel.Drive:
+def _find(port: str | None, folder: Path | None) -> Plug | bootsel.Drive:
     if folder and (drive := bootsel.drive_at(folder)):
         return drive
     if port:
-        return port
+        return Plug(port)
     if folder:
         raise Problem(f"{folder} is not a Pico's BOOTSEL drive", bootsel.HOW)
-    drives, names = bootsel.drives(), list(ports.candidates())
-    choices = [f"--drive {one.folder}" for one in drives] + [f"--port {name}" for name in names]
+    boards = awaited(lambda: [*bootsel.drives(), *ports.candidates()])
+    choices = [
+        f"--drive {one.folder}" if isinstance(one, bootsel.Drive) else f"--port {one}"
+        for one in boards
+    ]
     if len(choices) > 1:
         raise Problem(f"{len(choices)} boards found", f"Choose one: {', '.join(choices)}")
     if not choices:
@@ -75,26 +80,27 @@ def _find(port: str | None, folder: Path | None) -> str | bootsel.Drive:
             "Plug it in with a USB cable that carries data, or name its port with --port.\n"
             f"{REMEDY}\nIf a Pico's drive appears but is not mounted, mount it.",
         )
-    return drives[0] if drives else names[0]
+    return boards[0] if isinstance(boards[0], bootsel.Drive) else Plug(boards[0])
 
 
-def _revive(port: str, installer: Installer, silence: remote.NoRepl) -> str:
+def _revive(plug: Plug, installer: Installer, silence: remote.NoRepl) -> str:
     """No MicroPython answers. Only an ESP32 can then be reached through its port."""
     remedy = f"If the board has MicroPython, reset it and flash again.\n{REMEDY}"
-    if ports.vendor(port) == ports.RASPBERRY_PI:
+    if plug.vendor == ports.RASPBERRY_PI:
         raise Problem(silence.fault, remedy) from silence
-    print(f"No MicroPython answers on {port}; looking for an ESP32's boot loader...")
+    print(f"No MicroPython answers on {plug.port}; looking for an ESP32's boot loader...")
     try:
-        return installer.on_esp32(port)
+        return installer.on_esp32(plug)
     except esprom.NoLoader as error:
         raise Problem(f"{silence.fault}, and no ESP32's boot loader", remedy) from error
 
 
-def _flash(port: str, args: argparse.Namespace, installer: Installer | None = None) -> str:
+def _flash(plug: Plug, args: argparse.Namespace, installer: Installer | None = None) -> str:
     """With an `installer`, replace MicroPython first if that is due. Gives the board's port."""
-    with remote.attach(port) as board:
+    with contextlib.ExitStack() as stack:
+        board = plug.catch(lambda port: stack.enter_context(remote.attach(port)), remote.Shut)
         identity = board.identity
-        print(f"{port}: {identity.machine}, MicroPython {identity.release}")
+        print(f"{plug.port}: {identity.machine}, MicroPython {identity.release}")
         other_board = args.board not in (None, board_of(identity))
         too_old = identity.version < images.OLDEST_MICROPYTHON
         if not (installer and (args.image or other_board or too_old)):
@@ -104,6 +110,6 @@ def _flash(port: str, args: argparse.Namespace, installer: Installer | None = No
             if not args.dry_run:
                 keepsake.give_back(board)
             install(board, build.contents(folder), args.dry_run)
-            return port
-        upgrade = installer.prepare_upgrade(board, port)
-    return _flash(upgrade(), args)
+            return plug.port
+        upgrade = installer.prepare_upgrade(board, plug)
+    return _flash(Plug(upgrade()), args)

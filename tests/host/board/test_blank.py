@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from mcuchess import cli
-from mcuchess.board import bootsel, images, keepsake, ports, remote, selftest
+from mcuchess.board import bootsel, images, keepsake, plug, ports, remote, selftest
 from mcuchess.board.discovery import open_link
 from mcuchess.commands import flash
 from mcuchess.problems import Problem
@@ -38,10 +38,11 @@ def alone(tmp_path, monkeypatch):
     monkeypatch.setenv("MCUCHESS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("MCUCHESS_DATA", str(tmp_path / "data"))
     monkeypatch.setattr("serial.tools.list_ports.comports", list)
-    monkeypatch.setattr("psutil.disk_partitions", list)
+    monkeypatch.setattr("psutil.disk_partitions", lambda all=False: [])
     monkeypatch.setattr(remote, "attach", silent)
     monkeypatch.setattr(flash.Installer, "_await_port", arrive)
     monkeypatch.setattr(bootsel, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(plug, "AWAY_SECONDS", 0)
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def drive(tmp_path, monkeypatch):
     folder = tmp_path / "RPI-RP2"
     copy_onto(folder, {"INFO_UF2.TXT": b"UF2 Bootloader v3.0\r\nBoard-ID: RPI-RP2\r\n"})
     mounts = [SimpleNamespace(mountpoint=str(one), fstype="vfat") for one in (tmp_path, folder)]
-    monkeypatch.setattr("psutil.disk_partitions", lambda: mounts)
+    monkeypatch.setattr("psutil.disk_partitions", lambda all=False: mounts)
 
     def sync(file):
         if os.fstat(file).st_size == len(uf2()):
@@ -85,7 +86,7 @@ def chip(monkeypatch):
     class Rom:
         CHIP_NAME, size, resets, fails = "ESP32", "4MB", 0, False
         flash = bytearray(b"\xff" * 0x400000)
-        __enter__ = __exit__ = change_baud = lambda *_: None
+        __enter__ = __exit__ = change_baud = uses_usb_jtag_serial = lambda *_: None
 
     def write_flash(rom, parts, erase_all):
         if erase_all:
