@@ -81,7 +81,7 @@ class Builder:
                 return str(seen["place"])
             case "size":
                 return _ruled(seen["mm"])
-            case "frame":
+            case "frame" | "room":
                 return _yes(_frame_agrees(question, seen))
             case "jog":
                 return self._jog(seen["x"], seen["y"])
@@ -106,7 +106,9 @@ class Builder:
 
 
 def _frame_agrees(question: Question, seen: dict[str, Any]) -> bool:
-    said = question.figures
-    room = [said["x_min"] - seen["left"], seen["right"] - said["x_max"]]
-    room += [said["y_min"] - seen["near"], seen["far"] - said["y_max"]]
-    return bool(min(room) > 0 and all(abs(said[k] - seen[k]) <= 2 for k in ("home_x", "home_y")))
+    """Whether each limit in the question is within the frame, and home is where it says."""
+    spans = {"x": (seen["left"], seen["right"]), "y": (seen["near"], seen["far"])}
+    return all(
+        abs(mm - seen[key]) <= 2 if key in seen else spans[key[0]][0] < mm < spans[key[0]][1]
+        for key, mm in question.figures.items()
+    )

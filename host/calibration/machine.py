@@ -83,7 +83,7 @@ class Machine:
         if not self._settings:  # a board reads them all about as quickly as one
             listed = [line for line in self.command("settings") if line.startswith("setting ")]
             pairs = [line.split(" | ")[0].split(" ", 2)[1:] for line in listed]
-            self._settings = {key: text for key, text in pairs}
+            self._settings = {pair[0]: pair[1] for pair in pairs}
         return self._settings[key]
 
     def number(self, key: str) -> float:

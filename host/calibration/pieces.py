@@ -2,6 +2,7 @@
 
 from mcuchess.calibration.dialogue import Question
 from mcuchess.calibration.machine import Machine
+from mcuchess.calibration.sizes import name_places_out_of_reach
 from mcuchess.calibration.squares import be_homed
 from mcuchess.link import Refusal
 from mcuchess.problems import Problem
@@ -47,6 +48,7 @@ def piece(machine: Machine) -> bool:
             losses += 1
             _be_gentler(machine, drags, losses)
         elif _lands_on_centre(machine, drags):
+            name_places_out_of_reach(machine)
             builder.wait("clear", "That works. Take the piece off.")
             return True
 

@@ -151,6 +151,8 @@ class Bench:
         text = "the frame is met at x {left:.0f} and {right:.0f}, y {near:.0f} and {far:.0f}; "
         return Sight((text + "home is at x {home_x:.0f}, y {home_y:.0f}").format(**ruler), ruler)
 
+    _on_room = _on_frame
+
     def _on_jog(self, place: str) -> Sight:
         ruler, (x, y) = self._ruler(), self._carriage()
         to_x, to_y = ruler["home_x"], ruler["home_y"]

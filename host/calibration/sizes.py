@@ -26,14 +26,14 @@ def sizes(machine: Machine) -> bool:
         changes["square_mm"] = board_mm / 8
     if not _frame_is_as_set(machine):
         changes |= _measure_frame(machine)
-    parking = _parking_in_reach(machine, changes) if len(changes) > 1 else {}
     try:
-        machine.try_out({**changes, **parking})
+        machine.try_out(changes)
     except Refusal as refusal:
         raise Problem(
             f"the machine cannot play with those sizes: {refusal.text}",
             "Measure again, or change the frame or the pieces.",
         ) from None
+    name_places_out_of_reach(machine)
     return True
 
 
@@ -86,23 +86,21 @@ def _measure_frame(machine: Machine) -> dict[str, float]:
     return found
 
 
-def _parking_in_reach(machine: Machine, changes: dict[str, float]) -> dict[str, str]:
-    """The lists of parking places, less any that the carriage can no longer reach."""
-
-    def new(key: str) -> float:
-        return changes[key] if key in changes else machine.number(key)
-
+def name_places_out_of_reach(machine: Machine) -> None:
     def reached(place: str) -> bool:
         for axis, squares in zip("xy", place.split(","), strict=True):
-            at = new(f"origin_{axis}") + new(f"scale_{axis}") * float(squares) * new("square_mm")
-            if not new(f"{axis}_min") + new("lag_mm") <= at <= new(f"{axis}_max") - new("lag_mm"):
+            origin, scale = machine.number(f"origin_{axis}"), machine.number(f"scale_{axis}")
+            at = origin + scale * float(squares) * machine.number("square_mm")
+            room = min(at - machine.number(f"{axis}_min"), machine.number(f"{axis}_max") - at)
+            if room < machine.number("lag_mm"):
                 return False
         return True
 
-    lists = {}
-    for key in ("parking_left", "parking_right"):
-        places = machine.get(key).lower().replace("none", "").split()
-        if lost := len(places) - len(kept := list(filter(reached, places))):
-            lists[key] = " ".join(kept) or "none"
-            machine.builder.say(f"{lost} places of {key} are out of reach, and are given up.")
-    return lists
+    lost = [
+        f"{side}{number}"
+        for side, key in (("L", "parking_left"), ("R", "parking_right"))
+        for number, place in enumerate(machine.get(key).lower().replace("none", "").split(), 1)
+        if not reached(place)
+    ]
+    if lost:
+        machine.builder.say(f"These parking places are out of reach, and unused: {' '.join(lost)}.")

@@ -1,6 +1,7 @@
 """Where the squares are: origin, scale, skew and backlash, from the carriage on three of them."""
 
 from mcuchess.calibration.coils import PARTS
+from mcuchess.calibration.dialogue import Question
 from mcuchess.calibration.machine import Machine
 from mcuchess.link import Refusal, fields, value_of
 from mcuchess.problems import Problem
@@ -9,14 +10,16 @@ from mcuchess.problems import Problem
 VISITS = ("a1", "a1 back", "h1", "e8")
 _INNER_VISITS = ("b2", "b2 back", "g2", "e7")  # for a carriage that stops at the outer squares
 _ROOM_MM = 15  # round a square: for the run-up, and for the jogs
+_LEAST_ROOM_MM = 1.5
 
 
 def squares(machine: Machine) -> bool:
     builder = machine.builder
     machine.clear_board()
     machine.command("calibrate cancel")
+    _make_room(machine)
     find_home(machine)
-    for visit in VISITS if _has_room(machine) else _INNER_VISITS:
+    for visit in VISITS if min(_room(machine).values()) >= _ROOM_MM else _INNER_VISITS:
         square = visit.split()[0]
         machine.command(f"calibrate square {visit}")
         again = " again, from the other side" if visit != square else ""
@@ -59,11 +62,29 @@ def show_magnet(machine: Machine) -> None:
     machine.attempt(f"calibrate pulse {PARTS[machine.get('grip')][-1]}")
 
 
-def _has_room(machine: Machine) -> bool:
-    far = 7 * machine.number("square_mm")
-    before = [-machine.number(key) for key in ("x_min", "y_min")]
-    beyond = [machine.number(key) - far for key in ("x_max", "y_max")]
-    return min(before + beyond) >= _ROOM_MM
+def _room(machine: Machine) -> dict[str, float]:
+    """By its key, how far each limit lies outside the squares' centres."""
+    room = {}
+    for axis in "xy":
+        first = machine.number(f"origin_{axis}")
+        last = first + 7 * machine.number("square_mm") * machine.number(f"scale_{axis}")
+        room[f"{axis}_min"] = first - machine.number(f"{axis}_min")
+        room[f"{axis}_max"] = machine.number(f"{axis}_max") - last
+    return room
+
+
+def _make_room(machine: Machine) -> None:
+    """The least correction would put a square that lies on a limit out of reach."""
+    for key, room in _room(machine).items():
+        if room < _LEAST_ROOM_MM / 2:
+            limit = machine.number(key) + (_LEAST_ROOM_MM - room) * (1 if "max" in key else -1)
+            text = (
+                f"The outer squares lie on the limit {key}. Can the magnet go to "
+                f"{key[0]} {limit:.1f} mm without touching the frame?"
+            )
+            choices = {"y": "yes", "n": "no"}
+            if machine.builder.pick(Question("room", text, key, choices, {key: limit})) == "y":
+                machine.try_out({key: limit})
 
 
 def _jog_to(machine: Machine, place: str, target: str) -> None:

@@ -54,8 +54,6 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
             face.say(f"\n== {step.capitalize()} ==")
             if step not in wanted:
                 face.say("What you asked for builds on this step, which has not been tried.")
-            if step == "queens" and step not in passed_steps(link):
-                continue  # the parking places have just been given up
             if _STEPS[step](machine):
                 machine.command(f"calibrate keep {step}")
         if "safety" in passed:

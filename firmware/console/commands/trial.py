@@ -86,6 +86,8 @@ def keep(turns: Turns, settings: Settings, step: str) -> None:
         configure.change(settings, {key: overrides[key] for key in changed})
         for key in tried:
             settings.overrides.pop(key, None)
+        if "speed" in changed or "acceleration" in changed:  # the profile's travel gives way
+            values = _machine(settings)
     assert turns.lease
     for key in keys:
         turns.lease[2].pop(key, None)  # or the lease's end would bring an earlier `use` back
