@@ -1,6 +1,7 @@
-"""Whether a side's men could still mate, which decides a game that ends on time (FIDE 6.9)."""
+"""Whether a side could still mate, which decides a game that ends on time (FIDE 6.9)."""
 
-from chess0x88 import BISHOP, KNIGHT, QUEEN
+from base.heap import Borrowed
+from chess0x88 import BISHOP, KNIGHT, PAWN, QUEEN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,7 +9,18 @@ if TYPE_CHECKING:
 
 
 def can_mate(board: Board, side: int) -> bool:
-    """By some series of legal moves, judged by the men alone and not by where pawns are locked."""
+    """By some series of legal moves. False only where the men, or locked pawns, prove it."""
+    if not _has_the_men(board, side):
+        return False
+    if not any(board.piece_at(square) & 7 == PAWN for square in board.pieces(side)):
+        return True
+    with Borrowed():
+        from rules import locked
+
+        return not locked.shut_out(board, side)
+
+
+def _has_the_men(board: Board, side: int) -> bool:
     own, other = board.pieces(side)[1:], board.pieces(1 - side)[1:]  # all but the kings
     kinds = [board.piece_at(square) & 7 for square in own]
     if kinds == [KNIGHT]:
