@@ -67,7 +67,7 @@ def _find(port: str | None, folder: Path | None) -> Plug | bootsel.Drive:
         return Plug(port)
     if folder:
         raise Problem(f"{folder} is not a Pico's BOOTSEL drive", bootsel.HOW)
-    boards = awaited(lambda: [*bootsel.drives(), *ports.candidates()])
+    boards: list[bootsel.Drive | str] = awaited(lambda: [*bootsel.drives(), *ports.candidates()])
     choices = [
         f"--drive {one.folder}" if isinstance(one, bootsel.Drive) else f"--port {one}"
         for one in boards
