@@ -23,6 +23,10 @@ class Line(NamedTuple):
         cp = min(max(self.cp if side else -self.cp, -DECIDED_CP), DECIDED_CP)
         return 100 / (1 + math.exp(-CHANCES_PER_CP * cp))
 
+    def mate_for(self, side: chess.Color) -> int | None:
+        """In how many moves that side mates, if it does."""
+        return abs(self.mate) if self.mate is not None and (self.cp > 0) == side else None
+
     def __str__(self) -> str:
         if self.mate is None:
             return f"{self.cp / 100:+.2f}"

@@ -50,6 +50,8 @@ def verdict(review: Review, ply: int, board: chess.Board) -> tuple[str, str]:
     if not fault:
         return f"{move}  {review.lines[ply + 1]}", ""
     change = f"{review.lines[ply]} to {review.lines[ply + 1]}"
+    if slip := review.slip(ply):
+        change = f"{slip}, {change}"
     return f"{move}{fault.sign} {fault.name}, {change}", board.variation_san(
         better_line(review, ply)
     )
@@ -100,7 +102,8 @@ def annotated(review: Review, headers: chess.pgn.Headers) -> str:
         remarks = [] if after.mate == 0 else [f"[%eval {str(after).removeprefix('+')}]"]
         if fault := review.fault(ply):
             node.nags.add(fault.nag)
-            remarks.append(f"{fault.name.title()}.")
+            slip = review.slip(ply)
+            remarks.append(fault.name.title() + (f": it {slip}." if slip else "."))
             if line := better_line(review, ply):
                 remarks.append(f"{board.san(line[0])} was best.")
                 before.add_line(line)

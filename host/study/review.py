@@ -24,11 +24,22 @@ class Fault(NamedTuple):
     least_loss: float  # In percent of a point.
 
 
+class Slip(NamedTuple):
+    """A mate in `moves` that was missed or allowed."""
+
+    missed: bool
+    moves: int
+
+    def __str__(self) -> str:
+        return f"{'misses' if self.missed else 'allows'} mate in {self.moves}"
+
+
 FAULTS = (
     Fault("blunder", "??", 4, 15),
     Fault("mistake", "?", 2, 10),
     Fault("inaccuracy", "?!", 6, 5),
 )
+SHORT_MATE = 3  # To put a mate of up to so many moves off is to miss it.
 DOUBTFUL_LOSS = 4  # A move that seems to lose this much gets a second look,
 SECOND_EFFORT = 3  # which is so many times as long;
 DOUBTFUL_SHARE = 6  # but only one move in so many does.
@@ -52,12 +63,23 @@ class Review:
         side = self.side_at(ply)
         return max(0, self.lines[ply].chances(side) - self.lines[ply + 1].chances(side))
 
+    def is_best(self, ply: int) -> bool:
+        return self.lines[ply].moves[:1] == (self.moves[ply],)
+
     def loss(self, ply: int) -> float:
         """The engine's own choice loses nothing."""
-        return 0 if self.lines[ply].moves[:1] == (self.moves[ply],) else self.drop(ply)
+        return 0 if self.is_best(ply) else self.drop(ply)
+
+    def slip(self, ply: int) -> Slip | None:
+        """Chances cannot show this: in a game that is decided, a mate hardly moves them."""
+        side = self.side_at(ply)
+        return None if self.is_best(ply) else _slip(self.lines[ply], self.lines[ply + 1], side)
 
     def fault(self, ply: int) -> Fault | None:
-        return next((fault for fault in FAULTS if self.loss(ply) >= fault.least_loss), None)
+        loss = self.loss(ply)
+        if slip := self.slip(ply):
+            loss = max(loss, FAULTS[1 if slip.moves == 1 else 2].least_loss)
+        return next((fault for fault in FAULTS if loss >= fault.least_loss), None)
 
     def plies(self, side: chess.Color) -> list[int]:
         return [ply for ply in range(len(self.moves)) if self.side_at(ply) == side]
@@ -69,6 +91,14 @@ class Review:
         )
         each = [max(value, 1) for value in curve]
         return (statistics.fmean(each) + statistics.harmonic_mean(each)) / 2 if each else None
+
+
+def _slip(before: Line, after: Line, side: chess.Color) -> Slip | None:
+    had, has = before.mate_for(side), after.mate_for(side)
+    if had and (has is None or had <= min(has, SHORT_MATE)):
+        return Slip(True, had)
+    faces = after.mate_for(not side)
+    return Slip(False, faces) if faces and before.mate_for(not side) is None else None
 
 
 def steps_for(plies: int) -> int:
@@ -110,13 +140,37 @@ def review_game(
     for ply in sorted({*chosen, *(ply + 1 for ply in chosen)}, reverse=True):
         look(ply, SECOND_EFFORT)
     for ply in reversed(range(len(moves))):
-        if (now := so_far()).drop(ply) >= FAULTS[-1].least_loss and not now.loss(ply):
-            lines[ply] = _with_hindsight(analyst, boards[ply], moves[ply], lines[ply + 1])
+        now, board = so_far(), boards[ply]
+        fell = now.drop(ply) >= FAULTS[-1].least_loss
+        if now.is_best(ply) and (fell or _allows_mate(lines[ply], lines[ply + 1], board.turn)):
+            lines[ply] = _with_hindsight(analyst, board, moves[ply], lines[ply + 1])
+        if not (slip := so_far().slip(ply)):
+            continue
+        if not slip.missed:
+            lines[ply] = _tried(analyst, board, lines[ply])
+        elif lines[ply + 1].mate is None and ply + 1 < len(moves):
+            deeper = analyst.judge(boards[ply + 1], SECOND_EFFORT)  # The mate may still be on.
+            lines[ply + 1] = lines[ply + 1] if deeper.mate is None else deeper
     return so_far()
 
 
 def _second_looks(plies: int) -> int:
     return 1 + plies // DOUBTFUL_SHARE
+
+
+def _allows_mate(before: Line, after: Line, side: chess.Color) -> bool:
+    return bool((slip := _slip(before, after, side)) and not slip.missed)
+
+
+def _tried(analyst: "Analyst", board: chess.Board, best: Line) -> Line:
+    """A mate is not allowed by the move played, if the better move turns out to be mated too."""
+    if not best.moves:
+        return best
+    after = board.copy()
+    after.push_uci(best.moves[0])
+    reply = analyst.judge(after, SECOND_EFFORT)
+    mated = reply.mate_for(not board.turn) is not None
+    return reply._replace(moves=(best.moves[0], *reply.moves)) if mated else best
 
 
 def _with_hindsight(analyst: "Analyst", board: chess.Board, move: str, after: Line) -> Line:
@@ -125,4 +179,4 @@ def _with_hindsight(analyst: "Analyst", board: chess.Board, move: str, after: Li
     if board.legal_moves.count() == 1:
         return played
     other = analyst.judge(board, without=board.parse_uci(move))
-    return max(played, other, key=lambda line: line.chances(board.turn))
+    return max(played, other, key=lambda line: line.cp if board.turn else -line.cp)

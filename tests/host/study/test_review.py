@@ -17,7 +17,7 @@ SCHOLAR = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#"
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
     monkeypatch.setattr(analyst, "NODES", dict.fromkeys(analyst.NODES, 2000))
-    monkeypatch.setattr(analyst.build, "compiles", lambda board: False)
+    monkeypatch.setattr(analyst.runtimes, "compiled_firmware", lambda: None)
 
 
 def coordinates(text):
