@@ -19,6 +19,7 @@ PLACEMENT = re.compile(r"[\"']?\w*(/\w*){3,}")
 FIELDS = re.compile(r"(\S+(?: [^\s;,]+){0,3})(?: (\d+)(?: (\d+))?(?=[\s;,]|$))?[\s;,]*(.*)")
 # Each is read by itself, so that a remark in no known form costs no solution.
 OPERATION = re.compile(r'(\w+) ?((?:"(?:\\.|[^"])*"?|[^;"])*)')
+MATE = re.compile(r"(?<!\S)\+?[#Mm] ?(-?\d{1,3})(?!\S)")  # In `bm`, in place of a move.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Puzzle:
     name: str = ""
     solutions: tuple[str, ...] = ()  # The EPD's `bm`, as coordinate moves.
     line: tuple[str, ...] = ()  # Its `pv`.
+    avoid: tuple[str, ...] = ()  # Its `am`.
+    mate: int = 0  # In so many moves, by its `dm`, or by `bm #2`.
 
 
 def holds_positions(path: Path) -> bool:
@@ -68,13 +71,25 @@ def parse_puzzle(line: str) -> Puzzle:
     board.halfmove_clock = int(match[2] or 0)
     board.fullmove_number = max(1, int(match[3] or 1))
     operations = {name.lower(): text for name, text in OPERATION.findall(match[4])}
-    best = operations.get("bm", "").translate(MOVE_TEXT).replace(",", " ").split()
-    try:
-        solutions = tuple(parse_move(board, word).uci() for word in best)
-    except ValueError as error:
-        raise ValueError(f"bm: {error}") from error
+    best, direct = operations.get("bm", ""), _unquoted(operations.get("dm", ""))
+    stated = told[1] if (told := MATE.search(best)) else direct
+    if stated and not re.fullmatch(r"0*[1-9]\d{0,2}", stated):
+        raise ValueError(f"a mate in {stated[:20]!r} is not one for the side to move to find")
+    solutions = _moves(board, "bm", MATE.sub("", best))
+    avoid = _moves(board, "am", operations.get("am", ""))
+    if set(avoid) & set(solutions) or len(set(avoid)) == board.legal_moves.count() > 0:
+        raise ValueError("am forbids a move of bm, or every move")
     name = printable(_unquoted(operations.get("id", "")))
-    return Puzzle(fen_of(board), name, solutions, _line(board, operations.get("pv", "")))
+    pv = _line(board, operations.get("pv", "").removeprefix(":"))
+    return Puzzle(fen_of(board), name, solutions, pv, avoid, int(stated or 0))
+
+
+def _moves(board: chess.Board, opcode: str, text: str) -> tuple[str, ...]:
+    words = text.translate(MOVE_TEXT).replace(",", " ").split()
+    try:
+        return tuple(parse_move(board, word).uci() for word in words)
+    except ValueError as error:
+        raise ValueError(f"{opcode}: {error}") from error
 
 
 def _line(board: chess.Board, text: str) -> tuple[str, ...]:

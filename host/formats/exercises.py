@@ -11,7 +11,7 @@ import chess
 import chess.pgn
 
 from mcuchess.formats import epd
-from mcuchess.formats.fen import board_in_file, fen_of
+from mcuchess.formats.fen import board_in_file, board_of, fen_of
 from mcuchess.formats.pgn import parse_move, position_fault, read_games
 from mcuchess.formats.textfile import PLAIN, printable, read_lines
 from mcuchess.problems import Problem
@@ -35,6 +35,8 @@ class Exercise:
     whole: bool = True  # False if only first moves are given.
     rating: int = 0
     themes: tuple[str, ...] = ()
+    mate: int = 0  # In so many moves, if the file says so.
+    avoid: tuple[str, ...] = ()  # If any first move but these is right.
 
 
 @dataclass(frozen=True)
@@ -72,19 +74,36 @@ def read_exercises(path: Path, wish: Wish, warn: Warn) -> Iterator[Exercise]:
 
 
 def of_position(puzzle: epd.Puzzle, name: str) -> Exercise:
+    name = _name(puzzle.name or name)
+    if puzzle.avoid and not (puzzle.solutions or puzzle.mate):
+        legal = (move.uci() for move in board_of(puzzle.fen).legal_moves)
+        others = tuple((move,) for move in legal if move not in puzzle.avoid)
+        return Exercise(name, puzzle.fen, "", others, avoid=puzzle.avoid)
     line = _ending_with_solver(puzzle.line)
     line = line if line and line[0] in (puzzle.solutions or line) else ()
+    if len(line) < 2 * puzzle.mate - 1:  # Cut off before the mate.
+        line = line[:1]
     firsts = [(move,) for move in puzzle.solutions if (move,) != line[:1]]
     lines = (line, *firsts) if line else tuple(firsts)
-    return Exercise(_name(puzzle.name or name), puzzle.fen, "", lines, whole=False)
+    return Exercise(name, puzzle.fen, "", lines, whole=False, mate=puzzle.mate)
 
 
-def of_game(game: chess.pgn.Game, name: str) -> Exercise:
-    """If the side that moves second ends the line and wins, the first move only sets the puzzle."""
+def of_game(game: chess.pgn.Game, name: str) -> Exercise | None:
+    """The first move only sets the puzzle if the other side solves. None if that has no move.
+
+    A study's `Orientation` names the solver. Without it, whoever ends the line and wins is.
+    """
     board, moves = game.board(), tuple(move.uci() for move in game.mainline_moves())
-    second_wins = game.headers["Result"] == ("0-1" if board.turn else "1-0")
-    led = moves and len(moves) % 2 == 0 and (second_wins or game.end().board().is_checkmate())
-    line = moves[1:] if led else _ending_with_solver(moves)
+    solver = game.headers.get("Orientation", "").strip().lower()
+    if solver in ("white", "black"):
+        led = solver != chess.COLOR_NAMES[board.turn]
+    else:
+        second_wins = game.headers["Result"] == ("0-1" if board.turn else "1-0")
+        second_ends = bool(moves) and len(moves) % 2 == 0
+        led = second_ends and (second_wins or game.end().board().is_checkmate())
+    line = _ending_with_solver(moves[led:])
+    if led and not line:
+        return None
     name = _name(game.headers.get("PuzzleId", name))
     return Exercise(name, fen_of(board), moves[0] if led else "", (line,) if line else ())
 
@@ -112,7 +131,8 @@ def _from_pgn(path: Path) -> Iterator[Exercise | str]:
         elif "FEN" not in entry.game.headers:
             yield f"game {entry.number}: it has no FEN tag, so it is a game and no puzzle"
         else:
-            yield of_game(entry.game, str(entry.number))
+            unsolved = f"game {entry.number}: the side that its Orientation tag names has no move"
+            yield of_game(entry.game, str(entry.number)) or unsolved
 
 
 def _cells(line: str, separator: str) -> list[str]:

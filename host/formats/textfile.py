@@ -1,24 +1,31 @@
 """Text files as people save them: any line end, a BOM, Latin-1 or UTF-16, perhaps compressed."""
 
+import bz2
+import contextlib
 import gzip
 import io
 import json
+import lzma
 import os
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
-from typing import BinaryIO, cast
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from mcuchess.problems import Problem
 
 LONGEST_LINE = 1_000_000
-ARCHIVES = {
-    b"PK\x03\x04": "zip",
-    b"BZh9": "bzip2",
-    b"7z\xbc\xaf": "7z",
+ARCHIVES = {b"7z\xbc\xaf": "7z", b"Rar!": "RAR"}
+PACKINGS = {
+    "gzip": (b"\x1f\x8b",),
+    "bzip2": tuple(b"BZh%d" % level for level in range(1, 10)),
+    "xz": (b"\xfd7zX",),
+    "zip": (b"PK\x03\x04", b"PK\x05\x06"),  # The second is an empty one.
+    "zstd": (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"),  # The second starts what pzstd writes.
 }
-ZSTD = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")  # The second starts what pzstd writes.
+CHESS_SUFFIXES = (".pgn", ".epd", ".fen", ".csv")
 # What word processors and web pages make of a keyboard's characters.
 PLAIN = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
@@ -33,32 +40,69 @@ def read_lines(path: Path) -> Iterator[str]:
 
     Each is decoded by itself, because a collection of games may mix UTF-8 and Latin-1.
     """
-    damage: tuple[type[Exception], ...] = (EOFError, zlib.error, gzip.BadGzipFile)
     with open(path, "rb") as file:
         magic = file.peek(4)[:4]
         if magic in ARCHIVES:
             raise Problem(f"{path} is a {ARCHIVES[magic]} archive", "Unpack it first.")
+        kind = next((kind for kind, starts in PACKINGS.items() if magic.startswith(starts)), "")
+        with _unpacking(path, kind) as library:
+            if kind == "zip":
+                yield from _zipped_lines(path, zipfile.ZipFile(file))
+            else:
+                yield from _lines(path, library.open(file) if kind else file)
+
+
+@contextlib.contextmanager
+def _unpacking(path: Path, kind: str) -> Iterator[Any]:
+    """Gives the library that opens that kind, and words its complaints."""
+    library: Any = {"gzip": gzip, "bzip2": bz2, "xz": lzma}.get(kind)
+    damage: tuple[type[Exception], ...] = ()
+    if kind:
+        damage = EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
+        damage += (NotImplementedError,)  # A zip's version or method.
+    if kind == "zstd":
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+        library, damage = zstd, (*damage, zstd.ZstdError)
+    try:
+        yield library
+    except UnicodeError as error:
+        raise Problem(f"{path} is not text, or is cut short") from error
+    except damage as error:
+        raise Problem(f"{path} is a damaged {kind} file: {printable(str(error))}") from error
+
+
+def _zipped_lines(path: Path, archive: zipfile.ZipFile) -> Iterator[str]:
+    """Its only file, or else its chess files one after another. A Mac adds hidden ones."""
+    files = [one for one in archive.infolist() if not one.is_dir()]
+    files = [one for one in files if not PurePosixPath(one.filename).name.startswith(".")]
+    if len(files) > 1:
+        files = [one for one in files if one.filename.lower().endswith(CHESS_SUFFIXES)]
+    kinds = sorted({PurePosixPath(one.filename).suffix.lower() for one in files})
+    if len(kinds) != 1:
+        held = f"both {' and '.join(kinds)} files" if kinds else "no PGN, EPD or CSV file"
+        raise Problem(f"{path} is a zip archive with {held}", "Unpack it, and name one file.")
+    for count, one in enumerate(files):
         try:
-            stream = gzip.GzipFile(fileobj=file) if magic.startswith(b"\x1f\x8b") else file
-            if magic in ZSTD:
-                if sys.version_info >= (3, 14):
-                    from compression import zstd
-                else:
-                    from backports import zstd
-                stream = cast(io.BufferedReader, zstd.ZstdFile(file))
-                damage += (zstd.ZstdError,)
-            utf = json.detect_encoding(stream.peek(4)[:4])  # Line ends differ between them.
-            text = io.TextIOWrapper(cast(BinaryIO, stream), utf, "surrogateescape")
-            while line := text.readline(LONGEST_LINE):
-                if len(line) == LONGEST_LINE:
-                    raise Problem(f"{path} has a line of more than {LONGEST_LINE:,} characters")
-                line = line.rstrip("\n\x1a")
-                yield line if line.isascii() else _decoded(line)
-        except UnicodeError as error:
-            raise Problem(f"{path} is not text, or is cut short") from error
-        except damage as error:
-            kind = "zstd" if magic in ZSTD else "gzip"
-            raise Problem(f"{path} is a damaged {kind} file: {error}") from error
+            stream = archive.open(one)
+        except (RuntimeError, ValueError) as error:
+            why = "is encrypted" if one.flag_bits & 1 else f"cannot be read: {error}"
+            raise Problem(printable(f"{path}: {one.filename} {why}"), "Unpack it first.") from error
+        yield from [""] * bool(count)
+        yield from _lines(path, stream)
+
+
+def _lines(path: Path, stream: IO[bytes]) -> Iterator[str]:
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    utf = json.detect_encoding(buffered.peek(4)[:4])  # Line ends differ between them.
+    with io.TextIOWrapper(buffered, utf, "surrogateescape") as text:
+        while line := text.readline(LONGEST_LINE):
+            if len(line) == LONGEST_LINE:
+                raise Problem(f"{path} has a line of more than {LONGEST_LINE:,} characters")
+            line = line.rstrip("\n\x1a")
+            yield line if line.isascii() else _decoded(line)
 
 
 def _decoded(line: str) -> str:

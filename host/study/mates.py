@@ -3,6 +3,7 @@
 import chess
 
 MOST_NODES = 60_000  # A second or two.
+SURE_NODES = 600_000  # For a mate that is known to be there.
 QUIET_WITHIN = 2  # Further from the mate, only checks are tried.
 
 Moves = list[chess.Move]
@@ -20,6 +21,14 @@ def mating_line(board: chess.Board, moves: int) -> Moves | None:
         return None
 
 
+def stated_line(board: chess.Board, moves: int) -> Moves | None:
+    """The same for a mate that a file vouches for, whose key may well be a quiet move."""
+    try:
+        return mating_line(board, moves) or _Prover(board, moves, SURE_NODES).shortest(moves)
+    except _TooHard:
+        return None
+
+
 def losing_line(board: chess.Board, moves: int) -> Moves | None:
     """The same, with the side that will be mated to move."""
     try:
@@ -29,9 +38,11 @@ def losing_line(board: chess.Board, moves: int) -> Moves | None:
 
 
 class _Prover:
-    def __init__(self, board: chess.Board) -> None:
+    def __init__(
+        self, board: chess.Board, quiet_within: int = QUIET_WITHIN, nodes: int = MOST_NODES
+    ) -> None:
         self._board = board.copy(stack=False)
-        self._nodes = 0
+        self._quiet_within, self._nodes_left = quiet_within, nodes
 
     def shortest(self, moves: int) -> Moves | None:
         return next(filter(None, map(self._attack, range(1, moves + 1))), None)
@@ -51,15 +62,15 @@ class _Prover:
 
     def _attack(self, moves: int) -> Moves | None:
         legal = list(self._board.legal_moves)
-        for checking in (True, False) if 1 < moves <= QUIET_WITHIN else (True,):
+        for checking in (True, False) if 1 < moves <= self._quiet_within else (True,):
             for move in legal:
                 if line := self._try(move, moves, checking):
                     return line
         return None
 
     def _try(self, move: chess.Move, moves: int, checking: bool) -> Moves | None:
-        self._nodes += 1
-        if self._nodes > MOST_NODES:
+        self._nodes_left -= 1
+        if self._nodes_left < 0:
             raise _TooHard
         self._board.push(move)
         line = self.defend(moves - 1) if self._board.is_check() == checking else None

@@ -13,7 +13,7 @@ from mcuchess.formats.fen import board_of
 from mcuchess.formats.textfile import write_text
 from mcuchess.paths import data_dir
 from mcuchess.problems import Problem
-from mcuchess.study.mates import losing_line, mating_line
+from mcuchess.study.mates import losing_line, mating_line, stated_line
 
 SHIPPED = Path(__file__).with_name("puzzles.csv")
 RIGHT, WRONG, SOLVED = "right", "wrong", "solved"
@@ -33,11 +33,21 @@ def rating_range(text: str) -> range:
 
 
 def with_solution(exercise: Exercise) -> Exercise | None:
-    """A bare position is a puzzle if it has a short mate."""
+    """A bare position is a puzzle if it has a short mate, or the one that its file states."""
     if exercise.lines:
         return exercise
-    line = mating_line(board_of(exercise.start), UNTOLD_MATE)
+    board = board_of(exercise.start)
+    line = stated_line(board, exercise.mate) if exercise.mate else mating_line(board, UNTOLD_MATE)
     return replace(exercise, lines=(tuple(m.uci() for m in line),), whole=True) if line else None
+
+
+def unsolved(exercise: Exercise) -> str:
+    """Why `with_solution` has given none."""
+    if exercise.mate:
+        return (
+            f"puzzle {exercise.name}: its mate in {exercise.mate} was not found, so it needs a pv"
+        )
+    return f"puzzle {exercise.name} has no solution and no short mate"
 
 
 def choose(path: Path, wish: Wish, warn: Warn) -> Iterator[Exercise]:
@@ -48,7 +58,7 @@ def choose(path: Path, wish: Wish, warn: Warn) -> Iterator[Exercise]:
             count += 1
             yield solvable
         else:
-            warn(f"puzzle {exercise.name} has no solution and no short mate; it is left out")
+            warn(f"{unsolved(exercise)}; it is left out")
     if not count:
         which = "" if wish == Wish() else " of that rating and theme"
         raise Problem(f"{'the collection' if path == SHIPPED else path} has no puzzle{which}")
@@ -68,6 +78,12 @@ class Attempt:
     @property
     def expected(self) -> chess.Move:
         return self._lines[0][0]
+
+    @property
+    def avoided(self) -> str:
+        """The wrong moves in words, if any other is right."""
+        board = board_of(self.exercise.start)
+        return " or ".join(board.san(board.parse_uci(move)) for move in self.exercise.avoid)
 
     def play(self, move: chess.Move) -> str:
         """Judge a legal move. Unless it is wrong, the board takes it, and the answer to it."""
@@ -95,7 +111,8 @@ class Attempt:
         """A first move that mates by force must be followed up."""
         if self._whole or len(line) > 1:
             return line
-        return line + (losing_line(self._after(line), UNTOLD_MATE - 1) or [])
+        moves = max(self.exercise.mate, UNTOLD_MATE)
+        return line + (losing_line(self._after(line), moves - 1) or [])
 
     def _after(self, line: list[chess.Move]) -> chess.Board:
         board = self.board.copy(stack=False)

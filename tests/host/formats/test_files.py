@@ -137,7 +137,7 @@ def test_a_replay_is_as_long_as_the_board_allows(file):
     [
         ("", 1, "holds no game"),
         (GAME, 2, "its last is game 1"),
-        (b"PK\x03\x04", 1, "zip archive"),
+        (b"PK\x03\x04", 1, "damaged zip"),
         (gzip.compress(GAME.encode(), mtime=0)[:30], 1, "damaged gzip"),
         ("x" * 1_000_001, 1, "has a line of more than"),
         ("Nf3 Nf6 Ng1 Ng8 " * 501, 1, "2004 plies, and the board holds 2000"),
