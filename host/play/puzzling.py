@@ -109,6 +109,10 @@ class Puzzling(Activity):
                 self.drop(session)
                 session.obey(f"sides {chess.COLOR_NAMES[attempt.solver]}")
             return word == "solution"
+        elif attempt.avoided and word in ("hint", "solution", "resign"):
+            attempt.solved = word != "hint"
+            advice = f"any move but {attempt.avoided} is right" if attempt.solved else ""
+            session.tell(f"note {advice or 'most moves are right here: avoid the tempting one'}")
         elif word == "hint":
             square = attempt.expected.from_square
             piece = chess.piece_name(attempt.board.piece_type_at(square) or chess.PAWN)

@@ -13,6 +13,7 @@ from mcuchess.formats.pgn import read_entry
 from mcuchess.formats.textfile import printable
 from mcuchess.play.game import CONNECT_FOUR, MODE_NAMES, Game
 from mcuchess.problems import Problem
+from mcuchess.study.puzzles import with_solution
 
 MOST_PLIES = 2000  # What the firmware can record.
 LONGEST_PUZZLE_PLIES = 16
@@ -90,7 +91,9 @@ def load_script(path: Path, number: int) -> Script:
         puzzle = read_puzzle(path, number)
         title = puzzle.name or f"Position {number} of {printable(path.name)}"
         exercise = of_position(puzzle, str(number))
-        solvable = exercise if exercise.lines else None
+        solvable = with_solution(exercise) if exercise.lines or exercise.mate else None
+        if exercise.mate and not solvable:
+            title += f": mate in {exercise.mate}"
         return Script(
             path, number, title, puzzle.fen, solutions=puzzle.solutions, exercise=solvable
         )
