@@ -50,6 +50,7 @@ def start() -> Console:
         "thinking": (turns,),
         "position": (turns, links),
         "about": (turns, links, settings),
+        "timing": (turns, links),
         "modes": (turns, change_mode),
         "options": (turns, links, settings),
         "lease": (turns, links, settings),

@@ -9,6 +9,7 @@ from micropython import const
 # The longest time between two runs of an ESP32's timer callback while the gantry moves: twice
 # what `make measure-chips` finds under QEMU, which has no cache misses, and rounded up.
 ESP32_TICK_GAP_US = const(1800)
+LATE_STEP_US = const(4000)  # a step that is this much later than the slowest one means a stall
 
 _VREG = 0x40064000  # the RP2040's core regulator; bits 7..4 choose the voltage
 _VREG_1V10 = 0xB1

@@ -9,14 +9,12 @@ come close together are a curve, in which the sideways acceleration is limited t
 from array import array
 from math import sqrt
 
-from micropython import const
+from base.chip import LATE_STEP_US
 from steppers import ONE_STEP, segment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from motion.kinematics import Frame
-
-_LATE_US = const(4000)  # a step that is this much later than the slowest one means a stall
 
 
 class Dynamics:
@@ -85,7 +83,7 @@ def plan(
         brake = int(max(0, cruise - leaving) / gain * steps_per_mm + 0.99)
         restart = _rate(min(from_rest, top), scale)
         gap_us = max(1, ONE_STEP // rates[1]) * tick_us * 3 // 5
-        stall_us = (ONE_STEP // restart + 3) * tick_us + _LATE_US
+        stall_us = (ONE_STEP // restart + 3) * tick_us + LATE_STEP_US
         segments.extend(segment(a, b, rates + (ramp, brake, restart, gap_us, stall_us)))
     return segments
 

@@ -61,6 +61,10 @@ STATUS_CLOCKS = const(308)  # White's seconds, Black's
 STATUS_TEMPORARY = const(309)  # texts by key
 LEVEL_RATING = const(310)  # level, its estimated rating
 STATUS_RATING = const(311)  # the rating in force, whether it adapts
+# MHz, the longest timer gap and the one allowed in µs, a flash stall in µs, a save in ms, RESERVE
+TIMING = const(320)
+TIMING_NEEDS_REST = const(321)
+TIMING_NEEDS_FLASH = const(322)  # the OSError
 
 # Faults of a link, of the firmware, and at boot
 HALTED = const(400)

@@ -17,6 +17,7 @@ from serial.tools import list_ports
 from mcuchess.board import ports
 from mcuchess.board.discovery import probe
 from mcuchess.calibration.machine import driver_lines, passed_steps
+from mcuchess.commands import benchmark
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.link import Link, Refusal, fields, value_of
 from mcuchess.play import speech
@@ -48,6 +49,9 @@ class Report:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_link_arguments(parser)
+    parser.add_argument(
+        "--measure", action="store_true", help="also time the board, for a bug report"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -60,9 +64,9 @@ def run(args: argparse.Namespace) -> int:
             _list_ports(report)
         if args.sim or args.port or args.profile or args.chip or args.state or args.fast:
             with connect(args, greet=False) as link:
-                _check_board(report, link)
+                _check_board(report, link, args.measure)
         else:
-            _check_every_port(report)
+            _check_every_port(report, args.measure)
     except Problem as problem:
         report.bad(problem)
     return int(report.failed)
@@ -124,7 +128,7 @@ def _list_ports(report: Report) -> None:
             )
 
 
-def _check_every_port(report: Report) -> None:
+def _check_every_port(report: Report, measure: bool) -> None:
     outcomes = probe(list(ports.candidates()))
     if not outcomes:
         raise ports.no_board()
@@ -132,7 +136,7 @@ def _check_every_port(report: Report) -> None:
     for outcome in outcomes.values():
         if isinstance(outcome, Link):
             with outcome:
-                _check_board(report, outcome)
+                _check_board(report, outcome, measure)
         elif boards:
             report.remark(outcome.fault, outcome.remedy)
         else:
@@ -141,7 +145,7 @@ def _check_every_port(report: Report) -> None:
         report.bad(ports.several_boards(boards))
 
 
-def _check_board(report: Report, link: Link) -> None:
+def _check_board(report: Report, link: Link, measure: bool) -> None:
     told = fields(link.banner)
     report.good(f"{link.name}: {link.banner}")
     if told["mcuchess"] != metadata.version("mcuchess"):
@@ -170,6 +174,20 @@ def _check_board(report: Report, link: Link) -> None:
         )
     if ask := value_of("ask", lines):
         report.remark(f"the board asks: {ask.partition(' ')[2]}", "Answer in `mcuchess play`.")
+    if measure:
+        _measure_board(report, link)
+
+
+def _measure_board(report: Report, link: Link) -> None:
+    figures = benchmark.measure(link)
+    print(f"\n{benchmark.table(figures)}\n")
+    if link.simulated:
+        report.remark("these are the simulator's figures, which say nothing of a real board")
+        return
+    for figure in figures:
+        if not figure.within:
+            fault = f"{figure.name}: {figure.measured}, where {figure.assumed} is assumed"
+            report.bad(Problem(fault, "Please report it, with all the lines above."))
 
 
 def _check_calibration(report: Report, link: Link) -> None:

@@ -14,6 +14,7 @@ GROUPS = {
     "thinking": "go analyse hint evals draw",
     "position": "fen moves history board clock state",
     "about": "help status levels version memory watch",
+    "timing": "timing",
     "modes": "mode",
     "options": "set get unset use stage settings",
     "lease": "lease online",

@@ -17,6 +17,9 @@ from protocol.facts import (
     STATUS_PROFILE,
     STATUS_RATING,
     STATUS_TEMPORARY,
+    TIMING,
+    TIMING_NEEDS_FLASH,
+    TIMING_NEEDS_REST,
     VERSIONS,
 )
 
@@ -58,4 +61,7 @@ SENTENCES = {
     STATUS_TEMPORARY: _temporary,
     LEVEL_RATING: "level %d elo %d",
     STATUS_RATING: _rating,
+    TIMING: "timing mhz %d gap_us %d allowed_us %d stall_us %d save_ms %d reserve %d",
+    TIMING_NEEDS_REST: "busy a motor or the magnet is on; ask again when it is at rest",
+    TIMING_NEEDS_FLASH: "storage the flash could not be written (%r); is it full?",
 }
