@@ -67,3 +67,18 @@ def test_a_uart_keeps_only_what_its_fifo_holds_during_an_erase(pico, baud, kept)
     sent = "0123456789" * 6
     pico.send(sent, "uart0")
     assert pico.expect("b'")[-1].endswith(f"b'{sent[:kept]}'")
+
+
+def test_a_dma_channel_empties_the_uarts_fifo_during_an_erase(pico):
+    pico.execute(
+        "from machine import Pin, UART; uart = UART(0, 115200); pin = Pin(2, Pin.OUT)\n"
+        "dma, heard = rp2.DMA(), bytearray(80)\n"
+        "paced = dma.pack_ctrl(size=0, inc_read=False, treq_sel=21)\n"
+        "dma.config(read=0x40034000, write=heard, count=80, ctrl=paced, trigger=True)\n"
+        "def listen(): pin(1); erase(); print(bytes(heard[: 80 - dma.count]))"
+    )
+    pico.send("listen()\x04")
+    pico.run(1, until_edges={2})
+    pico.run(0.002)
+    pico.send("0123456789" * 6, "uart0")
+    assert pico.expect("b'")[-1].endswith(f"b'{'0123456789' * 6}'")

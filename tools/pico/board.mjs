@@ -6,6 +6,7 @@ import * as chips from './chips.mjs';
 import { ERASE_NS_PER_BYTE, FlashCache, PROGRAM_NS_PER_BYTE } from './flash.mjs';
 import { I2cListener } from './i2c.mjs';
 import { Profiler } from './profiler.mjs';
+import { attachUart } from './uart.mjs';
 
 const [uf2Path, filesystemPath, flashBytes, chipName, ...chipFiles] = process.argv.slice(2);
 const chip = chips[chipName](...chipFiles);
@@ -15,7 +16,6 @@ const FLASH_BASE = 0x10000000;
 const CYCLE_NS = 8; // 125 MHz
 const USB_FRAME_NS = 1e6;
 const LONGEST_NAP_NS = 1e5;
-const UART_BITS_PER_BYTE = 10;
 const LINE_FEED = 10;
 
 console.warn = () => {}; // rp2040js warns of each access to core 1's registers
@@ -57,7 +57,14 @@ function boot(loadFlash) {
     output.usb += Buffer.from(bytes).toString('latin1');
     pausing = true;
   };
-  mcu.uart.forEach((uart, number) => attachUart(uart, `uart${number}`));
+  mcu.uart.forEach((uart, number) => {
+    const link = `uart${number}`;
+    attachUart(mcu, clock, uart, input[link], (on) => chip.requestDma(mcu, uart.dreq.rx, on));
+    uart.onByte = (byte) => {
+      output[link] += String.fromCharCode(byte);
+      pausing ||= byte <= LINE_FEED; // a line's end, or a binary datagram's start
+    };
+  });
 }
 
 function reboot() {
@@ -80,23 +87,6 @@ function pinChanged(number) {
   levels[number] = level;
   if (tracing) edges.push([now(), number, level]);
   if (watched.includes(number) && --edgesLeft <= 0) pausing = true;
-}
-
-// Input reaches a UART at its baud rate, from the moment that the firmware opens it. Bytes that
-// find its 32-byte FIFO full are lost.
-function attachUart(uart, link) {
-  // rp2040js never lets the transmit interrupt clear, which would hang MicroPython's handler.
-  uart.checkInterrupts = () => mcu.setInterrupt(uart.irq, !!(uart.interruptStatus & uart.interruptMask));
-  uart.onByte = (byte) => {
-    output[link] += String.fromCharCode(byte);
-    pausing ||= byte <= LINE_FEED; // a line's end, or a binary datagram's start
-  };
-  const wire = clock.createAlarm(() => {
-    const sending = uart.enabled && uart.baudDivider && input[link].length;
-    if (sending) uart.feedByte(input[link].shift());
-    wire.schedule(sending ? (UART_BITS_PER_BYTE * 1e9) / uart.baudRate : USB_FRAME_NS);
-  });
-  wire.schedule(USB_FRAME_NS);
 }
 
 // Neither emulator has writable flash, so stand in for the boot ROM's two routines that write it.

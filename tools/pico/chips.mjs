@@ -31,6 +31,7 @@ export function rp2040(packagePath, bootromPath) {
       return { mcu, core: mcu.core, clock, watchdog: mcu.peripherals[0x40058] };
     },
     romFunction: (mcu, name) => mcu.readUint16(romEntry(mcu, name, () => 4) + 2) & ~1,
+    requestDma: (mcu, line, on) => (on ? mcu.dma.setDREQ(line) : mcu.dma.clearDREQ(line)),
     arguments: (core) => core.registers,
     leave: (core) => (core.PC = core.LR & ~1),
   };
@@ -70,6 +71,7 @@ export function rp2350(packagePath) {
       const at = romEntry(mcu, name, (entry) => 4 + 2 * bits(mcu.readUint16(entry + 2)));
       return mcu.readUint16(at + 4 + 2 * bits(mcu.readUint16(at + 2) & BEFORE_SECURE_ARM)) & ~1;
     },
+    requestDma: (mcu, line, on) => (on ? mcu.dma_setDREQ(line) : mcu.dma_clearDREQ(line)),
     arguments: (core) => core.regs.r,
     leave: (core) => (core.regs.pc = core.regs.lr & ~1),
   };
