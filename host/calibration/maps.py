@@ -59,7 +59,7 @@ def lights(machine: Machine) -> bool:
     builder, corners = machine.builder, machine.get("lights").endswith("corners")
     kind, places = ("corner (a1 to i9)", "[a-i][1-9]") if corners else ("square", "[a-h][1-8]")
     builder.say(f"Name the {kind} of each LED, or -- for none. s leaves the lights untried.")
-    moved = {}
+    moved: dict[int, str] = {}
     number = count = 1
     try:
         while number <= count:
