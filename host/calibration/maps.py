@@ -11,13 +11,15 @@ _SQUARES = 64
 def sensors(machine: Machine) -> bool:
     builder = machine.builder
     machine.clear_board()
-    _check_empty(machine)
+    pins = machine.get("sensor_data_pins")
+    _check_empty(machine, pins)
     builder.say("One piece will now visit each square. s leaves the sensors untried.")
     found: dict[int, str] = {}  # by channel
     for rank in range(1, 9):
         for file in "abcdefgh" if rank % 2 else "hgfedcba":
             if not _find_channel(machine, f"{file}{rank}", found):
                 builder.wait("clear", "Take the piece off.")
+                machine.try_out({"sensor_data_pins": pins})
                 return False
     builder.wait("clear", "Take the piece off.")
     machine.try_out({"sensor_map": "".join(found[channel] for channel in range(_SQUARES))})
@@ -28,8 +30,7 @@ def _closed(machine: Machine) -> list[int]:
     return [int(word) for word in machine.command("calibrate channels")[-1].split()[1:]]
 
 
-def _check_empty(machine: Machine) -> None:
-    pins = machine.get("sensor_data_pins")
+def _check_empty(machine: Machine, pins: str) -> None:
     if len(_closed(machine)) == _SQUARES and machine.get("sensors") != "mcp23017":
         machine.try_out({"sensor_data_pins": inverted(pins)})
         machine.builder.say(f"All read as closed, so trying sensor_data_pins {inverted(pins)}.")

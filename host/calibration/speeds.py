@@ -19,6 +19,7 @@ _STROKE_SQUARES = 5
 _RAMPS = 0.8  # the most of a stroke that may go to speeding up and slowing down
 _RISE = 1.25  # of the speed from one try to the next; the acceleration rises by its square
 _FASTEST = 600.0, 5000.0
+_LIMITS = {"speed": 1000, "acceleration": 20_000}  # of the settings
 _MARGINS = 0.75, 0.6  # of the last speed and acceleration that lost no step
 _MOST_SLOWINGS = 3
 
@@ -45,18 +46,17 @@ def speeds(machine: Machine) -> bool:
         "faster, to find what this machine can do? A motor will then stall, which only sounds bad.",
     )
     be_homed(machine)
+    before = {key: machine.get(key) for key in _KEYS}
     present = _present(machine)
+    present = present._replace(speed=_set(machine, present))
     if not _holds(machine, present):
         _settle_on(machine, _slower(machine, present).less_margin())
-    elif faster:
-        before = {key: machine.get(key) for key in _KEYS}
-        if pace := _faster(machine, present):
-            _settle_on(machine, pace)
-        else:
-            machine.try_out(before)
-            builder.say("The board cannot step much faster, so the speeds stay as they are.")
+    elif faster and (pace := _faster(machine, present)):
+        _settle_on(machine, pace)
     else:
-        builder.say("No step was lost, and the speeds stay as they are.")
+        machine.try_out(before)
+        why = "The board cannot step much faster" if faster else "No step was lost"
+        builder.say(f"{why}, so the speeds stay as they are.")
     return True
 
 
@@ -66,6 +66,7 @@ def _belt(machine: Machine) -> float:
 
 
 def _present(machine: Machine) -> _Pace:
+    """The most that travel in any direction now asks of a belt."""
     speed, acceleration = (
         machine.number(key) * _belt(machine)
         if machine.get(f"travel_{key}").lower() == "auto"
@@ -123,7 +124,7 @@ def _set(machine: Machine, pace: _Pace) -> float:
     """No other move may ask more of a belt. Gives the speed that the board can step."""
     changes = {}
     for key, most in pace._asdict().items():
-        changes[f"travel_{key}"] = max(10, round(most))
+        changes[f"travel_{key}"] = min(max(10, round(most)), _LIMITS[key])
         if machine.number(key) * _belt(machine) > most + 1:
             changes[key] = max(10, math.floor(most / _belt(machine)))
     short = re.search(r"travel_speed reaches (\d+)", "\n".join(machine.try_out(changes)))

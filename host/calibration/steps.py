@@ -24,6 +24,7 @@ _STEPS: dict[str, Callable[[Machine], bool]] = {
 STEPS = tuple(_STEPS)
 _BEFORE_HOMING = ("coils", "motors", "switches", "sizes")
 _NEEDS = {
+    "motors": ("coils",),  # which may share the motors' supply, or lift the head
     "squares": _BEFORE_HOMING,
     "speeds": (*_BEFORE_HOMING, "squares"),
     "piece": (*_BEFORE_HOMING, "squares"),
@@ -42,7 +43,8 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
     with machine.on_trial():
         _choose_profile(machine)
         passed = passed_steps(link)
-        needed = _with_needs(machine, wanted & set(passed))
+        needed = wanted & set(passed)
+        needed |= {need for step in needed for need in _NEEDS.get(step, ())}
         if "coils" in needed and not passed["coils"]:
             machine.command("calibrate forget coils")
         if len(wanted) < len(STEPS):
@@ -58,13 +60,6 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
                 machine.command(f"calibrate keep {step}")
         if "safety" in passed:
             machine.unlock()
-
-
-def _with_needs(machine: Machine, wanted: set[str]) -> set[str]:
-    needs = {need for step in wanted for need in _NEEDS.get(step, ())}
-    if "motors" in wanted and machine.get("grip") == "lift":
-        needs.add("coils")  # the head is lifted for every move
-    return wanted | needs
 
 
 def _choose_profile(machine: Machine) -> None:

@@ -7,11 +7,12 @@ Every fifth builder has the speeds raised; the others have them only checked.
 import argparse
 import collections
 import contextlib
+import itertools
 import random
 import resource
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mcuchess.board.discovery import open_link
@@ -29,6 +30,9 @@ GAME = "e4 d5 exd5 c6 dxc6 Nf6 cxb7 e6 bxa8=Q Be7 Qxb8 O-O"
 WAYS = ("q", "Ctrl-C", "refusal", "cable", "power")
 MOST_ERROR_MM = 1.5
 PLAYS, REWIRE, REBUILD = "plays", "told to rewire a coil", "told of another fault"
+
+# From the step, the question's place in it and the question: how to break off there, if at all.
+Breaks = Callable[[str, int, Question], str | None]
 
 
 class Fault(Exception):
@@ -69,22 +73,44 @@ def check_coils_off(link: Link) -> None:
             require(seen[part] == "off", f"the {part}'s driver is on")
 
 
-class Run:
-    """One table. The wizard is broken off at each of `breaks`, counted in questions from 0."""
+def at_numbers(ways: dict[int, str]) -> Breaks:
+    """At these questions, counted from 0."""
+    numbers = itertools.count()
+    return lambda step, place, question: ways.get(next(numbers))
 
-    def __init__(self, link: Link, breaks: dict[int, str], faster: bool) -> None:
+
+def at_each() -> Breaks:
+    """One question later each time that a step is begun. Two sensors stand for all."""
+    ways, reached = itertools.cycle(WAYS), collections.Counter[str]()
+
+    def way(step: str, place: int, question: Question) -> str | None:
+        alike = question.topic == "sensor" and question.about not in ("a1", "a8")
+        if alike or place < reached[step]:
+            return None
+        reached[step] = place + 1
+        return next(ways)
+
+    return way
+
+
+class Run:
+    """One table. It is the wizard's face, and watches over the builder's shoulder."""
+
+    def __init__(self, link: Link, breaks: Breaks, faster: bool) -> None:
         self._link = link
         self._breaks = breaks
         self._kept: list[str] = []  # the settings as the step under way found them
         self._broke_off = False
-        self.questions = self.broken = 0
+        self._step = ""
+        self._place = self.broken = 0
         self.builder = Builder(link, faster, self._at)
 
     def ask(self, question: Question) -> str:
         return self.builder.ask(question)
 
     def say(self, text: str) -> None:
-        if text.startswith("\n==") and self.questions <= max(self._breaks, default=-1):
+        if text.startswith("\n=="):
+            self._step, self._place, self.builder.asked = text, 0, []
             self._kept = settings(self._link)
         self.builder.say(text)
 
@@ -111,8 +137,8 @@ class Run:
         return PLAYS
 
     def _at(self, question: Question) -> None:
-        link, way = self._link, self._breaks.get(self.questions)
-        self.questions += 1
+        link, way = self._link, self._breaks(self._step, self._place, question)
+        self._place += 1
         if question.topic not in ("sensor", "light"):
             require(report(link).coils == "off", f"a coil is on at: {question.text}")
         if not way:
@@ -176,9 +202,7 @@ def play(link: Link) -> None:
     require(100 * max(peaks, default=0) <= duty, "a coil has run above its rating")
 
 
-def rehearse(
-    profile: str | Path, seed: int, breaks: dict[int, str], show: bool = False
-) -> tuple[str, Run]:
+def rehearse(profile: str | Path, seed: int, breaks: Breaks, show: bool = False) -> tuple[str, Run]:
     """How the wizard ends on this table; raises Fault."""
     with table(profile, seed) as link:
         run = Run(link, breaks, faster=seed % 5 == 0)
@@ -203,9 +227,9 @@ def sense(link: Link) -> None:
     require("/5N2/" in link.query("fen"), "a move by hand is not seen")
 
 
-def one_break(seed: int, profile: str | Path) -> dict[int, str]:
+def one_break(seed: int, profile: str | Path) -> Breaks:
     chance = random.Random(f"break {seed}")
-    return {chance.randrange(50 if profile == "cornell" else 130): chance.choice(WAYS)}
+    return at_numbers({chance.randrange(45 if profile == "cornell" else 110): chance.choice(WAYS)})
 
 
 def main() -> int:
@@ -214,6 +238,7 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--profile", action="append", help="instead of the shipped two")
     parser.add_argument("--examples", action="store_true", help="the example profiles instead")
+    parser.add_argument("--each", action="store_true", help="break off at each question in turn")
     parser.add_argument("--show", action="store_true", help="print each dialogue")
     args = parser.parse_args()
     profiles = args.profile or (EXAMPLES if args.examples else SHIPPED)
@@ -223,7 +248,8 @@ def main() -> int:
         profile = profiles[seed % len(profiles)]
         name = Path(profile).stem
         try:
-            outcome, run = rehearse(profile, seed, one_break(seed, profile), args.show)
+            breaks = at_each() if args.each else one_break(seed, profile)
+            outcome, run = rehearse(profile, seed, breaks, args.show)
             broken += run.broken
             if outcome == REBUILD:
                 print(f"{name}, seed {seed}: {run.builder.told[-1]}", flush=True)

@@ -9,7 +9,7 @@ from mcuchess.sim.blueprint import Blueprint, altered, blueprint
 from mcuchess.sim.miswiring import miswired
 from mcuchess.sim.simulator import Simulator
 from tools.builder import Builder
-from tools.measure.wizard import PLAYS, REWIRE, WAYS, play, rehearse, report, table
+from tools.measure.wizard import PLAYS, REWIRE, WAYS, at_numbers, play, rehearse, report, table
 
 FAULTS = (
     "reverse_a reverse_b motor_a_pins steps_per_mm steps_per_mm_b switch_x_pin inverted_pins "
@@ -46,12 +46,12 @@ def test_a_miswired_machine_plays_however_the_wizard_was_broken_off(profile, see
     breaks = dict(
         zip((3, 14, 22, 38, 55), WAYS if profile == "corexy" else WAYS[::-1], strict=True)
     )
-    outcome, run = rehearse(profile, seed, breaks)
+    outcome, run = rehearse(profile, seed, at_numbers(breaks))
     assert (outcome, run.broken) == (PLAYS, len(WAYS))
 
 
 def test_a_coil_that_is_on_without_the_board_must_be_rewired():
-    assert rehearse("corexy", 4, {})[0] == REWIRE
+    assert rehearse("corexy", 4, at_numbers({}))[0] == REWIRE
 
 
 def skip_to_speeds(link):
