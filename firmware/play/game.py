@@ -6,6 +6,7 @@ The mode holds the position. The record can always rebuild it, which is how undo
 import os
 from array import array
 from binascii import hexlify
+from hashlib import sha256
 
 from base.errors import Refused
 from micropython import const
@@ -25,6 +26,7 @@ MAX_PLIES = const(2000)
 class Game:
     def __init__(self, mode: Mode) -> None:
         self._mode = mode
+        self.id = ""
         self.draw_id()
         self.start = self.usual_start = mode.load("")
         self.usual_layout = mode.layout()
@@ -42,7 +44,8 @@ class Game:
 
     def draw_id(self) -> None:
         """48 random bits tell this game from all others, on any board. `undo` keeps them."""
-        self.id = hexlify(os.urandom(6)).decode()
+        # An RP2040's random bits are biased, so take more, and mix the last id in.
+        self.id = hexlify(sha256(self.id.encode() + os.urandom(16)).digest()[:6]).decode()
 
     def persons_turn(self) -> bool:
         return bool(self.online) or self.person != ("black", "white")[self._mode.side()]
