@@ -7,7 +7,9 @@ import sys
 from collections.abc import Callable
 from types import ModuleType
 
+from mcuchess.commands.parser import AnyOrderParser
 from mcuchess.environment import secrets_withheld
+from mcuchess.formats.textfile import printable
 from mcuchess.problems import Problem, describe
 
 INTERRUPTED = 130  # What shells report after Ctrl-C.
@@ -15,7 +17,7 @@ INTERRUPTED = 130  # What shells report after Ctrl-C.
 
 def run_command(name: str, module: ModuleType, words: list[str]) -> int:
     summary = (module.__doc__ or "").partition("\n\n")[0]
-    parser = argparse.ArgumentParser(prog=f"mcuchess {name}", description=summary)
+    parser = AnyOrderParser(prog=f"mcuchess {name}", description=summary)
     module.add_arguments(parser)
     args = parser.parse_args(words)
     _take_port_from_environment(args)
@@ -45,7 +47,8 @@ def reporting(work: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (Problem, OSError) as error:
-        print(f"mcuchess: {describe(error)}", file=sys.stderr)
+        lines = f"mcuchess: {describe(error)}".split("\n")  # It may quote a file.
+        print(*map(printable, lines), sep="\n", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print(file=sys.stderr)
