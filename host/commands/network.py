@@ -8,6 +8,7 @@ import chess
 
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.formats import netfile
+from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.pgn import position_fault
 from mcuchess.progress import track
 from mcuchess.training import TrainingError, layers, needing_extra
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     plot.add_argument("network", help="a .net file, or octavius for the shipped one")
     plot.add_argument("--fen", help="the position (default: an Italian Game)")
     plot.add_argument("--folder", type=Path, default=Path(), help="where the pictures go")
+    add_force_argument(plot)
     plot.set_defaults(action=_plot)
 
     upload = actions.add_parser("upload", help="put a network on the board")
@@ -71,6 +73,8 @@ def _plot(arguments: argparse.Namespace) -> None:
 
     model = Model.read(netfile.find(arguments.network))
     arguments.folder.mkdir(parents=True, exist_ok=True)
+    for name in plots.FILES:
+        check_output(arguments.folder / name, "a picture", plots.is_plot, arguments.force)
     for path in plots.draw(model, arguments.folder, board):
         print(path)
 

@@ -9,7 +9,8 @@ import re
 from pathlib import Path
 
 from mcuchess.commands.connect import add_link_arguments, connect
-from mcuchess.formats.settings import Setting, Wish, matches, read_file, to_toml
+from mcuchess.formats.output import add_force_argument, check_output
+from mcuchess.formats.settings import Setting, Wish, is_saved_settings, matches, read_file, to_toml
 from mcuchess.formats.textfile import printable, write_text
 from mcuchess.link import Link, Refusal
 from mcuchess.problems import Problem
@@ -20,12 +21,15 @@ MOST_FAULTS = 10
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", nargs="?", choices=("list", "save", "load"), default="list")
     parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="a TOML file")
+    add_force_argument(parser)
     add_link_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if (args.action == "list") != (args.file is None):
         raise Problem("give `settings`, `settings save FILE` or `settings load FILE`")
+    if args.action == "save":
+        check_output(args.file, "a file of settings", is_saved_settings, args.force)
     wishes = read_file(args.file) if args.action == "load" else {}
     with connect(args) as link:
         if args.action == "load":

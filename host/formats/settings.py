@@ -14,6 +14,7 @@ from mcuchess.problems import Problem
 FORMAT = 1
 MOST_CHARACTERS = 100_000
 ASSIGNMENT = re.compile(r"""\s*(?:[\w-]+\.)*["']?([\w-]+)["']?\s*[=:]""")
+HEADING = "MCU Chess settings. Load with: mcuchess settings load FILE"
 SWITCH = "on, off"
 
 
@@ -36,13 +37,17 @@ class Wish:
 
 def to_toml(settings: dict[str, Setting]) -> str:
     document = tomlkit.document()
-    document.add(tomlkit.comment("MCU Chess settings. Load with: mcuchess settings load FILE"))
+    document.add(tomlkit.comment(HEADING))
     document.add("format", FORMAT)
     for setting in settings.values():
         document.add(tomlkit.nl())
         document.add(tomlkit.comment(f"{setting.help} ({setting.form})"))
         document.add(setting.key, _typed(setting))
     return tomlkit.dumps(document)
+
+
+def is_saved_settings(data: bytes) -> bool:
+    return data.startswith(f"# {HEADING}".encode())
 
 
 def _typed(setting: Setting) -> bool | int | float | str:

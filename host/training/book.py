@@ -3,6 +3,7 @@
 import argparse
 import functools
 import itertools
+import os
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,9 +13,11 @@ from typing import Any
 import chess
 import chess.pgn
 
+from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.training import TrainingError
 from mcuchess.training.options import whole_number
 
+MAGIC = b"MCUB"
 VERSION = 1
 PLIES = 24
 FEWEST_GAMES = 10
@@ -82,7 +85,7 @@ def make_book(games: Iterable[chess.pgn.Game], fewest: int = FEWEST_GAMES) -> by
     entries = sorted(_entries(games, fewest))
     if not entries:
         raise TrainingError(f"no move was played in {fewest} games", "Lower --fewest.")
-    header = struct.pack("<4sHI", b"MCUB", VERSION, len(entries))
+    header = struct.pack("<4sHI", MAGIC, VERSION, len(entries))
     return header + b"".join(struct.pack("<IHH", *entry) for entry in entries)
 
 
@@ -97,12 +100,19 @@ def add_parser(trainers: Any) -> None:
         default=FEWEST_GAMES,
         help="games in which a move must have been played (default: %(default)s)",
     )
+    add_force_argument(parser)
     parser.set_defaults(train=train)
 
 
 def train(arguments: argparse.Namespace) -> None:
     from mcuchess.training.labelling import usable_games
 
+    check_output(arguments.output, "a book", lambda data: data.startswith(MAGIC), arguments.force)
     book = make_book(usable_games(arguments.games), arguments.fewest)
-    arguments.output.write_bytes(book)
+    draft = arguments.output.with_name(f".{arguments.output.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(book)
+        draft.replace(arguments.output)
+    finally:
+        draft.unlink(missing_ok=True)
     print(f"wrote {len(book)} bytes to {arguments.output}")

@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from mcuchess.formats.output import add_force_argument
+
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     """An argparse type for a whole number in a range."""
@@ -24,6 +26,7 @@ def add_run_options(parser: argparse.ArgumentParser, kind: str) -> None:
         help="where the log, checkpoint, plots and network go (default: %(default)s)",
     )
     parser.add_argument("--resume", action="store_true", help="continue from the checkpoint")
+    add_force_argument(parser)
     parser.add_argument(
         "--seed",
         type=whole_number(0, 2**32 - 1),

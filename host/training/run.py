@@ -15,6 +15,10 @@ from mcuchess.progress import progress as progress
 from mcuchess.training import TrainingError
 
 CHECKPOINT_VERSION = 1
+OUTPUTS = (
+    *("engine.net", "tables.net", "octavius.net", "connect4.net", "training-set.toml"),
+    *("curve.png", "board-image.png", "output-nodes.png"),
+)
 
 
 class Run:
@@ -37,9 +41,10 @@ class Run:
         if not resume and self._checkpoint.exists():
             raise TrainingError(
                 f"{folder} holds an earlier run: continue it with --resume, "
-                "or choose another folder with --folder"
+                "choose another folder with --folder, or replace it with --force"
             )
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / "train.log").touch()
         torch.manual_seed(seed)
         torch.set_num_threads(threads)
         torch.set_flush_denormal(True)  # the momentum of idle weights fades into slow numbers
@@ -47,7 +52,17 @@ class Run:
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace, settings: Mapping[str, Any]) -> "Run":
         """The run that the flags of `options.add_run_options` ask for."""
-        return cls(arguments.folder, settings, arguments.seed, arguments.resume, arguments.threads)
+        folder = arguments.folder
+        if arguments.force and not arguments.resume:
+            (folder / "checkpoint.pt").unlink(missing_ok=True)
+        is_own = (folder / "train.log").exists() or (folder / "checkpoint.pt").exists()
+        found = [name for name in OUTPUTS if (folder / name).exists()]
+        if found and not (is_own or arguments.force):
+            raise TrainingError(
+                f"{folder} holds {found[0]}, which no training run there has written",
+                "Choose another folder with --folder, or add --force to replace it.",
+            )
+        return cls(folder, settings, arguments.seed, arguments.resume, arguments.threads)
 
     def restore(self) -> dict[str, Any] | None:
         """The state last given to `save`, or None in a new run. Call it just before the loop."""

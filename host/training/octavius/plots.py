@@ -12,11 +12,16 @@ from mcuchess.training.octavius.positions import KINDS, bitboards
 
 # An Italian Game, in which every kind of piece has somewhere to go.
 EXAMPLE = "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5"
+FILES = ("board-image.png", "output-nodes.png")
+
+
+def is_plot(data: bytes) -> bool:
+    return data.startswith(b"\x89PNG") and b"Software\0Matplotlib" in data
 
 
 def draw(model: Model, folder: Path, board: chess.Board | None = None) -> list[Path]:
     board = board or chess.Board(EXAMPLE)
-    paths = [folder / "board-image.png", folder / "output-nodes.png"]
+    paths = [folder / name for name in FILES]
     _board_image(model, board).savefig(paths[0])
     _output_nodes(model, board).savefig(paths[1])
     return paths
