@@ -57,6 +57,12 @@ def make_session(args: argparse.Namespace, director: Director) -> Session:
     return session
 
 
+def close(session: Session) -> None:
+    """A game that the disk will not take is printed, as the last way to keep it."""
+    for text in session.close():
+        print(f"mcuchess: this game could not be saved:\n\n{text}", end="", file=sys.stderr)
+
+
 def show(args: argparse.Namespace, session: Session) -> None:
     """Run the terminal until the player leaves."""
     try:
@@ -75,7 +81,7 @@ def show(args: argparse.Namespace, session: Session) -> None:
                 session.submit("halt")  # This table is about to vanish.
             else:
                 print("Letting the pieces arrive...")
-        session.close()
+        close(session)
     if session.failure:
         raise session.failure
     if session.archive.path:

@@ -6,6 +6,7 @@ When piped, it prints `puzzle ID FEN`, reads a move to a line, and answers each 
 
 import argparse
 import contextlib
+import itertools
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +19,8 @@ from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import MOVE_TEXT, parse_move
 from mcuchess.formats.textfile import printable
 from mcuchess.link import Link, value_of
-from mcuchess.play.steps import NO_LIMITS
+from mcuchess.play import steps
+from mcuchess.play.linked import LinkedBoard
 from mcuchess.problems import Problem
 from mcuchess.study.puzzles import RIGHT, SHIPPED, WRONG, Attempt, choose, rating_range
 
@@ -52,8 +54,12 @@ def run(args: argparse.Namespace) -> int:
         show(args, make_session(args, director))
         return 0
     with contextlib.ExitStack() as stack:
+        exercises = choose(args.file, wish, _warn)
+        first = list(itertools.islice(exercises, 1))  # A bad file leaves the board alone.
         table = _Table(stack.enter_context(connect(args))) if args.sim or args.port else None
-        _examine(choose(args.file, wish, _warn), table)
+        _examine(itertools.chain(first, exercises), table)
+        if table and first:
+            table.leave()
     return 0
 
 
@@ -66,12 +72,14 @@ class _Table:
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        if link.query("mode") != "chess":
-            link.command("mode chess")
-        link.lease()
-        link.command("sides manual")
-        for key, value in (NO_LIMITS | {"variant": "standard"}).items():
-            link.command(f"use {key} {value}")
+        self._board = LinkedBoard(link)
+        steps.take_over(self._board)
+        steps.lift_limits(self._board)
+        link.command("use variant standard")
+
+    def leave(self) -> None:
+        self._board.look()
+        self._board.leave(self._board.state)
 
     def do(self, line: str) -> None:
         if asked := value_of("ask", self._link.command(line)):
@@ -87,7 +95,7 @@ def _examine(exercises: Iterator[Exercise], table: _Table | None) -> None:
     typed = (words for line in sys.stdin if (words := line.translate(MOVE_TEXT).split()))
     for exercise in exercises:
         attempt, shown = Attempt(exercise), 0
-        print("puzzle", "_".join(exercise.name.split()), fen_of(attempt.board))
+        print("puzzle", "_".join(printable(exercise.name).split()), fen_of(attempt.board))
         if table:
             table.do(f"setup {exercise.start}")
         while True:

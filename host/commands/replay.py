@@ -7,7 +7,14 @@ piped, it runs to the end, and the last line is the board's `fen`.
 import argparse
 from pathlib import Path
 
-from mcuchess.commands.launch import add_terminal_arguments, attended, make_session, seconds, show
+from mcuchess.commands.launch import (
+    add_terminal_arguments,
+    attended,
+    close,
+    make_session,
+    seconds,
+    show,
+)
 from mcuchess.play.archive import games_folder, saved_games
 from mcuchess.play.director import Director
 from mcuchess.play.script import load_script
@@ -53,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             _run_through(session)
         finally:
-            session.close()
+            close(session)
     return 0
 
 

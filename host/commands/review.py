@@ -4,15 +4,18 @@ The annotated game goes to --output or, without that, into a pipe.
 """
 
 import argparse
+import re
 import sys
 from contextlib import closing
 from pathlib import Path
 
 from mcuchess.commands.launch import seconds
 from mcuchess.formats.fen import fen_of
+from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.pgn import read_game
-from mcuchess.formats.textfile import printable, write_text
+from mcuchess.formats.textfile import write_text
 from mcuchess.play.library import saved_game
+from mcuchess.play.script import check_length
 from mcuchess.problems import Problem
 from mcuchess.progress import progress
 from mcuchess.study import report
@@ -33,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--game", metavar="N", type=whole_number(1, 10**9), default=1, help="which (default: 1)"
     )
     parser.add_argument("--output", metavar="OUT.pgn", type=Path, help="write the game here")
+    add_force_argument(parser)
     parser.add_argument("--engine", metavar="PROGRAM", help="a UCI engine, in place of ours")
     parser.add_argument(
         "--time",
@@ -50,17 +54,19 @@ def run(args: argparse.Namespace) -> int:
     moves = tuple(move.uci() for move in game.mainline_moves())
     if not moves:
         raise Problem(f"{path}, game {args.game}: it has no move")
+    check_length(path, args.game, len(moves))
     if args.output:
-        _check_output(args.output, path)
+        _check_output(args.output, path, args.force)
     with (
         closing(Analyst(args.engine, args.time)) as analyst,
         progress("Reviewing", steps_for(len(moves)), "steps") as bar,
     ):
         review = review_game(fen_of(game.board()), moves, analyst, bar.update)
-    white, black = (printable(game.headers[side].strip("?")) or side for side in ("White", "Black"))
+    white, black = (game.headers[side].strip("?") or side for side in ("White", "Black"))
     piped = not (args.output or sys.stdout.isatty())
     print(*report.summary(review, (white, black)), sep="\n", file=sys.stderr if piped else None)
     if args.output:
+        _check_output(args.output, path, args.force)  # Minutes may have passed.
         write_text(args.output, report.annotated(review, game.headers))
     elif piped:
         print(report.annotated(review, game.headers), end="")
@@ -69,10 +75,17 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _check_output(output: Path, source: Path) -> None:
-    if output.exists() and output.samefile(source):
+def _check_output(output: Path, source: Path, force: bool) -> None:
+    if output.exists() and output.samefile(source) and not force:
         raise Problem(
-            f"{output} is the file being read", "Its other games and comments would be lost."
+            f"{output} is the file being read",
+            "Its other games and comments would be lost. Choose another name, or add --force.",
         )
-    if output.is_dir() or not output.absolute().parent.is_dir():
-        raise Problem(f"cannot write {output}: it is a folder, or its folder does not exist")
+    check_output(output, "a review", _is_review, force)
+
+
+def _is_review(data: bytes) -> bool:
+    """One game, with the tags that a review adds, and nothing after it."""
+    tags, *moves = re.split(rb"(?:\r?\n){2,}", data.strip())
+    marks = (rb"\A\[Event ", rb"\n\[Annotator ", rb"\n\[(White|Black)Accuracy ")
+    return len(moves) == 1 and b"[Event " not in moves[0] and all(re.search(m, tags) for m in marks)

@@ -262,6 +262,7 @@ def _check(number: int, text: _Text) -> Entry:
     game = chess.pgn.Game()
     tags = "\n".join(_plain_tag(line) for line in text.tags.values())
     game.headers.update(chess.pgn.read_headers(io.StringIO(tags)) or {})
+    game.headers.update({tag: printable(value) for tag, value in game.headers.items()})
     if text.result and game.headers["Result"] == "*":
         game.headers["Result"] = text.result
     line = text.line

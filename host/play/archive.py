@@ -1,24 +1,31 @@
-"""Keeps every game as a PGN file of its own, rewritten after each move."""
+"""Keeps every game as a PGN file of its own, rewritten after each move.
 
+The board gives each game an id, which its file carries. A file loses moves only to a take-back
+that this program has seen; after any other difference the game goes on in a new file.
+"""
+
+import contextlib
 import datetime
 import itertools
-from dataclasses import dataclass
+import json
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import chess
-import chess.pgn
-
-from mcuchess.formats.fen import board_of
-from mcuchess.formats.textfile import printable, write_text
+from mcuchess.formats.output import append_text
+from mcuchess.formats.textfile import write_text
 from mcuchess.paths import data_dir
-from mcuchess.play.game import MODE_NAMES, Game, shared_plies
-from mcuchess.play.script import ELO_TAG, LEVEL_TAG, SIDES, SIDES_TAG, load_script
+from mcuchess.play.export import Exporter, closing_remark, tags_of, to_pgn
+from mcuchess.play.game import Game
+from mcuchess.play.script import Script, load_script
 from mcuchess.play.state import State
-from mcuchess.play.words import outcome, player
-from mcuchess.problems import Problem
+from mcuchess.problems import Problem, describe
 
-FORMAT = "1"  # The MCUChess tag: how this program uses the others.
-LONGEST_TAG = 255
+ID_TAG = "MCUChessGame"
+MOST_IDS = 15  # A game gets one more each time that `open` sets it up again.
+USUAL_NAME = "Player"
+BORROWED_VERSION = 1
 
 
 def games_folder() -> Path:
@@ -26,123 +33,208 @@ def games_folder() -> Path:
 
 
 def saved_games(folder: Path) -> list[Path]:
-    """The archive's files, oldest first."""
-    return sorted(folder.glob("????-??-??-*.pgn"), key=lambda path: path.stem)
+    """The archive's files, oldest first. An empty one is only a name that was reserved."""
+    found = (path for path in folder.glob("????-??-??-*.pgn") if _measure(path)[1])
+    return sorted(found, key=lambda path: path.stem)
 
 
-def to_pgn(state: State, name: str, date: str) -> str:
-    game = state.game
-    record = chess.pgn.Game()
-    tags = {
-        "Event": MODE_NAMES.get(game.mode, game.mode) + " game",
-        "Site": "MCU Chess " + ("simulator" if state.link == "simulator" else "board"),
-        "Date": date,
-        "Round": "-",
-        "White": player(state, "white", name),
-        "Black": player(state, "black", name),
-        "Result": state.result or "*",
-        "PlyCount": str(len(game.moves)),
-        "TimeControl": state.time_control or "-",
-        "Termination": _termination(state),
-        "MCUChess": FORMAT,
-        SIDES_TAG: state.person if state.person in SIDES else "manual",
-    }
-    if state.level:
-        tags[LEVEL_TAG] = state.level
-    if state.elo:
-        tags[ELO_TAG] = state.elo
-    tags.update(state.tags)
-    if clock := state.clock:
-        for side in clock.ms:
-            minutes, ms = divmod(round(1000 * clock.left(side)), 60_000)
-            tags[f"{side.title()}Clock"] = f"{minutes // 60}:{minutes % 60:02}:{ms / 1000:06.3f}"
-    record.headers.update({tag: printable(text)[:LONGEST_TAG] for tag, text in tags.items()})
-    exporter = chess.pgn.StringExporter()
-    if game.is_chess:
-        record.setup(board_of(game.start))
-        end = record.add_line(map(chess.Move.from_uci, game.moves))
-        end.comments = [outcome(state)] if state.result else []
-        record.accept(exporter)
-    else:  # PGN has no notation for discs: the comment is the command that sets them up again.
-        exporter.begin_headers()
-        for tag, text in (*record.headers.items(), ("Variant", MODE_NAMES[game.mode])):
-            exporter.visit_header(tag, text)
-        exporter.end_headers()
-        exporter.visit_comment(f"setup {game.positions[-1]}")
-        exporter.visit_result(tags["Result"])
-    return exporter.result() + "\n\n"
+@dataclass(eq=False)
+class _Record:
+    """One game, and its file."""
 
-
-def _termination(state: State) -> str:
-    if not state.result:
-        return "unterminated"
-    return "time forfeit" if state.reason == "time" else "normal"
-
-
-@dataclass(frozen=True)
-class _Kept:
-    path: Path
-    date: str
     game: Game
-    result: str
+    result: str = ""
+    date: str = field(default_factory=lambda: f"{datetime.date.today():%Y.%m.%d}")
+    ids: tuple[str, ...] = ()
+    players: tuple[str, str] | None = None  # As its file had them.
+    path: Path | None = None  # None until it has been written.
+    text: str = ""
+    settled: bool = True  # False while its tags, such as the clocks, may lag behind its moves.
+    waived: bool = False  # The player knows that it cannot be written.
 
     def goes_on_in(self, state: State) -> bool:
         """A finished game's file is never rewritten, even if the game is reopened."""
         game = state.game
+        if state.game_id and state.game_id not in self.ids:
+            return False
         if self.result:
             return (game, state.result) == (self.game, self.result)
-        same_start = (game.mode, game.start) == (self.game.mode, self.game.start)
-        return same_start and shared_plies(game.moves, self.game.moves) > 0
+        return game.until(1) == self.game.until(1) or bool(
+            game.moves and self.is_false_start(state)
+        )
+
+    def is_false_start(self, state: State) -> bool:
+        """Whether it is only a first move, which has been taken back or corrected."""
+        same = state.game_id in self.ids and state.game.start == self.game.start
+        return same and not self.result and len(self.game.moves) == 1
+
+    def leads_to(self, state: State) -> bool:
+        """The same, for a game that has been out of sight."""
+        return self.goes_on_in(state) and state.game.extends(self.game)
 
 
 class Archive:
-    def __init__(self, folder: Path, name: str) -> None:
+    """Any thread may use it. What cannot be written is held, and tried again at every chance."""
+
+    def __init__(self, folder: Path, name: str = "") -> None:
+        """Without the player's `name`, a game keeps the names that its file has."""
         self._folder = folder
         self._name = name
-        self._kept: _Kept | None = None
-        self._first = True
+        self._lock = threading.RLock()
+        self._exporter = Exporter()
+        self._current: _Record | None = None
+        self._false_start: _Record | None = None  # Its file waits for another first move.
+        self._watched: str | None = None  # The id of the game that has been in sight all along.
+        self._last_path: Path | None = None
+        self._unwritten: list[_Record] = []
+        self._borrowed = self._stored_mark = _read_mark()
 
     @property
     def path(self) -> Path | None:
-        """The file of the game in progress."""
-        return self._kept.path if self._kept else None
+        """The file of the game in progress, if that file is up to date."""
+        with self._lock:
+            current = self._current
+            return current.path if current and current not in self._unwritten else None
 
-    def keep(self, state: State) -> None:
-        if self._first:
-            self._first = False
-            self._kept = self._left_off(saved_games(self._folder)[-1:], state)
-        if self._kept and not self._kept.goes_on_in(state):
-            self._kept = None
-        kept = self._kept
-        if not state.game.moves or (
-            kept and (kept.game, kept.result) == (state.game, state.result)
-        ):
-            return
-        path, date = (kept.path, kept.date) if kept else (self._new_path(), _today())
-        self._kept = _Kept(path, date, state.game, state.result)
-        write_text(path, to_pgn(state, self._name, date))
+    def keep(self, state: State, settled: bool = True) -> None:
+        self.note(state, settled)
+        self.flush()
+
+    def note(self, state: State, settled: bool = True) -> None:
+        """Not `settled`: a move is only just heard of, and the board's report is yet to come."""
+        with self._lock:
+            record = self._current or self._false_start
+            self._current = record if record and record.goes_on_in(state) else None
+            self._false_start = record if record and record.is_false_start(state) else None
+            if not self._current and state.game.moves and state.game_id != self._watched:
+                self._current = self._find(state)
+            self._watched = state.game_id
+            if not self._current and state.game.moves and _mark(state) != self._borrowed:
+                self._current = _Record(state.game, settled=False)
+            record = self._current
+            same = record and (record.game, record.result) == (state.game, state.result)
+            if record and not (same and record.settled):
+                self._revise(record, state, settled)
+
+    def pass_over(self, state: State) -> None:
+        """The board shows a replay, a puzzle or another program's game: none of the player's."""
+        self._borrowed = _mark(state)
+
+    def has_passed_over(self, state: State) -> bool:
+        """Whether that is still the board's game, though it may have moved on."""
+        compared = 1 if state.game_id else None
+        return _mark(state)[:compared] == self._borrowed[:compared]
 
     def holds(self, game: Game) -> bool:
-        return bool(self._kept and self._kept.game == game)
+        current = self._current
+        return bool(current and current.game == game)
 
     def turn_over(self) -> None:
-        """The next game is another, however alike the two begin."""
-        self._kept, self._first = None, False
+        """The game goes out of sight. What the board holds next must prove to be the same."""
+        with self._lock:
+            self._last_path = self._current.path if self._current else self._last_path
+            self._current = self._false_start = self._watched = None
 
     def pick_up(self, path: Path, state: State) -> None:
-        """Go on in this file, if it is one of the archive's."""
-        ours = [file for file in saved_games(self._folder) if file.samefile(path)]
-        self._kept = self._left_off(ours, state)
+        """Go on in this file, if it is one of the archive's; else in a new one."""
+        with self._lock:
+            own = self._own(path)
+            record = own and next(self._records([own]), None)
+            fits = record and not record.result and state.game.extends(record.game)
+            self._current = record if record and fits else None
+            if self._current:
+                self._current.ids, self._current.settled = _with_id(self._current, state), False
+            self._watched, self._borrowed = state.game_id, []
+
+    def flush(self) -> None:
+        """Write all that is due, or raise the first Problem."""
+        with self._lock:
+            faults = []
+            for record in tuple(self._unwritten):
+                try:
+                    self._write(record)
+                    self._unwritten.remove(record)
+                except (Problem, OSError) as error:
+                    faults.append(describe(error))
+            if faults:
+                raise Problem(faults[0])
+
+    def secure(self) -> None:
+        """Before the board's game is replaced. If it cannot be written, refuse, but only once."""
+        with self._lock:
+            try:
+                self.flush()
+            except Problem as problem:
+                at_risk = [record for record in self._unwritten if not record.waived]
+                for record in at_risk:
+                    record.waived = True
+                if at_risk:
+                    raise Problem(
+                        f"the board's game is not saved, so it stays: {problem.fault}",
+                        "Make room, or set MCUCHESS_DATA to a folder that can be written",
+                    ) from problem
+
+    def close(self) -> list[str]:
+        """Gives the PGN of each game that still cannot be written."""
+        with self._lock:
+            with contextlib.suppress(Problem):
+                self.flush()
+            with contextlib.suppress(Problem, OSError):  # The cost is one saved game too many.
+                if self._borrowed != self._stored_mark and any(self._borrowed[:1]):
+                    _write_mark(self._borrowed)
+                    self._stored_mark = self._borrowed
+            return [record.text for record in self._unwritten]
 
     def add_to(self, path: Path, state: State) -> None:
         """Append the game, as chess programs do, so that no earlier one is lost."""
+        with self._lock:
+            held = self._current if self.holds(state.game) else None
+            date = (held or _Record(state.game)).date
+            self._append(path, to_pgn(state, self._name or USUAL_NAME, date))
+            if held:
+                held.waived = True
+
+    def copy_to(self, path: Path, script: Script) -> None:
+        """Append all of a game that is being replayed, with its own tags."""
+        self._append(path, Exporter().pgn(script.game(), dict(script.tags)))
+
+    def _append(self, path: Path, text: str) -> None:
         if path.is_file() and path.suffix.lower() != ".pgn":
             raise Problem(f"{path} exists and is not a .pgn file")
-        gap = "\n\n" if path.is_file() and path.stat().st_size else ""
-        with path.open("a", encoding="utf-8") as file:
-            file.write(gap + to_pgn(state, self._name, self._kept.date if self._kept else _today()))
+        if self._own(path):
+            raise Problem(f"{path} is a saved game's own file: choose another")
+        append_text(path, text)
 
-    def _new_path(self) -> Path:
+    def _own(self, path: Path) -> Path | None:
+        files = saved_games(self._folder) if path.exists() else ()
+        return next((file for file in files if file.samefile(path)), None)
+
+    def _revise(self, record: _Record, state: State, settled: bool) -> None:
+        record.waived = record.waived and record.game == state.game
+        record.game, record.result, record.settled = state.game, state.result, settled
+        record.ids = _with_id(record, state)
+        tags = tags_of(state, self._name or USUAL_NAME, record.date)
+        if record.players and not self._name:
+            tags["White"], tags["Black"] = record.players
+        if record.ids:
+            tags[ID_TAG] = " ".join(record.ids)
+        text = self._exporter.pgn(state.game, tags, closing_remark(state))
+        if text != record.text and record not in self._unwritten:
+            self._unwritten.append(record)
+        record.text = text
+
+    def _write(self, record: _Record) -> None:
+        path = record.path or self._reserve_path()
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            write_text(path, record.text)
+        except (Problem, OSError):
+            if not record.path:
+                path.unlink()
+            raise
+        record.path = path
+
+    def _reserve_path(self) -> Path:
         self._folder.mkdir(parents=True, exist_ok=True)
         stamp = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}"
         for count in itertools.count():
@@ -154,20 +246,76 @@ class Archive:
             break
         return path
 
-    def _left_off(self, files: list[Path], state: State) -> _Kept | None:
-        """The file, if there is one and the game that the board holds continues it."""
-        if not files or not state.game.moves:
-            return None
-        try:
-            script = load_script(files[0], 1)
-        except (Problem, OSError):
-            return None
-        saved = script.saved
-        if not saved or saved.mode != state.game.mode:
-            return None
-        game = Game().retold(saved.mode, script.start, list(script.moves))
-        return _Kept(files[0], saved.date, game, saved.result) if state.game.extends(game) else None
+    def _find(self, state: State) -> _Record | None:
+        """The record that the board's game continues. Without an id, only the latest can be."""
+        files = saved_games(self._folder)
+        if state.game_id:
+            files.sort(key=_measure, reverse=True)
+            likely = (path for path in files if state.game_id.encode() in _read(path))
+        else:
+            likely = (path for path in (self._last_path, *files[-1:]) if path)
+        records = itertools.chain(reversed(self._unwritten), self._records(likely))
+        return next((record for record in records if record.leads_to(state)), None)
+
+    def _records(self, paths: Iterator[Path] | list[Path]) -> Iterator[_Record]:
+        for path in paths:
+            waiting = [record for record in self._unwritten if record.path == path]
+            if record := waiting[0] if waiting else _read_record(path):
+                yield record
 
 
-def _today() -> str:
-    return f"{datetime.date.today():%Y.%m.%d}"
+def _with_id(record: _Record, state: State) -> tuple[str, ...]:
+    known = not state.game_id or state.game_id in record.ids
+    return record.ids if known else (*record.ids, state.game_id)[-MOST_IDS:]
+
+
+def _read_record(path: Path) -> _Record | None:
+    """None also if someone has added games or notes, which writing it again would lose."""
+    try:
+        script = load_script(path, 1)
+    except (Problem, OSError):
+        return None
+    if not (saved := script.saved):
+        return None
+    game = script.game()
+    movetext = _read(path).replace(b"\r", b"").partition(b"\n\n")[2]
+    if not saved.result and set(movetext) & set(b"[{(;$!?" if game.is_chess else b"["):
+        return None
+    ids = tuple(dict(script.tags).get(ID_TAG, "").split())
+    return _Record(game, saved.result, saved.date, ids, script.players, path)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
+
+
+def _measure(path: Path) -> tuple[int, int]:
+    """When it was written, and its size."""
+    try:
+        status = path.stat()
+    except OSError:
+        return 0, 0
+    return status.st_mtime_ns, status.st_size
+
+
+def _mark(state: State) -> list[str]:
+    game = state.game
+    return [state.game_id, str(len(game.moves)), game.positions[-1]]
+
+
+def _read_mark() -> list[str]:
+    """What the last program left on the board that was not the player's."""
+    with contextlib.suppress(ValueError, KeyError, TypeError):
+        stored = json.loads(_read(data_dir() / "borrowed.json"))
+        if stored["version"] == BORROWED_VERSION:
+            return list(stored["game"])
+    return []
+
+
+def _write_mark(mark: list[str]) -> None:
+    data_dir().mkdir(parents=True, exist_ok=True)
+    text = json.dumps({"version": BORROWED_VERSION, "game": mark})
+    write_text(data_dir() / "borrowed.json", text)

@@ -123,8 +123,7 @@ class Coach(Activity):
         if rest:
             path, number = file_and_number(rest)
             script = load_script(path, number)
-            mode = script.saved.mode if script.saved else "chess"
-            game = Game().retold(mode, script.start, list(script.moves))
+            game = script.game()
             names = script.players or names
         elif state.script or not session.archive.holds(game):
             path = None
@@ -183,7 +182,7 @@ class Coach(Activity):
         if not 0 <= ply < len(game.moves):
             raise Problem("the game has no such move")
         session.vacate()
-        steps.take_chess(session)
+        steps.take_over(session)
         self._retrying = game.until(ply)
 
     def _analyse(self, session: Stage, rest: str) -> None:

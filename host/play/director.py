@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mcuchess.link import MAX_LINE_BYTES
-from mcuchess.play import library, steps
+from mcuchess.play import library, steps, timecontrol
 from mcuchess.play.activity import Stage, typed_path
 from mcuchess.play.coach import Coach
 from mcuchess.play.game import CONNECT_FOUR
@@ -91,9 +91,15 @@ class Director:
 
     def record(self, state: State) -> State | None:
         """What to save, if the game is the person's own."""
-        return None if state.script_names or self.puzzles.has_table else self.online.record(state)
+        script = self._script
+        if self.puzzles.has_table or self.coach.has_table:
+            return None
+        if script and script.players:
+            return None if script.is_followed_by(state.game) else replace(state, script_names=None)
+        return self.online.record(state)
 
     def vacate(self, session: Stage) -> None:
+        session.save_game()
         self._upcoming = self._resuming = None
         self._clear_table(session)
         if self._opponent:
@@ -115,8 +121,7 @@ class Director:
         if self._opponent and state.game.mode == "chess" and not state.activity:
             sided = state.person in ("white", "black") or self._opponent.person
             self._opponent.person = state.person if sided else state.game.turn
-            session.lease()
-            session.command("sides manual")
+            steps.hold(session)
 
     def leave(self, session: Stage) -> None:
         self._clear_table(session)
@@ -166,6 +171,9 @@ class Director:
     def obey(self, session: Stage, line: str) -> None:
         word, _, rest = line.partition(" ")
         word, rest = word.lower(), rest.strip()
+        key, _, value = rest.lower().partition(" ")
+        if word == "takeback" and not self.online.has_table:
+            word, line = "undo", f"undo {rest}".strip()
         earlier = re.fullmatch(r"(hint|evals) ply (\d{1,4})", f"{word} {rest}".lower())
         if word == "review" and not rest and self._script and self._script.players:
             rest = (
@@ -199,13 +207,16 @@ class Director:
         elif word in REPLAY_WORDS and not rest:
             self._steer_replay(session, word)
         elif word == "save":
-            _save(session, rest)
+            self._save(session, rest)
+        elif word in ("set", "use") and key in timecontrol.KEYS and value:
+            timecontrol.set_time(session, word, key, value)
         elif line.lower() == "commands":
             session.command("help")
         else:
             if session.state.link == "simulator":
                 _lend_a_hand(session, line.lower())
-            if word in ("new", "mode", "setup") and line.lower() != "mode":
+            if _replaces_game(word, rest):
+                session.save_game()
                 self._clear_table(session)
             self._pass_on(session, line, word, rest.lower())
 
@@ -269,6 +280,7 @@ class Director:
         self._paused, self._resuming = False, None
 
     def _set_up(self, session: Stage, script: Script) -> None:
+        session.save_game()
         self._clear_table(session)
         if script.exercise and not script.players:
             self._script = script
@@ -280,10 +292,7 @@ class Director:
             wanted = saved.mode
         else:
             wanted = mode if mode in ANY_POSITION_MODES else "chess"
-        if mode != wanted:
-            session.command(f"mode {wanted}")
-            session.look()
-        session.command("sides manual")
+        steps.take_over(session, wanted)
         self._script = script
         session.tell(f"note {script.title}")
         if script.players:
@@ -334,13 +343,29 @@ class Director:
             raise Problem("the game ends here")
         session.command(script.moves[ply])
 
+    def _save(self, session: Stage, name: str) -> None:
+        archive, script, own = session.archive, self._script, self.record(session.state)
+        if name and script and script.players and not own:
+            archive.copy_to(typed_path(name), script)
+        elif name:
+            archive.add_to(typed_path(name), own or session.state)
+        elif own and archive.holds(own.game):
+            try:
+                archive.flush()
+            except Problem as problem:
+                if not archive.path:
+                    raise Problem(f"the game is not saved: {problem.fault}") from problem
+        else:
+            raise Problem("there is no game of yours to save yet")
+        session.tell(f"note saved in {name or archive.path}")
 
-def _save(session: Stage, name: str) -> None:
-    if name:
-        session.archive.add_to(typed_path(name), session.state)
-    elif not session.archive.path or session.state.script_names:
-        raise Problem("there is no game of yours to save yet")
-    session.tell(f"note saved in {name or session.archive.path}")
+
+def _replaces_game(word: str, rest: str) -> bool:
+    return (
+        word in ("new", "setup")
+        or (word == "mode" and bool(rest))
+        or (word, rest.lower()) == ("placed", "start")
+    )
 
 
 def _lend_a_hand(session: Stage, line: str) -> None:

@@ -152,8 +152,10 @@ class Game:
 
 def shared_plies(first: tuple[str, ...], second: tuple[str, ...]) -> int:
     """How many moves two games have in common before they part."""
-    differences = (ply for ply, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
+    common = min(len(first), len(second))
+    if first[:common] == second[:common]:
+        return common
+    return next(ply for ply in range(common) if first[ply] != second[ply])
 
 
 def drop_discs(columns: str) -> dict[int, str]:

@@ -133,7 +133,8 @@ class Mirror:
             "BlackElo": match.ratings[1],
         }
         kept = tuple((tag, text) for tag, text in tags.items() if text)
-        return replace(state, game=self.game(match), result=result, reason=reason, tags=kept)
+        state = replace(state, game=self.game(match), game_id=f"lichess:{match.id}")
+        return replace(state, result=result, reason=reason, tags=kept)
 
     def _table(self, state: State, match: "Match") -> tuple[str, ...] | None:
         """The board's moves, from the start of the site's game."""
@@ -144,9 +145,7 @@ class Mirror:
     def _borrow(self, session: Stage, match: "Match") -> None:
         if not self._begun:
             session.vacate()
-            if session.state.online != _label(match):
-                session.archive.turn_over()
-        steps.take_chess(session)
+        steps.take_over(session)
         if session.state.online != _label(match):
             try:
                 session.command("online watch")

@@ -157,7 +157,7 @@ class Online(Activity):
             self._follow(session, rest)
         elif word in LOBBY_WORDS:
             self._obey_in_lobby(session, word, rest.split())
-        elif word in ("takeback", "abort", "claim", "say"):
+        elif word in ("abort", "claim", "say"):
             raise Problem(f"`{word}` is for a game on Lichess")
         else:
             self._guard(session, word, rest)
@@ -267,7 +267,7 @@ class Online(Activity):
             raise Problem("you are in a game: finish it first")
         self._leave(session)
         session.vacate()
-        steps.take_chess(session)
+        steps.take_over(session)
         if session.state.game != Game() or session.state.result:
             steps.take_step(session, steps.fresh_start(Game()), Game())
         if session.state.needs_hand:

@@ -71,7 +71,7 @@ class Puzzling(Activity):
                 session.command("online off")
             self._start(session, *queued)
         elif not self._lent:
-            steps.take_chess(session)
+            steps.take_over(session)
             steps.lift_limits(session)
             self._lent = True
         elif line := steps.towards(session.state.game, self._target):

@@ -71,6 +71,11 @@ class Script:
     solutions: tuple[str, ...] = ()
     saved: Saved | None = None
     exercise: Exercise | None = None  # If it can be solved.
+    tags: tuple[tuple[str, str], ...] = ()
+
+    def game(self) -> Game:
+        mode = self.saved.mode if self.saved else "chess"
+        return Game().retold(mode, self.start, list(self.moves))
 
     def to_solve(self) -> "Script":
         """A few moves from a position are a puzzle, whose answer must not be played first."""
@@ -105,10 +110,7 @@ def load_script(path: Path, number: int) -> Script:
     else:
         game = entry.checked(path)
         start, moves = fen_of(game.board()), tuple(move.uci() for move in game.mainline_moves())
-    if len(moves) > MOST_PLIES:
-        raise Problem(
-            f"{path}, game {number}: it has {len(moves)} plies, and the board holds {MOST_PLIES}"
-        )
+    check_length(path, number, len(moves))
     known = {tag: printable(text) for tag, text in game.headers.items() if text.strip("?.* ")}
     players = (known.get("White", "White"), known.get("Black", "Black"))
     details = (known.get("Event"), known.get("Date", "")[:4], known.get("Result"))
@@ -116,4 +118,14 @@ def load_script(path: Path, number: int) -> Script:
     short = not saved and 0 < len(moves) <= LONGEST_PUZZLE_PLIES
     posed = short and game.board().occupied != chess.Board().occupied
     solvable = of_game(game, str(number)) if posed else None
-    return Script(path, number, title, start, players, moves, saved=saved, exercise=solvable)
+    tags = tuple(game.headers.items())
+    return Script(
+        path, number, title, start, players, moves, saved=saved, exercise=solvable, tags=tags
+    )
+
+
+def check_length(path: Path, number: int, plies: int) -> None:
+    if plies > MOST_PLIES:
+        raise Problem(
+            f"{path}, game {number}: it has {plies} plies, and the board holds {MOST_PLIES}"
+        )

@@ -15,10 +15,11 @@ from dataclasses import replace
 from typing import Any
 
 from mcuchess.formats.textfile import printable
-from mcuchess.link import LEASE_ENDED, Link, LinkLost, Refusal
+from mcuchess.link import LEASE_ENDED, Link, LinkLost, Refusal, fields
 from mcuchess.play.archive import Archive
 from mcuchess.play.director import Director
-from mcuchess.play.state import State
+from mcuchess.play.game import Game
+from mcuchess.play.state import CLOCK_KEYS, State
 from mcuchess.play.words import sentence
 from mcuchess.problems import Problem, describe
 
@@ -27,7 +28,7 @@ PARTING_SECONDS = 15.0  # For the pieces that are on their way to arrive.
 AT_ONCE = ("stop", "halt")
 INTERRUPTING = ("new", "undo", "resign", "mode", "setup", "open", "next", "previous", "retry")
 UNASKED = ("ready", "note", "event", "move", "info", "result", "rule")
-CLOCK_KEYS = ("clock", "increment")
+CHANGES = ("move ", "result ", "event game ")
 NEWS = ("ready ", "move ", "result ", "alarm ", "ask ", "event game", "event placed", LEASE_ENDED)
 
 Listener = Callable[[str, State], None]
@@ -63,9 +64,13 @@ class Session:
         self._stale = True  # Something has happened since the last look.
         self.stalled = False  # The director was refused, and waits for something to change.
         self._looking = False
+        self._in_step = False  # Every change of the board's game has been heard.
+        self._unsaved: Game | None = None  # The last game that was said not to be saved.
         self._unseen = ""  # The first word of an answer that is not for the player.
         self._typed_since_look = False
         self._report: list[str] = []
+        self._report_ends = "history"  # The first word of its last line.
+        self._last_report: list[str] = []  # The last that came with a history.
         self._worker = threading.Thread(target=self._work, name="session", daemon=True)
 
     def start(self) -> None:
@@ -92,7 +97,8 @@ class Session:
         with self._changed:
             self._changed.wait_for(lambda: self.ended or until(self.state))
 
-    def close(self) -> None:
+    def close(self) -> list[str]:
+        """Gives the PGN of each game that could not be saved."""
         self._closing.set()
         if self.state.busy or self.state.demo:
             self._interrupt("stop")
@@ -100,6 +106,7 @@ class Session:
         self.director.close()
         if self._link:
             self._worker.join(PARTING_SECONDS)
+        return self.archive.close()
 
     def tell(self, line: str) -> None:
         """Pass a line on as if the board had sent it."""
@@ -136,6 +143,15 @@ class Session:
         """End whatever has the table: a replay, a puzzle, the analysis."""
         self.director.vacate(self)
 
+    def save_game(self) -> None:
+        """The board's game is about to be replaced. It has been kept move by move."""
+        try:
+            self.archive.secure()
+        except Problem as problem:
+            ways = "Make room, or type `save FILE`; the same command again goes on regardless"
+            raise Problem(problem.fault, ways) from problem
+        self.archive.turn_over()
+
     def wake(self) -> None:
         """From any thread: the director has news."""
         self.stalled = False
@@ -152,13 +168,18 @@ class Session:
                 self._publish("", self.state.examining(ply))
 
     def look(self) -> None:
-        """Ask the board how things stand."""
+        """Ask the board how things stand; for its moves, only if some may have been missed."""
         assert self._link
         self._looking, self._stale = True, False
         try:
-            # Both at once, or a self-playing board would think for a move in between.
-            for reply in (self._link.send("state"), self._link.send("history")):
-                reply.wait()
+            if self._in_step:
+                self._report_ends = "ok"
+                self._link.command("state")
+            if not self._in_step:
+                self._report_ends = "history"
+                # Both at once, or a self-playing board would think for a move in between.
+                for reply in (self._link.send("state"), self._link.send("history")):
+                    reply.wait()
             if not self.state.clock:
                 self.update(time_control="")
             elif self._typed_since_look or not self.state.time_control:
@@ -168,6 +189,8 @@ class Session:
 
     def _publish(self, line: str, state: State) -> None:
         self.state = self.director.colour(state)
+        if self._in_step and line.startswith(CHANGES):
+            self._keep_at_once(line)
         for listener in self.listeners:
             listener(line, self.state)
         self._changed.notify_all()
@@ -189,8 +212,11 @@ class Session:
             self._collect(line)
             return
         with self._changed:
+            after = self.state.after(line)
+            if line.startswith(("ready ", *CHANGES)):
+                self._in_step = self._in_step and _is_followed(line, self.state, after)
             quiet = word in ("error", self._unseen)
-            self._publish("" if quiet else line, self.state.after(line))
+            self._publish("" if quiet else line, after)
         if word == "ready" or line == LEASE_ENDED:
             self._prepared = False
         if line.startswith(NEWS):
@@ -200,10 +226,15 @@ class Session:
     def _collect(self, line: str) -> None:
         """Hold a report back until it is whole, so that no screen shows half of one."""
         self._report.append(line)
-        if line.startswith("history"):
-            with self._changed:
-                self._publish("", functools.reduce(State.after, self._report, self.state))
-            self._report = []
+        if line.partition(" ")[0] != self._report_ends:
+            return
+        report, self._report = self._report, []
+        with self._changed:
+            if self._report_ends == "history":
+                self._last_report = report
+            self._in_step = report is self._last_report or self.state.has_game_of(report)
+            if self._in_step:
+                self._publish("", functools.reduce(State.after, report, self.state))
 
     def _look_again(self) -> None:
         self._stale = True
@@ -243,7 +274,7 @@ class Session:
 
     def _serve(self, link: Link) -> None:
         self._link = link
-        self._prepared, self._stale = False, True
+        self._prepared, self._stale, self._in_step = False, True, False
         link.listeners.append(self._hear)
         link.on_lost = self._look_again
         self.update(link=link.name, trouble="")
@@ -292,6 +323,8 @@ class Session:
 
     def _prepare(self) -> None:
         """Say again all that the board forgets when it restarts."""
+        self._in_step = False
+        self.archive.turn_over()
         self.command("watch on")
         self._unseen = "level"
         with contextlib.suppress(Refusal):  # Older firmware has no ratings.
@@ -300,6 +333,7 @@ class Session:
         self.look()
         self._prepared = True
         self._greet()
+        self._keep_newcomer()
         self._keep()
         self.director.prepare(self)
 
@@ -315,11 +349,35 @@ class Session:
             self.update(greeting=greeting)
 
     def _keep(self) -> None:
-        if state := self.director.record(self.state):
+        with self._changed:
+            state, own = self.state, self.director.record(self.state)
+            if not own or own.game_id != state.game_id:
+                self.archive.pass_over(state)
+            if own:
+                self.archive.note(own)
             try:
-                self.archive.keep(state)
-            except (Problem, OSError) as error:
-                self.tell(f"note the game is not being saved: {describe(error)}")
+                self.archive.flush()
+                self._unsaved = None
+            except Problem as problem:
+                if self._unsaved != state.game:
+                    self._unsaved = state.game
+                    self.tell(f"note the game is not being saved: {problem.fault}")
+
+    def _keep_at_once(self, line: str) -> None:
+        """A move is on the disk before it is on the screen. `_keep` will tell of a failure."""
+        own = self.director.record(self.state)
+        if own and (not line.startswith("result") or self.archive.holds(own.game)):
+            with contextlib.suppress(Problem):
+                self.archive.keep(own, settled=False)
+
+    def _keep_newcomer(self) -> None:
+        """A game may have been played on the board while a replay or puzzle had no link to it."""
+        with self._changed:
+            state = self.state
+            if self.director.record(state) or state.online or self.archive.has_passed_over(state):
+                return
+            bare = State(link=state.link, time_control=state.time_control)
+            self.archive.note(functools.reduce(State.after, self._last_report, bare))
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -331,3 +389,10 @@ class Session:
             self.refusal = error if isinstance(error, Problem) else Problem(describe(error))
             code = error.code if isinstance(error, Refusal) else "host"
             self.tell(f"error {code} " + describe(error).replace("\n", ". "))
+
+
+def _is_followed(line: str, before: State, after: State) -> bool:
+    """Whether the line alone has brought the game up to date."""
+    if line.startswith("event game"):
+        return fields(line).get("plies") == str(len(after.game.moves))
+    return line.startswith("result") or len(after.game.moves) > len(before.game.moves)

@@ -8,10 +8,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from mcuchess.link import fields
+from mcuchess.link import fields, value_of
 from mcuchess.play.game import Game
 from mcuchess.study.lines import Line
 from mcuchess.study.review import Review
+
+CLOCK_KEYS = ("clock", "increment")  # The settings that make `time_control`.
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Analysis:
 class State:
     # From the board.
     game: Game = field(default_factory=Game)
+    game_id: str = ""  # Empty for a game that release 0.1.0 began.
     person: str = "white"
     level: str = ""
     elo: str = ""  # The rating that is played in place of the level.
@@ -165,6 +168,15 @@ class State:
         """With nothing left of what was thought about another position."""
         return self if ply == self.examined else replace(_unthought(self), examined=ply)
 
+    def has_game_of(self, report: list[str]) -> bool:
+        """Whether the reply to `state` is about this very game, so that `history` has no news."""
+        told, game = fields(value_of("state", report) or ""), self.game
+        known = (game.mode, self.game_id, str(len(game.moves)))
+        return known == (told.get("mode"), _id_in(told), told.get("plies")) and all(
+            (value_of(word, report) or "").strip("-").split()[:3] == position.split()[:3]
+            for word, position in (("start", game.start), ("fen", game.positions[-1]))
+        )
+
     def after(self, line: str) -> "State":
         """The state after a line. Lines that are unknown or garbled change nothing."""
         word, _, rest = line.partition(" ")
@@ -177,12 +189,17 @@ class State:
             return self
 
 
+def _id_in(told: dict[str, str]) -> str:
+    return told.get("id", "").strip("-")
+
+
 def _state(state: State, text: str) -> State:
     """The first line of a report. Whatever still holds is repeated in the lines after it."""
     told = fields(text)
     return replace(
         state,
         heading=(told["mode"], ""),
+        game_id=_id_in(told),
         person=told["person"],
         level=told.get("level", ""),
         elo=told.get("elo", ""),
@@ -211,13 +228,13 @@ def _game(state: State, text: str) -> State:
     head, _, start = text.partition(" start")
     told = fields(head)
     game = state.game.retold(told["mode"], start.strip(), [])
-    if state.game.extends(game):
+    if state.game_id == _id_in(told) and state.game.extends(game):
         game = state.game.until(int(told["plies"]))
     demo = told["person"] == "demo"  # A short one can be over before `state` is answered.
     state = replace(state, person=told["person"], demo=demo, self_played=demo, result="", reason="")
     if state.online and not game.moves:  # Perhaps `new`, which ends it: the next look will tell.
         state = replace(state, online=("watch", "?"))
-    return _replaced(state, game)
+    return _replaced(replace(state, game_id=_id_in(told)), game)
 
 
 def _replaced(state: State, game: Game) -> State:

@@ -1,6 +1,6 @@
-"""Brings the board to a game that the PC holds, a command at a time."""
+"""Takes the board over, and brings it to a game that the PC holds, a command at a time."""
 
-from mcuchess.play.activity import Stage
+from mcuchess.play.activity import Board
 from mcuchess.play.game import Game, shared_plies
 from mcuchess.problems import Problem
 
@@ -34,44 +34,52 @@ def towards(board: Game, target: Game) -> str | None:
     return wanted[shared] if shared < len(wanted) else None
 
 
-def take_step(session: Stage, line: str, target: Game) -> None:
+def take_step(board: Board, line: str, target: Game) -> None:
     word, _, start = line.partition(" ")
     if word != "setup":
-        session.command(line)
+        board.command(line)
         return
-    set_up_exactly(session, start)
-    session.look()
-    if base_in(session.state.game, target) is None:
+    set_up_exactly(board, start)
+    board.look()
+    if base_in(board.state.game, target) is None:
         raise Problem(f"the board has not taken the position {start}")
 
 
-def set_up_exactly(session: Stage, start: str) -> None:
+def set_up_exactly(board: Board, start: str) -> None:
     """Whatever the board's `variant` is: the text itself says which game this is."""
-    shuffles = session.setting("variant") == "chess960"
+    shuffles = board.setting("variant") == "chess960"
     if shuffles:
-        session.command("use variant standard")
+        board.command("use variant standard")
     try:
-        session.command(f"setup {start}")
+        board.command(f"setup {start}")
     finally:
         if shuffles:
-            session.command("use variant")
+            board.command("use variant")
 
 
-def take_chess(session: Stage) -> None:
-    """Have a game of chess in which the machine makes no move of its own."""
-    if session.state.game.mode != "chess":
-        session.command("mode chess")
-        session.look()
-    session.lease()
-    session.command("sides manual")
+def take_over(board: Board, mode: str = "chess") -> None:
+    """Save the board's game, and hold the board in that mode. All that replace a game begin so."""
+    board.save_game()
+    if board.state.demo:
+        board.command("stop")
+    if board.state.game.mode != mode:
+        board.command(f"mode {mode}")
+        board.look()
+    hold(board)
 
 
-def lift_limits(session: Stage) -> None:
-    session.lease()
+def hold(board: Board) -> None:
+    """The machine makes no move of its own, for as long as the link lasts."""
+    board.lease()
+    board.command("sides manual")
+
+
+def lift_limits(board: Board) -> None:
+    board.lease()
     for key, value in NO_LIMITS.items():
-        session.command(f"use {key} {value}")
+        board.command(f"use {key} {value}")
 
 
-def restore_limits(session: Stage) -> None:
+def restore_limits(board: Board) -> None:
     for key in NO_LIMITS:
-        session.command(f"use {key}")
+        board.command(f"use {key}")

@@ -47,9 +47,9 @@ TYPED_HELP = {
     "mode NAME": "another game: chess, torres, octavius or connect4",
     "set level 1..10": "how well the machine plays",
     "set elo N|auto|off": "a rating from 600 instead; auto follows your results",
-    "undo, hint, resign": "take back, ask for advice, give up",
+    "undo, hint, resign": "take back (also `takeback`), ask for advice, give up",
     "draw, pause": "offer a draw; stop the clocks until `continue`",
-    "set clock|odds S": "seconds for each side; for your opponent instead",
+    "set clock 15+10": "or 10:00, or seconds; `set odds`: your opponent's",
     "eval on|off": "show the machine's scores during a game, or hide them",
     "review [FILE [N]]": "find the mistakes; `retry 12.` plays on from one",
     "analysis [LINES]": "the best lines of the position that you look at",
@@ -80,6 +80,8 @@ ONLINE_HELP = {
 }
 # Lines that the terminal draws, or that only programs need.
 DRAWN = {"ok", "info", "event", "eval", "rule", "move", "result", "ask", "alarm", "review"}
+POSITION_WORDS = {"go", "hint", "evals", "analyse", "explain", "solve", "outputs", "perft"}
+POSITION_WORDS |= {"fen", "moves", "board", "oo", "ooo"}
 MOVE = re.compile(
     r"(\d+\.+)?(\S?[a-h]?[1-8]?[-x]?[a-h][1-8]\S{0,5}|[o0]-[o0]\S*)|\d+\.+", re.IGNORECASE
 )
@@ -111,6 +113,14 @@ def narrate(line: str, state: State) -> str | None:
 def is_move(line: str) -> bool:
     """Whether a typed line looks like a chess move, rather than a command."""
     return MOVE.fullmatch(line.strip().partition(" ")[0]) is not None
+
+
+def needs_position(line: str) -> bool:
+    """Whether a line is about the game's last position: a move, however spelled, or a question."""
+    word, _, rest = line.strip().lower().partition(" ")
+    if word in ("hint", "evals", "analyse") and re.search(r"\b(ply|fen)\b", rest):
+        return False
+    return word in POSITION_WORDS or len(word) < 2 or not word.isalpha()
 
 
 def analysis(found: Analysis) -> list[str]:

@@ -103,6 +103,8 @@ class Engine:
                 return ""
             if word.lower() in ERRANDS:
                 self._worker.errand(word.lower()).result()
+            elif word.lower() == "halt":
+                self._worker.halt().wait()
             elif word.title() in BUTTONS:
                 self._set(word.title(), "")
             elif word:

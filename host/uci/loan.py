@@ -1,8 +1,8 @@
 """The board while a GUI has it: in `manual`, with the GUI's options and without its own clocks."""
 
-import functools
-
 from mcuchess.link import Link, Refusal
+from mcuchess.play import steps
+from mcuchess.play.linked import LinkedBoard, read_state
 from mcuchess.play.state import State
 from mcuchess.problems import Problem
 
@@ -17,18 +17,22 @@ class Loan:
         self.settings = {"draws": "off", "ponder": "off", "clock": "0", "variant": "standard"}
         self._in_force: dict[str, str] | None = None
         self._person = ""  # Whom to give it back to, if its firmware cannot do that itself.
+        self._board: LinkedBoard | None = None  # Once the person's game has been saved.
 
     def lapse(self) -> None:
         """The board has restarted, or has taken itself back."""
         self._in_force = None
 
-    def renew(self, link: Link, board: State) -> bool:
-        """Put the settings in force; True if the board had to be taken first."""
+    def renew(self, link: Link, known: State) -> bool:
+        """Put the settings in force; True if the board had to be taken first.
+
+        `known` is the board as the GUI has left it, which need not be saved.
+        """
         taking = self._in_force is None
         in_force = self._in_force = self._in_force or {}
         try:
             if taking:
-                self._take(link, look(link, board))
+                self._take(link, known)
             for key, value in list(self.settings.items()):
                 if in_force.get(key) != value:
                     _use(link, key, value)
@@ -40,6 +44,12 @@ class Loan:
             raise Problem(f"the board cannot be made ready: {refusal.text}") from refusal
         return taking
 
+    def save_first(self, link: Link) -> None:
+        """Before `hasten`, which does not look at the game that it is about to replace."""
+        if not self._board:
+            self._board = LinkedBoard(link)
+            self._board.save_game()
+
     def hasten(self, link: Link) -> None:
         """Take the board without waiting for it, so that no move that follows gets a reply."""
         if self._in_force is None or len(self._in_force) < len(self.settings):
@@ -47,18 +57,24 @@ class Loan:
             link.send("sides manual")
             link.send("use draws off")
 
-    def parting(self) -> list[str]:
+    def parting(self, left: State) -> list[str]:
         """What to send last. A lease needs nothing: it ends with the link."""
+        if self._board and self._has_changed(left):
+            self._board.leave(left)
         return ["use", f"sides {self._person}"] if self._person else []
 
-    def _take(self, link: Link, board: State) -> None:
-        if board.demo:
-            link.command("stop")
-        if board.game.mode != "chess":
-            link.command("mode chess")
-        if not link.lease():
-            self._person = self._person or board.person.replace("demo", "white")
-        link.command("sides manual")
+    def _has_changed(self, state: State) -> bool:
+        """Whether the GUI has put a game of its own in the place of the one that was found."""
+        return bool(self._board and self._board.state.game != state.game)
+
+    def _take(self, link: Link, known: State) -> None:
+        board = LinkedBoard(link)
+        if self._has_changed(known):
+            board.leave(known)
+        steps.take_over(board)
+        self._board = self._board or board
+        if not board.leased:
+            self._person = self._person or board.state.person.replace("demo", "white")
 
 
 def _use(link: Link, key: str, value: str) -> None:
@@ -72,9 +88,8 @@ def _use(link: Link, key: str, value: str) -> None:
 
 def look(link: Link, known: State) -> State:
     try:
-        lines = link.command("state") + link.command("history")
+        return read_state(link, known)
     except Refusal as refusal:
         if refusal.code in PASSING:
             raise
         raise Problem(f"the board cannot report its game: {refusal.text}") from refusal
-    return functools.reduce(State.after, lines, known)

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 from mcuchess.formats.textfile import printable
 from mcuchess.link import LEASE_ENDED, Link, LinkLost, Refusal, Reply
@@ -70,6 +71,10 @@ class Worker:
     @property
     def _has_table(self) -> bool:
         return self._board.profile != "none"
+
+    @property
+    def _expected(self) -> State:
+        return replace(self._board, game=self._sent)
 
     def use(self, key: str, value: str) -> None:
         self._loan.settings[key] = value
@@ -156,9 +161,11 @@ class Worker:
             self._behind, self._jumped, self._not_before = True, False, 0
             self._make_way()
 
-    def halt(self) -> None:
+    def halt(self) -> Reply:
+        """The board tells of this alarm only when asked; the reply is to that question."""
         self._behind = False
         self.link.send("halt")
+        return self.link.send("state")
 
     def close(self) -> None:
         """Let go at once. The board is sent the moves that the table lacks, and goes on alone."""
@@ -170,14 +177,20 @@ class Worker:
             self._closing = True
             self._changed.notify_all()
         self._thread.join(LEAVING_SECONDS)  # It may be waiting for pieces; it sends no more.
-        with self._connection, self._changed:
+        with self._connection:
+            if self._behind and not self.failure:
+                self._loan.save_first(self.link)
+            self._part()
+
+    def _part(self) -> None:
+        with self._changed:
             answers = [line for line, _ in self._errands if line in ERRANDS]
-            if self._behind or answers:
+            if (self._behind or answers) and not self.failure:
                 self._loan.hasten(self.link)
                 for line in answers:
                     self.link.send(line)
                 self._send_ahead()
-            self.link.leave(self._loan.parting())
+            self.link.leave(self._loan.parting(self._expected))
 
     def tell(self, text: str) -> None:
         self._say("info string " + printable(text))
@@ -229,7 +242,7 @@ class Worker:
                 time.sleep(1)
 
     def _look(self) -> None:
-        board = look(self.link, self._board)
+        board = look(self.link, self._expected)
         with self._changed:
             self._board, self._requests, self._sent = board, board, board.game
 
@@ -252,7 +265,7 @@ class Worker:
         try:
             while task := self._next_task():
                 try:
-                    if self._loan.renew(self.link, self._board):
+                    if self._loan.renew(self.link, self._expected):
                         self._look()
                     task()
                 except Refusal as refusal:

@@ -9,7 +9,7 @@ import pytest
 
 from mcuchess.formats.pgn import read_game, read_games
 from mcuchess.link import MAX_LINE_BYTES
-from mcuchess.play.archive import to_pgn
+from mcuchess.play.export import to_pgn
 from mcuchess.play.game import Game
 from mcuchess.play.script import load_script
 from mcuchess.play.state import State
