@@ -256,7 +256,7 @@ class GameScreen(Screen[None]):
         elif state.activity == "solved":
             self.submit("next")
         elif not (state.persons_turn or state.busy or state.result or state.demo or state.activity):
-            self.submit("go")
+            self.action_do("go")
 
     def action_do(self, line: str) -> None:
         """Carry out a line, typed or chosen. A few words are the screen's own."""
@@ -283,8 +283,18 @@ class GameScreen(Screen[None]):
             case "hint" | "evals" if (viewed := self._viewed) is not None:
                 self.submit(f"{line} ply {viewed}")
                 self._asked, self._viewed = line.lower(), viewed
+            case _ if self._viewed is not None and words.needs_position(line):
+                self._refuse_while_looking_back(line)
             case _:
                 self.submit(line)
+
+    def _refuse_while_looking_back(self, line: str) -> None:
+        """It would act on the game's last position, which is not the one on the screen."""
+        self._said.clear()
+        text = f"`{line}` is not done: you are looking back. ↓ returns to the game"
+        retry = f"; `retry ply {self._viewed}` plays on from here"
+        self._say(text + retry * (self.state.game.is_chess and not self.state.activity), "error")
+        self._draw()
 
     def _set_up(self, fen: str | None) -> None:
         if fen:

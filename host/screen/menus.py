@@ -100,7 +100,7 @@ def menu(state: State) -> dict[str, str]:
         "draw": "Offer a draw",
         "resign": "Resign",
         **(clock if state.clock and not state.activity else {}),
-        **({"set odds ": "Time odds, in seconds…"} if state.clock else {}),
+        **({"set odds ": "Time odds, as 1:30…"} if state.clock else {}),
         "eval": f"{'Hide' if state.evaluating else 'Show'} the evaluation",
         "review": "Review this game",
         "analysis": f"Live analysis {'off' if state.analysing else 'on'}",
