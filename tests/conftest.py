@@ -14,6 +14,15 @@ from tests.support.units import NO_MICROPYTHON, UnitFile
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 QUICK = {"nodes": 200, "book": "off"}
+# The product's limits on waiting, which a busy computer could overrun. A test of one sets it itself.
+PATIENCES = (
+    "board.discovery.PATIENCE_SECONDS",
+    "board.ports.WRITE_SECONDS",
+    "play.session.PARTING_SECONDS",
+    "sim.simulator._EXIT_SECONDS",
+    "sim.state._SAVING_SECONDS",
+    "study.programs.START_SECONDS",
+)
 
 
 def pytest_collect_file(file_path, parent):
@@ -32,6 +41,18 @@ def pytest_pycollect_makemodule(module_path, parent):
 class NothingToImport(pytest.File):
     def collect(self):
         return []
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    for name in PATIENCES:
+        monkeypatch.setattr(f"mcuchess.{name}", 120)
+
+
+@pytest.fixture
+def whole_farewell(monkeypatch):
+    """A link that closes waits until its last lines are answered."""
+    monkeypatch.setattr("mcuchess.link.FAREWELL_SECONDS", 120)
 
 
 @pytest.fixture(scope="session")

@@ -38,14 +38,14 @@ def test_a_power_cut_during_it_boots_into_one_game_or_the_other(bare):
 def test_a_slow_restart_is_not_taken_for_a_power_cut(simulate, use_firmware_copy, chip):
     boot = use_firmware_copy() / "boot.py"
     boot.write_text("import time\ntime.sleep(15)\n" + boot.read_text())
-    board = simulate("none", table={"chip": chip}, timeout=20)
+    board = simulate("none", table={"chip": chip})
     assert not only("ready", board.ok("mode connect4"))
     assert board.value("mode") == "connect4"
 
 
 def test_what_the_uart_has_received_outlasts_it(simulate):
     board = simulate("none", settings={"uart": 0, "nodes": 50})
-    with serial.Serial(board.simulator.uart_port, timeout=20) as uart:
+    with serial.Serial(board.simulator.uart_port, timeout=board.timeout) as uart:
         uart.write(b"set echo off\rmode connect4\rsides manual\r4\rhist")
         assert uart.read_until(b"move 4 4\r\nok\r\n").count(b"ok\r\n") == 4
         uart.write(b"ory\r")

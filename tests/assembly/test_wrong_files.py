@@ -55,7 +55,7 @@ class Flash:
 
 @pytest.fixture
 def flash(simulate, tmp_path):
-    board = simulate("cornell", state=tmp_path, settings={"nodes": 50, "clock": 600}, timeout=20)
+    board = simulate("cornell", state=tmp_path, settings={"nodes": 50, "clock": 600})
     board.ok("sides manual")
     board.ok("e4")
     return Flash(board, tmp_path / "flash" / "saved")
@@ -101,7 +101,7 @@ def test_damaged_weights_are_named(simulate, use_firmware_copy, tmp_path):
         pass
     for path in (use_firmware_copy() / "data").glob("*.net"):
         path.write_bytes(b"MCUN")
-    board = simulate(state=tmp_path / "state", timeout=20)
+    board = simulate(state=tmp_path / "state")
     assert "the engine cannot play" in only("note", board.greeting)[0]
     for line in ("go nodes 9", "evals", "bench"):
         assert board.send(line)[-1] == "error network not a network file"

@@ -37,7 +37,7 @@ def test_a_power_cut_ends_it_too(tmp_path):
         assert (own(board), board.value("history")) == (["white", "on", "10", "off"], "e2e4")
 
 
-def test_a_link_keeps_its_lease_alive(device, monkeypatch):
+def test_a_link_keeps_its_lease_alive(device, whole_farewell, monkeypatch):
     monkeypatch.setattr(link_module, "LEASE_SECONDS", 0.1)
     lines = queue.SimpleQueue()
     board = device(lambda line: lines.put(line) or firmware(line))

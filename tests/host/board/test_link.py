@@ -32,7 +32,7 @@ def repl(line):
     return f"{line}\nNameError: name '{line}' isn't defined\n>>> "
 
 
-def test_replies_go_to_their_commands_in_order(device):
+def test_replies_go_to_their_commands_in_order(device, whole_farewell):
     replies = {"fen": "note hello\nfen F\nok\n", "e5": "error illegal no pawn can\n"}
     board = device(lambda line: replies.get(line) or firmware(line))
     with open_link(board.port) as link:
@@ -45,7 +45,7 @@ def test_replies_go_to_their_commands_in_order(device):
 
 
 @pytest.mark.parametrize("text", ["", " ", "e4\x03", "x" * 201, "é" * 101])
-def test_text_that_is_not_one_line_is_never_sent(device, text):
+def test_text_that_is_not_one_line_is_never_sent(device, whole_farewell, text):
     board = device(firmware)
     with open_link(board.port) as link, pytest.raises(Refusal):
         link.send(text)

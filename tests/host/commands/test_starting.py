@@ -80,7 +80,7 @@ def test_a_board_that_falls_to_the_repl_during_a_command(device):
 
 
 @pytest.mark.parametrize("boots", [False, True])
-def test_our_firmware_at_the_repl_is_started_or_shows_why_it_stops(device, boots):
+def test_our_firmware_at_the_repl_is_started_or_shows_why_it_stops(device, whole_farewell, boots):
     def answer(line):
         if line == "\x04":
             return "MPY: soft reboot\n" + (f"ready {BANNER}\n" if boots else CRASH)

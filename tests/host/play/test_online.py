@@ -35,6 +35,7 @@ def server(monkeypatch):
     monkeypatch.setattr(keyring.core, "_keyring_backend", Ring())
     monkeypatch.setattr(site, "LIMITED_SECONDS", 0.1)
     monkeypatch.setattr(site, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(site, "CONNECT_SECONDS", 120)
     monkeypatch.setattr(lobby, "GRACE_SECONDS", 0.01)
     monkeypatch.setattr(mirror, "SETTLE_SECONDS", 0.01)
     with Server() as running:

@@ -52,6 +52,11 @@ class Gui:
             return link.command("sim board")[0].split()[2]
 
 
+@pytest.fixture(autouse=True)
+def go_always_comes_in_time(monkeypatch):
+    monkeypatch.setattr("mcuchess.uci.worker.NO_GO_SECONDS", 600)
+
+
 @pytest.fixture
 def gui(simulator, connect_to):
     gui = Gui(connect_to(simulator("cornell")))
@@ -176,8 +181,9 @@ def test_a_fresh_fen_is_recognised_as_the_game_going_on():
     assert graft(known, elsewhere) == elsewhere
 
 
-def test_a_position_with_no_go_is_made_but_an_earlier_one_is_not(gui):
+def test_a_position_with_no_go_is_made_but_an_earlier_one_is_not(gui, monkeypatch):
     reply = gui.ask("e2e4")
+    monkeypatch.setattr("mcuchess.uci.worker.NO_GO_SECONDS", 0.01)
     made = queue.SimpleQueue()
     gui.engine._worker.link.listeners.append(lambda line: "move d2d4" in line and made.put(line))
     gui.send(f"position startpos moves e2e4 {reply} d2d4")
