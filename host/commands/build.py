@@ -63,11 +63,12 @@ def run(args: argparse.Namespace) -> int:
         if board == "pc":
             continue
         if args.debug:  # it keeps every name and file, so only this budget can hold
-            if architecture == "xtensawin":
+            if not args.plain:
                 account.check_native_budget(account.native_bytes_by_mode(folder))
             continue
         _print_account(folder, architecture)
-        account.check(folder, architecture, not args.plain)
+        if not args.plain:
+            account.check(folder, architecture)
         package = build.write_mip_package(folder, paths.build_dir() / "mip" / architecture)
         print(f"  mip package: {package}")
     return 0

@@ -21,11 +21,13 @@ LEDGER = ".ledger"  # in a build's folder: its parts and rooms, as JSON
 HEAP_BUDGET = 108 * 1024  # in a game of chess on `corexy`, beside network and hash table
 PANEL_BUDGET = 123 * 1024  # the same, with a display, keys and lights
 OTHER_MODES_EXTRA = 8 * 1024  # they have less use for a hash table
-PLAIN_RP2_EXTRA = 18 * 1024  # an RP2 chip keeps machine code in its heap, and the plain is larger
-# The classic ESP32 has little executable RAM, and gets it back only at a soft reset.
-XTENSA_NATIVE_BUDGET = 32 * 1024
-NATIVE_BUDGET = 36 * 1024  # on the other chips
+NATIVE_BUDGET = 32 * 1024  # a classic ESP32's executable RAM, which only a soft reset frees
 FLASH_BUDGET = (848 - 100) * 1024  # a Pico W has the least; 100 KB stay for games and profiles
+
+# A build must leave this much of each budget in hand, so that a fix can always be made to fit.
+HEAP_MARGIN = 4 * 1024
+NATIVE_MARGIN = math.ceil(NATIVE_BUDGET / 10)
+FLASH_MARGIN = 8 * 4096
 
 # What is not code, at a chess game's worst: the board's buffer, the game, the parts' own objects,
 # names, and MicroPython's share. `make measure-memory` gives it.
@@ -170,29 +172,30 @@ def flash_bytes(folder: Path) -> int:
     return (blocks + 2 * len(folders)) * _FLASH_BLOCK
 
 
-def check_native_budget(by_mode: dict[str, int], budget: int = XTENSA_NATIVE_BUDGET) -> None:
-    """Refuse a build that a board might fail to load; by default, a classic ESP32."""
+def check_native_budget(by_mode: dict[str, int]) -> None:
+    """Refuse a build whose machine code a classic ESP32 might fail to load."""
     if not by_mode:
         raise BuildError("the build has no mode, so its machine code cannot be checked")
     for mode, size in by_mode.items():
-        _check_mode(mode, size, budget, "machine code")
+        _check(f"mode {mode}", size, "machine code", NATIVE_BUDGET, NATIVE_MARGIN)
 
 
-def check(folder: Path, architecture: str, compiled: bool) -> None:
-    """Refuse a build that is over any budget, in any mode."""
-    native = XTENSA_NATIVE_BUDGET if architecture == "xtensawin" else NATIVE_BUDGET
-    check_native_budget(native_bytes_by_mode(folder), native)
-    extra = PLAIN_RP2_EXTRA if architecture.startswith("arm") and not compiled else 0
+def check(folder: Path, architecture: str) -> None:
+    """Refuse a build that is over any budget, or within its margin, in any mode."""
+    check_native_budget(native_bytes_by_mode(folder))
     for panel, least, what in (
         (False, HEAP_BUDGET, "heap"),
         (True, PANEL_BUDGET, "heap with a panel"),
     ):
         for mode, size in heap_by_mode(folder, architecture, panel).items():
-            _check_mode(mode, size, least + extra + OTHER_MODES_EXTRA * (mode != "chess"), what)
-    if (size := flash_bytes(folder)) > FLASH_BUDGET:
-        raise BuildError(f"the build takes {size:,} bytes of flash; the budget is {FLASH_BUDGET:,}")
+            budget = least + OTHER_MODES_EXTRA * (mode != "chess")
+            _check(f"mode {mode}", size, what, budget, HEAP_MARGIN)
+    _check("the build", flash_bytes(folder), "flash", FLASH_BUDGET, FLASH_MARGIN)
 
 
-def _check_mode(mode: str, size: int, budget: int, what: str) -> None:
-    if size > budget:
-        raise BuildError(f"mode {mode} takes {size:,} bytes of {what}; the budget is {budget:,}")
+def _check(who: str, size: int, what: str, budget: int, margin: int) -> None:
+    if size > budget - margin:
+        raise BuildError(
+            f"{who} takes {size:,} bytes of {what}; "
+            f"the budget is {budget:,}, of which {margin:,} must stay in hand"
+        )

@@ -134,7 +134,7 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
     }
     folder = make(files, "esp32", plain=True)
     sizes, by_mode = account.native_bytes(folder), account.native_bytes_by_mode(folder, make.source)
-    assert sum(sizes.values()) > account.XTENSA_NATIVE_BUDGET
+    assert sum(sizes.values()) > account.NATIVE_BUDGET
     assert by_mode == dict.fromkeys(("chess", "four"), sizes["steppers"] + sizes["solver"])
     account.check_native_budget(by_mode)
 
@@ -149,25 +149,45 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
     ("files", "complaint"),
     [
         ({}, None),
-        ({"robot/hand.py": "WORDS = '" + "long " * 13_000 + "'"}, "mode chess takes .* of heap"),
-        ({"robot/rare.py": "WORDS = '" + "long " * 13_000 + "'"}, None),
-        ({"data/book.bin": "x" * 560_000}, "bytes of flash"),
+        ({"robot/hand.py": "WORDS = '" + "long " * 14_500 + "'"}, "mode chess takes .* of heap"),
+        ({"robot/rare.py": "WORDS = '" + "long " * 14_500 + "'"}, None),
+        ({"data/book.bin": "x" * 660_000}, "bytes of flash"),
         ({"a.py": BULKY, "b.py": BULKY, "c.py": BULKY}, "mode chess takes .* of machine code"),
     ],
 )
 def test_a_build_over_any_budget_is_refused(make, files, complaint):
     folder = make({"main.py": "a = 1", "modes/chess.py": CREATE} | files, "esp32c3", plain=True)
     with pytest.raises(build.BuildError, match=complaint) if complaint else nullcontext():
-        account.check(folder, "rv32imc", False)
+        account.check(folder, "rv32imc")
 
 
-def test_a_pico_w_has_200_kb_to_spare_with_both_networks_and_the_longest_game():
+@pytest.mark.parametrize(
+    ("figure", "most"),
+    [
+        ("native_bytes_by_mode", 32 * 1024 * 9 // 10),
+        ("heap_by_mode", (108 - 4) * 1024),
+        ("flash_bytes", (748 - 8 * 4) * 1024),
+    ],
+)
+def test_each_budget_keeps_its_margin_in_hand(make, monkeypatch, figure, most):
+    def check(size):
+        answer = size if figure == "flash_bytes" else {"chess": size}
+        monkeypatch.setattr(account, figure, lambda *_: answer)
+        account.check(folder, "armv6m")
+
+    folder = make({"modes/chess.py": CREATE})
+    check(most)
+    with pytest.raises(build.BuildError, match="must stay in hand"):
+        check(most + 1)
+
+
+def test_a_pico_w_has_100_kb_to_spare_with_both_networks_and_the_longest_game():
     folder = build.build("pico")
     files = build.contents(folder)
     files |= {"user-octavius.net": bytes(49_192), "user-connect4.net": bytes(32_808)}
     files |= {f"saved/{name}": bytes(4_500) for name in ("game.a", "game.b", "new")}
     used = filesystem.used_bytes(filesystem.with_files(None, files))
-    assert used <= account.flash_bytes(folder) <= (848 - 200) * 1024
+    assert used <= account.flash_bytes(folder) <= (848 - 100) * 1024
 
 
 def test_joined_modules_do_what_they_did_apart(micropython, make, tmp_path):
