@@ -14,7 +14,12 @@ EFFECTS = {
     "servo": "Did the servo raise the magnet to the board, and lower it again?",
 }
 _UNKNOWN_RATING = 25  # per cent: what small solenoids are commonly sold for
-_SHARE_OF_RATING = 0.89  # that one deadline may use from cold; the board refuses 0.9
+# Of a coil's rating, what one deadline may use. The board keeps that much in hand before each
+# move, so a large share means long pauses, and it refuses 0.9.
+_ROOMY_SHARE = 0.5
+_MOST_SHARE = 0.89
+_SPARE_TIME = 1.5  # for ramps and corners
+_DAY_SECONDS = 86_400
 
 
 def coils(machine: Machine) -> bool:
@@ -96,13 +101,28 @@ def _ask_rating(machine: Machine, part: str) -> None:
         f"If neither label nor data sheet does, answer {_UNKNOWN_RATING}."
     )
     rating = int(machine.builder.number(Question("rating", text, part), 5, 100, "%"))
-    lag, allowed = machine.number("heat_seconds"), _SHARE_OF_RATING * rating / 100
-    if part == "solenoid":
-        allowed -= 2 * machine.number("lift_seconds") / lag
-        allowed /= machine.number("lift_hold") / 100
-    longest = math.floor(-lag * math.log(1 - allowed)) if allowed < 1 else math.inf
     changes = {key: rating}
-    if longest < machine.number("coil_seconds"):
-        changes["coil_seconds"] = max(1, int(longest))
+    roomy = max(_seconds_to(machine, part, _ROOMY_SHARE * rating), _longest_job(machine))
+    longest = int(max(1, min(roomy, _seconds_to(machine, part, _MOST_SHARE * rating))))
+    if longest < machine.number("coil_seconds") and rating < machine.number(key):
+        changes["coil_seconds"] = longest
         machine.builder.say(f"No coil will stay on for more than {longest} s at a time.")
     machine.try_out(changes)
+
+
+def _seconds_to(machine: Machine, part: str, percent: float) -> float:
+    """How long the coil takes, from cold, to get as warm as that duty would keep it."""
+    lag, heat = machine.number("heat_seconds"), percent / 100
+    if part == "solenoid":
+        heat -= 2 * machine.number("lift_seconds") / lag
+        heat /= machine.number("lift_hold") / 100
+    return -lag * math.log(1 - heat) if heat < 1 else _DAY_SECONDS
+
+
+def _longest_job(machine: Machine) -> float:
+    """The seconds for a way round two sides of the frame, which a lift also takes to home."""
+    mm = sum(machine.number(f"{axis}_max") - machine.number(f"{axis}_min") for axis in "xy")
+    speed = machine.number("speed")
+    if machine.get("grip") == "lift" and machine.has_switches:
+        speed = min(speed, machine.number("home_speed"))
+    return _SPARE_TIME * mm / speed

@@ -50,14 +50,18 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
         if len(wanted) < len(STEPS):
             for step in sorted(wanted - set(passed)):
                 face.say(f"This machine has no parts for the step {step}.")
+        changed = False  # a step that has passed may have undone a later one
         for step in passed:
-            if step not in wanted and not (step in needed and step in untried(link)):
+            if step not in wanted and not (
+                step in needed and (changed or not passed[step]) and step in untried(link)
+            ):
                 continue
             face.say(f"\n== {step.capitalize()} ==")
             if step not in wanted:
                 face.say("What you asked for builds on this step, which has not been tried.")
             if _STEPS[step](machine):
                 machine.command(f"calibrate keep {step}")
+                changed = True
         if "safety" in passed:
             machine.unlock()
 

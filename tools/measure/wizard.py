@@ -7,12 +7,14 @@ Every fifth builder has the speeds raised; the others have them only checked.
 import argparse
 import collections
 import contextlib
+import functools
 import itertools
 import random
 import resource
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mcuchess.board.discovery import open_link
@@ -26,7 +28,7 @@ from tools.builder import Builder
 
 SHIPPED = ("corexy", "cornell")
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "profiles").glob("*.conf"))
-GAME = "e4 d5 exd5 c6 dxc6 Nf6 cxb7 e6 bxa8=Q Be7 Qxb8 O-O"
+GAME = "d4 e5 dxe5 Bd6 exd6 Nf6 dxc7 O-O cxb8=Q"
 WAYS = ("q", "Ctrl-C", "refusal", "cable", "power")
 MOST_ERROR_MM = 1.5
 PLAYS, REWIRE, REBUILD = "plays", "told to rewire a coil", "told of another fault"
@@ -127,7 +129,10 @@ class Run:
                     if isinstance(ending, Refusal) or not getattr(ending, "remedy", ""):
                         raise Fault(f"refused: {ending}") from None
                     self.builder.say(str(ending))
-                    return REWIRE if "Rewire" in str(ending) else REBUILD
+                    if "Rewire" not in str(ending):
+                        return REBUILD
+                    require("_unplugged on" in link.command("sim coils")[-1], "nothing to rewire")
+                    return REWIRE
                 require(settings(link) == self._kept, "breaking off has changed a setting")
                 self._broke_off = False
                 self.builder.bench.tidy()
@@ -171,28 +176,23 @@ def play(link: Link) -> None:
     link.command("sim mark")
     for line in ("home", "placed start", "new manual"):
         link.command(line)
-    before = report(link)
+    before, parked = report(link), link.command("sim parked")[-1]
     for move in GAME.split():
         lines = link.command(move)
         while any(line.startswith("ask ") for line in lines):
             require(link.query("get parking_left") == "none", f"{move} needs a hand: {lines}")
             link.command("sim obey")
             lines = link.command("placed")
-        if move == "Be7":
-            spare = (
-                link.query("get spare_queens") == "on" and link.query("get parking_left") != "none"
-            )
-            queen = link.command("sim board")[-1].split()[-1][0]
-            require(queen in ("Q" if spare else "QP"), f"{queen} stands on a8")
     after = report(link)
     board = link.command("sim board")[-1].split()[-1]
     wanted = link.query("fen").split()[0]
-    require(board in (wanted, wanted.replace("Q", "P", 1)), f"the table shows {board}")
+    allowed = [wanted] if "=Q" in parked else [wanted, wanted.replace("Q", "P", 1)]
+    require(board in allowed, f"the table shows {board}")
     require(not after.collisions, "a collision in the game")
     require(after.lost_steps == before.lost_steps, "steps were lost in the game")
     offsets = [
         link.command(f"sim offset {square}")[-1].split()[3::2]
-        for square in ("b8", "f8", "g8", "e7", "e6", "f6")
+        for square in ("b8", "f8", "g8", "f6")
     ]
     worst = max(abs(complex(float(x), float(y))) for x, y in offsets)
     require(worst <= MOST_ERROR_MM, f"a piece stands {worst:.1f} mm from its centre")
@@ -232,6 +232,19 @@ def one_break(seed: int, profile: str | Path) -> Breaks:
     return at_numbers({chance.randrange(45 if profile == "cornell" else 110): chance.choice(WAYS)})
 
 
+def one_table(profile: str | Path, seed: int, each: bool, show: bool) -> tuple[str, int]:
+    """The outcome, and how often the wizard was broken off."""
+    breaks = at_each() if each else one_break(seed, profile)
+    try:
+        outcome, run = rehearse(profile, seed, breaks, show)
+    except Fault as fault:
+        print(f"{Path(profile).stem}, seed {seed} FAILED: {fault}", flush=True)
+        return "FAILED", 0
+    if outcome == REBUILD:
+        print(f"{Path(profile).stem}, seed {seed}: {run.builder.told[-1]}", flush=True)
+    return outcome, run.broken
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=300, help="how many; the profiles take turns")
@@ -240,29 +253,27 @@ def main() -> int:
     parser.add_argument("--examples", action="store_true", help="the example profiles instead")
     parser.add_argument("--each", action="store_true", help="break off at each question in turn")
     parser.add_argument("--show", action="store_true", help="print each dialogue")
+    parser.add_argument("--jobs", type=int, default=1, help="tables at a time")
     args = parser.parse_args()
-    profiles = args.profile or (EXAMPLES if args.examples else SHIPPED)
+    listed = args.profile or (EXAMPLES if args.examples else SHIPPED)
+    seeds = range(args.first, args.first + args.seeds)
+    profiles = [listed[seed % len(listed)] for seed in seeds]
     outcomes: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     broken = 0
-    for seed in range(args.first, args.first + args.seeds):
-        profile = profiles[seed % len(profiles)]
-        name = Path(profile).stem
-        try:
-            breaks = at_each() if args.each else one_break(seed, profile)
-            outcome, run = rehearse(profile, seed, breaks, args.show)
-            broken += run.broken
-            if outcome == REBUILD:
-                print(f"{name}, seed {seed}: {run.builder.told[-1]}", flush=True)
-        except Fault as fault:
-            outcome = "FAILED"
-            print(f"{name}, seed {seed} FAILED: {fault}", flush=True)
-        outcomes[name][outcome] += 1
+    with ThreadPoolExecutor(args.jobs) as pool:  # each board is a process of its own
+        work = functools.partial(one_table, each=args.each, show=args.show)
+        results = zip(profiles, pool.map(work, profiles, seeds), strict=True)
+        for done, (profile, (outcome, count)) in enumerate(results, 1):
+            outcomes[Path(profile).stem][outcome] += 1
+            broken += count
+            if done % 25 == 0:
+                print(f"{done} of {len(seeds)} tables", flush=True)
     for name, counts in outcomes.items():
         print(f"{name}: " + ", ".join(f"{count} {what}" for what, count in counts.most_common()))
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = time.process_time() + children.ru_utime + children.ru_stime
     print(f"broken off {broken} times; {seconds:.0f} s of CPU")
-    return int(any("FAILED" in counts for counts in outcomes.values()))
+    return int(any(set(counts) - {PLAYS, REWIRE} for counts in outcomes.values()))
 
 
 if __name__ == "__main__":

@@ -148,7 +148,7 @@ def test_sizes_rating_queens_and_lag_are_settled_and_a_piece_is_moved(connect):
     told = Reader(link, answers).run(*STEPS)
     keys = "square_mm piece_mm lag_mm magnet_rating coil_seconds"
     found = [float(link.query(f"get {key}")) for key in keys.split()]
-    assert found == pytest.approx([44, 21, 4, 10, 11], abs=0.2)
+    assert found == pytest.approx([44, 21, 4, 10, 8], abs=0.2)
     assert link.query("get spare_queens") == "off"
     assert abs(float(re.findall(r"is (\S+) mm short", told)[-1])) <= 0.3
     assert told.endswith("run `mcuchess play`.\n")
