@@ -60,6 +60,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             _run_through(session)
         finally:
+            session.listeners.clear()  # With its draws back, the board may still give a result.
             close(session)
     return 0
 

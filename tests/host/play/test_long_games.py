@@ -62,3 +62,9 @@ def test_in_a_game_that_is_being_saved(work, play):
         session.do(move)
         readings.append(dict(work))
     assert_flat(readings)
+
+
+def test_a_replay_past_a_repetition_still_ends_with_its_fen(mcuchess, tmp_path):
+    (tmp_path / "long.pgn").write_text(" ".join(DANCE[:12]))
+    ran = mcuchess("replay", tmp_path / "long.pgn", "--sim", "--fast", "--profile", "none")
+    assert ran.out.splitlines()[-1].startswith("fen ")

@@ -195,6 +195,15 @@ def test_a_game_that_cannot_be_saved_stays_on_the_board(taker, take_over, simula
     assert (ran.status, "No space left" in ran.err) == (1, True)
 
 
+def test_other_commands_leave_the_game_on_the_board(mcuchess, simulator, tmp_path):
+    board = simulator()
+    at_the_board(board, *OPEN_GAME)
+    (tmp_path / "a.toml").write_text('variant = "chess960"\nprofile = "corexy"')
+    for words in (["network", "reset", "octavius"], ["settings", "load", tmp_path / "a.toml"]):
+        assert mcuchess(*words, "--port", board.port).status == 0
+    assert "history e2e4 e7e5 g1f3 b8c6" in at_the_board(board, "history")
+
+
 def test_a_game_keeps_its_players_when_another_command_brings_it_up_to_date(
     play, simulator, connect_to, take_over
 ):
