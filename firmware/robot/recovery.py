@@ -139,7 +139,10 @@ def _move_house(scene: Scene, state: Json) -> None:
         if parked:  # the spares may still stand where their places were
             table.unsure.update(table.parked())
         return
-    for piece in table.places.stock.values():
+    # A second queen is a spare. It goes to its own place, or if it has none any more, is no more.
+    spares = [queen for queen in b"Qq" if state["pieces"].count(chr(queen)) > 1]
+    stock = list(table.places.stock.values())
+    for piece in stock + [queen for queen in spares if queen not in stock]:
         if piece in parked:
             parked.remove(piece)
     free = [place for place in table.places.stores if place not in table.places.stock]

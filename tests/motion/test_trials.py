@@ -101,3 +101,12 @@ def test_a_trial_on_the_pico():
         assert pico.level(7) == 1
         assert "steps_per_mm_a 10" in pico.command("get steps_per_mm_a")
         assert "coils passed motors untried" in " ".join(pico.command("calibrate steps"))
+
+
+def test_spares_that_are_denied_while_the_board_has_a_request_open_are_not_parked(simulate):
+    board = simulate("cornell", table={"spare_queens": False})
+    board.ok("e2e4")
+    power_cycle(board)
+    assert not [line for line in board.ok("set spare_queens off") if "queen on L" in line]
+    board.send("placed")
+    assert "Q" not in board.value("parking").upper()
