@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from hardware.pins import Line
 
     Cooling = Callable[[str, float], None]  # told a coil's name, and the seconds of its pause
+    # A coil's deadline in ms; its time constant; the most heat from which a whole deadline stays
+    # within its rated duty; its duty once it has pulled in; and the frequency of that PWM.
+    Rating = tuple[int, float, float, float, int]
 
 _DAY_MS = const(24 * 3600 * 1000)
 
@@ -36,20 +39,17 @@ class Coil:
     It follows the duty with one time constant, and must stay under the coil's rating.
     """
 
-    def __init__(
-        self, name: str, line: Line, deadline_ms: int, lag: float, ceiling: float, hold: float
-    ) -> None:
+    def __init__(self, name: str, line: Line, rating: Rating) -> None:
         self.name = name
         self.line = line
-        self.deadline_ms = deadline_ms
-        self._seconds = lag  # the time constant
-        self._ceiling = ceiling  # the most heat from which a whole deadline stays within the rating
-        self._hold = hold  # its duty once it has pulled in
-        self.hz = 1000  # of that PWM; slow enough for a 4N35
-        self.heat = ceiling / 2  # a reset may have come at any temperature
+        self.rate(rating)
+        self.heat = self._ceiling / 2  # a reset may have come at any temperature
         self.duty = 0.0
         self._pwm: PWM | None = None
         self._on_at = self._heat_at = ticks_ms()
+
+    def rate(self, rating: Rating) -> None:
+        self.deadline_ms, self._seconds, self._ceiling, self._hold, self.hz = rating
 
     def warmth(self) -> float:
         """The heat now."""
@@ -105,12 +105,12 @@ class Grip:
     """
 
     drags = True
+    seconds = 0.0  # the wait for a piece to be held or let go
     travel = 0.0  # the seconds in which it rises or falls
 
-    def __init__(self, coils: list[Coil], seconds: float, cooling: Cooling) -> None:
-        """The magnet is the first coil; `seconds` is the wait for a piece to be held or let go."""
+    def __init__(self, coils: list[Coil], cooling: Cooling) -> None:
+        """The magnet is the first coil."""
         self.coils = coils
-        self.seconds = seconds
         self._cooling = cooling
         self._let_go_at = ticks_add(ticks_ms(), -_DAY_MS)
         self.holding = False

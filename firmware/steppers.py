@@ -195,7 +195,7 @@ class Steppers:
 
         `timing` is the timer's frequency, and the µs to wait between the edges of a burst.
         """
-        self._tick_hz, edge_us = timing
+        self.tick_hz, edge_us = timing
         self._enable = enable
         self._four_lines = len(pins[0]) == 4
         self.energised = False
@@ -229,6 +229,9 @@ class Steppers:
         self._power(True)
         return _WAKE_MS if _state[_ROW_MASK] else _TUNE_MS
 
+    def can_release(self) -> bool:
+        return self._four_lines or self._enable is not None
+
     def release(self) -> None:
         """Stop, and cut the windings' current where the driver can."""
         self.stop()
@@ -254,8 +257,8 @@ class Steppers:
         _state[_RATE] = segments[_EXIT]  # as if one had just ended well
         _state[_LAST_US] = ticks_us() & _TICKS_MASK  # type: ignore[operator]
         _state[_RUNNING] = 1
-        if _timer_hz != self._tick_hz:
-            _timer_hz = self._tick_hz
+        if _timer_hz != self.tick_hz:
+            _timer_hz = self.tick_hz
             _timer.init(mode=Timer.PERIODIC, freq=_timer_hz, callback=_tick)
 
     def running(self) -> bool:

@@ -3,7 +3,7 @@
 import select
 
 from base.errors import Refused
-from base.heap import Borrowed
+from base.heap import Borrowed, fenced, open_fence
 from config import records
 from config.facts import CUTS_OWN_LINK, UART_FAILED
 from play.facts import NEW_GAME
@@ -36,7 +36,11 @@ class Parts:
         if reopen and links.sender and links.sender.uart:
             raise Refused(CUTS_OWN_LINK)
         if machine:
+            if fenced() and turns.profile != "none":  # so that their code lies above the fence
+                from motion import assembly  # noqa: F401
+                from robot import assembly as _  # noqa: F401
             self.remove_robot()
+            open_fence(values)
         self._settings.values = values
         if "cpu_mhz" in keys:
             self.set_cpu()

@@ -61,6 +61,8 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
     was_known = settings.values["profile"] != "none" or (storage.exists("game") and not saved)
     if was_known and not turns.shelved:
         turns.shelved = ["", {}]  # a table whose record is gone
+    if settings.values["profile"] != "none":
+        _learn_names()
     heap.collect()
     if not _try(notes, parts.build_robot, WITHOUT_ROBOT):
         settings.values["profile"] = settings.overrides["profile"] = "none"
@@ -107,6 +109,14 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
             sender.waiting = (b"new\n" if switching else b"stage drop\n") + sender.waiting
     for fact, fields in notes:
         links.report(fact, *fields)
+
+
+def _learn_names() -> None:
+    """A module's names stay in the heap for ever. `set` would put these in the hash table's way."""
+    with Borrowed():
+        from config import cautions, reach  # noqa: F401
+
+        from assembly import tuning  # noqa: F401
 
 
 def _try(notes: Notes, step: Callable[[], None], otherwise: int, *fields: object) -> bool:

@@ -20,10 +20,10 @@ def integer(text: str, low: int, high: int, fact: int, *fields: object) -> int:
 def decimal(text: str, low: float, high: float, fact: int, *fields: object) -> float:
     """A refusal's fields are those given, then `low` and `high`."""
     # float() alone would let "nan", "1_0" and a lone "." through on some ports.
-    if not text.strip("+-.0123456789eE") and any(digit in text for digit in "0123456789"):
+    if not text.strip("+-.0123456789eE") and text.strip("+-.eE"):
         try:
-            if "_" not in text and low <= float(text) <= high:
-                return float(text)
+            if low <= (value := float(text)) <= high:
+                return value
         except ValueError:
             pass
     raise Refused(fact, *fields + (low, high))

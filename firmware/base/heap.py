@@ -10,8 +10,11 @@ table and network. When more is needed the table goes first, and then the networ
 
 import gc
 import sys
+from array import array
 
 from micropython import const
+
+from base.errors import Refused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +38,12 @@ FOR_ROBOT = const(72 * 1024)  # for that, and the machine's code
 _ELBOW_ROOM = const(6144)
 _TABLE_STEP = const(2048)
 _PACKING_BYTES = const(6144)
+_LOOSE_PACKING_BYTES = const(20 * 1024)
+_FENCE_PIECE_BYTES = const(1000)
+_FENCE_PIECES = const(12)
+_FOR_FENCE = const(56 * 1024)  # for them, all of a machine's schemas at once, and its values
 
+_fenced: list[bytes] = []
 _kept: set[str] = set()
 _tenant: Tenant | None = None
 correction: Callable[[bool], int] | None = None  # to `gc.mem_free`; see pieces.py
@@ -143,7 +151,52 @@ def make_room(wanted: int = 0) -> None:
             _tenant.release(True)
 
 
+def fence() -> bool:
+    """Take back the hash table, and hold the lowest free pieces for what is to stay.
+
+    What only passes then goes above them, and needs less packing. So nothing is left where it would
+    cut the table's piece short. Gives False, having fenced nothing, if the heap has no room for it.
+    """
+    if _tenant:
+        _tenant.release(False)
+    try:
+        if free() >= _FOR_FENCE:
+            for _ in range(_FENCE_PIECES):
+                _fenced.append(bytes(_FENCE_PIECE_BYTES))
+            gc.threshold(_LOOSE_PACKING_BYTES)
+    except MemoryError:
+        _fenced.clear()
+    return fenced()
+
+
+def fenced() -> bool:
+    return bool(_fenced)
+
+
+def open_fence(values: dict[str, Any]) -> None:
+    """Free its pieces, and bring down into them those of these values that may be kept."""
+    if _fenced:
+        _fenced.clear()
+        gc.collect()
+        pack(True)
+        for key, value in values.items():
+            values[key] = afresh(value)
+
+
+def afresh(value: Any) -> Any:
+    """A copy, which lies as low in the heap as there is room."""
+    kind = type(value)
+    if kind is float:
+        return value * 1
+    if kind is str:
+        return value.encode().decode()
+    if kind is Refused:
+        return Refused(*[afresh(field) for field in value.args])
+    return value[:] if kind is bytes or kind is array else value
+
+
 def settle() -> None:
     """A command is over and its code is dropped, so the tenant may have what is spare."""
+    _fenced.clear()
     if _tenant:
         _tenant.claim()

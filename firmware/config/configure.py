@@ -1,8 +1,12 @@
-"""Changes settings: all are checked, put into effect and stored, or none is."""
+"""Changes settings: all are checked, put into effect and stored, or none is.
+
+A machine's values are not kept, so a change that bears on them reads them again. A change of its
+figures reads only the groups that it needs, and the robot is tuned. Any other builds it anew.
+"""
 
 from base import chip, heap, storage
 from base.errors import Refused
-from base.heap import FOR_ROBOT, FOR_SCHEMAS, Borrowed, make_room
+from base.heap import FOR_ROBOT, FOR_SCHEMAS, make_room
 from motion.facts import TRAVEL_FOLLOWS_SPEED
 
 from config.facts import SETTINGS_NOT_SAVED, WIRING_NOTE
@@ -12,10 +16,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from base.types import Values
+    from base.types import Json, Values
 
     from config.current import Settings
     from config.settings import Row
+
+_GANTRY = ("hardware",)
+_GANTRY_AND_TABLE = ("hardware", "table")
+_LIKELIEST_FIRST = _GANTRY_AND_TABLE + ("wiring", "drivers", "panel")
+_MOVE_THE_TABLE = ("x", "y", "origin", "scale", "skew")  # the first words of those of the gantry
 
 
 def change(
@@ -25,52 +34,51 @@ def change(
 
     If the caller `restarts` a crowded heap, a machine that does not fit now is only stored.
     """
-    sources, before = Sources(settings.overrides), settings.values
-    old = _machine_in_force(sources, before, texts)
-    values = before | old
-    keys, groups = [], []  # that change
-    # The profile goes first, as it decides where the machine's keys belong.
-    for key in sorted(texts, key=lambda key: key != "profile"):
-        group, row = sources.find(key)
-        _enter(sources, group, row, texts[key], store)
-        value = parse(row, sources.text(group, row)[0])
-        if key not in values or value != values[key]:
-            values[key] = value
-            keys.append(key)
-            if group not in groups:
-                groups.append(group)
-
-    if "profile" in keys:
-        values = {key: values[key] for key in before}
-    # A new CPU clock would change the frequency of the robot's PWM.
-    machine = "profile" in keys or "cpu_mhz" in keys or any(g in MACHINE_GROUPS for g in groups)
-    if values["profile"] != "none" and (machine or any(key.startswith("uart") for key in keys)):
-        # These two decide whether the profile's travel applies.
-        if "profile" in keys or not old or "speed" in texts or "acceleration" in texts:
-            values.update(sources.machine_values())
-        groups = [group for group in groups if group in COMMON_GROUPS] + list(MACHINE_GROUPS)
-    sources.check(groups, values)
-    for key, text in texts.items():
-        if text is not None and key.endswith(("_pin", "_pins")) and key in values:
-            from config import pincheck
-
-            refuse_first(pincheck.named_faults(key, values))
-
-    if machine:
-        make_room(FOR_ROBOT if before["profile"] == "none" else FOR_SCHEMAS)
-        if values["profile"] != "none":
-            _review(settings, values, {} if "profile" in keys else old)
+    before = settings.values
+    same_machine = before["profile"] != "none" and "profile" not in texts
+    if not (same_machine and _bears_on_machine(before, texts) and heap.fence()):
+        _change(settings, texts, store, restarts)
+        return
     try:
-        settings.apply(values, keys, machine)
+        _change(settings, texts, store, restarts)
+        return
+    except Refused as error:
+        heap.open_fence({})
+        refusal = heap.afresh(error)  # it outlasts the command
+    except MemoryError:
+        if not heap.fenced():
+            raise
+        refusal = None  # nothing has changed yet
+    if refusal:
+        raise refusal
+    heap.open_fence({})
+    _change(settings, texts, store, restarts)
+
+
+def _change(
+    settings: Settings, texts: Mapping[str, str | None], store: bool, restarts: bool
+) -> None:
+    sources, before = Sources(settings.overrides), settings.values
+    sources.holds_schemas = roomy = heap.fenced()
+    with heap.Borrowed():
+        old, values, keys, scope = _prepare(settings, sources, texts, store)
+        machine, rebuild = bool(scope), scope == MACHINE_GROUPS
+        notes = []
+        if machine and values["profile"] != "none":
+            notes = _review(values, {} if "profile" in keys else old, store)
+    if rebuild and not roomy:
+        make_room(FOR_ROBOT if before["profile"] == "none" else FOR_SCHEMAS)
+    try:
+        settings.apply(values, keys, rebuild)
         if store:
             _save(sources)
     except Exception as error:
         # An ESP32 may have no RAM left for machine code, which a boot loads before all else.
         left_to_boot = restarts and machine and isinstance(error, MemoryError)
-        if settings.values is not before:
+        if settings.values is not before or (machine and not rebuild):
             lost = {"profile": "none"} if machine and not old else {}
             try:
-                settings.apply(before | (old or lost), keys, machine)
+                settings.apply(before | (old or lost), keys, rebuild)
             except MemoryError:  # nor does the old machine fit now; its pins have been let go
                 if not left_to_boot:
                     raise
@@ -79,44 +87,141 @@ def change(
         _save(sources)
         heap.crowded = True
     finally:
-        settings.values = {key: settings.values[key] for key in before}
-    settings.overrides = sources.overrides
+        in_force, settings.values = settings.values, before  # which stays where it is in the heap
+        for key in before:
+            before[key] = in_force[key]
+    for note in notes:
+        settings.report(*note)
+    if settings.overrides != sources.overrides:
+        settings.overrides = sources.overrides
     if "eval" in keys and values["eval"] == "network" and heap.correction:
         heap.crowded = True  # an ESP32 has room for it in one piece only at boot
-    if values["profile"] == "none" and before["profile"] != "none":
+    if "profile" in keys and values["profile"] == "none":
         storage.remove("pins")  # so that boot.py drives no pin either
 
 
-def _machine_in_force(sources: Sources, common: Values, texts: Mapping[str, object]) -> Values:
-    """The machine's values are not kept, so a change that bears on them reads them again."""
-    plain = [key in common and key not in ("profile", "cpu_mhz") for key in texts]
-    if common["profile"] == "none" or (all(plain) and not any("uart" in key for key in texts)):
-        return {}
+def _prepare(
+    settings: Settings, sources: Sources, texts: Mapping[str, str | None], store: bool
+) -> tuple[Values, Values, list[str], tuple[str, ...]]:
+    """The machine's old values; all the new ones, checked; the keys that change; and, if the
+    machine does, the groups that were read."""
+    before = settings.values
+    scope = _scope(sources, before, texts)
+    old = _in_force(sources, scope) if before["profile"] != "none" else {}
+    if scope != MACHINE_GROUPS and old and not old["gantry"]:
+        scope, old = MACHINE_GROUPS, _in_force(sources, MACHINE_GROUPS)
+    values = before | old
+    keys, groups = _enter_all(sources, before, values, texts, store)
+
+    if "profile" in keys:
+        values = {key: values[key] for key in before}
+    # A new CPU clock would change the frequency of the robot's PWM.
+    machine = "profile" in keys or "cpu_mhz" in keys or any(g in MACHINE_GROUPS for g in groups)
+    if values["profile"] != "none" and (machine or any(key.startswith("uart") for key in keys)):
+        moves_home = old and scope != MACHINE_GROUPS and _moves_home(old, values)
+        if moves_home:
+            old = _in_force(Sources(settings.overrides), MACHINE_GROUPS)
+        if "profile" in keys or moves_home or not old:
+            scope = MACHINE_GROUPS
+            values.update(sources.machine_values())
+        elif "speed" in texts or "acceleration" in texts:  # the profile's travel depends on them
+            for key in ("travel_speed", "travel_acceleration"):
+                group, row = sources.find(key, False, _GANTRY)
+                values[key] = parse(row, sources.text(group, row)[0])
+        groups = [group for group in groups if group in COMMON_GROUPS] + list(scope)
+    _check(sources, groups, values, texts)
+    return old, values, keys, scope if machine else ()
+
+
+def _bears_on_machine(common: Values, texts: Mapping[str, object]) -> bool:
+    return any(
+        [key not in common or key in ("profile", "cpu_mhz") or "uart" in key for key in texts]
+    )
+
+
+def _scope(sources: Sources, common: Values, texts: Mapping[str, object]) -> tuple[str, ...]:
+    """The machine's groups that have to be read."""
+    if not _bears_on_machine(common, texts):
+        return ()
+    if common["profile"] == "none" or any([key in common for key in texts]):
+        return MACHINE_GROUPS
+    scope: tuple[str, ...] = _GANTRY
+    for key in texts:
+        group, row = sources.find(key, True, _LIKELIEST_FIRST)
+        if (group == "table" and key != "sensors") or key.split("_")[0] in _MOVE_THE_TABLE:
+            scope = _GANTRY_AND_TABLE
+        elif group != "hardware" or not isinstance(row[2][0], (int, float)):
+            return MACHINE_GROUPS
+    return scope
+
+
+def _in_force(sources: Sources, scope: tuple[str, ...]) -> Values:
     try:
-        return Sources(sources.overrides).machine_values()
+        return sources.machine_values(scope) if scope else {}
     except Refused:  # its file has been spoilt since the boot; another profile may still be chosen
         return {}
 
 
-def _review(settings: Settings, values: Values, old: Values) -> None:
-    """Refuse what the carriage could not reach; say what new wiring needs, and what is too fast."""
-    with Borrowed():
-        from config import cautions, reach
+def _moves_home(old: Values, values: Values) -> bool:
+    """Whether home is now at another corner, which gives the motors' steps another meaning."""
+    from motion.geometry import span
 
-        refuse_first(reach.faults(values, old))
-        known = cautions.find(old) if old else []
-        for caution in cautions.find(values):
-            if caution not in known:
-                settings.report(WIRING_NOTE, Refused(*caution))
-    with Borrowed():
-        from motion.speeds import shortfalls
+    return any([(span(old, axis) > 0) != (span(values, axis) > 0) for axis in "xy"])
 
-        said = shortfalls(old, chip.wired_as()) if old else []
-        for shortfall in shortfalls(values, chip.wired_as()):
-            if shortfall not in said:
-                settings.report(*shortfall)
+
+def _enter_all(
+    sources: Sources, common: Values, values: Values, texts: Mapping[str, str | None], store: bool
+) -> tuple[list[str], list[str]]:
+    """Put the texts among the sources, and their values in `values`; gives what has changed."""
+    keys, groups = [], []
+    # The profile goes first, as it decides where the machine's keys belong.
+    for key in sorted(texts, key=lambda key: key != "profile"):
+        group, row = sources.find(key, False, COMMON_GROUPS if key in common else _LIKELIEST_FIRST)
+        _enter(sources, group, row, texts[key], store)
+        value = parse(row, sources.text(group, row)[0])
+        if key not in values or value != values[key]:
+            values[key] = value
+            keys.append(key)
+            if group not in groups:
+                groups.append(group)
+    return keys, groups
+
+
+def _check(
+    sources: Sources, groups: list[str], values: Values, texts: Mapping[str, str | None]
+) -> None:
+    sources.check(groups, values)
+    for key, text in texts.items():
+        if text is not None and key.endswith(("_pin", "_pins")) and key in values:
+            from config import pincheck
+
+            refuse_first(pincheck.named_faults(key, values))
+
+
+def _review(values: Values, old: Values, stored: bool) -> list[tuple[Json, ...]]:
+    """Refuse what the carriage could not reach; give notes on new wiring, and on speeds."""
+    notes: list[tuple[Json, ...]] = []
+    if "square_mm" in values:
+        with heap.Borrowed():
+            from config import reach
+
+            # What is not stored yet has been measured, and is judged as a profile's file is.
+            refuse_first(reach.faults(values, old if stored else {}))
+    if "sensor_data_pins" in values:
+        with heap.Borrowed():
+            from config import cautions
+
+            known = cautions.find(old) if old else []
+            for caution in cautions.find(values):
+                if caution not in known:
+                    notes.append((WIRING_NOTE, Refused(*caution)))
+    from motion.speeds import shortfalls
+
+    said = shortfalls(old, chip.wired_as()) if old else []
+    notes += [each for each in shortfalls(values, chip.wired_as()) if each not in said]
     if old and old["travel_speed"] != values["travel_speed"] == "auto":
-        settings.report(TRAVEL_FOLLOWS_SPEED, old["travel_speed"])
+        notes.append((TRAVEL_FOLLOWS_SPEED, old["travel_speed"]))
+    return notes
 
 
 def _enter(sources: Sources, group: str, row: Row, text: str | None, store: bool) -> None:

@@ -22,6 +22,7 @@ TOO_MUCH_STAGED = const(516)
 SETTINGS_NOT_SAVED = const(517)  # the OSError
 CUTS_OWN_LINK = const(518)
 UART_FAILED = const(519)  # its number, the exception
+FIGURES_MISSING = const(520)  # profile, the keys
 COMMA_IN_NUMBER = const(540)  # key, its text with a point, and with nothing, for the comma
 
 # A machine's pins and profile. A parser raises ValueError with the fact that is its reason.

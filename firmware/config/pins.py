@@ -7,16 +7,18 @@ _PREFIXES = ("gpio", "gp", "io")  # as boards and their manuals print them
 
 def _pins(text: str) -> list[tuple[int, bool]]:
     """`2 !GP3` gives [(2, False), (3, True)]: each GPIO, and whether it is inverted."""
-    text = text.lower().replace(",", " ")
+    text = text.lower()
     if text == "none":
         return []
-    for prefix in _PREFIXES:
+    text = text.replace(",", " ")
+    prefixes = _PREFIXES if text.strip("! 0123456789") else ()
+    for prefix in prefixes:
         text = text.replace(prefix + " ", prefix)
     pins = []
     for word in text.split() or [""]:
         inverted = word.startswith("!")
         digits = word[1:] if inverted else word
-        for prefix in _PREFIXES:
+        for prefix in prefixes:
             if digits.startswith(prefix):
                 digits = digits[len(prefix) :]
                 break

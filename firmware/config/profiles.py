@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     Entries = dict[str, tuple[int, str]]  # by key: the line's number, and the value as text
 
+_HASH = ord("#")
 _CHIPS = ("rp2040", "rp2350", "esp32", "esp32s3", "esp32c3")
 
 
@@ -64,8 +65,11 @@ def scan(lines: Iterable[bytes]) -> tuple[Entries, list[tuple[int, Refused]]]:
     faults = []
     first_seen: dict[str, int] = {}
     for number, raw in enumerate(lines, 1):
-        if b"\x00" in raw or b"\r" in raw.rstrip():  # no line of such a file can be trusted
+        raw = raw.rstrip()
+        if b"\x00" in raw or b"\r" in raw:  # no line of such a file can be trusted
             return {}, [(number, Refused(NOT_ASCII if b"\x00" in raw else BAD_LINE_ENDS))]
+        if not raw or raw[0] == _HASH:
+            continue
         try:
             full_key, text = _pair(raw)
             if not full_key:
@@ -85,9 +89,11 @@ def scan(lines: Iterable[bytes]) -> tuple[Entries, list[tuple[int, Refused]]]:
 def _pair(line: bytes) -> tuple[str, str]:
     """Key and value; both are empty if the line has neither."""
     for comment in (b"#", b";", b"//"):  # which may be in any encoding
-        line = line.split(comment)[0]
-    # Editors add byte-order marks and no-break spaces.
-    line = line.replace(b"\xef\xbb\xbf", b"").replace(b"\xc2\xa0", b" ").strip()
+        if comment in line:
+            line = line[: line.find(comment)]
+    if b"\xef" in line or b"\xc2" in line:  # editors add byte-order marks and no-break spaces
+        line = line.replace(b"\xef\xbb\xbf", b"").replace(b"\xc2\xa0", b" ")
+    line = line.strip()
     if not line:
         return "", ""
     if max(line) > 126 or min(line) < 9:

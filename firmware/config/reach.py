@@ -24,8 +24,11 @@ def faults(values: Values, before: Values) -> list[Fault]:
         return []
     if not (before and before["gantry"]):
         return _squares(values)
-    known = [fault[1:5] for fault in _squares(before) + unused(before)]
-    return [fault for fault in _squares(values) + unused(values) if fault[1:5] not in known]
+    found = _squares(values) + unused(values)
+    known = _squares(before) + unused(before) if found else []
+    # Another size of square moves every point. One that was out of reach may stay so.
+    end = 5 if values["square_mm"] == before["square_mm"] else 3
+    return [fault for fault in found if fault[1:end] not in [each[1:end] for each in known]]
 
 
 def unused(values: Values) -> list[Fault]:

@@ -11,6 +11,7 @@ from base.heap import FOR_SCHEMA, Borrowed, make_room, module
 from config.facts import (
     BAD_VALUE,
     COMMA_IN_NUMBER,
+    FIGURES_MISSING,
     KEY_NEEDS_PROFILE,
     NOT_A_CHOICE,
     NOT_A_NUMBER,
@@ -23,7 +24,7 @@ from config.facts import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Container, Iterable, Iterator
     from typing import Protocol
 
     from base.types import Json, Values
@@ -42,6 +43,8 @@ COMMON_GROUPS = ("play", "torres", "octavius", "connect4")
 # Of these, the user's values are kept apart for each profile.
 MACHINE_GROUPS = ("wiring", "hardware", "drivers", "table", "panel")
 _CHECKED_GROUPS = ("play",) + MACHINE_GROUPS
+_ALL_GROUPS = COMMON_GROUPS + MACHINE_GROUPS
+_UNKNOWABLE = "kinematics steps_per_mm_a steps_per_mm_b square_mm x_min x_max y_min y_max"
 
 
 class Sources:
@@ -52,7 +55,11 @@ class Sources:
         record = storage.load("settings")
         self.readable = record is not None and record[0] == VERSION and _sound(record[1])
         self._stored = record[1] if record and self.readable else {"common": {}, "profiles": {}}
+        # A record without this list is from before `unknowable` was asked, so all its machines ran.
+        self._stored.setdefault("assumed", list(self._stored["profiles"]))
         self._profile_file: dict[str, str] | None = None
+        self._profile_read = ""
+        self.holds_schemas = False  # the heap has room for all of them at once
 
     def profile(self) -> str:
         return self.overrides.get("profile") or self.user("play").get("profile", "none")
@@ -88,22 +95,34 @@ class Sources:
         return any([key in own and own[key] != usual.get(key) for key in ("speed", "acceleration")])
 
     def profile_file(self) -> dict[str, str]:
-        if self._profile_file is None:
+        if self._profile_file is None or self._profile_read != self.profile():
             with Borrowed():
                 from config import profiles
 
                 self._profile_file = profiles.read(self.profile())
+                self._profile_read = self.profile()
         return self._profile_file
 
-    def machine_values(self) -> Values:
-        """Every setting of the profile's machine, parsed."""
-        values = {}
-        for group, row in self.rows(MACHINE_GROUPS):
-            values[row[0]] = parse(row, self.text(group, row)[0])
-        for key in self.profile_file():
+    def machine_values(self, groups: tuple[str, ...] = MACHINE_GROUPS) -> Values:
+        """The settings of the profile's machine, parsed."""
+        values, texts = {}, self._machine_texts()
+        for group in groups:
+            for row in self.schema(group).SETTINGS:
+                values[row[0]] = parse(row, texts.get(row[0], row[1]))
+        for key in self.profile_file() if groups == MACHINE_GROUPS else ():
             if key not in values:
                 raise Refused(UNKNOWN_PROFILE_KEY, self.profile(), key)
         return values
+
+    def _machine_texts(self) -> dict[str, str]:
+        """All that `text` would give, but for the defaults."""
+        texts = self.profile_file().copy()
+        if self._has_own_speed():
+            texts.pop("travel_speed", None)
+            texts.pop("travel_acceleration", None)
+        texts.update(self.user("hardware"))
+        texts.update(self.overrides)
+        return texts
 
     def rows(self, groups: tuple[str, ...]) -> Iterator[tuple[str, Row]]:
         """Each (group, row), with one schema loaded at a time."""
@@ -112,22 +131,30 @@ class Sources:
                 yield group, row
 
     def schema(self, group: str) -> Schema:
+        name = "config.schema." + group
+        if self.holds_schemas:
+            return module(name)  # type: ignore[no-any-return]
         if group in MACHINE_GROUPS:
             make_room(FOR_SCHEMA)
         with Borrowed():
-            schema: Schema = module("config.schema." + group)
-            return schema
+            return module(name)  # type: ignore[no-any-return]
 
-    def find(self, key: str, any_profile: bool = False) -> tuple[str, Row]:
-        for group, row in self.rows(COMMON_GROUPS + MACHINE_GROUPS):
-            if row[0] == key:
-                if not (any_profile or group in self.groups()):
-                    raise Refused(KEY_NEEDS_PROFILE, key)
-                return group, row
+    def find(
+        self, key: str, any_profile: bool = False, among: tuple[str, ...] = _ALL_GROUPS
+    ) -> tuple[str, Row]:
+        for group in among:
+            for row in self.schema(group).SETTINGS:
+                if row[0] == key:
+                    if not (any_profile or group in self.groups()):
+                        raise Refused(KEY_NEEDS_PROFILE, key)
+                    return group, row
         raise Refused(UNKNOWN_KEY, key)
 
     def check(self, groups: Iterable[str], values: Values) -> None:
-        """Refuse values that contradict each other."""
+        """Refuse values that contradict each other, or that stand in for what must be given."""
+        if "gantry" in values and self.profile() not in self._stored["assumed"]:
+            if missing := unknowable(values, self._machine_texts()):
+                raise Refused(FIGURES_MISSING, self.profile(), ", ".join(missing))
         for group in groups:
             if group in _CHECKED_GROUPS:
                 with Borrowed():
@@ -135,6 +162,11 @@ class Sources:
 
     def save(self) -> None:
         storage.save("settings", VERSION, self._stored)
+
+
+def unknowable(values: Values, given: Container[str]) -> list[str]:
+    """The keys that this machine lacks, and for which no default can be right."""
+    return [key for key in _UNKNOWABLE.split() if values["gantry"] and key not in given]
 
 
 def refuse_first(faults: Iterable[Fault]) -> None:
@@ -145,29 +177,33 @@ def refuse_first(faults: Iterable[Fault]) -> None:
 def parse(row: Row, text: str) -> Json:
     key, rule = row[0], row[2]
     if isinstance(rule, str):
-        word = choice(text, rule, NOT_A_CHOICE, key)
-        return word == "on" if rule == "on|off" else word
+        chosen = choice(text, rule, NOT_A_CHOICE, key)
+        return chosen == "on" if rule == "on|off" else chosen
     if callable(rule[0]):
         try:
             return rule[0](text)
         except ValueError as error:
             raise Refused(BAD_VALUE, key, Refused(*error.args))
-    if text.lower() in rule[2:]:
+    word = rule[2:]
+    if word and text.lower() in word:
         return text.lower()
     if isinstance(rule[0], int) and isinstance(rule[1], int):
-        fact = NOT_WHOLE_OR_WORD if rule[2:] else NOT_WHOLE
-        return integer(text, rule[0], rule[1], fact, key, *rule[2:])
-    whole, comma, rest = text.partition(",")
-    if comma and len(rest) == 3 and whole.strip("+-0"):  # decimals, or thousands?
-        raise Refused(COMMA_IN_NUMBER, key, whole + "." + rest, whole + rest)
-    fact = NOT_A_NUMBER_OR_WORD if rule[2:] else NOT_A_NUMBER
-    return decimal(text.replace(",", "."), rule[0], rule[1], fact, key, *rule[2:])
+        fact = NOT_WHOLE_OR_WORD if word else NOT_WHOLE
+        return integer(text, rule[0], rule[1], fact, key, *word)
+    if "," in text:
+        whole, _, rest = text.partition(",")
+        if len(rest) == 3 and whole.strip("+-0"):  # decimals, or thousands?
+            raise Refused(COMMA_IN_NUMBER, key, whole + "." + rest, whole + rest)
+        text = whole + "." + rest
+    fact = NOT_A_NUMBER_OR_WORD if word else NOT_A_NUMBER
+    return decimal(text, rule[0], rule[1], fact, key, *word)
 
 
 def _sound(stored: Json) -> bool:
     """Whether a record holds texts by key, for all profiles and for each, as `save` leaves it."""
     try:
         tables = [stored["common"]] + list(stored["profiles"].values())
+        tables.append({name: name for name in stored.get("assumed", ())})
         return all(isinstance(text, str) for texts in tables for text in texts.values())
     except (AttributeError, KeyError, TypeError):
         return False

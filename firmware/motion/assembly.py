@@ -1,7 +1,6 @@
 """Puts a gantry together from checked settings. Each part gets its few figures, and no more."""
 
 from binascii import crc32
-from math import exp
 
 from base import chip, storage
 from base.heap import Borrowed
@@ -14,9 +13,9 @@ from steppers import Steppers
 
 from motion import checks, handover, speeds
 from motion.carriage import Carriage
+from motion.figures import dynamics_of, limits_of, rating_of, servo_angles, time_grip
 from motion.gantry import Gantry, cooling_reporter
-from motion.geometry import bounds_of, frame_of, is_inside, mark_of
-from motion.trajectory import Dynamics
+from motion.geometry import frame_of, is_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,10 +61,8 @@ def build(values: Values, report: Report, saved: Json = None) -> Gantry:
         optional(filtered(inputs(values["supply_pin"]))),
         carriage.drivers,
     )
-    idle_ms = 1000 * values["idle_seconds"] if releasing or _drives_windings(values) else 0
-    limits = bounds_of(values), mark_of(values), idle_ms, 1000 * values["rehome_metres"]
-
-    gantry = Gantry(carriage, grip, signals, guards, limits, report)
+    gantry = Gantry(carriage, grip, signals, guards, limits_of(values, motors), report)
+    time_grip(gantry, values)
     if saved:
         handover.take_over(gantry, saved)
     _record_off_levels(values, grip)
@@ -79,43 +76,21 @@ def motors_of(values: Values, counts: list[int]) -> Steppers:
     return Steppers(pins, enable, _SEQUENCES[values["driver"]], timing, counts)
 
 
-def dynamics_of(values: Values) -> Dynamics:
-    keys = "speed", "home_speed", "jump_speed", "travel_speed", "travel_acceleration"
-    figures = tuple(0 if values[key] == "auto" else values[key] for key in keys)
-    top_rate = speeds.top_rate(values, chip.wired_as())
-    return Dynamics(figures, values["acceleration"], values["tick_hz"], top_rate)
-
-
 def grip_of(values: Values, cooling: Cooling) -> Grip:
     """Only a machine that has a servo or a lift holds its code."""
-    settle, travel = values["magnet_seconds"], values["lift_seconds"]
     if values["grip"] == "servo":
         with Borrowed(keep=True):
             from motion.servo import ServoGrip
 
-        angles = values["servo_free_deg"], values["servo_grip_deg"]
-        return ServoGrip(outputs(values["servo_pin"])[0], angles, travel + settle, cooling)
-    hold = values["magnet_hold"] / 100
-    pull = (1 - hold) * min(settle, values["coil_seconds"])
-    magnet = _coil(values, "magnet", "magnet", hold, pull)
+        return ServoGrip(outputs(values["servo_pin"])[0], servo_angles(values), cooling)
+    magnet = Coil("magnet", _coil_line(values, "magnet_pin"), rating_of(values, "magnet"))
     if values["grip"] == "magnet":
-        return Grip([magnet], settle, cooling)
+        return Grip([magnet], cooling)
     with Borrowed(keep=True):
         from motion.lift import LiftGrip
 
-    hold = values["lift_hold"] / 100
-    solenoid = _coil(values, "solenoid", "lift", hold, 2 * travel)
-    return LiftGrip([magnet, solenoid], settle, cooling, travel)
-
-
-def _coil(values: Values, name: str, part: str, hold: float, pull_seconds: float) -> Coil:
-    """`hold` is its duty once it has pulled in."""
-    deadline, lag = values["coil_seconds"], values["heat_seconds"]
-    rating = values[part + "_rating"] / 100
-    ceiling = min(rating, hold - (hold - rating) * exp(deadline / lag)) - pull_seconds / lag
-    coil = Coil(name, _coil_line(values, part + "_pin"), int(deadline * 1000), lag, ceiling, hold)
-    coil.hz = values["pwm_hz"]
-    return coil
+    solenoid = Coil("solenoid", _coil_line(values, "lift_pin"), rating_of(values, "solenoid"))
+    return LiftGrip([magnet, solenoid], cooling)
 
 
 def _coil_line(values: Values, key: str) -> Line:

@@ -65,13 +65,16 @@ class Gantry:
         self.grip = grip
         self.signals = signals
         self.switches, self.stops, self.estop, self.supply, self.drivers = guards
-        self.bounds, self.mark, self._idle_ms, self._rehome_mm = limits
+        self.limit(limits)
         self.report = report
         self.alarm: str | None = None  # its code
         self.must_park = False  # its motors are due to be released, and wait for `park`
         self.survey: Survey | None = None  # a calibration under way
         self._known = self._watch_switches = False
         self._tasks = 0
+
+    def limit(self, limits: Limits) -> None:
+        self.bounds, self.mark, self._idle_ms, self._rehome_mm = limits
         self._busy_at = ticks_ms()
 
     @property

@@ -26,12 +26,13 @@ def frame_of(values: Values) -> Frame:
         (-a if values["motor_a_reverse"] else a, -b if values["motor_b_reverse"] else b),
         (values["backlash_a_mm"] * a / 2, values["backlash_b_mm"] * b / 2),
         (home_x, home_y),
-        (_span(values, "x"), _span(values, "y")),
+        (span(values, "x"), span(values, "y")),
         fit_x + fit_y,
     )
 
 
-def _span(values: Values, axis: str) -> float:
+def span(values: Values, axis: str) -> float:
+    """From home to the far limit; negative if that lies below it."""
     home: float = values["home_" + axis]
     low, high = values[axis + "_min"] - home, values[axis + "_max"] - home
     return float(high if high >= -low else low)

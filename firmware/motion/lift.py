@@ -13,11 +13,10 @@ class LiftGrip(Grip):
 
     drags = False
 
-    def __init__(self, coils: list[Coil], seconds: float, cooling: Cooling, travel: float) -> None:
-        """The solenoid is the second coil. It takes `travel` seconds to rise or fall."""
-        super().__init__(coils, seconds, cooling)
+    def __init__(self, coils: list[Coil], cooling: Cooling) -> None:
+        """The solenoid is the second coil."""
+        super().__init__(coils, cooling)
         self.solenoid = coils[1]
-        self.travel = travel
 
     def clear(self) -> Task:
         if self.solenoid.duty:

@@ -16,18 +16,16 @@ _SERVO_HZ = const(50)
 class ServoGrip(Grip):
     """It has no coil to overheat; `off` lowers the magnet, and the pulses go on until `close`."""
 
-    def __init__(
-        self, line: Line, angles: tuple[float, float], seconds: float, cooling: Cooling
-    ) -> None:
+    def __init__(self, line: Line, angles: tuple[float, float], cooling: Cooling) -> None:
         """`angles` are the degrees that let go of a piece, and those that hold it."""
-        super().__init__([], seconds, cooling)
+        super().__init__([], cooling)
         self._line = line
-        self._angles = angles
+        self.angles = angles
         self._pwm = PWM(self._line.pin, freq=_SERVO_HZ, duty_u16=65535 * self._line.inverted)
         self.off()
 
     def _turn(self, grip: bool) -> None:
-        degrees = self._angles[grip]
+        degrees = self.angles[grip]
         pulse_ns = 500_000 + int(degrees * 2_000_000 / 180)
         period_ns = 1_000_000_000 // _SERVO_HZ
         self._pwm.duty_ns(period_ns - pulse_ns if self._line.inverted else pulse_ns)

@@ -20,12 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     found = reading.read(args.file, args.chip)
-    for fault in found.faults:
+    faults = found.faults + found.missing
+    for fault in faults:
         print(fault.about(args.file))
     for note in found.notes:
         print(note.about(args.file, "note: "))
     if found.speed:
         print(found.speed)
-    count = len(found.faults)
+    count = len(faults)
     print(f"{count or 'no'} fault{'s' * (count != 1)} on the {args.chip}")
     return int(count > 0)

@@ -17,6 +17,7 @@ BOARDS = {"pico": "rp2040", "picow": "rp2040", "pico2": "rp2350", "pico2w": "rp2
 LARGEST_BYTES = 32 * 1024
 
 _SPEED_KEYS = "kinematics driver steps_per_mm_a steps_per_mm_b speed travel_speed tick_hz"
+_MUST_BE_GIVEN = "must be given: no default can know it"
 _SCRIPT = Path(__file__).with_name("scripts") / "read_profile.py"
 
 
@@ -38,6 +39,7 @@ class Reading:
     values: dict[str, Any]  # every key of a machine; one that was misread has its default
     wired: list[str]  # the pin keys that this machine uses
     faults: list[Remark]  # for each of which a board refuses the profile
+    missing: list[Remark]  # and for these, unless it has run the profile without them before
     notes: list[Remark]  # on what is allowed, but needs care
     speed: str  # what the gantry really reaches; empty without one, or if that hangs on a fault
 
@@ -78,6 +80,8 @@ def read(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Readin
         if doubtful.isdisjoint([fault.key, *re.findall(r"\w+", fault.text)])
     ]
     faults = sorted(faults + remarks("unreadable"), key=lambda fault: fault.line or LARGEST_BYTES)
+    missing = [Remark(0, key, _MUST_BE_GIVEN) for key in found["missing"] if key not in doubtful]
+    doubtful.update(found["missing"])
     notes, speed = remarks("notes"), ""
     if values["gantry"] and not faults:
         notes += _unused(found["unused"], found["lines"])
@@ -87,7 +91,7 @@ def read(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Readin
             key = "travel_speed" if "travel_speed" in shortfall else "speed"
             text = shortfall.removeprefix("note speed ")
             notes.append(Remark(found["lines"].get(key, 0), key, text))
-    return Reading(data, values, found["wired"], faults, sorted(notes), speed)
+    return Reading(data, values, found["wired"], faults, missing, sorted(notes), speed)
 
 
 def _unused(faults: list[tuple[str, str]], lines: dict[str, int]) -> list[Remark]:

@@ -11,8 +11,9 @@ from bench import Probe, build, run
 from checks import equal, heap_locked
 from machines import on_chip, values
 from motion import speeds, trajectory
-from motion.assembly import dynamics_of, motors_of
+from motion.assembly import motors_of
 from motion.facts import BY_CHIP, BY_TIMER
+from motion.figures import dynamics_of
 from motion.geometry import frame_of
 from rig.clock import clock
 

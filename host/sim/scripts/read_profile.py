@@ -15,7 +15,7 @@ standins.install()
 from base import chip  # noqa: E402
 from base.errors import Refused  # noqa: E402
 from config import cautions, pincheck, profiles, reach  # noqa: E402
-from config.settings import MACHINE_GROUPS, Sources, parse  # noqa: E402
+from config.settings import MACHINE_GROUPS, Sources, parse, unknowable  # noqa: E402
 from motion import speeds  # noqa: E402
 from protocol import wording  # noqa: E402
 
@@ -68,6 +68,7 @@ found: "Json" = {
     "wired": [job[0] for job in pincheck.jobs(values)],
     "lines": {key: entry[0] for key, entry in entries.items()},
     "unreadable": [(line, "", wording.refusal(fault)) for line, fault in unreadable],
+    "missing": unknowable(values, entries) if entries or not unreadable else [],
     "misread": remarks(misread),
     "contradictions": contradictions,
     "notes": notes,

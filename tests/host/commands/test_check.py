@@ -18,6 +18,10 @@ speed 100
 piece_mm = 45
 lift_pin = D6
 """
+FIGURES = (
+    "square_mm = 40\nx_min = -130\nx_max = 410\ny_min = -30\ny_max = 310\nsteps_per_mm_b = 10\n"
+)
+FRAME = FIGURES + "kinematics = cartesian\nsteps_per_mm_a = 10\n"
 
 
 @pytest.fixture
@@ -32,7 +36,7 @@ def check(tmp_path, capsys, monkeypatch):
 
 
 def test_every_fault_is_listed_by_line_and_key(check):
-    status, lines = check(FAULTY)
+    status, lines = check(FAULTY + FIGURES)
     starts = (
         "mine.conf:2: steps_per_mm_a: that comma could mean 5.013 or 5013",
         "mine.conf:3: acceleraton: a machine has no such key; is it acceleration?",
@@ -47,14 +51,14 @@ def test_every_fault_is_listed_by_line_and_key(check):
 
 
 def test_pins_are_judged_for_the_chosen_chip(check):
-    text = "motor_a_pins = 4 5\nmotor_b_pins = 13 14\nmagnet_pin = 25\nextra_pins = 25\n"
+    text = "motor_a_pins = 4 5\nmotor_b_pins = 13 14\nmagnet_pin = 25\nextra_pins = 25\n" + FRAME
     assert check(text, "--chip", "ESP32")[0] == 0
     assert "GPIO 25 is not free" in check(text, "--chip", "pico_w")[1][0]
 
 
 def test_a_speed_out_of_reach_is_no_fault_but_is_said(check):
     text = "motor_a_pins = 2 3\nmotor_b_pins = 4 5\nmagnet_pin = 7\ndriver = phase\n"
-    status, lines = check(text + "tick_hz = 1000\nspeed = 200\n")
+    status, lines = check(text + "tick_hz = 1000\nspeed = 200\n" + FRAME)
     assert status == 0 and lines[0].startswith("mine.conf:6: note: speed: the carriage reaches 50")
     assert lines[1] == "speed: 50 mm/s; a motor can be given 500 steps/s"
 
