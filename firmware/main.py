@@ -18,9 +18,14 @@ if TYPE_CHECKING:
 
 
 def apply(values: Values, keys: list[str], machine: bool) -> None:
-    from assembly.parts import Parts
+    if keys and keys[0] not in settings.values and not machine:  # only figures of the machine's
+        from assembly import tuning
 
-    Parts(links, settings, turns).apply(values, keys, machine)
+        tuning.apply(values, links, turns)
+    else:
+        from assembly.parts import Parts
+
+        Parts(links, settings, turns).apply(values, keys, machine)
 
 
 def change_mode(name: str) -> Task:

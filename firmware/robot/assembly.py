@@ -2,7 +2,6 @@
 
 from base.heap import Borrowed
 from hardware.wiring import i2c, inputs, optional, outputs, settle_us
-from motion import assembly
 from table.drops import drop_points
 from table.laying import lay
 
@@ -13,16 +12,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json, Report, Values
     from hardware.sensors import Sensors
+    from motion.gantry import Gantry
     from table.laying import Bounds, Dimensions
 
     from robot.hand import Hand
 
 
 def parts(values: Values, state: Json, report: Report) -> tuple[Scene, Carrier]:
+    from motion import assembly
+
     gantry = assembly.build(values, report, state and state.get("gantry"))
-    hand = None if values["sensors"] == "none" else hand_of(values, report)
+    return around(
+        gantry, None if values["sensors"] == "none" else sensors_of(values, report), values
+    )
+
+
+def around(gantry: Gantry, sensors: Sensors | None, values: Values) -> tuple[Scene, Carrier]:
+    hand = hand_of(values, sensors) if sensors else None
     dimensions = dimensions_of(values, gantry.bounds)
-    carrier = Carrier(gantry, hand.sensors if hand else None, values["pickup_retries"])
+    carrier = Carrier(gantry, sensors, values["pickup_retries"])
     return Scene(gantry, hand, dimensions, lay(dimensions, "chess")), carrier
 
 
@@ -36,11 +44,11 @@ def dimensions_of(values: Values, bounds: Bounds) -> Dimensions:
     return sizes, bounds, beside, values["spare_queens"], values["sensors"] != "none"
 
 
-def hand_of(values: Values, report: Report) -> Hand:
+def hand_of(values: Values, sensors: Sensors) -> Hand:
     with Borrowed(keep=True):
         from robot.hand import Hand
 
-    return Hand(sensors_of(values, report), values["settle_ms"], 1000 * values["promotion_s"])
+    return Hand(sensors, values["settle_ms"], 1000 * values["promotion_s"])
 
 
 def sensors_of(values: Values, report: Report) -> Sensors:

@@ -169,7 +169,11 @@ def build(values: Values, report: Report, save: Callable[[], None]) -> Robot:
         bare: Values = {"grip": "lift", "parking_left": nothing, "parking_right": nothing}
         bare |= {"feed_first": None, "feed_second": None}
         dimensions = assembly.dimensions_of(values | bare, (0, 0, 0, 0))
-        hand = None if values["sensors"] == "none" else assembly.hand_of(values, report)
+        hand = (
+            None
+            if values["sensors"] == "none"
+            else assembly.hand_of(values, assembly.sensors_of(values, report))
+        )
         gantry: Gantry = NoGantry(signals, report)  # type: ignore[assignment]
         scene = Scene(gantry, hand, dimensions, lay(dimensions, "chess"))
         return Guide(scene, save)
