@@ -122,7 +122,8 @@ def test_en_croissant_never_says_new_game_and_kills_the_engine_that_mates(plugge
 
 
 def test_cute_chess_is_let_go_before_the_pieces_arrive_and_the_last_move_is_made(cleanup):
-    crawl = {"speed": 2, "travel_speed": 2, "coil_seconds": 300}  # In real time: minutes a move.
+    # In real time, and so slowly that a move takes minutes.
+    crawl = {"speed": 2, "travel_speed": 2, "coil_seconds": 300, "heat_seconds": 3000}
     board = cleanup.enter_context(Simulator("cornell", settings=crawl))
     engine = Program(cleanup, "--port", board.port)
     engine.send("uci", until="uciok")
