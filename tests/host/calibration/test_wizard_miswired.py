@@ -62,17 +62,14 @@ def skip_to_speeds(link):
         link.command(f"calibrate keep {step}")
 
 
-@pytest.mark.parametrize(
-    ("profile", "limit", "least"),
-    [("corexy", 350, 215), ("cornell", 170, 100), ("cornell", 70, 30)],
-)
-def test_the_speeds_keep_a_margin_below_what_loses_steps(profile, limit, least):
-    with table(profile, None, table={"max_speed": limit}) as link:
+@pytest.mark.parametrize(("limit", "least"), [(170, 100), (70, 30)])
+def test_without_endstops_the_speeds_keep_a_margin_below_what_loses_steps(limit, least):
+    with table("cornell", None, table={"max_speed": limit}) as link:
         skip_to_speeds(link)
         builder = Builder(link)
         calibrate(link, builder, ["speeds"])
         assert "It has lost steps." in builder.told
-        assert least <= float(link.query("get travel_speed")) <= 0.8 * limit
+        assert least <= float(link.query("get travel_speed")) <= 0.75 * limit
         assert "speeds" not in untried(link)
         builder.bench.tidy()
         play(link)

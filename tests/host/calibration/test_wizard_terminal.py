@@ -155,6 +155,13 @@ def test_sizes_rating_queens_and_lag_are_settled_and_a_piece_is_moved(connect):
     assert link.command("sim board")[-1].endswith("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")
 
 
+def test_the_speeds_are_raised_until_homing_finds_lost_steps(connect):
+    link = connect("corexy", table={"max_speed": 350})
+    Reader(link).run("speeds")
+    assert 150 * 2**0.5 < float(link.query("get travel_speed")) <= 0.75 * 350
+    assert report(link)["collisions"] == "0"
+
+
 def test_the_ending_and_the_doctor_say_what_has_not_been_tried(tmp_path, capsys, monkeypatch):
     board = ["--sim", "--fast", "--state", str(tmp_path / "board")]
     cli.main(["doctor", *board])
