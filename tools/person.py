@@ -14,7 +14,7 @@ FROM, TO, ADVICE, WRONG = "blue", "green", "yellow", "red"
 
 _COLOURS = {(0, 0, 1): FROM, (0, 1, 0): TO, (1, 1, 0): ADVICE, (1, 0, 0): WRONG}
 _LONGEST_LIST = 90
-_SETTLED_MS = 700
+_SETTLED_MS = 1000
 
 
 def edited(example: str, changes: Mapping[str, object], folder: Path) -> Path:

@@ -41,6 +41,7 @@ class Console:
         self._pondering: Task | None = None
         self._answered_at = time.ticks_ms()
         links.booting = False
+        links.outlet.moving = lambda: turns.robot.moving
 
     def run(self) -> None:
         """Serve until the input ends, which on a board it never does."""
@@ -114,11 +115,11 @@ class Console:
         self._stop_pondering()
         return self._turns.choices()
 
-    def _earlier(self) -> list[bytes] | None:
+    def _earlier(self, plies: int) -> list[bytes] | None:
         self._stop_pondering()
         from play import retrace
 
-        return retrace.layouts(self._turns)
+        return retrace.layouts(self._turns, plies)
 
     def _attempt(self, start: Callable[[], Task | None]) -> Refused | None:
         """Run `start` and the task that it may give."""
@@ -151,6 +152,11 @@ class Console:
             return None
         if sensed and word == "aside":
             return turns.robot.step_aside()
+        if sensed and word == "retract":
+            from console.commands import game
+
+            game.retract(turns, int(args))
+            return None
         if sensed and line == "new":
             args = turns.game.person  # pieces put back ask for another game like the last
         for group, words in GROUPS.items():
@@ -170,6 +176,8 @@ class Console:
         try:
             for ms in task:
                 pack(False)
+                if self._turns.reply_is_void():
+                    return
                 while True:
                     if ms:
                         time.sleep_ms(min(ms, _IDLE_MS))

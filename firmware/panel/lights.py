@@ -1,7 +1,7 @@
 """What the lights show, and which of them belong to a square."""
 
 from micropython import const
-from robot.requests import PROMOTION
+from robot.requests import FINISH, PROMOTION
 from table.places import EMPTY, SQUARES
 
 from panel.view import ADVICE, FROM, TO, WRONG
@@ -64,6 +64,8 @@ class Lights:
         request, layout = view.scene.request, view.layout
         if view.marks is not None:
             return view.marks
+        if request == FINISH and not view.over():
+            return self._to_finish()
         if request and not view.over():
             return {} if request == PROMOTION else self._to_put_right()
         marks = {}
@@ -78,6 +80,13 @@ class Lights:
         for transfer in view.hint[2] if view.hint else ():
             marks.update({square: ADVICE for square in transfer[:2] if square < SQUARES})
         return marks
+
+    def _to_finish(self) -> dict[int, int]:
+        hand, marks = self._view.scene.hand, {}
+        for source, target, _ in hand.to_do if hand else ():
+            marks[source] = FROM if target < SQUARES else WRONG
+            marks[target] = TO
+        return {square: mark for square, mark in marks.items() if square < SQUARES}
 
     def _to_put_right(self) -> dict[int, int]:
         """With sensors, each light goes out as its part of the request is done."""

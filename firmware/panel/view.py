@@ -10,7 +10,7 @@ from motion.facts import ALARM, COOLING
 from play.facts import DRAW_DECLINED, GAME_NOT_SAVED, INFO, MOVE, NEW_GAME, RESULT
 from protocol.facts import GAME_DAMAGED, HINT, UNASKED_FAULT
 from robot.facts import ASK, CHORE, PLACED, STAND_IN
-from robot.requests import FIX, NONE, UNFINISHED
+from robot.requests import FINISH, FIX, NONE, UNFINISHED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ class View:
         scene, game = self.scene, self.turns.game
         if scene.gantry.alarm or scene.request == UNFINISHED:
             return "resume"
-        if self.over() or scene.request == FIX:
+        if self.over() or scene.request in (FIX, FINISH):
             return ""
         if scene.request:
             return "placed"

@@ -8,7 +8,7 @@ from protocol import wording
 from protocol.facts import GAME_DAMAGED, HALTED, UNASKED_FAULT
 from robot import chores
 from robot.facts import CHORE, STAND_IN, WAITING, WRONG_SQUARES
-from robot.requests import BY_HAND, FIX, PROMOTION, UNFINISHED
+from robot.requests import BY_HAND, FINISH, FIX, PROMOTION, UNFINISHED
 from robot.signs import USUAL_START
 from table.places import EMPTY
 
@@ -44,6 +44,7 @@ _REQUESTS = {
     "table": "Check the board.",
     "fix": "Put this right:",
     "hand": "Please move:",
+    "finish": "Finish the move:",
 }
 _ON_MARK = "Push the carriage to its mark, then choose Machine, Home"
 _NOTES = {
@@ -136,7 +137,8 @@ def _request(view: View) -> list[str]:
     if hand and request in (BY_HAND, FIX):
         lines = lines[: max(3, view.rows - 1)]  # the next ones move up as these are done
     title = [] if request == BY_HAND and len(lines) >= view.rows else [_REQUESTS[scene.code()]]
-    return title + lines + ([] if hand and request in (BY_HAND, FIX) else ["Then press OK"])
+    watched = hand and request in (BY_HAND, FIX, FINISH)
+    return title + lines + ([] if watched else ["Then press OK"])
 
 
 def _done(view: View, chore: Chore) -> bool:

@@ -33,6 +33,11 @@ class NoRobot:
     def poll(self, choices: object, start: bytes, earlier: object) -> None:
         pass
 
+    def holds_reply(self) -> bool:
+        return False
+
+    disturbed = holds_reply
+
     def _ignore(self, *arguments: object) -> None:
         pass
 

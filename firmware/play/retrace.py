@@ -4,19 +4,22 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from play.turns import Turns
 
-_MOST_PLIES = 4  # at one go; with a pause between them, any number can be taken back
 
+def layouts(turns: Turns, plies: int) -> list[bytes] | None:
+    """One ply back, then two, up to `plies`; None while the game is a program's to change.
 
-def layouts(turns: Turns) -> list[bytes] | None:
-    """One ply back, then two, and so on; None while the game is a program's to change."""
+    With 0 it says whether a slide may go on, which must not overturn a resignation or a flag.
+    """
     game, mode = turns.game, turns.mode
-    if turns.lease or game.online:
+    if turns.lease or game.online or (game.verdict and not plies):
         return None
     found: list[bytes] = []
+    if not plies:
+        return found
     try:
         mode.load(game.start)
         for ply, move in enumerate(game.moves):
-            if len(game.moves) - ply <= _MOST_PLIES:
+            if len(game.moves) - ply <= plies:
                 found.insert(0, mode.layout())
             mode.play(move)
     except MemoryError:

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
 
     Transfer = tuple[int, int, int]  # source, target, the piece's letter; a1 is 0, and h8 63
     Choices = Callable[[], Iterator[tuple[str, list[Transfer]]]]  # each legal move, by its name
-    # The layouts before the last few moves, the latest first; None if a hand may not go back.
-    Earlier = Callable[[], list[bytes] | None]
+    # The layouts before that many last moves, the latest first; None if a hand may not go back.
+    Earlier = Callable[[int], list[bytes] | None]
 
     class Robot(Protocol):
         """It is built with `save`, which stores the game and `state()` in one record."""
@@ -40,6 +40,12 @@ if TYPE_CHECKING:
 
         def poll(self, choices: Choices, start: bytes, earlier: Earlier) -> str | None:
             """The command that the person gave with pieces or button, if any; or `aside`."""
+
+        def holds_reply(self) -> bool:
+            """Whether the piece that a hand has just moved may yet go on, so no reply may come."""
+
+        def disturbed(self) -> bool:
+            """Whether it does go on. If so, `poll` gives `retract PLIES`, or `resume`, or asks."""
 
         def step_aside(self) -> Task:
             """Take the carriage off the piece that it moved last, since no other move has come."""

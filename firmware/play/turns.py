@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from play.robot import Robot, Transfer
 
 GAME_VERSION = const(1)
+_HOLD_MS = const(20)
 
 
 class Turns:
@@ -34,6 +35,7 @@ class Turns:
         # While a program has the board: its ms of silence, and the board's own person and `use`.
         self.lease: tuple[int, str, dict[str, str]] | None = None
         self.trial: list[str] | None = None  # while it calibrates: the keys that are not stored
+        self._replying = False  # the machine is choosing its answer to the person's move
         self._when_saved: tuple[int, tuple[object, ...]] | None = None
 
     def begin(self, mode: Mode) -> None:
@@ -69,20 +71,34 @@ class Turns:
             game.demo = max(0, game.demo - 1)
             game.check_open()
             self.robot.check_ready()
-            yield from self.machine_move(self.usual_limits())
+            yield from self.machine_move(self.usual_limits(), game.reply_owed)
         elif game.clock and game.moves:
             game.clock.start(self.mode.side())
 
-    def machine_move(self, limits: Limits) -> Task:
+    def machine_move(self, limits: Limits, is_reply: bool = False) -> Task:
         game = self.game
         if game.clock and game.moves:
             game.clock.start(self.mode.side())
-        move = yield from self.mode.choose(limits)
-        self.judge()
+        self._replying = is_reply
+        try:
+            move = yield from self.mode.choose(limits)
+            self.judge()
+            while is_reply and self.robot.holds_reply() and not self.mode.audience.stopping():
+                game.interrupt()
+                yield _HOLD_MS
+        finally:
+            self._replying = False
         if not game.result:
             self.robot.check_ready()  # an alarm may have come while it thought
             yield from self._carry_out(move, False)
             game.may_ponder = not (game.result or game.demo) and game.persons_turn()
+
+    def reply_is_void(self) -> bool:
+        """Whether the move that the machine is answering turns out not to be finished."""
+        if self._replying and self.robot.disturbed():
+            self.game.interrupt()
+            return True
+        return False
 
     def usual_limits(self) -> Limits:
         """What the settings and the clock allow for one move."""

@@ -5,7 +5,7 @@ from table.places import HAND, SQUARES
 
 from robot import chores
 from robot.facts import CHORE, WAITING, WRONG_SQUARES
-from robot.requests import DONE, FIX, PARKING, RESUMED, TABLE, UNFINISHED
+from robot.requests import DONE, FINISH, FIX, PARKING, RESUMED, TABLE, UNFINISHED
 from robot.transitions import happen
 
 TYPE_CHECKING = False
@@ -17,10 +17,12 @@ def placed(scene: Scene) -> None:
     """The person has done as asked, or has set the whole position up."""
     table, hand = scene.table, scene.hand
     asked = table.after(table.handed)
+    if hand and scene.request == FINISH and hand.mismatches(asked):
+        raise Refused(WAITING, scene.asked)
     went_further = hand and hand.mismatches(asked) and not hand.mismatches(table.layout)
     if not went_further:
         _check_sensors(scene, asked)
-    if scene.request != FIX:  # which is about the squares alone
+    if scene.request not in (FIX, FINISH):  # which are about the squares alone
         table.unsure = set()
     if went_further:  # and did the machine's steps too
         seen(scene, len(table.steps))
@@ -79,6 +81,8 @@ def _done(scene: Scene, count: int) -> None:
     happen(scene, DONE)
     if scene.hand:
         scene.hand.forget()
+        if count and scene.hand.plies > 1:  # the reply has moved
+            scene.hand.end_slide()
 
 
 def _check_sensors(scene: Scene, pieces: bytes | bytearray) -> None:

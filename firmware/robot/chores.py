@@ -3,7 +3,7 @@
 from micropython import const
 from table.places import EMPTY, HAND, SQUARES
 
-from robot.requests import DOUBT, FIX, PARKING
+from robot.requests import DOUBT, FINISH, FIX, PARKING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ def for_request(scene: Scene) -> list[Chore]:
         return _contents(table, sorted(table.unsure - set(table.presumed())))
     if scene.request == FIX and scene.hand:
         return _contents(table, scene.hand.suspects(table.pieces))
+    if scene.request == FINISH and scene.hand:
+        return for_steps(table, scene.hand.to_do)
     todo = for_steps(table, table.steps[: table.handed])
     return todo + _contents(table, _stopovers(table) if scene.request == DOUBT else [])
 

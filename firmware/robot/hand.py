@@ -16,39 +16,52 @@ if TYPE_CHECKING:
     from hardware.sensors import Sensors
     from table.places import Step
 
-    Choices = Callable[[], Iterable[tuple[str, list[Step]]]]
-    Earlier = Callable[[], list[bytes] | None]
+    Choice = tuple[str, list[Step]]  # a move's name and its transfers
+    Choices = Callable[[], Iterable[Choice]]
+    Earlier = Callable[[int], list[bytes] | None]
 
 _SCAN_MS = const(20)
 _DEBOUNCE_MS = const(40)
 _UNWATCHED = const(-1)  # the machine is moving pieces, so even a like reading is a new one
-_PATIENCE = const(5)  # times `settle_ms`, for a table that may be half-way through a move
+_GLANCE_MS = const(200)  # between scans while the machine thinks, as each takes time from it
+_OPEN_MS = const(10_000)  # with no reply on its way, a piece may go on for this long
 _LAST_PRESS_MS = const(1500)  # this long after a press of the button, the count stands
 _LOOKS = const(15)  # at the sensors before a step, so that a bounce stops nothing
 _LONGEST_TRAIL = const(96)
 
+PATIENCE = const(10)  # the longest wait, in halves of `settle_ms`
 PUT = const(64)  # in the trail, added to the square on which a piece arrived
 
 
 class Hand:
     def __init__(self, sensors: Sensors, settle_ms: int, promotion_ms: int) -> None:
         self.sensors = sensors
-        self._settle_ms = settle_ms
+        self.settle_ms = settle_ms
         self._promotion_ms = promotion_ms  # until a promotion becomes a queen; 0 waits
         self.reading = sensors.scan()
         self.steady = self.reading  # the last reading that outlasted its bounces
         self.trail = b""  # the first changes since `forget`, in order
-        self.late = False  # the reading that has settled had its time to finish a move
         self._scanned_at = self._changed_at = self._chosen_at = ticks_ms()
+        self._steady_at = self._open_at = self._scanned_at
+        self._judged_ms = 0  # the age at which the reading was last judged
         self._due_ms = 0  # judge the reading when it is this old; 0 once it is judged
         self.lifted: list[int] = []  # squares whose pieces were seen to leave, the latest last
         self.returned: list[int] = []  # `lifted`, as it was when all squares were right again
         self.stirred = False  # a hand has been at work since the table was last right
         self.presses = 0  # which of `options` is meant, from 1; 0 until one is
-        self._wait_ms = promotion_ms  # for another choice
+        self.counted = False  # they are a count, which stands once it has ended
         self.made: list[tuple[int, ...]] | None = None  # the move that the table shows
         self.set_up = b""  # the layout that it shows, while `made` is empty
         self.options: list[str] = []  # the promotions that it could be
+        self.to_do: list[Step] = []  # the rest of a move that is half made
+        self._landed: list[int] = []  # squares that the last change filled
+        self.rests: dict[int, int] = {}  # by square: ms that a piece stood there and went on
+        self.pace_ms = 0  # the wait that this person's slides have lately needed
+        # The last move by hand, while its piece may yet go on:
+        self.onward: list[Choice] = []  # the moves that it could become
+        self.before = bytearray(), bytearray()  # the table's pieces and layout
+        self.plies = 0  # played since then, with itself; 0 once it stands for good
+        self.hold_ms = 0  # no reply comes before the pieces have been still this long
 
     # Checks for the robot
 
@@ -74,6 +87,7 @@ class Hand:
         for _ in range(_LOOKS):
             if not self.mismatches(pieces):
                 self.forget()
+                self.end_slide()
                 self._due_ms = _UNWATCHED
                 return True
             yield _SCAN_MS
@@ -92,8 +106,31 @@ class Hand:
 
     def take(self, transfers: list[Step]) -> bool:
         """Whether the person has made this move already."""
-        made, self.made = self.made, None
-        return made == [transfer[:2] for transfer in transfers]
+        made, self.made = self.made == [transfer[:2] for transfer in transfers], None
+        if transfers and self.onward and made != bool(self.plies):  # that move, or its reply
+            self.plies, self._open_at = self.plies + 1, ticks_ms()
+        else:
+            self.end_slide()
+        return made
+
+    def end_slide(self) -> None:
+        """The last move by hand stands, whatever its piece does next."""
+        self.plies, self.onward = 0, []
+
+    def holds_reply(self) -> bool:
+        return self.plies == 1 and 0 <= ticks_diff(ticks_ms(), self._changed_at) < self.hold_ms
+
+    def disturbed(self, pieces: bytearray) -> bool:
+        """Whether a piece has been lifted with which the last move could go on."""
+        if self.plies != 1 or 0 <= ticks_diff(ticks_ms(), self._scanned_at) < _GLANCE_MS:
+            return False
+        self._open_at = ticks_ms()
+        for at in self.mismatches(pieces):
+            named = [transfer[0] for _, transfers in self.onward for transfer in transfers]
+            if pieces[at] != self.before[0][at] or at in named:
+                self.stirred = True
+                return True
+        return False
 
     # Watching the person
 
@@ -106,6 +143,9 @@ class Hand:
             return False
         wrong = mismatches(self.reading, pieces)
         if due == _DEBOUNCE_MS:
+            late = abs(ticks_diff(self._changed_at, self._open_at)) > _OPEN_MS
+            if self.plies == 1 and late and not self.stirred:
+                self.end_slide()
             self.stirred = self.stirred or bool(wrong)
             gone = [square for square in wrong if pieces[square] != EMPTY]
             self.returned = [] if wrong else self.lifted
@@ -113,19 +153,37 @@ class Hand:
             before, self.steady = self.steady, self.reading
             changes = [at + PUT * now for at, now in enumerate(self.steady) if now != before[at]]
             self.trail = (self.trail + bytes(sorted(changes)))[:_LONGEST_TRAIL]
-            self._due_ms = self._settle_ms
+            self._time_rests(changes)
+            self._due_ms = self.settle_ms
             return False
-        self._due_ms, self.late = 0, due > self._settle_ms
+        self._due_ms, self._judged_ms = 0, due
         return bool(wrong) or self.stirred or asked
 
+    def _time_rests(self, changes: list[int]) -> None:
+        stood_ms = ticks_diff(self._changed_at, self._steady_at)
+        for at in self._landed:
+            if at in changes and 0 <= stood_ms < _OPEN_MS:
+                self.rests[at] = stood_ms
+        self._landed = [change - PUT for change in changes if change >= PUT]
+        self._steady_at = self._changed_at
+
+    def wait(self, ms: int) -> bool:
+        """Judge this reading again when it is `ms` old; false if it has had that time."""
+        if ms > self._judged_ms:
+            self.made, self._due_ms = None, ms
+        return ms > self._judged_ms
+
     def wait_longer(self) -> None:
-        """Judge this reading again later: it may show half of a move."""
-        self.made, self._due_ms = None, self._settle_ms * _PATIENCE
+        """Judge this reading again, after the longest wait: it may show half of a move."""
+        self.made, self._due_ms = None, self.settle_ms // 2 * PATIENCE
+
+    def judge_again(self) -> None:
+        """The game has changed under this reading."""
+        self.made, self._due_ms = None, self.settle_ms
 
     def offer(self, presses: int = 0, counted: bool = False) -> None:
         """Wait for the person to choose among `options`; not for long, once they have `counted`."""
-        self.presses, self._chosen_at = presses, ticks_ms()
-        self._wait_ms = _LAST_PRESS_MS if counted else self._promotion_ms
+        self.presses, self.counted, self._chosen_at = presses, counted, ticks_ms()
 
     def press(self) -> int:
         """The button counts on through the options; gives the count."""
@@ -135,7 +193,8 @@ class Hand:
     def promotion(self) -> str | None:
         """The promotion that has been chosen, or the first once time is up."""
         waited = ticks_diff(ticks_ms(), self._chosen_at)
-        if self.made is None or not self._wait_ms or 0 <= waited <= self._wait_ms:
+        wait_ms = _LAST_PRESS_MS if self.counted else self._promotion_ms
+        if self.made is None or not wait_ms or 0 <= waited <= wait_ms:
             return None
         self._chosen_at = ticks_ms()
         return self.options[max(self.presses - 1, 0)]

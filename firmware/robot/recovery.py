@@ -11,6 +11,7 @@ from robot.requests import (
     CONTRADICTED,
     CUT_SHORT,
     DOUBT,
+    FINISH,
     FIX,
     LEFT_BEHIND,
     PROMOTION,
@@ -45,7 +46,7 @@ def restore(scene: Scene, state: Json, layout: bytes, kit: str, fresh: bool) -> 
         if scene.table.layout != layout or kit != scene.table.kit:
             happen(scene, LEFT_BEHIND)
             _replan(scene, layout, kit, True)
-        elif scene.paused or scene.request in (FIX, PROMOTION):
+        elif scene.paused or scene.request in (FIX, PROMOTION, FINISH):
             _look_again(scene)
         return
 
@@ -155,6 +156,8 @@ def _replan(scene: Scene, layout: bytes, kit: str, stand_ins: bool) -> None:
     """Replace the steps by those that lead to `layout`, with a request if they rest on a guess."""
     table, hand = scene.table, scene.hand
     scene.paused = False
+    if hand:
+        hand.end_slide()
     if kit != table.kit or scene.request == CLEAR:
         happen(scene, TABLE_UNKNOWN, len(_set_afresh(scene, layout, kit).steps))
         return

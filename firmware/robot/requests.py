@@ -19,9 +19,10 @@ UNFINISHED = const(9)
 FIX = const(10)  # the sensors contradict the game
 PROMOTION = const(11)  # the sensors show half a choice
 BY_HAND = const(12)  # there is no gantry, so every step is a person's
+FINISH = const(13)  # the sensors show half a castling or a capture
 
 # As `ask` and the saved game name them
-CODES = "/remove/supply/refill/move/clear/doubt/parking/table/unfinished/fix/promotion/hand"
+CODES = "/remove/supply/refill/move/clear/doubt/parking/table/unfinished/fix/promotion/hand/finish"
 
 # Events at work
 NO_PLACE = const(20)
@@ -38,6 +39,7 @@ DONE = const(30)  # by `placed`, the button or the sensors
 RESUMED = const(31)
 CONTRADICTED = const(32)
 PROMOTED = const(33)
+HALF_MADE = const(34)
 
 # Events from the game and from a boot; SEEN where the squares have sensors
 REPLANNED = const(40)

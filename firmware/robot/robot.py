@@ -232,6 +232,17 @@ class Robot:
 
             return gestures.judge(scene, hand, choices, start, earlier)
 
+    def holds_reply(self) -> bool:
+        hand = self.scene.hand
+        return hand is not None and hand.holds_reply()
+
+    def disturbed(self) -> bool:
+        scene = self.scene
+        if scene.hand and scene.hand.disturbed(scene.table.pieces):
+            scene.paused = True  # so that putting the piece back says `resume`
+            return True
+        return False
+
     def signal(self, kind: str) -> None:
         self.gantry.signals.lamp(kind != "clear")
         if kind != "clear":

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 USUAL_START = b"RNBQKBNR" + b"P" * 8 + b"." * 32 + b"p" * 8 + b"rnbqkbnr"
 
 _MOST_WRONG = 12  # squares; with more, the person is setting pieces up
+_MOST_PLIES = 4  # at one go; with a pause between them, any number can be taken back
 _LIGHT_CENTRE = (28, 35)  # e4 and d5
 _CENTRE = _LIGHT_CENTRE + (27, 36)
 _SCORES = ("0-1", "1/2-1/2", "1-0")  # by the kings on light squares
@@ -28,7 +29,7 @@ def read(
 ) -> str | None:
     """The command, if the `wrong` squares spell one."""
     table = scene.table
-    layouts = earlier() if len(wrong) <= _MOST_WRONG else None
+    layouts = earlier(_MOST_PLIES) if len(wrong) <= _MOST_WRONG else None
     if layouts is None:
         return None
     now = table.pieces if table.steps else table.layout  # in which no pawn stands in

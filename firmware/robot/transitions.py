@@ -11,7 +11,9 @@ from robot.requests import (
     CUT_SHORT,
     DONE,
     DOUBT,
+    FINISH,
     FIX,
+    HALF_MADE,
     LEFT_BEHIND,
     MOVE,
     NO_CARRIAGE,
@@ -40,7 +42,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from robot.scene import Scene
 
-WATCHFUL = (NONE, FIX, PROMOTION)  # a move may still be made by hand
+WATCHFUL = (NONE, FIX, PROMOTION, FINISH)  # a move may still be made by hand
 _CHORES = (REMOVE, SUPPLY, REFILL, MOVE, BY_HAND)
 _UNHARMED = WATCHFUL + (TABLE, UNFINISHED)  # nothing is asked that a fresh look could not tell
 _PLACES_KNOWN = _UNHARMED + _CHORES + (PARKING,)
@@ -60,8 +62,9 @@ TRANSITIONS = (
     (RESUMED, (NONE, TABLE, UNFINISHED, PARKING), NONE),
     (CONTRADICTED, WATCHFUL, FIX),
     (PROMOTED, WATCHFUL, PROMOTION),
+    (HALF_MADE, WATCHFUL, FINISH),
     (REPLANNED, (NONE, UNFINISHED, PARKING), NONE),
-    (REPLANNED, _CHORES + (TABLE, FIX, PROMOTION), TABLE),  # it may have been half done
+    (REPLANNED, _CHORES + (TABLE, FIX, PROMOTION, FINISH), TABLE),  # it may have been half done
     (REPLANNED, (DOUBT,), DOUBT),
     (REPLANNED_SEEN, WATCHFUL + _CHORES + (UNFINISHED, PARKING), NONE),  # each step looks first
     (REPLANNED_SEEN, (TABLE,), TABLE),

@@ -3,7 +3,7 @@
 import chess
 import pytest
 
-from tests.robot.talk import assert_table_right, codes, hand
+from tests.robot.talk import assert_table_right, codes, hand, said
 from tools.measure import chess960
 
 # White's first rank, the rook's file, the move, and the ways in which a hand may make it.
@@ -45,10 +45,11 @@ def test_a_hand_castles_in_every_way(manual):
         assert_table_right(board)
 
 
-def test_a_slow_swap_is_queried_and_then_taken(manual):
+def test_a_slow_swap_is_waited_for(manual):
     board = manual("corexy")
     set_up(board, "5KR1", "G")
-    assert codes(hand(board, "lift f1", "move g1 f1", "wait 4000")) == ["fix"]
+    lines = hand(board, "lift f1", "move g1 f1", "wait 4000")
+    assert said(lines, "ask") == ["finish the move is half made: put white king on g1"]
     assert codes(hand(board, "put g1 K"), "move") == ["f1g1"]
     assert_table_right(board)
 

@@ -109,8 +109,8 @@ def test_a_rook_move_counts_when_the_king_does_not_follow(board):
     assert moves(hand(board, "move h1 f1", "wait 3000")) == ["h1f1"]
 
 
-def test_promotion_by_keyboard_by_button_and_by_default(manual):
-    board = manual("corexy", PROMOTION)
+def test_promotion_by_keyboard_by_button_and_by_a_time_limit(manual):
+    board = manual("corexy", PROMOTION, {"promotion_s": 15})
     presses = ["sim press button", "sim press button", "sim wait 2000"]
     for answer, move in ((["a7a8n"], "a7a8n"), (presses, "a7a8r"), (["sim wait 16000"], "a7a8q")):
         assert codes(hand(board, "move a7 a8")) == ["promotion"]

@@ -114,7 +114,7 @@ SETTINGS = (
         "the square of each sensor channel",
     ),
     ("settle_ms", "600", (250, 5000), "how long the pieces stand still before a move counts"),
-    ("promotion_s", "15", (0, 600), "a promotion by hand becomes a queen after this; 0 waits"),
+    ("promotion_s", "0", (0, 600), "a promotion by hand becomes a queen after this; 0 waits"),
     ("pickup_retries", "2", (0, 5), "further tries when the sensors show a failed pick-up"),
 )
 

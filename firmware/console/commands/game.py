@@ -81,6 +81,24 @@ def undo(turns: Turns, args: str) -> Task:
     yield from turns.proceed()
 
 
+def retract(turns: Turns, plies: int) -> None:
+    """A piece has gone on, so the move that it was taken for never was, nor any reply to it.
+
+    It is no command: the robot asks for it, having put its own record back.
+    """
+    game, mode, clock = turns.game, turns.mode, turns.game.clock
+    game.moves = game.moves[:-plies]
+    _reopen(turns)
+    game.reload()
+    if clock:
+        for ply in range(plies):
+            clock.remaining[(mode.side() + ply) % 2] -= clock.increment_ms
+        if game.moves:
+            clock.start(mode.side())
+    turns.save()
+    turns.report(NEW_GAME, mode.name, game.person, len(game.moves), game.id or "-", game.start)
+
+
 def sides(turns: Turns, args: str) -> None:
     game = turns.game
     person = choice(args, _SIDES, BAD_SIDE)

@@ -58,6 +58,7 @@ _REQUESTS = {
     "parking": "check the places beside the board: %s, then send placed",
     "table": "%s, then send placed; or, if nothing was touched, send resume to have it done",
     "hand": "this board moves no piece itself: %s",
+    "finish": "the move is half made: %s",
     "unfinished": "send resume and the machine finishes; or %s, then send placed",
 }
 
