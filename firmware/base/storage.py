@@ -25,6 +25,18 @@ _written: dict[str, int] = {}  # record name -> checksum of what both copies hol
 handed_over: Json = None  # from boot.py to main.py, after a change of mode
 
 
+class Unguarded:
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *exception: object) -> None:
+        pass
+
+
+# Every write to flash is made `with guard`. An open UART puts itself here, to go on listening.
+guard: Json = Unguarded()
+
+
 def asset(path: str) -> str:
     """Where a file that ships beside the firmware is."""
     return __file__[: __file__.rfind("base")] + path
@@ -37,15 +49,16 @@ def save(name: str, version: int, data: object, blob: Buffer = b"") -> None:
     if _written.get(name) == checksum:
         return
     _written.pop(name, None)
-    if _FOLDER not in os.listdir():
-        os.mkdir(_FOLDER)
     temporary = _FOLDER + "/new"
-    for path in _copies(name):
-        with open(temporary, "wb") as file:
-            file.write((_HEADER % checksum).encode())
-            file.write(text)
-            file.write(blob)
-        os.rename(temporary, path)
+    with guard:
+        if _FOLDER not in os.listdir():
+            os.mkdir(_FOLDER)
+        for path in _copies(name):
+            with open(temporary, "wb") as file:
+                file.write((_HEADER % checksum).encode())
+                file.write(text)
+                file.write(blob)
+            os.rename(temporary, path)
     _written[name] = checksum
 
 
@@ -76,7 +89,8 @@ def remove(name: str) -> None:
     _written.pop(name, None)
     for path in reversed(_copies(name)):
         try:
-            os.remove(path)
+            with guard:
+                os.remove(path)
         except OSError:
             pass
 

@@ -1,6 +1,7 @@
 """One serial link: bytes become lines, with echo and backspace, and wait their turn."""
 
 from base.errors import Refused
+from base.intake import LOST
 from micropython import const
 
 from protocol.facts import LINE_TOO_LONG, QUEUE_FULL
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Protocol
 
-    from machine import UART
+    from base.intake import Intake, Uart
 
     class Source(Protocol):
         def read(self, __count: int) -> bytes | None: ...
@@ -36,12 +37,13 @@ _REFUSED = b"\r"
 
 class Link:
     def __init__(
-        self, pollable: object, source: Source, sink: Sink, uart: UART | None = None
+        self, pollable: object, source: Source, sink: Sink, uart: Uart | None = None
     ) -> None:
         self.pollable = pollable
         self.source = source
         self._sink = sink
         self.uart = uart
+        self.intake: Intake | None = uart  # its source, if that keeps input of its own
         self.echo = True
         self.leases = False  # it took the latest lease
         self.watching = False
@@ -97,7 +99,7 @@ class Link:
             # A control byte is kept as one that no UTF-8 text has, so the line will be refused.
             shown = bytes((_SPACE if byte == _TAB else 0xFF if byte < _SPACE else byte,))
             self.typed += shown
-        if self.echo:
+        if self.echo and byte != LOST:
             self.write(shown)
         return line
 
@@ -120,6 +122,8 @@ class Link:
                 raise Refused(LINE_TOO_LONG, _LINE_BYTES)
             if line[0] != _CR:
                 self.stops -= first_word(line) == b"stop"
+                if bytes((LOST,)) in line:
+                    raise Refused(QUEUE_FULL, _QUEUE_BYTES)
                 return _text(line)
             if line != b"\r1":
                 self.waiting = _REFUSED + str(int(line[1:]) - 1).encode() + b"\n" + self.waiting

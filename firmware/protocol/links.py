@@ -3,10 +3,12 @@
 import select
 import sys
 
+from base.heap import Borrowed
 from micropython import const
 
 from protocol import wording
 from protocol.link import Link, first_word
+from protocol.outlet import Outlet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +41,14 @@ class Links:
     def __init__(self) -> None:
         self.poller = select.poll()
         self.poller.register(sys.stdin, select.POLLIN)
-        self.all = [Link(sys.stdin, sys.stdin.buffer, sys.stdout.buffer)]  # then the UART's
+        self.outlet = Outlet(sys.stdout.buffer)
+        console = Link(sys.stdin, sys.stdin.buffer, self.outlet)
+        if sys.platform == "esp32":
+            with Borrowed(keep=True):
+                from base.intake import ConsoleIntake
+
+            console.source = console.intake = ConsoleIntake()
+        self.all = [console]  # then the UART's
         self.sender: Link | None = None  # of the running command
         self.ended = False  # standard input has, which on a board it never does
         self.booting = False
@@ -91,13 +100,19 @@ class Links:
         if self.panel:
             self.panel.hear(0, ())
         if self.sender:
+            self.outlet.flush()  # a coil may still be on, but no motor runs
             self.sender.say("error " + wording.line(*error.args) if error else "ok")
+            self.outlet.flush()
             self.sender = None
 
     def read(self, wait_ms: int, one_line: bool) -> Link | None:
         """Queue what has arrived, but end at a `halt` and give the link that sent it."""
+        self.outlet.service()
         for _ in range(_BYTES_PER_READ):
             sender = None
+            for link in self.all:
+                if link.intake and link.intake.holds():
+                    sender, wait_ms = link, 0
             for event in self.poller.ipoll(wait_ms):
                 for link in self.all:
                     if link.pollable is event[0]:

@@ -7,6 +7,7 @@ check, so neither damage nor a power cut can leave a mode without a network.
 import os
 from binascii import a2b_base64
 
+from base import storage
 from base.arguments import choice, integer, no_arguments
 from base.errors import Refused
 from engine import netfile, networks
@@ -44,11 +45,12 @@ def network(mode: Mode, report: Report, uploads: Uploads, args: str) -> None:
     word, _, rest = args.partition(" ")
     steps = {"begin": _begin, "data": _data, "end": _end, "reset": _reset}
     step = steps[choice(word, "begin|data|end|reset", BAD_UPLOAD_STEP)]
-    try:
-        changed = step(uploads, rest.strip())
-    except OSError as error:
-        _abandon(uploads)
-        raise Refused(UPLOAD_NOT_SAVED, error)
+    with storage.guard:
+        try:
+            changed = step(uploads, rest.strip())
+        except OSError as error:
+            _abandon(uploads)
+            raise Refused(UPLOAD_NOT_SAVED, error)
     if changed == mode.name:
         learner: Octavius | ConnectFour = mode  # type: ignore[assignment]
         learner.network.load(report)
