@@ -2,8 +2,8 @@
 
 import time
 
-import machine
 from base import chip, storage
+from base.intake import Uart
 from micropython import const
 
 TYPE_CHECKING = False
@@ -11,16 +11,8 @@ if TYPE_CHECKING:
     from base.types import Json
 
 VERSION = const(2)
-_BUFFER_BYTES = const(512)  # each way; more than the protocol lets a client type ahead
 _BUSY_LINE_MS = const(3)  # over two characters at the slowest speed
 _KEYS = "kit layout links mode overrides robot sender uart"
-
-
-def open_uart(unit: int, baud: int, tx: int, rx: int) -> machine.UART:
-    pin = machine.Pin
-    return machine.UART(
-        unit, baudrate=baud, tx=pin(tx), rx=pin(rx), txbuf=_BUFFER_BYTES, rxbuf=_BUFFER_BYTES
-    )
 
 
 def arrive() -> Json:
@@ -36,7 +28,7 @@ def arrive() -> Json:
         if " ".join(sorted(record)) != _KEYS:
             return None
         if record["uart"]:
-            record["uart"] = open_uart(*record["uart"])
+            record["uart"] = Uart(*record["uart"])
             time.sleep_ms(_BUSY_LINE_MS)
         record["mid_line"] = record["uart"] and record["uart"].any()
         return record

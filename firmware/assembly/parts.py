@@ -12,9 +12,9 @@ from protocol.link import Link
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from base.intake import Uart
     from base.types import Json, Values
     from config.current import Settings
-    from machine import UART
     from play.turns import Turns
     from protocol.links import Links
 
@@ -63,23 +63,23 @@ class Parts:
 
         chip.set_clock(int(self._settings.values["cpu_mhz"]))
 
-    def open_uart(self, uart: UART | None = None) -> None:
+    def open_uart(self, uart: Uart | None = None) -> None:
         """Open, move or close the second link, or take one that is open. Its lines are void."""
         links, values = self._links, self._settings.values
         if old := links.all[-1].uart:
             links.all.pop()
-            links.poller.unregister(old)
+            links.poller.unregister(old.port)
             old.deinit()
         if values["uart"] == "off":
             return
-        from assembly import handover
+        from base import intake
 
         try:
-            uart = uart or handover.open_uart(*uart_wiring(values))
+            uart = uart or intake.Uart(*uart_wiring(values))
         except (ValueError, OSError) as error:
             raise Refused(UART_FAILED, values["uart"], error)
-        links.all.append(Link(uart, uart, uart, uart))
-        links.poller.register(uart, select.POLLIN)
+        links.all.append(Link(uart.port, uart, uart, uart))
+        links.poller.register(uart.port, select.POLLIN)
 
     def remove_robot(self) -> None:
         """Let go of the pins, and shelve all that the robot knows for the next one."""

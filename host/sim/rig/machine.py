@@ -17,6 +17,7 @@ WDT_RESET = 3
 SOFT_RESET = 5  # an RP2 chip never gives it
 
 mem32 = {0x4005800C: 0, 0x400D800C: 0}  # the RP2040's and the RP2350's WATCHDOG SCRATCH0
+mem32[0x60043004] = 2  # a C3's USB endpoint, which the terminal always empties at once
 mem32[0x3FF5A00C] = 0  # an ESP32's eFuses, which set no limit to its clock
 
 
@@ -49,7 +50,7 @@ class Chip:
         clock.dead = Reset()
         Chip.reset_cause = cause
         if cause == PWRON_RESET:
-            mem32.update(dict.fromkeys(mem32, 0))
+            mem32.update({0x4005800C: 0, 0x400D800C: 0})
         raise clock.dead
 
     @staticmethod
