@@ -41,13 +41,14 @@ class Links:
     def __init__(self) -> None:
         self.poller = select.poll()
         self.poller.register(sys.stdin, select.POLLIN)
-        self.outlet = Outlet(sys.stdout.buffer)
-        console = Link(sys.stdin, sys.stdin.buffer, self.outlet)
         if sys.platform == "esp32":
             with Borrowed(keep=True):
-                from base.intake import ConsoleIntake
+                from protocol import esp32
 
-            console.source = console.intake = ConsoleIntake()
+            console, self.outlet = esp32.console()
+        else:
+            self.outlet = Outlet()
+            console = Link(sys.stdin, sys.stdin.buffer, self.outlet)
         self.all = [console]  # then the UART's
         self.sender: Link | None = None  # of the running command
         self.ended = False  # standard input has, which on a board it never does
@@ -100,9 +101,8 @@ class Links:
         if self.panel:
             self.panel.hear(0, ())
         if self.sender:
-            self.outlet.flush()  # a coil may still be on, but no motor runs
             self.sender.say("error " + wording.line(*error.args) if error else "ok")
-            self.outlet.flush()
+            self.outlet.flush()  # a coil may still be on, but no motor runs
             self.sender = None
 
     def read(self, wait_ms: int, one_line: bool) -> Link | None:

@@ -51,7 +51,7 @@ def announce(scene: Scene) -> None:
         scene.report(CHORE, chore)
 
     if hand and request == FIX:
-        wrong = chores.corrections(table, table.pieces, hand.suspects(table.pieces))
+        wrong = chores.corrections(table, table.pieces, chores.suspects(hand, table))
         scene.asked = Refused(SENSORS_DISAGREE, *wrong)
     elif hand and request == PROMOTION:
         scene.asked = Refused(CHOOSE_PROMOTION, hand.options)
@@ -69,6 +69,6 @@ def name_stand_ins(scene: Scene, steps: list[Step]) -> None:
     for _, target, piece in steps:
         if target < SQUARES and piece == final[target] != table.layout[target]:
             scene.report(STAND_IN, table.places.name(target), table.layout[target])
-            for place in table.presumed():
+            for place in chores.presumed(table):
                 if table.pieces[place] == table.layout[target]:
                     scene.report(SPARE_UNCONFIRMED, table.places.name(place), table.pieces[place])

@@ -1,7 +1,7 @@
 """What a person does in place of the machine's steps, or to put the table right."""
 
 from micropython import const
-from table.places import EMPTY, HAND, SQUARES
+from table.places import EMPTY, HAND, SQUARES, mismatches
 
 from robot.requests import DOUBT, FINISH, FIX, PARKING
 
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from table.places import Step
     from table.record import Table
 
+    from robot.hand import Hand
     from robot.scene import Scene
 
     Chore = tuple[int, str, str]  # as facts.py describes it
@@ -41,13 +42,24 @@ def for_request(scene: Scene) -> list[Chore]:
     """What the open request wants done."""
     table = scene.table
     if scene.request == PARKING:
-        return _contents(table, sorted(table.unsure - set(table.presumed())))
+        return _contents(table, sorted(table.unsure - set(presumed(table))))
     if scene.request == FIX and scene.hand:
-        return _contents(table, scene.hand.suspects(table.pieces))
+        return _contents(table, suspects(scene.hand, table))
     if scene.request == FINISH and scene.hand:
         return for_steps(table, scene.hand.to_do)
     todo = for_steps(table, table.steps[: table.handed])
     return todo + _contents(table, _stopovers(table) if scene.request == DOUBT else [])
+
+
+def presumed(table: Table) -> list[int]:
+    """The places on which a spare is listed, though nobody has said that it is there."""
+    return sorted([at for at, piece in table.places.presumed.items() if table.pieces[at] == piece])
+
+
+def suspects(hand: Hand, table: Table) -> list[int]:
+    """The squares that are wrong, then those whose piece may have been swapped."""
+    wrong = mismatches(hand.reading, table.pieces)
+    return wrong + [square for square in hand.lifted if square not in wrong]
 
 
 def corrections(

@@ -71,7 +71,7 @@ def judge(scene: Scene, hand: Hand, choices: Choices, start: bytes, earlier: Ear
 
     if rest := moves.still_to_do(hand, table.pieces, longer):
         if request != FINISH or rest != hand.to_do:
-            if not hand.wait(hand.settle_ms // 2 * moves.HALF_MADE):
+            if not moves.wait(hand, hand.settle_ms // 2 * moves.HALF_MADE):
                 hand.to_do = rest
                 _ask(scene, HALF_MADE)
         return None
@@ -82,7 +82,7 @@ def judge(scene: Scene, hand: Hand, choices: Choices, start: bytes, earlier: Ear
     if hand.lifted == wrong or request not in WATCHFUL:  # pieces in the air, or chores under way
         return None
     under_way = longer or goes_on is None or not arrived
-    if under_way and hand.wait(hand.settle_ms // 2 * PATIENCE):
+    if under_way and moves.wait(hand, hand.settle_ms // 2 * PATIENCE):
         return None
     if request != FIX or len(wrong) <= _MOST_IN_A_MOVE:
         _ask(scene, CONTRADICTED)

@@ -43,8 +43,8 @@ class Hand:
         self.trail = b""  # the first changes since `forget`, in order
         self._scanned_at = self._changed_at = self._chosen_at = ticks_ms()
         self._steady_at = self._open_at = self._scanned_at
-        self._judged_ms = 0  # the age at which the reading was last judged
-        self._due_ms = 0  # judge the reading when it is this old; 0 once it is judged
+        self.judged_ms = 0  # the age at which the reading was last judged
+        self.due_ms = 0  # judge the reading when it is this old; 0 once it is judged
         self.lifted: list[int] = []  # squares whose pieces were seen to leave, the latest last
         self.returned: list[int] = []  # `lifted`, as it was when all squares were right again
         self.stirred = False  # a hand has been at work since the table was last right
@@ -59,7 +59,8 @@ class Hand:
         self.pace_ms = 0  # the wait that this person's slides have lately needed
         # The last move by hand, while its piece may yet go on:
         self.onward: list[Choice] = []  # the moves that it could become
-        self.before = bytearray(), bytearray()  # the table's pieces and layout
+        self.watched: set[int] = set()  # the squares of the pieces that they would move
+        self.before = b"", b""  # the table's pieces and layout
         self.plies = 0  # played since then, with itself; 0 once it stands for good
         self.hold_ms = 0  # no reply comes before the pieces have been still this long
 
@@ -68,19 +69,14 @@ class Hand:
     def _scan(self) -> None:
         reading = self.sensors.scan()
         self._scanned_at = ticks_ms()
-        if reading != self.reading or self._due_ms == _UNWATCHED:
+        if reading != self.reading or self.due_ms == _UNWATCHED:
             self.reading, self._changed_at = reading, self._scanned_at
-            self._due_ms, self.made = _DEBOUNCE_MS, None
+            self.due_ms, self.made = _DEBOUNCE_MS, None
 
     def mismatches(self, pieces: bytes | bytearray) -> list[int]:
         """Look now, and give the squares that contradict `pieces`."""
         self._scan()
         return mismatches(self.reading, pieces)
-
-    def suspects(self, pieces: bytearray) -> list[int]:
-        """The squares that are wrong, then those whose piece may have been swapped."""
-        wrong = mismatches(self.reading, pieces)
-        return wrong + [square for square in self.lifted if square not in wrong]
 
     def agrees(self, pieces: bytearray) -> Generator[int, None, bool]:
         """A task for the moment before the machine moves a piece."""
@@ -88,7 +84,7 @@ class Hand:
             if not self.mismatches(pieces):
                 self.forget()
                 self.end_slide()
-                self._due_ms = _UNWATCHED
+                self.due_ms = _UNWATCHED
                 return True
             yield _SCAN_MS
         return False
@@ -102,7 +98,7 @@ class Hand:
         """A request opens that is not about what the sensors show now: only a change meets it."""
         self._scan()
         self.forget()
-        self._due_ms = 0
+        self.due_ms = 0
 
     def take(self, transfers: list[Step]) -> bool:
         """Whether the person has made this move already."""
@@ -125,12 +121,8 @@ class Hand:
         if self.plies != 1 or 0 <= ticks_diff(ticks_ms(), self._scanned_at) < _GLANCE_MS:
             return False
         self._open_at = ticks_ms()
-        for at in self.mismatches(pieces):
-            named = [transfer[0] for _, transfers in self.onward for transfer in transfers]
-            if pieces[at] != self.before[0][at] or at in named:
-                self.stirred = True
-                return True
-        return False
+        self.stirred = bool(self.watched.intersection(self.mismatches(pieces)))
+        return self.stirred
 
     # Watching the person
 
@@ -138,7 +130,7 @@ class Hand:
         """Whether there is a reading to judge; with a request open, even one that is right."""
         if not 0 <= ticks_diff(ticks_ms(), self._scanned_at) < _SCAN_MS:
             self._scan()
-        due = self._due_ms
+        due = self.due_ms
         if due <= 0 or 0 <= ticks_diff(self._scanned_at, self._changed_at) < due:
             return False
         wrong = mismatches(self.reading, pieces)
@@ -153,33 +145,18 @@ class Hand:
             before, self.steady = self.steady, self.reading
             changes = [at + PUT * now for at, now in enumerate(self.steady) if now != before[at]]
             self.trail = (self.trail + bytes(sorted(changes)))[:_LONGEST_TRAIL]
-            self._time_rests(changes)
-            self._due_ms = self.settle_ms
+            for at in self._landed:
+                if at in changes:
+                    self.rests[at] = ticks_diff(self._changed_at, self._steady_at)
+            self._landed, self._steady_at = [change - PUT for change in changes], self._changed_at
+            self.due_ms = self.settle_ms
             return False
-        self._due_ms, self._judged_ms = 0, due
+        self.due_ms, self.judged_ms = 0, due
         return bool(wrong) or self.stirred or asked
-
-    def _time_rests(self, changes: list[int]) -> None:
-        stood_ms = ticks_diff(self._changed_at, self._steady_at)
-        for at in self._landed:
-            if at in changes and 0 <= stood_ms < _OPEN_MS:
-                self.rests[at] = stood_ms
-        self._landed = [change - PUT for change in changes if change >= PUT]
-        self._steady_at = self._changed_at
-
-    def wait(self, ms: int) -> bool:
-        """Judge this reading again when it is `ms` old; false if it has had that time."""
-        if ms > self._judged_ms:
-            self.made, self._due_ms = None, ms
-        return ms > self._judged_ms
 
     def wait_longer(self) -> None:
         """Judge this reading again, after the longest wait: it may show half of a move."""
-        self.made, self._due_ms = None, self.settle_ms // 2 * PATIENCE
-
-    def judge_again(self) -> None:
-        """The game has changed under this reading."""
-        self.made, self._due_ms = None, self.settle_ms
+        self.made, self.due_ms = None, self.settle_ms // 2 * PATIENCE
 
     def offer(self, presses: int = 0, counted: bool = False) -> None:
         """Wait for the person to choose among `options`; not for long, once they have `counted`."""

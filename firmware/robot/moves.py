@@ -27,6 +27,8 @@ _SLID = 6  # if it has touched the squares on its way
 HALF_MADE = 5  # before the rest of a move is asked for
 _REPLY = 4  # more, before the machine's reply
 
+_LONGEST_REST_MS = 10_000  # a piece that stood for longer was not on its way
+
 
 def match(hand: Hand, changed: set[int], lifted: list[int], choices: Choices) -> list[Choice]:
     """Set `made` and `options` to the moves that fit; give those that may be under way."""
@@ -53,12 +55,19 @@ def match(hand: Hand, changed: set[int], lifted: list[int], choices: Choices) ->
     return longer
 
 
+def wait(hand: Hand, ms: int) -> bool:
+    """Have this reading judged again when it is `ms` old; false if it has had that time."""
+    if ms > hand.judged_ms:
+        hand.made, hand.due_ms = None, ms
+    return ms > hand.judged_ms
+
+
 def must_wait(table: Table, hand: Hand, longer: list[Choice], final: bool) -> bool:
     """Whether the move that is `made` is too young to count. A `final` one cannot be retracted."""
     assert hand.made
     half = hand.settle_ms // 2
     passed = _passed(hand.made)
-    rests = [ms for at, ms in hand.rests.items() if at in passed]
+    rests = [ms for at, ms in hand.rests.items() if at in passed and 0 <= ms < _LONGEST_REST_MS]
     pace_ms = max([hand.pace_ms] + [ms + ms // 2 for ms in rests])
     wait_ms = 0
     if longer:
@@ -67,16 +76,17 @@ def must_wait(table: Table, hand: Hand, longer: list[Choice], final: bool) -> bo
         if (final and not carried) or _castles(table, hand, longer):
             wait_ms = half * PATIENCE
         wait_ms = min(wait_ms, half * PATIENCE)
-        if hand.wait(wait_ms):
+        if wait(hand, wait_ms):
             return True
     hand.pace_ms, hand.rests = min(pace_ms - pace_ms // 16, half * PATIENCE), {}
     hand.plies, hand.onward = 0, [] if final else longer
-    hand.before = bytearray(table.pieces), bytearray(table.layout)
+    hand.watched = {step[0] for _, steps in longer for step in steps} | {hand.made[0][1]}
+    hand.before = bytes(table.pieces), bytes(table.layout)
     hand.hold_ms = wait_ms + half * _REPLY
     return False
 
 
-def still_to_do(hand: Hand, pieces: bytearray, longer: list[Choice]) -> list[Step]:
+def still_to_do(hand: Hand, pieces: bytes | bytearray, longer: list[Choice]) -> list[Step]:
     """What is left of a castling or a capture, once one of its two pieces is done with."""
 
     def is_new(at: int) -> bool:
@@ -114,10 +124,10 @@ def goes_on(table: Table, hand: Hand) -> bool | None:
 def retract(table: Table, hand: Hand) -> int:
     """Put the record back to before that move, and judge the squares anew. Gives the plies."""
     hand.lifted = _lifted_since(table, hand)
-    table.pieces, table.layout = hand.before
+    table.pieces, table.layout = map(bytearray, hand.before)
     table.steps = []
     plies, hand.plies, hand.onward = hand.plies, 0, []
-    hand.judge_again()
+    hand.made, hand.due_ms = None, hand.settle_ms
     return plies
 
 

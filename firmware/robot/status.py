@@ -35,7 +35,7 @@ def parked(table: Table) -> list[tuple[str, int]]:
 
 
 def name_presumed(table: Table, report: Report) -> None:
-    if places := sorted(table.presumed()):
+    if places := chores.presumed(table):
         report(STATUS_PRESUMED, [table.places.name(at) for at in places])
 
 

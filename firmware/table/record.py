@@ -54,10 +54,6 @@ class Table:
         """The occupied places beside the board."""
         return [place for place in self.places.stores if self.pieces[place] != EMPTY]
 
-    def presumed(self) -> list[int]:
-        """Those of them on which nobody has said that the piece really stands."""
-        return [at for at, piece in self.places.presumed.items() if self.pieces[at] == piece]
-
     def state(self, request: str) -> Json:
         """Steps without a request mean that the machine is at work on them."""
         return {

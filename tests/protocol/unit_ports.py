@@ -119,7 +119,7 @@ def board(name, port):
     polls = standins.StandIn(select, poll=lambda: Poll(port))
     chip.sys = system
     modules = [links_module]
-    for path in "protocol.outlet", "base.intake":
+    for path in "protocol.outlet", "protocol.esp32", "base.intake":
         try:
             __import__(path)
             modules.append(sys.modules[path])
