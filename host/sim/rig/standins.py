@@ -98,15 +98,19 @@ class Poll:
     def __init__(self, pace: "Pace") -> None:
         self._pace = pace
         self._streams: list[Any] = []
+        self._writes = False
 
     def register(self, stream: object, events: int = select.POLLIN) -> None:
         self.unregister(stream)
         self._streams.append(stream)
+        self._writes = events == select.POLLOUT  # and the terminal always has room
 
     def unregister(self, stream: object) -> None:
         self._streams = [other for other in self._streams if other is not stream]
 
     def poll(self, timeout_ms: int = -1) -> "list[tuple[Any, int]] | tuple[()]":
+        if self._writes:
+            return [(stream, select.POLLOUT) for stream in self._streams]
         self._pace.glance()
         ready = self._ready()
         if timeout_ms and not ready:
