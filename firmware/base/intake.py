@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json
 
-LOST = const(0xF8)  # stands where input may be missing; no UTF-8 text has it
+LOST = const(256)  # is read in place of a byte, where input may be missing
 
 _UART_ROOM = const(640)
 _UART_BUFFER = const(768)  # an ESP32's is full once it has no room for a whole FIFO of 128
@@ -40,15 +40,15 @@ class Intake:
         """Whether there is input that polling the port would not show."""
         return self._next < self._end or self._marks > 0
 
-    def read(self, count: int) -> bytes | None:
-        """One byte."""
+    def read(self, count: int) -> bytes | tuple[int] | None:
+        """One byte, or LOST."""
         if not self.holds() and not self._fill():
             return self._nothing()
         if self._next < self._end:
             self._next += 1
             return bytes((self._buffer[self._next - 1],))
         self._marks -= 1
-        return b"\n" if self._marks % 2 else bytes((LOST,))
+        return b"\n" if self._marks % 2 else (LOST,)
 
     def _fill(self) -> bool:
         """Take all that the port has."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from base.intake import Intake, Uart
 
     class Source(Protocol):
-        def read(self, __count: int) -> bytes | None: ...
+        def read(self, __count: int) -> bytes | tuple[int] | None: ...
 
     class Sink(Protocol):
         def write(self, __data: bytes) -> int | None: ...
@@ -33,6 +33,7 @@ _DELETE = const(127)
 # Lines that will be refused wait in the queue too, since closings keep the order of sending.
 # They start with CR, which no real line holds: alone for one too long, with a count for `busy`.
 _REFUSED = b"\r"
+_GAP = b"\xf8"  # in a line that may have lost bytes; no UTF-8 text has it
 
 
 class Link:
@@ -95,11 +96,13 @@ class Link:
             raise KeyboardInterrupt  # from a UART; amid noise it is just more noise
         elif len(self.typed) == _LINE_BYTES:
             self.excess += 1
+        elif byte == LOST:
+            self.typed += _GAP
         else:
             # A control byte is kept as one that no UTF-8 text has, so the line will be refused.
-            shown = bytes((_SPACE if byte == _TAB else 0xFF if byte < _SPACE else byte,))
+            shown = bytes((_SPACE if byte == _TAB else byte if _SPACE <= byte < 0xF8 else 0xFF,))
             self.typed += shown
-        if self.echo and byte != LOST:
+        if self.echo:
             self.write(shown)
         return line
 
@@ -122,7 +125,7 @@ class Link:
                 raise Refused(LINE_TOO_LONG, _LINE_BYTES)
             if line[0] != _CR:
                 self.stops -= first_word(line) == b"stop"
-                if bytes((LOST,)) in line:
+                if _GAP in line:
                     raise Refused(QUEUE_FULL, _QUEUE_BYTES)
                 return _text(line)
             if line != b"\r1":
