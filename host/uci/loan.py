@@ -44,6 +44,13 @@ class Loan:
             raise Problem(f"the board cannot be made ready: {refusal.text}") from refusal
         return taking
 
+    def save_newcomer(self, link: Link, expected: State, found: State) -> None:
+        """The person may begin a game at the board itself, while the GUI is idle."""
+        sent, game = expected.game, found.game
+        is_guis = game.starts_at(sent.start) and game.moves == sent.moves[: len(game.moves)]
+        if self._in_force and found.game_id != expected.game_id and not is_guis:
+            LinkedBoard(link).save_game()
+
     def save_first(self, link: Link) -> None:
         """Before `hasten`, which does not look at the game that it is about to replace."""
         if not self._board:

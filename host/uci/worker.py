@@ -242,7 +242,8 @@ class Worker:
                 time.sleep(1)
 
     def _look(self) -> None:
-        board = look(self.link, self._expected)
+        board = look(self.link, expected := self._expected)
+        self._loan.save_newcomer(self.link, expected, board)
         with self._changed:
             self._board, self._requests, self._sent = board, board, board.game
 

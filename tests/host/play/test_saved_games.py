@@ -14,6 +14,7 @@ from mcuchess.formats.pgn import read_game, read_games
 from mcuchess.play.archive import games_folder, saved_games
 from mcuchess.sim.simulator import Simulator
 from tests.host.devices import Cable
+from tests.host.uci.test_uci import Gui
 from tests.release.transcript import STORED
 
 OPEN_GAME = ("new manual", "e4", "e5", "Nf3", "Nc6")
@@ -193,6 +194,25 @@ def test_a_game_that_cannot_be_saved_stays_on_the_board(taker, take_over, simula
         ran = take_over(taker, board)
     assert "history e2e4 e7e5 g1f3 b8c6" in at_the_board(board, "history")
     assert (ran.status, "No space left" in ran.err) == (1, True)
+
+
+def test_a_game_that_is_played_while_a_gui_is_idle_is_saved(simulator, connect_to, cleanup):
+    board, links = simulator(), []
+
+    @contextlib.contextmanager
+    def connect():
+        with connect_to(board)() as link:
+            links.append(link)
+            yield link
+
+    gui = Gui(connect)
+    cleanup.push(gui.engine)
+    gui.send("setoption name UCI_AnalyseMode value true")  # Nothing is then sent after an answer.
+    gui.ask("d2d4")
+    for line in OPEN_GAME:
+        links[0].command(line)
+    gui.ask("c2c4")
+    assert saved() == ["e4 e5 Nf3 Nc6"]
 
 
 def test_other_commands_leave_the_game_on_the_board(mcuchess, simulator, tmp_path):
