@@ -54,11 +54,12 @@ class Outlet:
         """Write what is held and then `data`, however long that takes."""
         data = self._held[self._sent :] + self._position + data
         self._held, self._position, self._sent = b"", b"", 0
-        if data and (self._has_room() if self._deaf else True):
-            began = ticks_ms()
+        full = not self._has_room()
+        if data and not (full and self._deaf):
+            began = ticks_ms() if full else self.written_at
             sys.stdout.buffer.write(data)
             self.written_at = ticks_ms()
-            self._deaf = ticks_diff(self.written_at, began) > _TIMED_OUT_MS
+            self._deaf = full and ticks_diff(self.written_at, began) > _TIMED_OUT_MS
 
     def send_some(self, data: bytes, start: int) -> int:
         """As many bytes from `start` on as need no waiting; gives their number."""

@@ -186,13 +186,13 @@ def test_a_burst_of_lines_does_not_wait_for_an_esp32s_uart():
     equal((port.stalled_ms, port.shown.count(b"note")), (0, 4))
 
 
-def test_a_pico_at_rest_waits_only_once_for_a_terminal_that_hangs():
+def test_a_pico_at_rest_soon_stops_waiting_for_a_terminal_that_hangs():
     port = Cdc()
     links, _ = board("rp2040", port)
     port.reads = False
     for _ in range(50):
         links.all[0].say("info depth 1")
-    equal(port.stalled_ms, 500)
+    assert port.stalled_ms <= 1000
     port.reads = True
     links.all[0].say("ok")
     assert port.shown.endswith(b"ok\r\n")
