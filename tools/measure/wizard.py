@@ -186,7 +186,8 @@ def play(link: Link) -> None:
     after = report(link)
     board = link.command("sim board")[-1].split()[-1]
     wanted = link.query("fen").split()[0]
-    allowed = [wanted] if "=Q" in parked else [wanted, wanted.replace("Q", "P", 1)]
+    spare = "=Q" in parked and link.query("get spare_queens") != "unknown"
+    allowed = [wanted] if spare else [wanted, wanted.replace("Q", "P", 1)]
     require(board in allowed, f"the table shows {board}")
     require(not after.collisions, "a collision in the game")
     require(after.lost_steps == before.lost_steps, "steps were lost in the game")

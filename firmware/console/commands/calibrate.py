@@ -27,7 +27,7 @@ from motion.facts import (
 )
 from motion.survey import Survey
 
-from console.commands.machine import gantry_of, robot_of, sensors_of
+from console.commands.machine import gantry_of, robot_of, sensors_of, trials
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,9 +54,7 @@ def calibrate(turns: Turns, links: Links, settings: Settings, args: str) -> Task
             if not most - usage.count("[") <= len(words) - 1 <= most:
                 raise Refused(STEP_USAGE, word, usage)
             if isinstance(step, str):
-                from console.commands import trial
-
-                getattr(trial, step)(turns, settings, *words[1:])
+                getattr(trials(), step)(turns, settings, *words[1:])
                 return None
             if word not in _WITHOUT_GANTRY.split():
                 gantry_of(turns)
@@ -221,9 +219,7 @@ class _Steps:
         return [channel for channel, square in enumerate(sensors.order) if reading[square]]
 
     def _change(self, texts: dict[str, str]) -> None:
-        from console.commands import trial
-
-        trial.change(self._turns, self._settings, texts)
+        trials().change(self._turns, self._settings, texts)
 
     def _survey(self) -> Survey:
         survey = self._gantry.survey = self._gantry.survey or Survey()

@@ -29,9 +29,9 @@ def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
                     link.echo = link.echo or link.leases
             links.report(LEASE_ENDED)
             if turns.trial is not None:
-                from console.commands import trial
+                from console.commands.machine import trials
 
-                trial.end(turns, settings, held[2])
+                trials().end(turns, settings, held[2])
             _take_back(settings, held[2])
             turns.judge()
     elif args:

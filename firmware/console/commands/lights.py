@@ -4,7 +4,7 @@ from base.arguments import integer
 from base.errors import Refused
 from config.facts import BAD_LIGHT, BAD_LIGHT_PLACE, LIGHT, NO_LIGHTS
 
-from console.commands import trial
+from console.commands.machine import trials
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def light(turns: Turns, links: Links, settings: Settings, number: str, place: st
         len(place) == 2 and place[0] in "abcdefghi"[:size] and place[1] in "123456789"[:size]
     ):
         names[index] = place
-        trial.change(turns, settings, {"lights_map": "".join(names)})
+        trials().change(turns, settings, {"lights_map": "".join(names)})
     else:
         raise Refused(BAD_LIGHT_PLACE, "i9" if lights.corners else "h8")
     links.reply(LIGHT, index + 1, len(names), names[index])

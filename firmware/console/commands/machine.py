@@ -1,15 +1,24 @@
 """The real robot and its parts, for the commands that need more of it than the game does."""
 
 from base.errors import Refused
+from base.heap import FOR_SCHEMA, make_room, module
 from motion.facts import NO_GANTRY
 from robot.facts import GANTRY_OFF, NO_SENSORS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from hardware.sensors import Sensors
     from motion.gantry import Gantry
     from play.turns import Turns
     from robot.robot import Robot
+
+
+def trials() -> Any:
+    """The module trial.py, which does not fit beside a hash table."""
+    make_room(FOR_SCHEMA)
+    return module("console.commands.trial")
 
 
 def robot_of(turns: Turns) -> Robot | None:

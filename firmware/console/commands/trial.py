@@ -10,7 +10,6 @@ from base import storage
 from base.arguments import choice
 from base.errors import Refused
 from base.heap import FOR_SCHEMAS, make_room
-from config import configure
 from config.facts import SETTINGS_NOT_SAVED
 from config.settings import Sources
 from motion import checks
@@ -68,6 +67,8 @@ def try_staged(turns: Turns, settings: Settings) -> None:
 
 def change(turns: Turns, settings: Settings, texts: Mapping[str, str]) -> None:
     """On trial if there is one; else stored."""
+    from config import configure
+
     configure.change(settings, texts, turns.trial is None)
     if turns.trial is not None:
         turns.trial += [key for key in texts if key not in turns.trial]
@@ -78,6 +79,8 @@ def keep(turns: Turns, settings: Settings, step: str) -> None:
     keys, values, overrides = _keys(turns), _machine(settings), settings.overrides
     step = _step(step, values)
     if keys:
+        from config import configure
+
         # A value that has ended as it began is not stored, so it still follows the profile.
         rest = {key: overrides[key] for key in overrides if key == "profile" or key not in keys}
         stored = Sources(rest).machine_values()
