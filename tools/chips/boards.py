@@ -35,11 +35,24 @@ def image_for(board: str) -> tuple[str, Path]:
     )
 
 
-def start(board: str, corexy: Mapping[str, str] | None = None, trace: bool = False) -> Board:
-    """With that board's build, and if settings are given for it, with `corexy` as its profile."""
+def start(
+    board: str,
+    corexy: Mapping[str, str] | None = None,
+    trace: bool = False,
+    *,
+    plain: bool = False,
+    ballast: int = 0,
+) -> Board:
+    """With that board's build, and if settings are given for it, with `corexy` as its profile.
+
+    `ballast` is so many bytes of heap that are taken before the firmware starts.
+    """
     emulated, image = image_for(board)
-    folder = build.build(board)
+    folder = build.build(board, plain=plain)
     files = {} if corexy is None else _stored_settings(corexy)
+    if ballast:
+        taking = f"_ballast = bytearray({ballast})\n".encode()
+        files["main.py"] = taking + (folder / "main.py").read_bytes()
     if emulated in parts.BOARDS:
         return Pico(folder, files=files, uf2=image, board=emulated, trace=trace)
     return Esp32(images.read(image), build.contents(folder) | files, trace)

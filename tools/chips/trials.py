@@ -64,8 +64,9 @@ def counts(board: Board | SimBoard) -> list[int]:
     return [int(count) for count in re.findall(r"(?m)^(?:bench nodes|perft) (\d+)", said)]
 
 
-def memory(board: Board) -> dict[str, int]:
-    said = fields(value_of("memory", ok(board, "memory")) or "")
+def numbers(board: Board, command: str) -> dict[str, int]:
+    """The fields of `memory`, `bench` or `timing`."""
+    said = fields(value_of(command, ok(board, command)) or "")
     return {name: int(value) for name, value in said.items()}
 
 

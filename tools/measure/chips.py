@@ -1,8 +1,10 @@
 """Boots each board's build on its own MicroPython, and puts it through the trials.
 
 counts: `bench` and `perft` against the source's. bare: a game to its end in each mode, with the
-network in chess. profile: the network outlasts `set profile corexy`. games: as bare, on `corexy`.
-pins: the trace of four moves, replayed into the table. gap: an ESP32's longest wait for a step.
+network in chess. profile: the network outlasts `set profile corexy`. games: as bare, on `corexy`,
+with 4 KB of the heap taken away. speed: `bench` on `corexy`, against the plain build's with no
+machine. timing: what `doctor --measure` asks. pins: the trace of four moves, replayed into the
+table. gap: an ESP32's longest wait for a step.
 """
 
 import argparse
@@ -11,16 +13,20 @@ from collections.abc import Callable
 
 from mcuchess import paths
 from mcuchess.board import images
+from mcuchess.link import fields
 from mcuchess.problems import Problem
 from mcuchess.sim.client import SimBoard
 from tools.chips import boards, trials
 from tools.chips.boards import Board
 from tools.measure.memory import FAST
 
-GAP_MARGIN = 2  # an emulator has no cache misses
+GAP_MARGIN = 2  # QEMU has no cache misses
+HEAP_MARGIN = 4096
+NETWORK_BYTES = 49_000
+LEAST_SPEEDUP = 3
 
 
-def counts(board: Board, chip: str, args: argparse.Namespace) -> bool:
+def counts(board: Board, name: str, args: argparse.Namespace) -> bool:
     with SimBoard("none") as source:
         expected = trials.counts(source)
     found = trials.counts(board)
@@ -28,19 +34,38 @@ def counts(board: Board, chip: str, args: argparse.Namespace) -> bool:
     return found == expected
 
 
-def profile(board: Board, chip: str, args: argparse.Namespace) -> bool:
+def speed(board: Board, name: str, args: argparse.Namespace) -> bool:
+    with SimBoard("none") as source:
+        nodes = int(fields(source.value("bench"))["nodes"])
+    compiled = trials.numbers(board, "bench")
+    print(f"  compiled: {compiled}; {_memory(board, 'chess')}")
+    with boards.start(name, plain=True) as other:
+        trials.boot(other)
+        plain = trials.numbers(other, "bench")
+    speedup = compiled["nps"] / plain["nps"]
+    print(f"  plain: {plain}; {speedup:.2f} times; the source's nodes: {nodes}")
+    return compiled["nodes"] == plain["nodes"] == nodes and speedup >= LEAST_SPEEDUP
+
+
+def timing(board: Board, name: str, args: argparse.Namespace) -> bool:
+    found = trials.numbers(board, "timing")
+    print(f"  {found}")
+    return 0 < found["gap_us"] <= found["allowed_us"]
+
+
+def profile(board: Board, name: str, args: argparse.Namespace) -> bool:
     trials.ok(board, "set profile corexy")
     print(f"  {_memory(board, 'chess')}")
     return _has_network(board)
 
 
-def games(board: Board, chip: str, args: argparse.Namespace) -> bool:
+def games(board: Board, name: str, args: argparse.Namespace) -> bool:
     trials.ok(board, "home")
     trials.ok(board, "placed")
-    return bare(board, chip, args)
+    return bare(board, name, args)
 
 
-def bare(board: Board, chip: str, args: argparse.Namespace) -> bool:
+def bare(board: Board, name: str, args: argparse.Namespace) -> bool:
     met = True
     for mode, plies, result in trials.games(board, args.whole):
         print(f"  {mode}: {result} after {plies} plies; {_memory(board, mode)}")
@@ -50,21 +75,22 @@ def bare(board: Board, chip: str, args: argparse.Namespace) -> bool:
 
 def _has_network(board: Board) -> bool:
     """A hash table is whole kilobytes, and the network is not."""
-    return trials.memory(board)["spare"] % 1024 > 0
+    spare = trials.numbers(board, "memory")["spare"]
+    return spare > NETWORK_BYTES and spare % 1024 > 0
 
 
 def _memory(board: Board, mode: str) -> str:
     evaluation = ", with the network" if _has_network(board) else ", with the tables"
-    return str(trials.memory(board)) + evaluation * (mode == "chess")
+    return str(trials.numbers(board, "memory")) + evaluation * (mode == "chess")
 
 
-def pins(board: Board, chip: str, args: argparse.Namespace) -> bool:
-    travel = trials.travel(board, chip)
+def pins(board: Board, name: str, args: argparse.Namespace) -> bool:
+    travel = trials.travel(board, _chip(name))
     print(f"  {travel.board} {travel.report}")
     return travel.met()
 
 
-def gap(board: Board, chip: str, args: argparse.Namespace) -> bool:
+def gap(board: Board, name: str, args: argparse.Namespace) -> bool:
     source = (paths.FIRMWARE / "base/chip.py").read_text()
     allowed = int(source.partition("ESP32_TICK_GAP_US = const(")[2].partition(")")[0])
     found = trials.tick_gap_us(board)
@@ -73,21 +99,27 @@ def gap(board: Board, chip: str, args: argparse.Namespace) -> bool:
 
 
 TRIALS: dict[str, Callable[[Board, str, argparse.Namespace], bool]] = {
-    trial.__name__: trial for trial in (counts, bare, profile, games, pins, gap)
+    trial.__name__: trial for trial in (counts, speed, timing, bare, profile, games, pins, gap)
 }
 _COREXY = {"games": trials.NO_INPUTS | FAST, "pins": trials.NO_INPUTS, "gap": trials.EVEN_PACE}
+_COREXY |= dict.fromkeys(("speed", "timing"), trials.NO_INPUTS)
+
+
+def _chip(name: str) -> str:
+    return images.BOARDS[boards.image_for(name)[0]].chip
 
 
 def run(name: str, args: argparse.Namespace) -> bool:
-    emulated, image = boards.image_for(name)
-    chip, met = images.BOARDS[emulated].chip, True
+    image, met = boards.image_for(name)[1], True
     for trial in args.trial or TRIALS:
-        if trial == "gap" and not chip.startswith("esp32"):
+        if trial == "gap" and not _chip(name).startswith("esp32"):
             continue
         print(f"{name}, {trial}, on {image.name}:")
-        with boards.start(name, _COREXY.get(trial), trial in ("pins", "gap")) as board:
+        ballast = HEAP_MARGIN if trial == "games" else 0
+        traced = trial in ("pins", "gap")
+        with boards.start(name, _COREXY.get(trial), traced, ballast=ballast) as board:
             trials.boot(board)
-            if not TRIALS[trial](board, chip, args):
+            if not TRIALS[trial](board, name, args):
                 print("  MISSED")
                 met = False
     return met
