@@ -18,6 +18,7 @@ CROWDED = "2b2k2/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2B1K3 w - - 0 1"
 KNOWN = {  # Whether White, and Black, can mate.
     WALL: (False, False),
     CROWDED: (False, False),
+    "2k5/8/8/1p1p1pBp/pPpPpPpP/P1P1P1P1/8/6K1 w - - 0 1": (True, False),  # It can give check.
     "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/2B1K3 w - - 0 1": (True, True),  # It can take a pawn.
     "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/3BK3 w - - 0 1": (False, False),  # This one cannot.
     "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/3NK3 w - - 0 1": (True, True),
@@ -44,9 +45,9 @@ def near_a_wall(chance):
             gap = low > 1 and chance.random() < 0.06
             board.set_piece_at(chess.square(file, low - gap), chess.Piece.from_symbol("P"))
             board.set_piece_at(chess.square(file, low + 1), chess.Piece.from_symbol("p"))
-    for letter in ["K", "k", *chance.choices("BBBbbbPPPpppNnRrQq", k=chance.randrange(3))]:
+    for letter in ["K", "k", *chance.choices("BBBBBbbbbbPPPpppNnRrQq", k=chance.randrange(3))]:
         own_half = range(8 * rank) if letter.isupper() else range(8 * rank + 8, 64)
-        squares = own_half if chance.random() < 0.9 else range(64)
+        squares = own_half if chance.random() < (0.5 if letter in "Bb" else 0.9) else range(64)
         free = [square for square in squares if not board.piece_at(square)]
         board.set_piece_at(chance.choice(free), chess.Piece.from_symbol(letter))
     board.turn = chance.random() < 0.5
