@@ -1,6 +1,7 @@
 """The three interpreters that run the firmware on a PC, and how to start a script under each."""
 
 import asyncio
+import contextlib
 import functools
 import os
 import platform
@@ -11,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from mcuchess.paths import FIRMWARE, cache_dir
 from mcuchess.problems import Problem
@@ -140,15 +142,30 @@ def runnable(firmware: Path, runtime: str | None = None, inline: bool = False) -
     return firmware
 
 
-def compiled_firmware() -> Path | None:
-    """The PC's compiled build, unless this MicroPython cannot load it or a kernel has changed."""
-    program = find_micropython()
-    if not program or _answer(program, "import sys; print(sys.implementation._mpy)") != _X64_MPY:
-        return None
+class Runnable(NamedTuple):
+    runtime: str
+    firmware: Path
+    compiled: bool
+
+
+def fastest(source: Path = FIRMWARE, folder: Path | None = None) -> Runnable:
+    """The quickest way to run the engine here. A build that it needs is made in `folder`."""
+    runtime = default_runtime()
+    program = runtime == "micropython" and find_micropython()
+    with contextlib.suppress(StaleKernels):
+        if program and _answer(program, "import sys; print(sys.implementation._mpy)") == _X64_MPY:
+            return Runnable(runtime, build.build("pc", folder, source, debug=True), True)
+        if runtime != "cpython-checking" and _has_webassembly():
+            return Runnable("cpython", build.build_for_cpython(folder, source), True)
+    return Runnable(runtime, runnable(source, runtime, inline=True), False)
+
+
+def _has_webassembly() -> bool:
     try:
-        return build.build("pc", debug=True)
-    except StaleKernels:
-        return None
+        import wasmtime  # noqa: F401
+    except (ImportError, RuntimeError, OSError):  # it installs even where it has no library
+        return False
+    return True
 
 
 def script_command(

@@ -8,7 +8,6 @@ import chess
 import chess.engine
 
 from mcuchess.formats.textfile import printable
-from mcuchess.paths import FIRMWARE
 from mcuchess.problems import Problem
 from mcuchess.sim import runtimes
 from mcuchess.study.lines import Line
@@ -100,13 +99,9 @@ class Analyst:
 
 def _own_engine() -> tuple[list[str], str]:
     """The command that runs it as fast as this computer can, and a key of NODES."""
-    if runtimes.default_runtime() != "micropython":
-        return runtimes.script_command(SCRIPT), "cpython"
-    if firmware := runtimes.compiled_firmware():
-        name = "compiled"
-    else:
-        firmware, name = runtimes.runnable(FIRMWARE, inline=True), "micropython"
-    return runtimes.script_command(SCRIPT, firmware=firmware, heap_mb=2), name
+    runtime, firmware, compiled = runtimes.fastest()
+    command = runtimes.script_command(SCRIPT, runtime=runtime, firmware=firmware, heap_mb=2)
+    return command, "compiled" if compiled else runtime.partition("-")[0]
 
 
 def _recent(board: chess.Board) -> chess.Board:

@@ -33,6 +33,7 @@ MANIFEST = "installed.json"
 MANIFEST_VERSION = 1
 
 _RECEIPT = ".receipt"  # a digest of what went into the folder, and of what came out
+_WEBASSEMBLY = f"from {__package__}.webassembly import Kernels\n{native.RUNNER} = Kernels({{!r}})\n"
 
 
 def build(
@@ -52,8 +53,7 @@ def build(
     folder = folder or paths.build_dir() / (f"{board}-debug" if debug else board)
     architecture = ARCHITECTURES[board]
     files = contents(source)
-    tools = contents(Path(__file__).parent), metadata.version("mpy-cross")
-    recipe = files, tools, architecture, debug, plain
+    recipe = files, _tools(), architecture, debug, plain
     if _read(folder / _RECEIPT) == _receipt(recipe, folder):
         return folder
     # Boards of one architecture get the same files, and tell themselves apart as they run.
@@ -68,6 +68,24 @@ def build(
     digests = {name: digest(files[name]) for name in sorted(files)}
     files[MANIFEST] = json.dumps({"version": MANIFEST_VERSION, "files": digests}).encode()
     return _store(files, account.encode(parts), recipe, folder)
+
+
+def build_for_cpython(folder: Path | None = None, source: Path = paths.FIRMWARE) -> Path:
+    """As `build`, for a PC without unix MicroPython: source, with the kernels in WebAssembly."""
+    folder, files = folder or paths.build_dir() / "cpython", contents(source)
+    recipe = files, _tools(), "wasm32"
+    if _read(folder / _RECEIPT) == _receipt(recipe, folder):
+        return folder
+    program = native.compiled(sources.modules_of(files))
+    texts = {name: module.text for name, module in program.modules.items()}
+    for name, c_source in program.c_sources.items():
+        texts[name] = _WEBASSEMBLY.format(precompiled.machine_code(c_source, "wasm32"))
+    made = {program.modules[name].path: text.encode() for name, text in texts.items()}
+    return _store(files | made, b"{}", recipe, folder)
+
+
+def _tools() -> object:
+    return contents(Path(__file__).parent), metadata.version("mpy-cross")
 
 
 def _store(files: dict[str, bytes], ledger: bytes, recipe: object, folder: Path) -> Path:

@@ -25,6 +25,7 @@ _LLVM_TARGETS = {
     "armv7emsp": "--target=thumbv7em-none-eabi -mcpu=cortex-m4 -mfloat-abi=soft -Os",
     "rv32imc": "--target=riscv32-none-elf -march=rv32imc -mabi=ilp32 -mcmodel=medany -Os",
     "x64": "--target=x86_64-linux-none -fPIC -O2",
+    "wasm32": "--target=wasm32-unknown-unknown -O2",  # for a PC that runs the firmware in CPython
 }
 TARGETS = (*_LLVM_TARGETS, "xtensawin")
 _OPTIONS = (
@@ -53,7 +54,8 @@ class Recipe:
     """All that decides a piece of machine code, but for the compiler's version."""
 
     files: dict[str, str]
-    commands: list[str]  # which leave the code, as linked at each of two addresses
+    commands: list[str]
+    results: tuple[str, ...] = _TWO_ADDRESSES  # the files that those leave, which must be the same
 
     @property
     def digest(self) -> str:
@@ -76,14 +78,16 @@ def recipe(source: str, architecture: str) -> Recipe:
                 f"{_XTENSA}-ld --no-relax -T layout -Ttext={address} kernels.o -o kernels.elf",
                 f"{_XTENSA}-objcopy -O binary kernels.elf {address}",
             ]
-    else:
-        files["layout"] = _LAYOUT
-        commands = [f"clang {_LLVM_TARGETS[architecture]} {_OPTIONS} -c kernels.c -o kernels.o"]
-        commands += [
-            f"ld.lld -T layout -Ttext={address} -e entry --oformat=binary kernels.o -o {address}"
-            for address in _TWO_ADDRESSES
-        ]
-    return Recipe(files, commands)
+        return Recipe(files, commands)
+    commands = [f"clang {_LLVM_TARGETS[architecture]} {_OPTIONS} -c kernels.c -o kernels.o"]
+    if architecture == "wasm32":
+        commands.append("wasm-ld --no-entry --export=entry --strip-all kernels.o -o kernels.wasm")
+        return Recipe(files, commands, ("kernels.wasm",))
+    commands += [
+        f"ld.lld -T layout -Ttext={address} -e entry --oformat=binary kernels.o -o {address}"
+        for address in _TWO_ADDRESSES
+    ]
+    return Recipe(files | {"layout": _LAYOUT}, commands)
 
 
 def _bare(text: str) -> str:
@@ -122,8 +126,8 @@ def compile_afresh(source: str, architecture: str) -> bytes:
             (scratch / file).write_text(text)
         for command in steps.commands:
             _run(scratch, command)
-        code, moved = ((scratch / address).read_bytes() for address in _TWO_ADDRESSES)
-    if code != moved:
+        code, *moved = {(scratch / result).read_bytes() for result in steps.results}
+    if moved:
         raise BuildError(f"the kernels for {architecture} hold an absolute address")
     return code
 

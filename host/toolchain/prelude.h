@@ -48,9 +48,17 @@ INLINE word modulo(word dividend, word divisor) {
     return dividend - quotient(dividend, divisor) * divisor;
 }
 
+enum { NOTHING, BOOL, INT, POINTER = 4 };
+
+#ifdef __wasm__
+/* CPython's side, webassembly.py. The type of the result replaces the number of the kernel. */
+#define ENTRY(most) word entry(word *given)
+#define CASE(number, type, call) \
+    if (given[0] == number) { given[0] = type; return call; }
+#define NO_SUCH_KERNEL __builtin_trap();
+#else
 /* MicroPython's side, as .mpy version 6.3 fixes it for all machine code (py/nativeglue.h,
    py/bc.h, py/objfun.h). The first constant of a module with no others is the runtime's table. */
-enum { NOTHING, BOOL, INT, POINTER = 4 };
 struct runtime {
     word none, false_object, true_object;
     word (*from_object)(word object, word type);
@@ -77,3 +85,5 @@ struct function { word type; const struct module *module; };
         word result = call;                                            \
         return type ? runtime->to_object(result, type) : runtime->none; \
     }
+#define NO_SUCH_KERNEL return runtime->none;
+#endif

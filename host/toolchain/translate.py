@@ -34,7 +34,7 @@ def translate(entries: list[str], kernels: dict[str, Kernel]) -> str:
         arguments = ", ".join("!!" * (kind == "bool") + f"given[{at}]" for at, kind in kinds)
         result = _RESULTS[kernels[name].result]
         lines.append(f"CASE({number}, {result}, {_kernel_name(name)}({arguments}))")
-    return "\n".join([*lines, "return runtime->none; }", ""])
+    return "\n".join([*lines, "NO_SUCH_KERNEL }", ""])
 
 
 def _kernel_name(name: str) -> str:

@@ -9,6 +9,7 @@ import pytest
 from mcuchess.sim.runtimes import run_script
 from mcuchess.toolchain import compilers, kernels, native, translate
 from mcuchess.toolchain.sources import BuildError, Module
+from mcuchess.toolchain.webassembly import Kernels
 from tests.toolchain import random_kernels
 from tests.toolchain.chips import CHIPS, Chip
 
@@ -60,11 +61,12 @@ def test_the_compiled_build_of_random_kernels(subject, make, tmp_path):
 def chip_for(architecture, source, entries):
     found = kernels.read({"m": Module("m.py", source)})
     c_source = translate.translate([f"m.{name}" for name in entries], found)
-    return Chip(architecture, compilers.machine_code(c_source, architecture))
+    code = compilers.machine_code(c_source, architecture)
+    return Kernels(code) if architecture == "wasm32" else Chip(architecture, code)
 
 
 @pytest.mark.compiler
-@pytest.mark.parametrize("architecture", CHIPS)
+@pytest.mark.parametrize("architecture", [*CHIPS, "wasm32"])
 def test_random_kernels_on_each_chip(subject, architecture):
     source, entries, expected = subject
     chip, said = chip_for(architecture, source, entries), []
@@ -87,7 +89,7 @@ def edges(out: ptr32, a: int, b: int):
 
 
 @pytest.mark.compiler
-@pytest.mark.parametrize("architecture", CHIPS)
+@pytest.mark.parametrize("architecture", [*CHIPS, "wasm32"])
 def test_words_wrap_divide_and_shift_as_each_chip_does(architecture):
     chip, out = chip_for(architecture, EDGES, ["edges"]), bytearray(20)
     for a in (7, -7, 0, 2**31 - 1, -(2**31)):

@@ -10,9 +10,8 @@ from pathlib import Path
 import chess
 
 from mcuchess.paths import FIRMWARE
-from mcuchess.sim.runtimes import default_runtime, runnable, script_command
+from mcuchess.sim.runtimes import fastest, runnable, script_command
 from mcuchess.sim.simulator import PICO_HASH_KB
-from mcuchess.toolchain import build
 from mcuchess.training.labelling import find_stockfish
 from tools.engine.uci import Answer, Uci
 
@@ -60,14 +59,15 @@ def copy_firmware(options: Options, folder: Path) -> None:
             raise ValueError(f"the firmware has no constant {name}")
 
 
-def _prepare(options: Options, runtime: str | None, folder: Path) -> Path:
-    """The firmware to run: the source for a runtime that is named, else a build for the PC."""
+def _prepare(options: Options, runtime: str | None, folder: Path) -> tuple[str, Path]:
+    """The runtime and its firmware: the source for one that is named, else the fastest."""
     copy_firmware(options, folder / "source")
-    if runtime or default_runtime() != "micropython":
-        return runnable(folder / "source", runtime)
+    if runtime:
+        return runtime, runnable(folder / "source", runtime)
     if options.constants or options.firmware != FIRMWARE:
-        return build.build("pc", folder / "built", folder / "source", debug=True)
-    return Path(shutil.copytree(build.build("pc", debug=True), folder / "built"))
+        return fastest(folder / "source", folder / "built")[:2]
+    runtime, shared, _ = fastest()
+    return runtime, Path(shutil.copytree(shared, folder / "built"))
 
 
 class Firmware:
@@ -76,7 +76,7 @@ class Firmware:
     def __init__(self, options: Options, runtime: str | None = None) -> None:
         self._options = options
         self._folder = tempfile.TemporaryDirectory()
-        firmware = _prepare(options, runtime, Path(self._folder.name))
+        runtime, firmware = _prepare(options, runtime, Path(self._folder.name))
         command = script_command(_DRIVER, runtime=runtime, firmware=firmware, heap_mb=2)
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
