@@ -1,4 +1,4 @@
-"""Installs the last commit in each of the three ways, and uses it away from any checkout."""
+"""Installs the last commit in each of the three ways, and uses it with no checkout or compiler."""
 
 import argparse
 import os
@@ -9,7 +9,8 @@ import tempfile
 import venv
 from pathlib import Path
 
-from mcuchess.toolchain import build
+from mcuchess.board.images import BOARDS
+from mcuchess.toolchain import build, bundle, mpyfile, precompiled
 from tools.pico import Pico, serve
 
 _WAYS = ("wheel", "folder", "git")
@@ -17,11 +18,13 @@ _CHECKOUT = Path(__file__).resolve().parents[2]
 _PACKAGED = {"host": "", "firmware": "firmware"}  # a folder, and where it goes in the package
 
 
-def run(*command: str | Path, cwd: Path, stdin: str = "") -> str:
+def run(*command: str | Path, cwd: Path, stdin: str = "", **variables: str) -> str:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     environment["MCUCHESS_DATA"] = str(cwd / "data")
+    if Path(command[0]).name == "mcuchess":
+        environment["PATH"] = str(Path(command[0]).parent)
     done = subprocess.run(
-        command, cwd=cwd, env=environment, input=stdin, text=True, capture_output=True
+        command, cwd=cwd, env=environment | variables, input=stdin, text=True, capture_output=True
     )
     require(not done.returncode, f"{' '.join(map(str, command))}\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -64,6 +67,18 @@ def play(mcuchess: Path, scratch: Path) -> None:
     run(mcuchess, "play", "--sim", "--fast", "--plain", cwd=scratch, stdin="quit\n")
 
 
+def build_all(mcuchess: Path, scratch: Path) -> None:
+    """With a cache of its own, in which no compiler can have left anything."""
+    require(not [*scratch.glob("venv/lib/*/site-packages/ziglang*")], "LLVM has been installed")
+    with tempfile.TemporaryDirectory() as cache:
+        run(mcuchess, "build", *BOARDS, cwd=scratch, MCUCHESS_CACHE=cache)
+        for board in BOARDS:
+            modules = bundle.unpack(Path(cache, "build", board, bundle.FILE).read_bytes())
+            held = {code for mpy in modules.values() for code in mpyfile.native_functions(mpy)}
+            kept = precompiled.read(build.ARCHITECTURES[board]).pieces.values()
+            require(held.issuperset(kept), f"{board} has not got the compiled kernels")
+
+
 def flash(mcuchess: Path, scratch: Path) -> None:
     with tempfile.TemporaryDirectory() as blank, Pico(Path(blank)) as pico:
         with serve(pico) as port:
@@ -83,8 +98,9 @@ def main() -> None:
         for way in [args.way] if args.way else _WAYS:
             print(f"{way}: all {install(way, scratch)} files installed", flush=True)
             play(mcuchess, scratch)
-            run(mcuchess, "build", "pico", cwd=scratch)
-            print(f"{way}: plays on the simulator, and builds", flush=True)
+            print(f"{way}: plays on the simulator", flush=True)
+            build_all(mcuchess, scratch)
+            print(f"{way}: all {len(BOARDS)} boards get the compiled build", flush=True)
             if not args.no_flash:
                 flash(mcuchess, scratch)
                 print(f"{way}: flashes the emulated Pico", flush=True)
