@@ -12,7 +12,7 @@ import sys
 from tools.measure.memory import boot, ok
 from tools.pico import Pico
 
-BUDGET_MS = 50
+BUDGET_MS = {"halt": 50, "stop": 100}  # a hand may be in the machine; a GUI is waiting
 MAGNET_PIN, STEP_PINS = 7, (2, 4)
 BUSY_POSITION = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 THINKING = {
@@ -71,17 +71,17 @@ def main() -> int:
     parser.add_argument("--instants", type=int, default=4, help="for each command and word")
     instants, chance = parser.parse_args().instants, random.Random(0)
 
-    worst = []
+    met = []
 
-    def report(name: str, times: list[float]) -> None:
-        worst.append(max(times))
-        print(f"{name}: at worst {max(times):.0f} ms", flush=True)
+    def report(name: str, word: str, times: list[float]) -> None:
+        met.append(0 < max(times) <= BUDGET_MS[word])
+        print(f"{name}, {word}: at worst {max(times):.0f} ms", flush=True)
 
     with Pico(trace=True) as pico:
         boot(pico, {"speed": "150", "acceleration": "800", "magnet_seconds": "0.15"})
         ok(pico, "new manual")
         times = [moving_ms(pico, "Nf3", 2.5 * (n + 0.5) / instants) for n in range(instants)]
-        report("a move, halt", times)
+        report("a move", "halt", times)
         for mode, commands in THINKING.items():
             set_by_hand(pico, f"mode {mode}")
             if mode != "connect4":
@@ -90,8 +90,8 @@ def main() -> int:
                 for word in ("stop", "halt"):
                     delays = [chance.uniform(0, 0.15) for _ in range(instants)]
                     times = [thinking_ms(pico, command, word, delay) for delay in delays]
-                    report(f"{mode} {command}, {word}", times)
-    return 0 if all(0 < ms <= BUDGET_MS for ms in worst) else 1
+                    report(f"{mode} {command}", word, times)
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
