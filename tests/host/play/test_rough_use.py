@@ -68,6 +68,7 @@ class RoughUser:
         self.full = False
         self.only_in_memory = False  # A kill would now lose what neither disk nor board holds.
         self.took_back = False  # Since the files were last seen up to date.
+        self.false_starts = []  # A lone first move stays in its file until another replaces it.
 
     def files(self):
         saved = [path for path in games_folder().glob("*.pgn") if path.stat().st_size]
@@ -151,7 +152,10 @@ class RoughUser:
 
     def take_back(self):
         if not self.in_puzzle:
+            first_move = line_of(self.board)[:2]
             self.type("undo")
+            if first_move[1:] and not self.board.move_stack:
+                self.false_starts.append([first_move])
             self.owed[-1] = self.owed[-1][: len(line_of(self.board))]
             self.took_back = True
 
@@ -242,10 +246,13 @@ class RoughUser:
             assert path.read_bytes().startswith(data), f"{path.name} was changed"
         now = {path: lines_in(path) for path in self.files()}
         cut = [
-            path.name
+            games
             for path, games in self.seen.items()
             if any(old != new[: len(old)] for old, new in zip(games, now[path], strict=False))
         ]
+        for games in [games for games in cut if games in self.false_starts]:
+            self.false_starts.remove(games)
+            cut.remove(games)
         assert len(cut) <= self.took_back, f"moves are gone from {cut}"
         self.seen = now
 
