@@ -105,7 +105,7 @@ def test_known_positions():
 
 
 def test_no_legal_moves_lead_out_of_a_position_that_is_called_dead():
-    dead, alive = check_seed(1, 220, 500)
+    dead, alive = check_seed(1, 260, 500)
     assert min(dead, alive) > 60
 
 
