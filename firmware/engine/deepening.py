@@ -2,9 +2,7 @@
 
 from base import heap
 from kernels.hashtable import MOST_KB
-from kernels.neural import network_score
 from kernels.node import MATE
-from kernels.tables import tables_score
 from micropython import const
 
 from engine.levels import FULL_STRENGTH
@@ -36,8 +34,6 @@ def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0
 
 
 class Engine(Prober):
-    judges = tables_score, network_score
-
     def configure(self, hash_kb: int | None, network: bool) -> None:
         """Load an evaluation, then make the hash table; None takes the heap that is free.
 

@@ -21,6 +21,7 @@ from kernels.corrections import CORRECTIONS_BYTES
 from kernels.exchange import PIECE_VALUES
 from kernels.hashtable import AGE_STEP, PAIR_BYTES, remembered_move
 from kernels.history import HIGHEST_COUNT
+from kernels.neural import network_score
 from kernels.node import (
     AGE,
     ALPHA,
@@ -45,6 +46,7 @@ from kernels.node import (
     VALUES,
     ZERO,
 )
+from kernels.tables import tables_score
 from micropython import const
 
 from engine.scores import PROMOTED_SHIFT, further
@@ -65,9 +67,6 @@ _LINE_PLIES = const(8)
 
 class Prober:
     """Searches one board. It takes next to no memory until it is given weights and a table."""
-
-    # A subclass names them, so that a mode with no use for the network does not load its code.
-    judges: tuple[Callable[[Buffer, Buffer], int], ...]
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -201,7 +200,7 @@ class Prober:
     def glance(self) -> int:
         """The evaluation alone, with no search. It means nothing in check."""
         self._afresh()
-        return self.judges[self.network](self.board.state, self.weights)
+        return (network_score if self.network else tables_score)(self.board.state, self.weights)
 
     def line(self, move: int, depth: int) -> list[int]:
         """The best line, as far as the hash table still has it."""

@@ -36,12 +36,10 @@ def run_layer(  # type: ignore[no-untyped-def]
     Inputs that are zero, as most are, cost little. `inputs` and `outputs` may be the same array.
     `sums` are left as they were before the shift: over by LIFT, and STORED_ZERO times the inputs.
     """
-    node = 0
-    while node < width:  # a `for` takes more machine code, of which an ESP32 has none to spare
+    for node in range(width):
         bias = int(_signed(weights[start] | weights[start + 1] << 8))
         sums[node] = LIFT + (bias << WEIGHT_BITS)
         start += 2
-        node += 1
 
     total = 0
     while count:

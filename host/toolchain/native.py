@@ -29,10 +29,7 @@ def plain(modules: Modules) -> Program:
         for called in dict.fromkeys(kernels.calls(kernel.body)):
             home, _, function = called.rpartition(".")
             alias = viper.function_name(called)
-            if called in viper.PLUGGED.get(kernel.module, ()):
-                tails[kernel.module] += f"{alias} = [None]\n"
-                tails[home] += f"from {kernel.module} import {alias}\n{alias}[0] = {function}\n"
-            elif home != kernel.module:
+            if home != kernel.module:
                 tails[kernel.module] += f"from {home} import {function} as {alias}\n"
         tails[kernel.module] += viper.write(kernel)
     edited = {name: module.edited(changes[name], tails[name]) for name, module in modules.items()}

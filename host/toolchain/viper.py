@@ -9,9 +9,6 @@ from mcuchess.toolchain.inline import Once, assigned, substitute
 from mcuchess.toolchain.kernels import Kernel, assign, binary, call, callee, name, range_of, walk
 
 _HELD_INDEXES = range(256)
-# By module, kernels that it does not import: each puts itself in its place when it is loaded. A
-# mode that searches without the network then leaves that code out of an ESP32's executable RAM.
-PLUGGED = {"search": ("kernels.neural.network_score",)}
 
 
 def function_name(kernel: str) -> str:
@@ -111,8 +108,6 @@ class _Writer:
 
     def _global(self, called: str) -> str:
         home, _, function = called.rpartition(".")
-        if called in PLUGGED.get(self._kernel.module, ()):
-            return function_name(called) + "[0]"
         return function if home == self._kernel.module else function_name(called)
 
     def _block(self, block: Block) -> Block:

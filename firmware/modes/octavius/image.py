@@ -8,8 +8,7 @@ flipped. Kinds run from pawn, 0, to king, 5; squares from a1, 0, to h8, 63.
     768  (kind * 7 + attacker) * 3 + what    counts, by the least kind that attacks the square
          (6: none), of the kind's unguarded pieces (0), guarded pieces (1) and moves (2)
 
-host/training/octavius/image.py makes the same numbers from bitboards. The loops are `while`s, which
-take less machine code than `for`s.
+host/training/octavius/image.py makes the same numbers from bitboards.
 """
 
 import micropython
@@ -47,14 +46,10 @@ _JUMPS = (14, -14, 18, -18, 31, -31, 33, -33)
 def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-def]
     """Fill _PLANES, _ATTACKS and _PIECES from a 0x88 board."""
     words = ptr32(work)
-    index = _STEPS // 4
-    while index:
-        index -= 1
+    for index in range(_STEPS // 4):
         words[index] = 0
     flip = 56 * mover
-    place = 64
-    while place:
-        place -= 1
+    for place in range(64):
         origin = place + (place & 56)
         piece = squares[origin]
         if not piece:
@@ -97,16 +92,12 @@ def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-de
 def _paint(work: ptr8, inputs: ptr16, activations: ptr16):  # type: ignore[no-untyped-def]
     """Turn what `_trace` found into inputs."""
     words = ptr32(inputs)
-    index = _SIDE_INPUTS
-    while index:
-        index -= 1
+    for index in range(_SIDE_INPUTS):
         words[index] = 0
     for side in range(2):
         sign = 1 - 2 * side
         base = side * _SIDE_INPUTS
-        index = 384
-        while index:
-            index -= 1
+        for index in range(384):
             square = index & 63
             piece = work[_PIECES + square] ^ side << 3
             drawn = work[_PLANES + side * 384 + index]
