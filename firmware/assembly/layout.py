@@ -1,7 +1,7 @@
 """The order in which an ESP32's memory is filled, ahead of the boot's own passing code.
 
-Machine code comes first, while the heap has not spread into the RAM that can run it. Then the
-mode's large buffers are set aside, since nothing that large is in one piece afterwards.
+The mode's machine code comes first, while the heap has not spread into the RAM that can run it.
+Then its large buffers are set aside, since nothing that large is in one piece afterwards.
 """
 
 from base import heap, storage
@@ -16,8 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json
 
-# To build and restore one. With less, the heap eats the system's share and ends in crumbs.
-_FOR_MACHINE = const(52 * 1024)
+# To load, build and restore one. With less, the heap eats the system's share and ends in crumbs.
+_FOR_MACHINE = const(60 * 1024)
+# By the room that a whole network takes: that of its coarse rows, or of its rows in use.
+_LESS_ROOM = {NETWORK_ROOM: COARSE_ROOM, KINDS["octavius"][1]: PAGED_ROOM}
 
 
 def prepare() -> None:
@@ -28,21 +30,27 @@ def prepare() -> None:
         with Borrowed(keep=True):
             module("modes." + name + ("" if name == "chess" else ".mode"))
         machine = _stored("settings").get("common", {}).get("profile", "none") != "none"
+        if name != "connect4":
+            heap.plots[STATE_SIZE] = bytearray(STATE_SIZE)
+        if name != "torres":
+            size = NETWORK_ROOM if name == "chess" else KINDS[name][1]
+            if heap.free() - sum(heap.plots) >= size + _FOR_MACHINE * machine:
+                heap.plots[size] = bytearray(size)
+            else:
+                set_aside_less(size)
         if machine:
             with Borrowed(keep=True):
                 from robot import robot  # noqa: F401
                 from table import paths  # noqa: F401
-        networks = [NETWORK_ROOM, COARSE_ROOM] if name == "chess" else list(KINDS.get(name, ())[1:])
-        if name == "octavius":
-            networks.append(PAGED_ROOM)
-        if name != "connect4":
-            heap.plots[STATE_SIZE] = bytearray(STATE_SIZE)
-        for size in networks:
-            if heap.free() - sum(heap.plots) >= size + _FOR_MACHINE * machine:
-                heap.plots[size] = bytearray(size)
-                break
     except Exception:
         heap.plots.clear()
+
+
+def set_aside_less(size: int) -> None:
+    """In place of a network's plot for which the machine leaves no room."""
+    if size in _LESS_ROOM:
+        heap.collect()
+        heap.plots[_LESS_ROOM[size]] = bytearray(_LESS_ROOM[size])
 
 
 def _stored(name: str) -> Json:

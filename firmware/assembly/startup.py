@@ -67,6 +67,8 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
     if not _try(notes, parts.build_robot, WITHOUT_ROBOT):
         settings.values["profile"] = settings.overrides["profile"] = "none"
     settings.values = {key: settings.values[key] for key in common}
+    if sum(heap.plots) > RESERVE and heap.free() - sum(heap.plots) < FOR_FIRST_COMMAND:
+        _give_way()
 
     def begin(name: str) -> None:
         turns.begin(_create_mode(name, links, settings))
@@ -128,13 +130,26 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: int, *fields: object
         reason = error
     except MemoryError:
         if sum(heap.plots) > RESERVE:  # the network's is among them, and the machine matters more
-            del heap.plots[max(heap.plots)]
+            _give_way()
             return _try(notes, step, otherwise, *fields)
         reason = Refused(HEAP_TOO_SMALL)
     except Exception as error:
         reason = Refused(BUG, error)
     notes.append((otherwise, (reason,) + fields))
     return False
+
+
+def _give_way() -> None:
+    """Take back the network's plot, and set a smaller one aside if the mode can use that."""
+    size = max(heap.plots)
+    del heap.plots[size]
+    try:
+        with Borrowed():
+            from assembly import layout
+
+            layout.set_aside_less(size)
+    except MemoryError:
+        pass
 
 
 def _read_settings(settings: Settings, notes: Notes) -> list[str]:
