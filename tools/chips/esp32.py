@@ -79,13 +79,13 @@ class Esp32(Talker):
         self._process.stdin.write(encode(data))
 
     def edges(self) -> list[Edge]:
-        """Take the changes of the outputs so far, timed by the board's own clock.
-
-        The board then stands still until it is next listened to: even at rest, QEMU writes its
-        log faster than it can be read.
-        """
-        self._process.send_signal(signal.SIGSTOP)
+        """Take the changes of the outputs so far, timed by the board's own clock."""
+        self.pause()  # even at rest, QEMU writes its log faster than it can be read
         return self._pins.edges()
+
+    def pause(self) -> None:
+        """Stand still until next listened to. A board at rest takes a whole core of the PC."""
+        self._process.send_signal(signal.SIGSTOP)
 
     def _listen(self, deadline: float) -> None:
         assert self._process.stdout

@@ -18,6 +18,7 @@ from mcuchess.problems import Problem
 from mcuchess.sim.client import SimBoard
 from tools.chips import boards, trials
 from tools.chips.boards import Board
+from tools.chips.esp32 import Esp32
 from tools.measure.memory import FAST
 
 GAP_MARGIN = 2  # QEMU has no cache misses
@@ -39,6 +40,8 @@ def speed(board: Board, name: str, args: argparse.Namespace) -> bool:
         nodes = int(fields(source.value("bench"))["nodes"])
     compiled = trials.numbers(board, "bench")
     print(f"  compiled: {compiled}; {_memory(board, 'chess')}")
+    if isinstance(board, Esp32):
+        board.pause()
     with boards.start(name, plain=True) as other:
         trials.boot(other)
         plain = trials.numbers(other, "bench")
