@@ -12,6 +12,7 @@ from hardware.pins import Line
 from machines import on_chip, parsed, values
 from motion import assembly, jogging, speeds
 from rig.bus import bus
+from rig.clock import clock
 from rig.tmc2209 import SingleWire, Tmc2209
 
 RUNTIMES = ("micropython",)
@@ -29,6 +30,11 @@ def with_tmc2209s():
     return chips, assembly.build(settings, lambda *fact: None)
 
 
+def at_rest(chip):
+    """IHOLD. 800 mA is 26 of the 32 levels, and half of that is level 12 from 0."""
+    return chip._registers[0x10] & 31
+
+
 def test_a_tmc2209_does_not_interpolate():
     chips, _ = with_tmc2209s()
     equal([chip._registers[0x6C] >> 28 & 1 for chip in chips], [0, 0])
@@ -38,21 +44,21 @@ def test_stealthchop_gets_130_ms_at_rest_and_at_the_run_current_before_the_first
     chips, gantry = with_tmc2209s()
     tuned_ms = 0
     for ms in jogging.jog(gantry, 5, 0):
-        full = all(chip.milliamperes(True) == chip.milliamperes() for chip in chips)
+        full = all(at_rest(chip) == chip._registers[0x10] >> 8 & 31 for chip in chips)
         if full and not machine.level(6) and not gantry.carriage.motors.running():
             tuned_ms += ms
         time.sleep_ms(ms)
     assert tuned_ms > 130, tuned_ms
-    assert all(chip.milliamperes(True) < 450 for chip in chips)
+    assert all(at_rest(chip) == 12 for chip in chips)
 
 
 def test_a_halt_during_that_wait_brings_the_hold_current_back():
     chips, gantry = with_tmc2209s()
     task = jogging.jog(gantry, 5, 0)
-    while chips[1].milliamperes(True) < 700:
-        next(task)
+    while at_rest(chips[1]) == 12:
+        time.sleep_ms(next(task))
     task.close()
-    assert all(chip.milliamperes(True) < 450 for chip in chips)
+    assert all(at_rest(chip) == 12 for chip in chips)
 
 
 def test_an_esp32_is_not_taken_for_faster_than_a_pico():
@@ -138,3 +144,18 @@ def test_a_knob_misses_no_click_while_a_display_is_written():
 def test_a_knob_misses_no_click_while_viper_code_runs():
     for port, slice_us in (("rp2040", 30_000), ("esp32", 3000)):
         equal(*clicks(port, 1, True, lambda knob: [knob.turn(slice_us) for _ in range(10)]))  # noqa: B023
+
+
+def test_one_glitch_on_the_stop_or_the_supply_raises_no_alarm():
+    for pin in (19, 26):
+        machine.feed(19, 1)
+        machine.feed(26, 1)
+        settings = values("corexy", home_x=0, home_y=0, supply_pin="26", **PLAIN)
+        gantry = assembly.build(settings, lambda *fact: None)
+        for ms in jogging.jog(gantry, 5, 0):
+            time.sleep_ms(ms)
+            machine.feed(pin, 0)
+            clock.after(1000, lambda pin=pin: machine.feed(pin, 1))
+            gantry.service()
+            time.sleep_ms(2)
+        equal(gantry.alarm, None)

@@ -40,13 +40,13 @@ class Tmc2209:
             return 256 >> (self._registers[_CHOPCONF] >> 24 & 15)
         return _BY_STRAPS[self.address]
 
-    def milliamperes(self, at_rest: bool = False) -> float:
-        """RMS. With TOFF at 0 the driver is off."""
+    def milliamperes(self) -> float:
+        """RMS, while it moves. With TOFF at 0 the driver is off."""
         registers = self._registers
         if not registers.get(_CHOPCONF, 0) & 15:
             return 0
         millivolts = 180 if registers[_CHOPCONF] >> 17 & 1 else 325
-        share = ((registers[_IHOLD_IRUN] >> (0 if at_rest else 8) & 31) + 1) / 32
+        share = ((registers[_IHOLD_IRUN] >> 8 & 31) + 1) / 32
         share *= _TRIMMER if registers[_GCONF] & 1 else 1
         return float(share * millivolts / (self._sense_ohms + 0.02) / 2**0.5)
 
