@@ -44,6 +44,7 @@ _FENCE_PIECES = const(12)
 _FOR_FENCE = const(56 * 1024)  # for them, all of a machine's schemas at once, and its values
 
 _fenced: list[bytes] = []
+_largest_table = 0  # when the heap's pieces last set a limit
 _kept: set[str] = set()
 _tenant: Tenant | None = None
 correction: Callable[[bool], int] | None = None  # to `gc.mem_free`; see pieces.py
@@ -124,7 +125,14 @@ def room_for_table() -> int:
 
 def table(size: int) -> bytearray:
     """`size` zero bytes, or as near to it in steps of 2 KB as the heap's pieces allow."""
+    global _largest_table
     gc.collect()
+    # Each try that fails costs a collection, so one try tells whether the last limit still holds.
+    if 0 < _largest_table < size:
+        try:
+            bytearray(_largest_table + _TABLE_STEP)
+        except MemoryError:
+            size = _largest_table
     # What is left free is mostly crumbs, and opening a file takes over 1 KB in one piece.
     elbow_room = None
     while size > 0:
@@ -132,7 +140,7 @@ def table(size: int) -> bytearray:
             elbow_room = elbow_room or bytearray(min(_ELBOW_ROOM, size))
             return bytearray(size)
         except MemoryError:
-            size -= _TABLE_STEP
+            _largest_table = size = size - _TABLE_STEP
     return bytearray()
 
 

@@ -43,15 +43,20 @@ def names() -> list[str]:
     return sorted(file[:-5] for file in files if file.endswith(".conf") and file[0] != ".")
 
 
-def read(name: str) -> dict[str, str]:
-    """The settings that a profile gives on this chip, as text."""
+def read(name: str, in_force: bool = False) -> dict[str, str]:
+    """The settings that a profile gives on this chip, as text.
+
+    One that is `in_force` has been checked, so the lines for the other family of chips are skipped.
+    """
+    other = b".rp2" if chip.wired_as().startswith("esp32") else b".esp32"
     for folder in _folders():
         try:
             file = open("%s/%s.conf" % (folder, name), "rb")
         except OSError:
             continue
         with file:
-            entries, faults = scan(file)
+            lines = (b"" if 0 < line.find(other) < line.find(b"=") else line for line in file)
+            entries, faults = scan(lines if in_force else file)
         if faults:
             raise Refused(PROFILE_LINE, name, *faults[0])
         return {key: entry[1] for key, entry in entries.items()}

@@ -59,7 +59,7 @@ class Sources:
         self._stored.setdefault("assumed", list(self._stored["profiles"]))
         self._profile_file: dict[str, str] | None = None
         self._profile_read = ""
-        self.holds_schemas = False  # the heap has room for all of them at once
+        self.holds_schemas = False  # for a change of the machine in force, with room for them all
 
     def profile(self) -> str:
         return self.overrides.get("profile") or self.user("play").get("profile", "none")
@@ -99,7 +99,7 @@ class Sources:
             with Borrowed():
                 from config import profiles
 
-                self._profile_file = profiles.read(self.profile())
+                self._profile_file = profiles.read(self.profile(), self.holds_schemas)
                 self._profile_read = self.profile()
         return self._profile_file
 
