@@ -44,6 +44,8 @@ class Builder:
 
     def say(self, text: str) -> None:
         self.told.append(text)
+        if text.startswith("Bring"):
+            self._jogs = 0
 
     def ask(self, question: Question) -> str:
         self.asked.append(question)
@@ -100,7 +102,7 @@ class Builder:
     def _jog(self, x: float, y: float) -> str:
         self._jogs += 1
         if max(abs(x), abs(y)) <= EYE_MM or self._jogs > MOST_JOGS:
-            self._jogs = 0
+            assert math.hypot(x, y) < RULER_MM, "the magnet cannot be brought there"
             return ""
         return f"{x:.1f} {y:.1f}"
 

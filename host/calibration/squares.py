@@ -1,5 +1,7 @@
 """Where the squares are: origin, scale, skew and backlash, from the carriage on three of them."""
 
+import math
+
 from mcuchess.calibration.coils import PARTS
 from mcuchess.calibration.dialogue import Question
 from mcuchess.calibration.machine import Machine
@@ -21,9 +23,15 @@ def squares(machine: Machine) -> bool:
     find_home(machine)
     for visit in VISITS if min(_room(machine).values()) >= _ROOM_MM else _INNER_VISITS:
         square = visit.split()[0]
-        machine.command(f"calibrate square {visit}")
+        sent_to = _position(machine.command(f"calibrate square {visit}"))
         again = " again, from the other side" if visit != square else ""
-        _jog_to(machine, square, f"the centre of {square}{again}")
+        jogged = _jog_to(machine, square, f"the centre of {square}{again}")
+        if jogged and math.dist(sent_to, _position(jogged)) > machine.number("square_mm") / 2:
+            machine.forget_position()  # the next square could lie beyond the frame
+            raise Problem(
+                f"the carriage has missed {square} by more than half a square",
+                "Check where home is, then run `mcuchess calibrate motors sizes squares`.",
+            )
         machine.command(f"calibrate point {square}")
     try:
         solved = fields(value_of("calibration", machine.command("calibrate solve")) or "")
@@ -87,11 +95,18 @@ def _make_room(machine: Machine) -> None:
                 machine.try_out({key: limit})
 
 
-def _jog_to(machine: Machine, place: str, target: str) -> None:
+def _jog_to(machine: Machine, place: str, target: str) -> list[str]:
+    """Gives the board's reply to the last jog, if there was one."""
+    jogged: list[str] = []
     machine.builder.say(f"Bring the magnet to {target}.")
     text = "X Y in mm (toward h, toward 8), g to grip, or Enter when it is there:"
     while answer := machine.builder.text("jog", text, place):
         if answer == "g":
             show_magnet(machine)
         else:
-            machine.attempt(f"jog {answer}")
+            jogged = machine.attempt(f"jog {answer}") or jogged
+    return jogged
+
+
+def _position(reply: list[str]) -> list[float]:
+    return [float(mm) for mm in (value_of("position", reply) or "").split()]

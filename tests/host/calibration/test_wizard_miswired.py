@@ -100,3 +100,15 @@ def test_the_wizard_moves_nothing_once_its_trial_has_lapsed():
         with pytest.raises(Problem, match="lost touch"):
             calibrate(link, Builder(link, interrupt=fall_asleep), ["motors"])
         assert link.command("sim carriage")[-1].startswith("sim carriage x 120.000 y 120.000")
+
+
+def test_a_wrong_mark_is_noticed_at_the_first_square():
+    with table("cornell", None) as link:
+        skip_to_speeds(link)
+        builder = Builder(link)
+        honest = builder.ask
+        builder.ask = lambda question: "" if question.about == "mark" else honest(question)
+        link.command("sim push a1")
+        with pytest.raises(Problem, match="missed a1 by more than half a square"):
+            calibrate(link, builder, ["squares"])
+        assert not report(link).collisions
