@@ -60,7 +60,7 @@ def judge(scene: Scene, hand: Hand, choices: Choices, start: bytes, earlier: Ear
     longer = moves.match(hand, set(wrong), hand.lifted, choices) if may_move else []
     if hand.made is not None:
         return _take(scene, hand, longer, earlier)
-    goes_on = bool(hand.plies) and moves.goes_on(table, hand)
+    goes_on = bool(hand.plies) and moves.goes_on(table, hand, bool(longer or table.steps))
     if goes_on and earlier(0) is not None:
         scene.paused = False
         happen(scene, DONE)

@@ -107,16 +107,18 @@ def still_to_do(hand: Hand, pieces: bytes | bytearray, longer: list[Choice]) -> 
     return []
 
 
-def goes_on(table: Table, hand: Hand) -> bool | None:
-    """Whether the last move by hand has become a longer one; None if it may be about to."""
+def goes_on(table: Table, hand: Hand, contested: bool) -> bool | None:
+    """Whether the last move by hand has become a longer one; None if it may be about to.
+
+    It is `contested` if the other side's move may be under way, which half a capture can be too.
+    """
     pieces = hand.before[0]
     lifted = _lifted_since(table, hand)
     longer = match(hand, set(mismatches(hand.reading, pieces)), lifted, lambda: hand.onward)
     whole, hand.made = hand.made, None
     arrived = any([hand.reading[at] for at in mismatches(hand.reading, table.pieces)])
-    # Half a capture could as well be half of the other side's, so only a castling will do.
-    castlings = [choice for choice in longer if choice[1][0][1] < SQUARES]
-    if whole or (arrived and still_to_do(hand, pieces, castlings)):
+    certain = [choice for choice in longer if choice[1][0][1] < SQUARES or not contested]
+    if whole or (arrived and still_to_do(hand, pieces, certain)):
         return True
     return None if longer and arrived else False
 

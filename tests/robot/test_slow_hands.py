@@ -74,10 +74,24 @@ def test_a_pawn_that_rests_on_e3_is_never_said_to_have_moved_there(against):
         (slide("d1 c2 b3", 1500), "d1b3"),
         ("lift c1, put g5, 1500, lift h6, put box, 2000, lift g5, put h6", "c1h6"),
         ("lift d4, put box, " + slide("d1 d2 d3 d4", 2500), "d1d4"),
+        (
+            "lift c1, put f4, 1500, lift f4, put g5, lift h6, put box, 4000, lift g5, put h6",
+            "c1h6",
+        ),
         (slide("e1 f1 g1", 3800) + ", 5000, lift h1, put f1", "e1g1"),
         ("lift h1, put f1, 3800, lift e1, put g1", "e1g1"),
     ],
-    ids=["pawn", "rook", "bishop", "queen", "capture", "victim-first", "king", "rook-first"],
+    ids=[
+        "pawn",
+        "rook",
+        "bishop",
+        "queen",
+        "capture",
+        "victim-first",
+        "late",
+        "king",
+        "rook-first",
+    ],
 )
 def test_a_piece_that_goes_on_before_the_reply_moves_is_one_move(against, script, move):
     board = against(OPEN)

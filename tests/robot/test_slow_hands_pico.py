@@ -17,7 +17,7 @@ FEN = "4k3/P6p/8/8/8/8/8/4K2R w K - 0 1"
 
 def test_the_slow_paths_fit_the_stack_and_the_heap(tmp_path):
     profile, state = edited("sensor-board", MATRIX, tmp_path), tmp_path / "state"
-    with SimBoard(profile, state=state, settings={"nodes": 30, "book": "off"}) as board:
+    with SimBoard(profile, state=state, settings={"nodes": 30, "hash": 8}) as board:
         for line in "setup " + FEN, "sim arrange " + FEN.split()[0], "placed":
             board.ok(line)
     folder = build.build("pico")
@@ -35,6 +35,7 @@ def test_the_slow_paths_fit_the_stack_and_the_heap(tmp_path):
 
         pico.attach_i2c(SCL, SDA, 0x27)
         touch("", "ready")
+        pico.command("placed")
         touch("e1 f1", "ask hand")  # the king rests on f1 until the machine has shown its reply
         said = touch("f1 g1", "ask finish")
         assert any(line.startswith("event game") and " plies 0 " in line for line in said)
