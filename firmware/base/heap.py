@@ -41,7 +41,7 @@ _PACKING_BYTES = const(6144)
 _LOOSE_PACKING_BYTES = const(20 * 1024)
 _FENCE_PIECE_BYTES = const(1000)
 _FENCE_PIECES = const(12)
-_FOR_FENCE = const(56 * 1024)  # for them, all of a machine's schemas at once, and its values
+_FOR_FENCE = const(2 * FOR_SCHEMAS)  # for them, all of a machine's schemas at once, and its values
 
 _fenced: list[bytes] = []
 _largest_table = 0  # when the heap's pieces last set a limit

@@ -66,7 +66,7 @@ def _change(
         notes = []
         if machine and values["profile"] != "none":
             notes = _review(values, {} if "profile" in keys else old, store)
-    if rebuild and not roomy:
+    if "table" in scope and not roomy:  # it is laid anew
         make_room(FOR_ROBOT if before["profile"] == "none" else FOR_SCHEMAS)
     try:
         settings.apply(values, keys, rebuild)
