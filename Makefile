@@ -75,11 +75,9 @@ lint-firmware: setup .venv/typings/$(subst ==,-,$(STUBS))
 	$(PIP) --upgrade --target .venv/typings $(STUBS)
 	@touch $@
 
-# mypy takes a package's name from its folder, so it reads host/ through a link named mcuchess.
 lint-host: setup
-	@mkdir -p .venv/lint && ln -sfn ../../host .venv/lint/mcuchess
-	$(BIN)/mypy --package mcuchess --package tools
-	PYTHONPATH=.venv/lint $(BIN)/lint-imports --no-cache --no-logo
+	$(BIN)/mypy --package mcuchess --package tools --module terminal
+	PYTHONPATH=host $(BIN)/lint-imports --no-cache --no-logo
 
 clean:
 	rm -rf build dist .mypy_cache .pytest_cache .ruff_cache .hypothesis

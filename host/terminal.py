@@ -1,59 +1,11 @@
-"""Play against the board or the simulator: full screen, or in lines with --plain or a pipe.
+"""`mcuchess play` as a script: `python host/terminal.py --sim`."""
 
-This file also runs as a script: `python host/terminal.py --sim`.
-"""
-
-import argparse
-import contextlib
 import sys
 
 try:
-    from mcuchess.commands.club import add_club_arguments, make_director
-    from mcuchess.commands.launch import add_terminal_arguments, make_session, seconds, show
-    from mcuchess.commands.running import reporting, run_command
-    from mcuchess.problems import Problem
+    from mcuchess import cli
+    from mcuchess.commands import play  # noqa: F401 - so that a missing library is named here
 except ModuleNotFoundError as error:
-    if __name__ != "__main__":
-        raise
     sys.exit(f"{error.name} is missing: run `make setup`, then use .venv/bin/python")
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_terminal_arguments(parser)
-    add_club_arguments(parser)
-    engine = parser.add_argument_group("another engine")
-    engine.add_argument(
-        "--engine", metavar="PROGRAM", help="let this UCI engine play through the robot"
-    )
-    engine.add_argument(
-        "--engine-time",
-        metavar="SECONDS",
-        type=seconds,
-        default=1.0,
-        help="its time for a move when there is no clock (default: 1)",
-    )
-    engine.add_argument(
-        "--engine-option",
-        metavar="NAME=VALUE",
-        action="append",
-        default=[],
-        help="set one of its options; may be repeated",
-    )
-
-
-def run(args: argparse.Namespace) -> int:
-    with contextlib.ExitStack() as stack:
-        opponent = None
-        if args.engine is not None:
-            from mcuchess.play.opponent import Opponent
-
-            opponent = Opponent(args.engine, args.engine_option, args.engine_time)
-            stack.callback(opponent.close)
-        elif args.engine_option:
-            raise Problem("--engine-option needs --engine")
-        show(args, make_session(args, make_director(args, opponent)))
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(reporting(lambda: run_command("play", sys.modules[__name__], sys.argv[1:])))
+sys.exit(cli.main(["play", *sys.argv[1:]]))

@@ -1,4 +1,4 @@
-"""Finds the shipped puzzles, with our engine alone, and writes host/study/puzzles.csv.
+"""Finds the shipped puzzles, with our engine alone, and writes host/mcuchess/study/puzzles.csv.
 
 The engine plays itself. A tempting move that leaves the other side exactly one way to win starts
 a puzzle.

@@ -4,7 +4,7 @@
             4  version (uint16)  32  length of the weights in bytes (uint32)
             6  kind (uint16)     36  CRC-32 of the first 36 bytes and the weights (uint32)
 
-All numbers are little-endian. host/formats/netfile.py writes these files.
+All numbers are little-endian. host/mcuchess/formats/netfile.py writes these files.
 """
 
 import struct

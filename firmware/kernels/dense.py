@@ -2,7 +2,7 @@
 
 A node's value is 16 bits, signed, with ONE for 1.0. Each layer is stored as its biases (16 bits,
 signed, little-endian, in the same unit) and then, input by input, a byte for each connection: the
-weight in 128ths, plus 128. host/training/dense.py trains and writes it.
+weight in 128ths, plus 128. host/mcuchess/training/dense.py trains and writes it.
 """
 
 import micropython

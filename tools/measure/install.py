@@ -15,7 +15,10 @@ from tools.pico import Pico, serve
 
 _WAYS = ("wheel", "folder", "git")
 _CHECKOUT = Path(__file__).resolve().parents[2]
-_PACKAGED = {"host": "", "firmware": "firmware"}  # a folder, and where it goes in the package
+_PACKAGED = {
+    "host/mcuchess": "",
+    "firmware": "firmware",
+}  # a folder, and where it goes in the package
 
 
 def run(*command: str | Path, cwd: Path, stdin: str = "", **variables: str) -> str:

@@ -8,7 +8,7 @@ flipped. Kinds run from pawn, 0, to king, 5; squares from a1, 0, to h8, 63.
     768  (kind * 7 + attacker) * 3 + what    counts, by the least kind that attacks the square
          (6: none), of the kind's unguarded pieces (0), guarded pieces (1) and moves (2)
 
-host/training/octavius/image.py makes the same numbers from bitboards.
+host/mcuchess/training/octavius/image.py makes the same numbers from bitboards.
 """
 
 import micropython

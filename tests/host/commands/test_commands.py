@@ -3,11 +3,10 @@
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 
-from mcuchess import terminal
+from mcuchess.paths import CHECKOUT
 
 FAST = ("--sim", "--fast")
 
@@ -43,7 +42,7 @@ def test_ctrl_c_in_the_console_leaves_the_simulator_answering():
 
 def test_a_game_in_line_mode_is_saved_and_replayed():
     typed = "new manual\nf3\ne5\nKe3\ng4\nflip\nQh4\nhelp\n"
-    lines = run(*FAST, "--profile", "none", typed=typed, program=[Path(terminal.__file__)])
+    lines = run(*FAST, "--profile", "none", typed=typed, program=[CHECKOUT / "host/terminal.py"])
     assert "Black wins by checkmate, 0-1" in lines
     assert any(line.startswith("1 | R  N  B *K* Q  B  N  R |") for line in lines)
     assert any("e1 cannot go to e3" in line for line in lines)

@@ -8,7 +8,7 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parent
 
 # A wheel carries the firmware inside the package; a checkout keeps it beside host/.
-CHECKOUT: Path | None = None if (_PACKAGE / "firmware").is_dir() else _PACKAGE.parent
+CHECKOUT: Path | None = None if (_PACKAGE / "firmware").is_dir() else _PACKAGE.parents[1]
 FIRMWARE: Path = (CHECKOUT or _PACKAGE) / "firmware"
 
 
