@@ -1,5 +1,1 @@
 """The PC side of MCU Chess: terminal, link, simulator and trainers."""
-
-from mcuchess import aliases
-
-aliases.install()

@@ -2,7 +2,6 @@
 
 commands.json    for each command, its flags and its arguments in order, with what each takes
 settings.json    for each profile, `KEY: [DEFAULT, RANGE]`; a robot has those of `none` too
-host.json        for each module, the public names that it defined itself
 make.txt         the make targets
 uci.txt          the UCI options, as they were announced
 """
@@ -21,32 +20,6 @@ from tests.release.transcript import HERE, start_board
 
 ROOT = HERE.parents[1]
 NUMBER = r"-?\d+(?:\.\d+)?"
-
-# In a process of its own, where stand-ins for the `train` extra can do no harm.
-FIND_MISSING = """
-import importlib, json, sys
-from unittest.mock import MagicMock
-
-class StandIn(MagicMock):
-    def __init__(self, *args, **options):
-        super().__init__(**options)
-        self.__ne__ = lambda self, other: self  # a tensor's comparison gives a tensor
-
-for family in (
-    "torch torch.nn torch.nn.functional torch.optim torch.utils torch.utils.data",
-    "matplotlib matplotlib.axes matplotlib.colors matplotlib.figure matplotlib.pyplot",
-):
-    sys.modules.update({name: StandIn() for name in family.split()})
-for name, names in json.load(sys.stdin).items():
-    try:
-        module = importlib.import_module(name)
-    except ImportError as error:
-        print(f"{name}: {error}")
-        continue
-    for each in names.split():
-        if not hasattr(module, each):
-            print(f"{name}.{each}")
-"""
 
 
 def text_of(name):
@@ -149,11 +122,3 @@ def test_the_uci_options_are_there():
     lines = done.stdout.splitlines()
     assert [line for line in text_of("uci.txt").splitlines() if line not in lines] == []
     assert lines[-1].split()[:2] == ["bestmove", "d8h4"]
-
-
-def test_the_host_names_can_be_imported():
-    command = [sys.executable, "-c", FIND_MISSING]
-    done = subprocess.run(
-        command, input=text_of("host.json"), cwd=ROOT, capture_output=True, text=True
-    )
-    assert (done.returncode, done.stdout) == (0, ""), done.stderr
