@@ -2,5 +2,5 @@
 
 from micropython import const
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 PROTOCOL = const(1)
