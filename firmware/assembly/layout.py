@@ -14,10 +14,11 @@ from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from base.types import Json
+    from base.types import Json, Values
 
 # To load, build and restore one. With less, the heap eats the system's share and ends in crumbs.
 _FOR_MACHINE = const(60 * 1024)
+_FOR_PARTS = const(44 * 1024)  # to build one with sensors or a panel, once its code is loaded
 # By the room that a whole network takes: that of its coarse rows, or of its rows in use.
 _LESS_ROOM = {NETWORK_ROOM: COARSE_ROOM, KINDS["octavius"][1]: PAGED_ROOM}
 
@@ -37,7 +38,7 @@ def prepare() -> None:
             if heap.free() - sum(heap.plots) >= size + _FOR_MACHINE * machine:
                 heap.plots[size] = bytearray(size)
             else:
-                set_aside_less(size)
+                _set_aside_less(size)
         if machine:
             with Borrowed(keep=True):
                 from robot import robot  # noqa: F401
@@ -46,8 +47,16 @@ def prepare() -> None:
         heap.plots.clear()
 
 
-def set_aside_less(size: int) -> None:
-    """In place of a network's plot for which the machine leaves no room."""
+def fit_parts(values: Values) -> None:
+    """Once the settings are read: sensors and a panel may need a whole network's room."""
+    if any([values[key] != "none" for key in ("sensors", "display", "lights")]):
+        for size in _LESS_ROOM:
+            if size in heap.plots and heap.free() - sum(heap.plots) < _FOR_PARTS:
+                del heap.plots[size]
+                _set_aside_less(size)
+
+
+def _set_aside_less(size: int) -> None:
     if size in _LESS_ROOM:
         heap.collect()
         heap.plots[_LESS_ROOM[size]] = bytearray(_LESS_ROOM[size])

@@ -62,13 +62,13 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
     if was_known and not turns.shelved:
         turns.shelved = ["", {}]  # a table whose record is gone
     if settings.values["profile"] != "none":
+        if heap.plots:
+            _try([], lambda: _fit_parts(settings), WITHOUT_ROBOT)  # the boot goes on without it
         _learn_names()
     heap.collect()
     if not _try(notes, parts.build_robot, WITHOUT_ROBOT):
         settings.values["profile"] = settings.overrides["profile"] = "none"
     settings.values = {key: settings.values[key] for key in common}
-    if sum(heap.plots) > RESERVE and heap.free() - sum(heap.plots) < FOR_FIRST_COMMAND:
-        _give_way()
 
     def begin(name: str) -> None:
         turns.begin(_create_mode(name, links, settings))
@@ -130,7 +130,7 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: int, *fields: object
         reason = error
     except MemoryError:
         if sum(heap.plots) > RESERVE:  # the network's is among them, and the machine matters more
-            _give_way()
+            del heap.plots[max(heap.plots)]
             return _try(notes, step, otherwise, *fields)
         reason = Refused(HEAP_TOO_SMALL)
     except Exception as error:
@@ -139,17 +139,11 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: int, *fields: object
     return False
 
 
-def _give_way() -> None:
-    """Take back the network's plot, and set a smaller one aside if the mode can use that."""
-    size = max(heap.plots)
-    del heap.plots[size]
-    try:
-        with Borrowed():
-            from assembly import layout
+def _fit_parts(settings: Settings) -> None:
+    with Borrowed():
+        from assembly import layout
 
-            layout.set_aside_less(size)
-    except MemoryError:
-        pass
+        layout.fit_parts(settings.values)
 
 
 def _read_settings(settings: Settings, notes: Notes) -> list[str]:

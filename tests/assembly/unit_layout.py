@@ -1,0 +1,59 @@
+"""What an ESP32 sets aside at boot for a network."""
+
+import sys
+
+from assembly import layout
+from base import heap, storage
+from checks import equal
+from chess0x88 import STATE_SIZE
+from engine.paged import PAGED_ROOM
+from kernels.neural import COARSE_ROOM, NETWORK_ROOM
+
+OCTAVIUS_ROOM = 49152
+NO_PARTS = {"sensors": "none", "display": "none", "lights": "none"}
+
+
+def prepared(mode, free_kb):
+    """The plots beside the board's, with a machine; and whether the robot's code came first."""
+    free, stored, robot_first = heap.free, layout._stored, []
+
+    def pretend():
+        robot_first.append("robot.robot" in sys.modules)
+        return free_kb * 1024
+
+    heap.plots.clear()
+    heap.free, storage.handed_over = pretend, {"mode": mode}
+    layout._stored = lambda name: {"common": {"profile": "corexy"}}
+    try:
+        layout.prepare()
+    finally:
+        heap.free, layout._stored, storage.handed_over = free, stored, None
+    return [size for size in heap.plots if size != STATE_SIZE], any(robot_first)
+
+
+def test_a_classic_esp32_sets_the_whole_network_aside_before_it_loads_the_robot():
+    sys.modules.pop("robot.robot", None)
+    equal(prepared("chess", 134), ([NETWORK_ROOM], False))  # as free as under QEMU
+    assert "robot.robot" in sys.modules
+
+
+def test_a_smaller_heap_or_a_machine_with_sensors_or_a_panel_gets_the_smaller_plot():
+    for mode, whole, less in (
+        ("chess", NETWORK_ROOM, COARSE_ROOM),
+        ("octavius", OCTAVIUS_ROOM, PAGED_ROOM),
+    ):
+        equal(prepared(mode, 110)[0], [less])
+        for part, free_kb, size in (
+            ({}, 104, whole),
+            ({"sensors": "mux"}, 104, less),
+            ({"display": "ssd1306"}, 104, less),
+            ({"lights": "ws2812"}, 104, less),
+            ({"sensors": "mux"}, 130, whole),
+        ):
+            prepared(mode, 134)
+            free, heap.free = heap.free, lambda kb=free_kb: kb * 1024
+            try:
+                layout.fit_parts(dict(NO_PARTS, **part))
+            finally:
+                heap.free = free
+            equal(sorted(heap.plots), [STATE_SIZE, size])
