@@ -14,9 +14,9 @@ from tests.support.units import NO_MICROPYTHON, UnitFile
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 QUICK = {"nodes": 200, "book": "off"}
-# The product's limits on waiting, which a busy computer could overrun. A test of one sets it itself.
-PATIENCES = (
-    "board.discovery.PATIENCE_SECONDS",
+# The product's timeouts, which a busy computer could overrun. A test of one sets it itself.
+TIMEOUTS = (
+    "board.discovery.HANDSHAKE_SECONDS",
     "board.ports.WRITE_SECONDS",
     "play.session.PARTING_SECONDS",
     "sim.simulator._EXIT_SECONDS",
@@ -44,8 +44,8 @@ class NothingToImport(pytest.File):
 
 
 @pytest.fixture(autouse=True)
-def patience(monkeypatch):
-    for name in PATIENCES:
+def long_timeouts(monkeypatch):
+    for name in TIMEOUTS:
         monkeypatch.setattr(f"mcuchess.{name}", 120)
 
 

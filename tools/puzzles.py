@@ -74,7 +74,7 @@ def only_line(analyst: Analyst, start: chess.Board, effort: float) -> tuple[Move
     sequel: Moves = []
     mating = False
     while len(line) < 2 * MOST_MOVES and not result(board):
-        best, *others = analyst.rank(board, 2, effort)
+        best, *others = analyst.best_lines(board, 2, effort)
         if not others or best.cp * sign < WINNING or others[0].cp * sign > NOT_WINNING:
             break
         mating, sequel = best.mate is not None, [chess.Move.from_uci(m) for m in best.moves]

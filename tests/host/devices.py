@@ -3,7 +3,6 @@
 import os
 import select
 
-from tools.cable import Cable as Cable
 from tools.cable import Pty
 
 BANNER = "mcuchess 0.1.0 protocol 1 micropython 1.29.0 chip rp2040 profile none mode chess"

@@ -34,7 +34,7 @@ def test_another_pc_runs_webassembly_with_the_same_nodes(without_micropython):
 def test_a_review_is_the_same_on_both(micropython, request):
     def ranking():
         with closing(Analyst()) as analyst:
-            return analyst.rank(chess.Board(), 2, effort=0.2)
+            return analyst.best_lines(chess.Board(), 2, effort=0.2)
 
     expected = ranking()
     request.getfixturevalue("without_micropython")

@@ -12,7 +12,7 @@ from pathlib import Path
 import chess
 import chess.engine
 
-from mcuchess.formats.exercises import Exercise, Wish, read_exercises
+from mcuchess.formats.puzzles import Puzzle, PuzzleFilter, read_puzzles
 from mcuchess.formats.textfile import write_text
 from mcuchess.paths import cache_dir
 from mcuchess.study.puzzles import SHIPPED, Attempt
@@ -24,9 +24,9 @@ ROWS, MOST_SECONDS = 1_000_000, 2
 HEAD = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags"
 
 
-def fault(exercise: Exercise, stockfish: chess.engine.SimpleEngine, known: dict[str, str]) -> str:
+def fault(puzzle: Puzzle, stockfish: chess.engine.SimpleEngine, known: dict[str, str]) -> str:
     """At each of the solver's turns, the puzzle's move must win and the next best must not."""
-    attempt = Attempt(exercise)
+    attempt = Attempt(puzzle)
     while not attempt.solved:
         board, move = attempt.board.copy(stack=False), attempt.expected
         if (key := f"{board.fen()} {move} depth {DEPTH}") not in known:
@@ -43,15 +43,15 @@ def fault(exercise: Exercise, stockfish: chess.engine.SimpleEngine, known: dict[
 
 def check_lines(path: Path, cache: Path, drop: bool) -> bool:
     known: dict[str, str] = json.loads(cache.read_text()) if cache.exists() else {}
-    exercises, faulty = list(read_exercises(path, Wish(), sys.exit)), set()
+    puzzles, faulty = list(read_puzzles(path, PuzzleFilter(), sys.exit)), set()
     with chess.engine.SimpleEngine.popen_uci(find_stockfish(), timeout=None) as stockfish:
         stockfish.configure({"Hash": 4})
-        for exercise in exercises:
-            if found := fault(exercise, stockfish, known):
-                faulty.add(exercise.name)
-                print(f"puzzle {exercise.name}, {found}", flush=True)
+        for puzzle in puzzles:
+            if found := fault(puzzle, stockfish, known):
+                faulty.add(puzzle.name)
+                print(f"puzzle {puzzle.name}, {found}", flush=True)
             write_text(cache, json.dumps(known))
-    print(f"{len(exercises) - len(faulty)} of {len(exercises)} puzzles have one winning line")
+    print(f"{len(puzzles) - len(faulty)} of {len(puzzles)} puzzles have one winning line")
     if drop:
         rows = path.read_text().splitlines(keepends=True)
         write_text(path, "".join(row for row in rows if row.partition(",")[0] not in faulty))

@@ -22,7 +22,7 @@ from mcuchess.formats.pgn import read_games
 from mcuchess.formats.textfile import write_text
 from mcuchess.paths import cache_dir
 from mcuchess.study.analyst import Analyst
-from mcuchess.study.review import FAULTS, review_game
+from mcuchess.study.review import JUDGEMENTS, review_game
 from mcuchess.training.labelling import find_stockfish
 from tools.engine.match import play_game
 from tools.engine.players import open_player
@@ -90,13 +90,13 @@ def check(kind: str, games: list[dict[str, Any]]) -> tuple[int, int, float]:
             review = review_game(chess.STARTING_FEN, tuple(game["moves"]), analyst)
         paces.append((cpu_seconds() - before) * 80 / len(game["moves"]))
         for ply, (was, now) in enumerate(itertools.pairwise(game["scores"])):
-            loss, fault = (was - now) * (-1 if ply % 2 else 1), review.fault(ply)
+            loss, fault = (was - now) * (-1 if ply % 2 else 1), review.judgement(ply)
             if abs(was) <= OPEN_CP and loss >= LOSS_CP:
                 wanted += 1
-                found += fault in FAULTS[:2]
+                found += fault in JUDGEMENTS[:2]
                 marked += fault is not None
-            alarms += fault == FAULTS[0]
-            false_alarms += fault == FAULTS[0] and loss < LOSS_CP // 3
+            alarms += fault == JUDGEMENTS[0]
+            false_alarms += fault == JUDGEMENTS[0] and loss < LOSS_CP // 3
     print(
         f"{len(games)} {kind} games: of {wanted} such moves, {found} are called a mistake or a "
         f"blunder and {marked} have some mark; {false_alarms} of {alarms} blunders lose less "

@@ -21,7 +21,7 @@ from mcuchess.problems import Problem
 
 ASK_AGAIN_SECONDS = 1.0
 NUDGE_AFTER_ASKS = 4
-PATIENCE_SECONDS = 10.0
+HANDSHAKE_SECONDS = 10.0
 BOOT_SECONDS = 30.0  # More, for a board seen to boot, which a long saved game makes slow.
 BOOTING = ("rst:0x", "MPY: soft reboot")  # An ESP32's ROM says the first at any reset.
 # Ctrl-B leaves the raw REPL, which is mute; `stop` ends a search that another program left.
@@ -34,14 +34,14 @@ FOR_PEOPLE = ("note ", "alarm ")
 MOST_HEARD = 1000
 
 
-def find_board(port: str | None, patience: float | None = None) -> Link:
+def find_board(port: str | None, timeout: float | None = None) -> Link:
     """Open `port`, or else the one candidate that answers the handshake.
 
-    `patience` counts unless there are several to try: a mute one would hold the others up.
+    `timeout` counts unless there are several to try: a mute one would hold the others up.
     """
     names = [port] if port else list(ports.candidates())
     if len(names) == 1:
-        return open_link(names[0], patience)
+        return open_link(names[0], timeout)
     outcomes = probe(names)
     links = [outcome for outcome in outcomes.values() if isinstance(outcome, Link)]
     if len(links) == 1:
@@ -68,10 +68,10 @@ def probe(names: list[str]) -> dict[str, Link | Problem]:
         return dict(zip(names, pool.map(attempt, names), strict=True))
 
 
-def open_link(name: str, patience: float | None = None) -> Link:
+def open_link(name: str, timeout: float | None = None) -> Link:
     port = ports.open_port(name)
     try:
-        handshake = _Handshake(port, name, patience or PATIENCE_SECONDS)
+        handshake = _Handshake(port, name, timeout or HANDSHAKE_SECONDS)
         return Link(port, handshake.run(), handshake.greeting)
     except BaseException as error:
         close_port(port)
@@ -81,10 +81,10 @@ def open_link(name: str, patience: float | None = None) -> Link:
 
 
 class _Handshake:
-    def __init__(self, port: serial.Serial, name: str, patience: float) -> None:
+    def __init__(self, port: serial.Serial, name: str, timeout: float) -> None:
         self._port = port
         self._name = name
-        self._patience = patience
+        self._timeout = timeout
         self._reader = LineReader(port)
         self._heard: deque[str] = deque(maxlen=MOST_HEARD)
         self._restarted = False
@@ -106,7 +106,7 @@ class _Handshake:
                 "Upgrade mcuchess on this computer." if newer else "Run `mcuchess flash`.",
             )
         self._port.write(SETTLE)
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self._timeout
         answered = False
         while time.monotonic() < deadline:
             for line in self._read():
@@ -127,7 +127,7 @@ class _Handshake:
     def _await_version(self) -> str:
         """Keep asking: a board that is still booting drops what it is sent."""
         began = due = time.monotonic()
-        deadline, asks, boots = due + self._patience, 0, 0
+        deadline, asks, boots = due + self._timeout, 0, 0
         while time.monotonic() < deadline:
             if time.monotonic() >= due:
                 asks += 1
@@ -140,11 +140,11 @@ class _Handshake:
                     return line.removeprefix("version ")
                 if line.startswith(BOOTING):  # One that keeps resetting has no firmware.
                     boots += 1
-                    deadline = began + self._patience + BOOT_SECONDS * (boots == 1)
+                    deadline = began + self._timeout + BOOT_SECONDS * (boots == 1)
             if any(line == REPL_PROMPT or line.startswith("error repl") for line in lines):
                 self._restart(simulated=REPL_PROMPT not in lines)
                 began = due = time.monotonic()
-                deadline = due + self._patience
+                deadline = due + self._timeout
         raise self._mute()
 
     def _restart(self, simulated: bool) -> None:
@@ -153,7 +153,7 @@ class _Handshake:
             raise self._at_repl()
         self._restarted = True
         self._port.write(CTRL_D)
-        deadline = time.monotonic() + self._patience + BOOT_SECONDS
+        deadline = time.monotonic() + self._timeout + BOOT_SECONDS
         self._heard.clear()
         while not any(line.startswith("ready ") for line in self._heard):
             self._read()

@@ -12,7 +12,7 @@ from mcuchess.link import Link, LinkLost
 from mcuchess.problems import Problem
 
 DEFAULT_PROFILE = "cornell"
-SIMULATOR_PATIENCE_SECONDS = 120.0
+SIMULATOR_HANDSHAKE_SECONDS = 120.0
 HURRIED_SECONDS = 3.0
 
 
@@ -39,24 +39,24 @@ def connect(
     profile: str = DEFAULT_PROFILE,
     tell: Callable[[str], None] = lambda notice: print(notice, file=sys.stderr),
     greet: bool = True,
-    patience: float | None = None,
+    timeout: float | None = None,
 ) -> Iterator[Link]:
     """Open the link that the arguments ask for.
 
     `profile` is the simulator's default. `tell` gets what the simulator has to say about itself,
     and with `greet` the board's notes and alarms; without it the caller shows `link.greeting`.
     """
-    with _simulated(args, profile, tell) if args.sim else _real(args, patience) as link:
+    with _simulated(args, profile, tell) if args.sim else _real(args, timeout) as link:
         for line in link.greeting if greet else ():
             tell(printable(line))
         yield link
 
 
-def _real(args: argparse.Namespace, patience: float | None) -> Link:
+def _real(args: argparse.Namespace, timeout: float | None) -> Link:
     for option in ("profile", "chip", "state", "fast"):
         if getattr(args, option, None):
             raise Problem(f"--{option} is for the simulator", "Add --sim, or leave it out.")
-    return find_board(args.port, patience)
+    return find_board(args.port, timeout)
 
 
 @contextlib.contextmanager
@@ -76,7 +76,7 @@ def _simulated(
     ) as simulator:
         if simulator.notice:
             tell(simulator.notice)
-        with open_link(simulator.port, SIMULATOR_PATIENCE_SECONDS) as link:
+        with open_link(simulator.port, SIMULATOR_HANDSHAKE_SECONDS) as link:
             link.simulated = True
             link.greeting = list(dict.fromkeys(simulator.greeting + link.greeting))
             try:

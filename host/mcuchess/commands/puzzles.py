@@ -14,9 +14,9 @@ from pathlib import Path
 from mcuchess.commands.club import add_club_arguments, make_director
 from mcuchess.commands.connect import connect
 from mcuchess.commands.launch import add_terminal_arguments, attended, make_session, show
-from mcuchess.formats.exercises import Exercise, Wish
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import MOVE_TEXT, parse_move
+from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
 from mcuchess.formats.textfile import printable
 from mcuchess.link import Link, value_of
 from mcuchess.play import steps
@@ -46,18 +46,20 @@ def _ratings(text: str) -> range:
 
 
 def run(args: argparse.Namespace) -> int:
-    wish = Wish(args.rating, tuple(" ".join(args.theme).replace(",", " ").lower().split()))
+    wanted = PuzzleFilter(
+        args.rating, tuple(" ".join(args.theme).replace(",", " ").lower().split())
+    )
     if attended():
-        next(choose(args.file, wish, lambda text: None))  # A bad file needs no board.
+        next(choose(args.file, wanted, lambda text: None))  # A bad file needs no board.
         director = make_director(args)
-        director.puzzles.queue(args.file, wish, args.again)
+        director.puzzles.queue(args.file, wanted, args.again)
         show(args, make_session(args, director))
         return 0
     with contextlib.ExitStack() as stack:
-        exercises = choose(args.file, wish, _warn)
-        first = list(itertools.islice(exercises, 1))  # A bad file leaves the board alone.
+        puzzles = choose(args.file, wanted, _warn)
+        first = list(itertools.islice(puzzles, 1))  # A bad file leaves the board alone.
         table = _Table(stack.enter_context(connect(args))) if args.sim or args.port else None
-        _examine(itertools.chain(first, exercises), table)
+        _examine(itertools.chain(first, puzzles), table)
         if table and first:
             table.leave()
     return 0
@@ -91,13 +93,13 @@ class _Table:
             self.do("placed")
 
 
-def _examine(exercises: Iterator[Exercise], table: _Table | None) -> None:
+def _examine(puzzles: Iterator[Puzzle], table: _Table | None) -> None:
     typed = (words for line in sys.stdin if (words := line.translate(MOVE_TEXT).split()))
-    for exercise in exercises:
-        attempt, shown = Attempt(exercise), 0
-        print("puzzle", "_".join(printable(exercise.name).split()), fen_of(attempt.board))
+    for puzzle in puzzles:
+        attempt, shown = Attempt(puzzle), 0
+        print("puzzle", "_".join(printable(puzzle.name).split()), fen_of(attempt.board))
         if table:
-            table.do(f"setup {exercise.start}")
+            table.do(f"setup {puzzle.start}")
         while True:
             for move in attempt.board.move_stack[shown:] if table else ():
                 table.do(move.uci())  # type: ignore[union-attr]

@@ -19,7 +19,7 @@ from mcuchess.play.script import check_length
 from mcuchess.problems import Problem
 from mcuchess.progress import progress
 from mcuchess.study import report
-from mcuchess.study.analyst import USUAL_SECONDS, Analyst
+from mcuchess.study.analyst import MOVE_SECONDS, Analyst
 from mcuchess.study.review import review_game, steps_for
 from mcuchess.training.options import whole_number
 
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--time",
         metavar="SECONDS",
         type=seconds,
-        help=f"for a position (default: a fixed count of nodes, or {USUAL_SECONDS} with --engine)",
+        help=f"for a position (default: a fixed count of nodes, or {MOVE_SECONDS} with --engine)",
     )
 
 

@@ -10,7 +10,14 @@ from pathlib import Path
 
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.formats.output import add_force_argument, check_output
-from mcuchess.formats.settings import Setting, Wish, is_saved_settings, matches, read_file, to_toml
+from mcuchess.formats.settings import (
+    Setting,
+    SettingValue,
+    is_saved_settings,
+    matches,
+    read_file,
+    to_toml,
+)
 from mcuchess.formats.textfile import printable, write_text
 from mcuchess.link import Link, Refusal
 from mcuchess.problems import Problem
@@ -30,10 +37,10 @@ def run(args: argparse.Namespace) -> int:
         raise Problem("give `settings`, `settings save FILE` or `settings load FILE`")
     if args.action == "save":
         check_output(args.file, "a file of settings", is_saved_settings, args.force)
-    wishes = read_file(args.file) if args.action == "load" else {}
+    values = read_file(args.file) if args.action == "load" else {}
     with connect(args) as link:
         if args.action == "load":
-            changed = load(link, wishes, args.file)
+            changed = load(link, values, args.file)
             print(f"Changed: {', '.join(changed)}" if changed else "The board has these already.")
         elif args.action == "save":
             write_text(args.file, to_toml(ask(link)))
@@ -58,46 +65,46 @@ def ask(link: Link) -> dict[str, Setting]:
     return found
 
 
-def load(link: Link, wishes: dict[str, Wish], path: Path) -> list[str]:
+def load(link: Link, values: dict[str, SettingValue], path: Path) -> list[str]:
     """Put the file's values into effect, and return the keys that changed."""
     before = ask(link)
     # Each profile has its own machine settings, so under another one nothing is known to match.
-    same_profile = "profile" not in wishes or wishes["profile"].text == before["profile"].text
-    matching = {k for k in wishes if k in before and matches(before[k], wishes[k])}
-    if {"speed", "acceleration"} & (wishes.keys() - matching):  # which ends the profile's travel
+    same_profile = "profile" not in values or values["profile"].text == before["profile"].text
+    matching = {k for k in values if k in before and matches(before[k], values[k])}
+    if {"speed", "acceleration"} & (values.keys() - matching):  # which ends the profile's travel
         matching -= {"travel_speed", "travel_acceleration"}
     faults = []
     link.command("stage drop")
     try:
-        for key, wish in wishes.items():
+        for key, value in values.items():
             if not (same_profile and key in matching) and (
-                fault := _stage(link, key, wish, before)
+                fault := _stage(link, key, value, before)
             ):
-                faults.append(f"{path}, line {wish.line}: {printable(key)}: {fault}")
+                faults.append(f"{path}, line {value.line}: {printable(key)}: {fault}")
             if len(faults) == MOST_FAULTS:
                 break
         if not faults:
             link.command("stage apply")
     except Refusal as refusal:
-        blamed = [key for key in re.findall(r"\w+", refusal.text) if key in wishes]
+        blamed = [key for key in re.findall(r"\w+", refusal.text) if key in values]
         blamed.sort(key=matching.__contains__)
-        where = f", line {wishes[blamed[0]].line}: {blamed[0]}" if blamed else ""
+        where = f", line {values[blamed[0]].line}: {blamed[0]}" if blamed else ""
         faults.append(f"{path}{where}: {refusal.text}")
     if faults:
         link.command("stage drop")
         raise Problem("\n".join(faults), "Nothing was changed.")
-    return [key for key in wishes if key not in matching]
+    return [key for key in values if key not in matching]
 
 
-def _stage(link: Link, key: str, wish: Wish, known: dict[str, Setting]) -> str | None:
+def _stage(link: Link, key: str, value: SettingValue, known: dict[str, Setting]) -> str | None:
     """Hand one value to the board; return what is wrong with it, if anything."""
     if not re.fullmatch(r"\w+", key, re.ASCII) or key in ("apply", "drop"):
         fault = "no such setting"
-    elif not wish.text.strip():
+    elif not value.text.strip():
         return "it has no value"
     else:
         try:
-            link.command(f"stage {key} {wish.text}")
+            link.command(f"stage {key} {value.text}")
             return None
         except Refusal as refusal:
             fault = refusal.text.removeprefix(key).lstrip(": ")

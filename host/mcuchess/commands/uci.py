@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     def open_board() -> AbstractContextManager[Link]:
-        return connect(args, profile="none", greet=False, patience=PATIENCE_SECONDS)
+        return connect(args, profile="none", greet=False, timeout=PATIENCE_SECONDS)
 
     with contextlib.ExitStack() as stack:
         engine = stack.enter_context(Engine(open_board, _say))

@@ -23,7 +23,9 @@ MATE = re.compile(r"(?<!\S)\+?[#Mm] ?(-?\d{1,3})(?!\S)")  # In `bm`, in place of
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Record:
+    """A position and its operations."""
+
     fen: str
     name: str = ""
     solutions: tuple[str, ...] = ()  # The EPD's `bm`, as coordinate moves.
@@ -40,13 +42,13 @@ def holds_positions(path: Path) -> bool:
     return PLACEMENT.match(first) is not None
 
 
-def read_puzzle(path: Path, number: int) -> Puzzle:
+def read_record(path: Path, number: int) -> Record:
     """Position `number`, counted from 1, or a Problem that names the line."""
     count = 0
     for count, (line_number, line) in enumerate(position_lines(path), 1):
         if count == number:
             try:
-                return parse_puzzle(line)
+                return parse_record(line)
             except ValueError as error:
                 raise Problem(f"{path}, line {line_number}: {printable(str(error))}") from error
     if not count:
@@ -58,7 +60,7 @@ def position_lines(path: Path) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in _lines(path) if PLACEMENT.match(line))
 
 
-def parse_puzzle(line: str) -> Puzzle:
+def parse_record(line: str) -> Record:
     """Read a FEN or an EPD; raise ValueError with the cause."""
     if line[:1] in "\"'":
         line = line[1:].replace(line[:1], "", 1)
@@ -81,7 +83,7 @@ def parse_puzzle(line: str) -> Puzzle:
         raise ValueError("am forbids a move of bm, or every move")
     name = printable(_unquoted(operations.get("id", "")))
     pv = _line(board, operations.get("pv", "").removeprefix(":"))
-    return Puzzle(fen_of(board), name, solutions, pv, avoid, int(stated or 0))
+    return Record(fen_of(board), name, solutions, pv, avoid, int(stated or 0))
 
 
 def _moves(board: chess.Board, opcode: str, text: str) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Wish:
+class SettingValue:
     """A value in a file, as it would be typed after `set KEY`."""
 
     text: str
@@ -60,7 +60,7 @@ def _typed(setting: Setting) -> bool | int | float | str:
     return setting.text
 
 
-def read_file(path: Path) -> dict[str, Wish]:
+def read_file(path: Path) -> dict[str, SettingValue]:
     """Section headings are allowed, and mean nothing."""
     lines: list[str] = []
     size = 0
@@ -73,21 +73,21 @@ def read_file(path: Path) -> dict[str, Wish]:
         pairs = _flatten(tomllib.loads("\n".join(lines) + "\n"))
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         raise _syntax_problem(path, lines, str(error)) from error
-    wishes: dict[str, Wish] = {}
+    values: dict[str, SettingValue] = {}
     for key, value in pairs:
         numbers = [n for n, line in enumerate(lines, 1) if _key_of(line) == key] or [1]
-        if key in wishes:
+        if key in values:
             raise Problem(f"{path}, line {numbers[-1]}: {key}: it is given twice")
-        wishes[key] = Wish(_text(value), numbers[0])
-    version = wishes.pop("format", Wish(str(FORMAT), 1))
+        values[key] = SettingValue(_text(value), numbers[0])
+    version = values.pop("format", SettingValue(str(FORMAT), 1))
     if version.text != str(FORMAT):
         raise Problem(
             f"{path}, line {version.line}: format: this program reads format {FORMAT} only",
             "Upgrade mcuchess.",
         )
-    if not wishes:
+    if not values:
         raise Problem(f"{path} holds no setting")
-    return wishes
+    return values
 
 
 def _key_of(line: str) -> str:
@@ -124,5 +124,5 @@ def _syntax_problem(path: Path, lines: list[str], message: str) -> Problem:
     )
 
 
-def matches(setting: Setting, wish: Wish) -> bool:
-    return _text(_typed(setting)) == wish.text
+def matches(setting: Setting, value: SettingValue) -> bool:
+    return _text(_typed(setting)) == value.text

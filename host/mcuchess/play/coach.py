@@ -200,7 +200,7 @@ class Coach(Activity):
             if count:
                 threading.Thread(target=self._keep_analysing, args=(session,), daemon=True).start()
         elif count:
-            lines = self._engine().rank(game.with_history(), count, ONE_LOOK_EFFORT)
+            lines = self._engine().best_lines(game.with_history(), count, ONE_LOOK_EFFORT)
             for text in words.analysis(Analysis(game, tuple(lines))):
                 session.tell(f"list {text}")
 
@@ -211,7 +211,7 @@ class Coach(Activity):
     def _think_again(self) -> None:
         self._news.set()
         if analyst := self._analyst:
-            analyst.hurry()
+            analyst.stop()
 
     def _keep_analysing(self, session: Stage) -> None:
         """On a thread of its own, until the analysis is switched off."""
@@ -231,7 +231,7 @@ class Coach(Activity):
                 self._dismiss_engine()
 
     def _follow(self, session: Stage, game: Game) -> None:
-        for lines in self._engine().watch(game.with_history(), self._count):
+        for lines in self._engine().analyse(game.with_history(), self._count):
             if self._news.is_set():
                 return
             self._analysis = Analysis(game, tuple(lines))

@@ -282,10 +282,10 @@ class Director:
     def _set_up(self, session: Stage, script: Script) -> None:
         session.save_game()
         self._clear_table(session)
-        if script.exercise and not script.players:
+        if script.puzzle and not script.players:
             self._script = script
             session.tell(f"note {script.title}")
-            self.puzzles.begin(script.exercise)
+            self.puzzles.begin(script.puzzle)
             return
         mode, saved = session.state.game.mode, script.saved
         if saved and (self._resuming or saved.mode == CONNECT_FOUR):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chess
 
-from mcuchess.formats.exercises import Exercise, Wish
+from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
 from mcuchess.play import steps
 from mcuchess.play.activity import Activity, Stage, typed_path
 from mcuchess.play.game import Game
@@ -21,10 +21,10 @@ class Puzzling(Activity):
     def __init__(self) -> None:
         self._attempt: Attempt | None = None
         self._target = Game()
-        self._set: list[Exercise] = []  # So far; a puzzle that `open` set has no others.
+        self._set: list[Puzzle] = []  # So far; a puzzle that `open` set has no others.
         self._at = 0
-        self._source: Iterator[Exercise] | None = None
-        self._queued: tuple[Path, Wish, bool] | None = None
+        self._source: Iterator[Puzzle] | None = None
+        self._queued: tuple[Path, PuzzleFilter, bool] | None = None
         self._judged: Game | None = None  # Until its wrong move has been taken back.
         self._lent = self._arrived = False
 
@@ -32,26 +32,26 @@ class Puzzling(Activity):
     def has_table(self) -> bool:
         return self._attempt is not None
 
-    def queue(self, path: Path, wish: Wish, again: bool) -> None:
+    def queue(self, path: Path, wanted: PuzzleFilter, again: bool) -> None:
         """Start on these when the board is free; with `again`, also on those solved before."""
-        self._queued = path, wish, again
+        self._queued = path, wanted, again
 
-    def begin(self, exercise: Exercise) -> None:
-        self._attempt = attempt = Attempt(exercise)
+    def begin(self, puzzle: Puzzle) -> None:
+        self._attempt = attempt = Attempt(puzzle)
         self._lent = self._arrived = False
         self._aim(attempt)
 
     def colour(self, state: State) -> State:
         if not (attempt := self._attempt):
             return state
-        exercise = attempt.exercise
-        rating = f", rated {exercise.rating}" if exercise.rating else ""
+        puzzle = attempt.puzzle
+        rating = f", rated {puzzle.rating}" if puzzle.rating else ""
         return replace(
             state,
             person=chess.COLOR_NAMES[attempt.solver],
             opponent="Puzzle",
             self_played=False,
-            banner=f"Puzzle {exercise.name}{rating}",
+            banner=f"Puzzle {puzzle.name}{rating}",
             activity="solved" if attempt.solved else "puzzle",
         )
 
@@ -131,10 +131,10 @@ class Puzzling(Activity):
         if lent:
             steps.restore_limits(session)
 
-    def _start(self, session: Stage, path: Path, wish: Wish, again: bool) -> None:
+    def _start(self, session: Stage, path: Path, wanted: PuzzleFilter, again: bool) -> None:
         solved = Solved()
-        found = choose(path, wish, lambda text: session.tell(f"note {text}"))
-        source = (exercise for exercise in found if again or exercise not in solved)
+        found = choose(path, wanted, lambda text: session.tell(f"note {text}"))
+        source = (puzzle for puzzle in found if again or puzzle not in solved)
         if not (first := next(source, None)):
             raise Problem("you have solved all of those: add `again` to have them once more")
         session.vacate()
@@ -146,15 +146,15 @@ class Puzzling(Activity):
         if at < 0:
             raise Problem("this is the first puzzle")
         if at == len(self._set):
-            if not (exercise := next(self._source, None)):
+            if not (puzzle := next(self._source, None)):
                 raise Problem("that was the last puzzle")
-            self._set.append(exercise)
+            self._set.append(puzzle)
         self._at = at
         self.begin(self._set[at])
 
     def _aim(self, attempt: Attempt) -> None:
         moves = [move.uci() for move in attempt.board.move_stack]
-        self._target = self._target.retold("chess", attempt.exercise.start, moves)
+        self._target = self._target.retold("chess", attempt.puzzle.start, moves)
 
     def _move_in(self, state: State) -> str:
         """The person's move, if the board has one that is not yet judged."""
@@ -175,9 +175,9 @@ class Puzzling(Activity):
         elif verdict != SOLVED:
             session.tell(f"note {san} is right! Go on")
         else:
-            themes = f" ({', '.join(themes)})" if (themes := attempt.exercise.themes) else ""
+            themes = f" ({', '.join(themes)})" if (themes := attempt.puzzle.themes) else ""
             session.tell(f"note {san} is right! Solved{themes}. `next` sets up the next puzzle")
-            Solved().add(attempt.exercise)
+            Solved().add(attempt.puzzle)
 
     def _show_solution(self, session: Stage, attempt: Attempt) -> None:
         before = attempt.board.copy()
@@ -188,7 +188,7 @@ class Puzzling(Activity):
         self._aim(attempt)
 
 
-def _request(text: str) -> tuple[Path, Wish, bool]:
+def _request(text: str) -> tuple[Path, PuzzleFilter, bool]:
     """`[FILE] [RATING] [THEME...] [again]`; the file's name may hold spaces."""
     words, path = text.split(), SHIPPED
     for count in range(len(words), 0, -1):
@@ -202,4 +202,4 @@ def _request(text: str) -> tuple[Path, Wish, bool]:
     except ValueError as error:
         raise Problem(str(error)) from None
     themes = tuple(word for word in words if not word[0].isdecimal() and word != "again")
-    return path, Wish(ratings[-1] if ratings else None, themes), "again" in words
+    return path, PuzzleFilter(ratings[-1] if ratings else None, themes), "again" in words

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import chess.pgn
 
-from mcuchess.formats.epd import holds_positions, read_puzzle
-from mcuchess.formats.exercises import Exercise, of_game, of_position
+from mcuchess.formats.epd import holds_positions, read_record
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import read_entry
+from mcuchess.formats.puzzles import Puzzle, of_game, of_position
 from mcuchess.formats.textfile import printable
 from mcuchess.play.game import CONNECT_FOUR, MODE_NAMES, Game
 from mcuchess.problems import Problem
@@ -70,7 +70,7 @@ class Script:
     moves: tuple[str, ...] = ()
     solutions: tuple[str, ...] = ()
     saved: Saved | None = None
-    exercise: Exercise | None = None  # If it can be solved.
+    puzzle: Puzzle | None = None  # If it can be solved.
     tags: tuple[tuple[str, str], ...] = ()
 
     def game(self) -> Game:
@@ -79,7 +79,7 @@ class Script:
 
     def to_solve(self) -> "Script":
         """A few moves from a position are a puzzle, whose answer must not be played first."""
-        if not (self.exercise and self.players):
+        if not (self.puzzle and self.players):
             return self
         title = f"Puzzle {self.number} of {printable(self.path.name)}"
         return replace(self, title=title, players=None, moves=())
@@ -93,15 +93,13 @@ class Script:
 def load_script(path: Path, number: int) -> Script:
     """Read and check the whole item, so that a bad one is refused before anything moves."""
     if holds_positions(path):
-        puzzle = read_puzzle(path, number)
-        title = puzzle.name or f"Position {number} of {printable(path.name)}"
-        exercise = of_position(puzzle, str(number))
-        solvable = with_solution(exercise) if exercise.lines or exercise.mate else None
-        if exercise.mate and not solvable:
-            title += f": mate in {exercise.mate}"
-        return Script(
-            path, number, title, puzzle.fen, solutions=puzzle.solutions, exercise=solvable
-        )
+        record = read_record(path, number)
+        title = record.name or f"Position {number} of {printable(path.name)}"
+        puzzle = of_position(record, str(number))
+        solvable = with_solution(puzzle) if puzzle.lines or puzzle.mate else None
+        if puzzle.mate and not solvable:
+            title += f": mate in {puzzle.mate}"
+        return Script(path, number, title, record.fen, solutions=record.solutions, puzzle=solvable)
     entry = read_entry(path, number)
     saved = Saved.from_tags(entry.game.headers) if "MCUChess" in entry.game.headers else None
     discs = re.fullmatch(r"setup ?([1-7]{0,42})", entry.remark)
@@ -120,7 +118,7 @@ def load_script(path: Path, number: int) -> Script:
     solvable = of_game(game, str(number)) if posed else None
     tags = tuple(game.headers.items())
     return Script(
-        path, number, title, start, players, moves, saved=saved, exercise=solvable, tags=tags
+        path, number, title, start, players, moves, saved=saved, puzzle=solvable, tags=tags
     )
 
 

@@ -56,7 +56,7 @@ def next_step(state: State, viewed: int) -> tuple[str, str]:
         return {"puzzle": ("Solution", "solution"), "solved": ("Next", "next")}.get(
             state.activity, ("", "")
         )
-    if review and viewed and review.fault(viewed - 1):
+    if review and viewed and review.judgement(viewed - 1):
         return "Try again", f"retry ply {viewed - 1}"
     if review and viewed < len(game.moves):
         return "Try again", f"retry ply {viewed}"

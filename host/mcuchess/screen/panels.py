@@ -23,14 +23,14 @@ from mcuchess.screen.picture import (
     MARKS,
     piece_ink,
 )
-from mcuchess.study.review import FAULTS, Fault, Review
+from mcuchess.study.review import JUDGEMENTS, Judgement, Review
 
 LIT = f"reverse bold {ACCENT}"
 LEVELS = "▁▂▃▄▅▆▇█"
 EVEN_ODDS_CP = 250  # An advantage of this much fills about three quarters of the bar.
 PROGRESS_CELLS = 16
-FAULT_INKS: dict[Fault | None, str] = dict(
-    zip(FAULTS, ("#ff6b5e", "#ffa94d", "#74c0fc"), strict=True)
+JUDGEMENT_INKS: dict[Judgement | None, str] = dict(
+    zip(JUDGEMENTS, ("#ff6b5e", "#ffa94d", "#74c0fc"), strict=True)
 )
 
 
@@ -108,8 +108,8 @@ def move_list(state: State, viewed: int, rows: int) -> Text:
 def _move_cell(game: Game, ply: int, viewed: int, review: Review | None) -> Text:
     if not 0 <= ply < len(game.moves):
         return Text(" ...".ljust(11) if ply < 0 else "", FAINT)
-    fault = review.fault(ply) if review else None
-    cell = Text(f" {game.sans[ply]}{fault.sign if fault else ''} ", FAULT_INKS.get(fault, ""))
+    fault = review.judgement(ply) if review else None
+    cell = Text(f" {game.sans[ply]}{fault.sign if fault else ''} ", JUDGEMENT_INKS.get(fault, ""))
     cell.stylize("reverse" if ply + 1 == viewed else "")
     cell.stylize(clickable(f"screen.view({ply + 1})"))
     return Text.assemble(cell, " " * (11 - cell.cell_len))

@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 from mcuchess.play import words
 from mcuchess.play.state import Analysis, Search, State
 from mcuchess.screen.dialogs import Dialog
-from mcuchess.screen.panels import FAULT_INKS, clickable
+from mcuchess.screen.panels import JUDGEMENT_INKS, clickable
 from mcuchess.screen.picture import ACCENT, FAINT
 from mcuchess.study import report
 from mcuchess.study.review import Review
@@ -39,8 +39,8 @@ def graph(review: Review, width: int, rows: int, viewed: int | None = None) -> T
     """White's chances, with each fault in its colour. A click looks at that move."""
     lines = [Text(row) for row in report.graph(review, width, rows)]
     for column, plies in enumerate(report.column_plies(review, width)):
-        faults = [fault for ply in plies if ply and (fault := review.fault(ply - 1))]
-        ink = FAULT_INKS.get(max(faults, key=lambda f: f.least_loss, default=None), GRAPH_INK)
+        faults = [fault for ply in plies if ply and (fault := review.judgement(ply - 1))]
+        ink = JUDGEMENT_INKS.get(max(faults, key=lambda f: f.least_loss, default=None), GRAPH_INK)
         for line in lines:
             line.stylize(
                 f"{ink} on {ACCENT if viewed in plies else GRAPH_GROUND}", column, column + 1
@@ -60,7 +60,7 @@ def insight(state: State, ply: int, width: int, rows: int) -> Text | None:
         lines = [*graph(review, width, rows - 2, ply).split("\n")]
         if ply:
             what, better = report.verdict(review, ply - 1, state.game.until(ply - 1).board())
-            lines.append(Text(what, FAULT_INKS.get(review.fault(ply - 1), "")))
+            lines.append(Text(what, JUDGEMENT_INKS.get(review.judgement(ply - 1), "")))
             lines.append(Text(better and f"Better: {better}"))
     else:
         return None
@@ -84,12 +84,12 @@ class ReviewPage(Dialog[int]):
         review = self._review
         options = [
             Option(
-                Text.assemble((what, FAULT_INKS[review.fault(ply)]), (f"  {better}", FAINT))[
-                    : PAGE_WIDTH - 2
-                ],
+                Text.assemble(
+                    (what, JUDGEMENT_INKS[review.judgement(ply)]), (f"  {better}", FAINT)
+                )[: PAGE_WIDTH - 2],
                 id=str(ply),
             )
-            for ply, what, better in report.faults(review)
+            for ply, what, better in report.mistakes(review)
         ]
         with self.frame("Review"):
             yield Static(graph(review, PAGE_WIDTH, PAGE_GRAPH_ROWS))

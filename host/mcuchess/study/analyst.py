@@ -16,7 +16,7 @@ from mcuchess.study.programs import start_engine
 SCRIPT = Path(runtimes.__file__).with_name("scripts") / "run_engine.py"
 MATE_CP = 10_000
 # A first look at a position. Our engine counts nodes, so that a review repeats.
-USUAL_SECONDS = 0.15
+MOVE_SECONDS = 0.15
 NODES = {"compiled": 150_000, "micropython": 60_000, "cpython": 4000}
 LONGEST_SECONDS = 30.0  # Of live analysis, on one position.
 
@@ -24,7 +24,7 @@ LONGEST_SECONDS = 30.0  # Of live analysis, on one position.
 class Analyst:
     def __init__(self, program: str | None = None, seconds: float | None = None) -> None:
         """`seconds` is for a first look at a position."""
-        self._seconds, self._nodes = seconds or USUAL_SECONDS, 0
+        self._seconds, self._nodes = seconds or MOVE_SECONDS, 0
         self._search: chess.engine.SimpleAnalysisResult | None = None
         if program is None:
             command, build_name = _own_engine()
@@ -34,14 +34,14 @@ class Analyst:
             self._engine = start_engine(program)
         self.name = printable(self._engine.id.get("name", program or ""))
 
-    def judge(
+    def best_line(
         self, board: chess.Board, effort: float = 1, without: chess.Move | None = None
     ) -> Line:
         """The best line, or the best that does not start with `without`."""
         others = [move for move in board.legal_moves if move != without] if without else None
-        return self.rank(board, 1, effort, others)[0]
+        return self.best_lines(board, 1, effort, others)[0]
 
-    def rank(
+    def best_lines(
         self,
         board: chess.Board,
         count: int,
@@ -56,28 +56,31 @@ class Analyst:
         limit = chess.engine.Limit(time=effort * self._seconds)
         if self._nodes:
             limit = chess.engine.Limit(nodes=max(1, round(effort * self._nodes)))
-        with self._failing():
-            told = self._engine.analyse(
-                _recent(board), limit, multipv=self._most(count), root_moves=among
+        with self._engine_errors():
+            infos = self._engine.analyse(
+                _since_irreversible(board), limit, multipv=self._multipv(count), root_moves=among
             )
-        if not (lines := _lines(told)):
+        if not (lines := _lines(infos)):
             raise Problem(f"{self.name} gave no score for {board.fen()}")
         return lines
 
-    def watch(self, board: chess.Board, count: int) -> Iterator[list[Line]]:
-        """The best lines, each time that a depth is done, until `hurry`."""
-        wanted = min(self._most(count), board.legal_moves.count())
+    def analyse(self, board: chess.Board, count: int) -> Iterator[list[Line]]:
+        """The best lines, each time that a depth is done, until `stop`."""
+        wanted = min(self._multipv(count), board.legal_moves.count())
         if not wanted:
-            yield self.rank(board, 1)
+            yield self.best_lines(board, 1)
             return
         limit = chess.engine.Limit(time=LONGEST_SECONDS)
-        with self._failing(), self._engine.analysis(_recent(board), limit, multipv=wanted) as found:
+        with (
+            self._engine_errors(),
+            self._engine.analysis(_since_irreversible(board), limit, multipv=wanted) as found,
+        ):
             self._search = found
             for info in found:
                 if "pv" in info and info.get("multipv", 1) == wanted:
                     yield _lines(found.multipv)
 
-    def hurry(self) -> None:
+    def stop(self) -> None:
         if search := self._search:
             with contextlib.suppress(chess.engine.EngineError):
                 search.stop()
@@ -85,12 +88,12 @@ class Analyst:
     def close(self) -> None:
         self._engine.close()
 
-    def _most(self, count: int) -> int:
+    def _multipv(self, count: int) -> int:
         option = self._engine.options.get("MultiPV")
         return min(count, option.max or count) if option else 1
 
     @contextlib.contextmanager
-    def _failing(self) -> Iterator[None]:
+    def _engine_errors(self) -> Iterator[None]:
         try:
             yield
         except (chess.engine.EngineError, TimeoutError) as error:
@@ -104,7 +107,7 @@ def _own_engine() -> tuple[list[str], str]:
     return command, "compiled" if compiled else runtime.partition("-")[0]
 
 
-def _recent(board: chess.Board) -> chess.Board:
+def _since_irreversible(board: chess.Board) -> chess.Board:
     """With only the moves that a repetition could reach back to."""
     return board.copy(stack=board.halfmove_clock)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import chess
 
-from mcuchess.formats.exercises import Exercise, Warn, Wish, read_exercises
 from mcuchess.formats.fen import board_of
+from mcuchess.formats.puzzles import Puzzle, PuzzleFilter, Warn, read_puzzles
 from mcuchess.formats.textfile import write_text
 from mcuchess.paths import data_dir
 from mcuchess.problems import Problem
@@ -17,7 +17,7 @@ from mcuchess.study.mates import losing_line, mating_line, stated_line
 
 SHIPPED = Path(__file__).with_name("puzzles.csv")
 RIGHT, WRONG, SOLVED = "right", "wrong", "solved"
-UNTOLD_MATE = 3  # A mate of up to so many moves is worked out where the file lacks it.
+UNSTATED_MATE = 3  # A mate of up to so many moves is worked out where the file lacks it.
 RATING_SPREAD = 100
 SOLVED_VERSION = 1
 
@@ -32,48 +32,46 @@ def rating_range(text: str) -> range:
     return range(low, high + 1)
 
 
-def with_solution(exercise: Exercise) -> Exercise | None:
+def with_solution(puzzle: Puzzle) -> Puzzle | None:
     """A bare position is a puzzle if it has a short mate, or the one that its file states."""
-    if exercise.lines:
-        return exercise
-    board = board_of(exercise.start)
-    line = stated_line(board, exercise.mate) if exercise.mate else mating_line(board, UNTOLD_MATE)
-    return replace(exercise, lines=(tuple(m.uci() for m in line),), whole=True) if line else None
+    if puzzle.lines:
+        return puzzle
+    board = board_of(puzzle.start)
+    line = stated_line(board, puzzle.mate) if puzzle.mate else mating_line(board, UNSTATED_MATE)
+    return replace(puzzle, lines=(tuple(m.uci() for m in line),), complete=True) if line else None
 
 
-def unsolved(exercise: Exercise) -> str:
+def unsolved(puzzle: Puzzle) -> str:
     """Why `with_solution` has given none."""
-    if exercise.mate:
-        return (
-            f"puzzle {exercise.name}: its mate in {exercise.mate} was not found, so it needs a pv"
-        )
-    return f"puzzle {exercise.name} has no solution and no short mate"
+    if puzzle.mate:
+        return f"puzzle {puzzle.name}: its mate in {puzzle.mate} was not found, so it needs a pv"
+    return f"puzzle {puzzle.name} has no solution and no short mate"
 
 
-def choose(path: Path, wish: Wish, warn: Warn) -> Iterator[Exercise]:
+def choose(path: Path, wanted: PuzzleFilter, warn: Warn) -> Iterator[Puzzle]:
     """A Problem if the file has none."""
     count = 0
-    for exercise in read_exercises(path, wish, warn):
-        if solvable := with_solution(exercise):
+    for puzzle in read_puzzles(path, wanted, warn):
+        if solvable := with_solution(puzzle):
             count += 1
             yield solvable
         else:
-            warn(f"{unsolved(exercise)}; it is left out")
+            warn(f"{unsolved(puzzle)}; it is left out")
     if not count:
-        which = "" if wish == Wish() else " of that rating and theme"
+        which = "" if wanted == PuzzleFilter() else " of that rating and theme"
         raise Problem(f"{'the collection' if path == SHIPPED else path} has no puzzle{which}")
 
 
 class Attempt:
-    def __init__(self, exercise: Exercise) -> None:
-        self.exercise = exercise
-        self.board = board_of(exercise.start)
-        if exercise.lead:
-            self.board.push_uci(exercise.lead)
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.board = board_of(puzzle.start)
+        if puzzle.setup_move:
+            self.board.push_uci(puzzle.setup_move)
         self.solver = self.board.turn
         self.solved = False
-        self._lines = [[chess.Move.from_uci(move) for move in line] for line in exercise.lines]
-        self._whole = exercise.whole
+        self._lines = [[chess.Move.from_uci(move) for move in line] for line in puzzle.lines]
+        self._complete = puzzle.complete
 
     @property
     def expected(self) -> chess.Move:
@@ -82,8 +80,8 @@ class Attempt:
     @property
     def avoided(self) -> str:
         """The wrong moves in words, if any other is right."""
-        board = board_of(self.exercise.start)
-        return " or ".join(board.san(board.parse_uci(move)) for move in self.exercise.avoid)
+        board = board_of(self.puzzle.start)
+        return " or ".join(board.san(board.parse_uci(move)) for move in self.puzzle.avoid)
 
     def play(self, move: chess.Move) -> str:
         """Judge a legal move. Unless it is wrong, the board takes it, and the answer to it."""
@@ -91,7 +89,7 @@ class Attempt:
         if rest is None:
             return WRONG
         self.board.push(move)
-        self._lines, self._whole, self.solved = [rest[1:]], True, not rest
+        self._lines, self._complete, self.solved = [rest[1:]], True, not rest
         if rest:
             self.board.push(rest[0])
         return SOLVED if self.solved else RIGHT
@@ -109,9 +107,9 @@ class Attempt:
 
     def _completed(self, line: list[chess.Move]) -> list[chess.Move]:
         """A first move that mates by force must be followed up."""
-        if self._whole or len(line) > 1:
+        if self._complete or len(line) > 1:
             return line
-        moves = max(self.exercise.mate, UNTOLD_MATE)
+        moves = max(self.puzzle.mate, UNSTATED_MATE)
         return line + (losing_line(self._after(line), moves - 1) or [])
 
     def _after(self, line: list[chess.Move]) -> chess.Board:
@@ -127,30 +125,30 @@ class Solved:
     def __init__(self) -> None:
         self._path = data_dir() / "solved.json"
         self._keys: set[str] = set()
-        self._sound = True
+        self._readable = True
         try:
             record = json.loads(self._path.read_text(encoding="utf-8"))
-            self._sound = record["version"] == SOLVED_VERSION
-            self._keys = set(record["solved"]) if self._sound else set()
+            self._readable = record["version"] == SOLVED_VERSION
+            self._keys = set(record["solved"]) if self._readable else set()
         except FileNotFoundError:
             pass
         except (ValueError, KeyError, TypeError):
-            self._sound = False
+            self._readable = False
 
-    def __contains__(self, exercise: Exercise) -> bool:
-        return _key(exercise) in self._keys
+    def __contains__(self, puzzle: Puzzle) -> bool:
+        return _key(puzzle) in self._keys
 
-    def add(self, exercise: Exercise) -> None:
-        if not self._sound:
+    def add(self, puzzle: Puzzle) -> None:
+        if not self._readable:
             raise Problem(
                 f"{self._path} is damaged or from a later version, so it is left as it is"
             )
-        self._keys.add(_key(exercise))
+        self._keys.add(_key(puzzle))
         self._path.parent.mkdir(parents=True, exist_ok=True)
         write_text(
             self._path, json.dumps({"version": SOLVED_VERSION, "solved": sorted(self._keys)})
         )
 
 
-def _key(exercise: Exercise) -> str:
-    return " ".join([*exercise.start.split()[:2], exercise.lead]).strip()
+def _key(puzzle: Puzzle) -> str:
+    return " ".join([*puzzle.start.split()[:2], puzzle.setup_move]).strip()

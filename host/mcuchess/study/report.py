@@ -5,7 +5,7 @@ import chess.pgn
 
 from mcuchess.formats.fen import board_of
 from mcuchess.formats.pgn import move_label
-from mcuchess.study.review import FAULTS, Review
+from mcuchess.study.review import JUDGEMENTS, Review
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 SHOWN_PLIES = 6  # Of a better line.
@@ -44,43 +44,43 @@ def better_line(review: Review, ply: int) -> list[chess.Move]:
 
 
 def verdict(review: Review, ply: int, board: chess.Board) -> tuple[str, str]:
-    """The move with what it did, and the better line, if it was a fault."""
-    fault = review.fault(ply)
+    """The move with what it did, and the better line, if it was a mistake."""
+    judgement = review.judgement(ply)
     move = f"{move_label(board)} {board.san(board.parse_uci(review.moves[ply]))}"
-    if not fault:
+    if not judgement:
         return f"{move}  {review.lines[ply + 1]}", ""
     change = f"{review.lines[ply]} to {review.lines[ply + 1]}"
-    if slip := review.slip(ply):
-        change = f"{slip}, {change}"
-    return f"{move}{fault.sign} {fault.name}, {change}", board.variation_san(
+    if mate := review.mate_mistake(ply):
+        change = f"{mate}, {change}"
+    return f"{move}{judgement.sign} {judgement.name}, {change}", board.variation_san(
         better_line(review, ply)
     )
 
 
 def totals(review: Review, names: tuple[str, str]) -> list[str]:
-    """The opening, and each side's accuracy and faults."""
+    """The opening, and each side's accuracy and mistakes."""
     lines = [f"{review.opening.code} {review.opening.name}"] if review.opening else []
     for side, name in zip(chess.COLORS, names, strict=True):
         if (accuracy := review.accuracy(side)) is not None:
-            faults = [review.fault(ply) for ply in review.plies(side)]
-            counts = ((faults.count(fault), fault.name) for fault in reversed(FAULTS))
+            judgements = [review.judgement(ply) for ply in review.plies(side)]
+            counts = ((judgements.count(kind), kind.name) for kind in reversed(JUDGEMENTS))
             listed = ", ".join(f"{n} {what if n == 1 else PLURALS[what]}" for n, what in counts)
             lines.append(f"{name}: accuracy {accuracy:.0f}%, {listed}")
     return lines
 
 
-def faults(review: Review) -> list[tuple[int, str, str]]:
-    """Each faulty move's ply and verdict."""
+def mistakes(review: Review) -> list[tuple[int, str, str]]:
+    """Each marked move's ply and verdict."""
     return [
         (ply, *verdict(review, ply, board))
         for ply, board in enumerate(boards(review))
-        if review.fault(ply)
+        if review.judgement(ply)
     ]
 
 
 def summary(review: Review, names: tuple[str, str], width: int = 72) -> list[str]:
     chart = graph(review, width, 4)
-    listed = [f"{what}; better was {better}" for _, what, better in faults(review)]
+    listed = [f"{what}; better was {better}" for _, what, better in mistakes(review)]
     return [*(f"|{row}|" for row in chart), *totals(review, names), *listed]
 
 
@@ -100,10 +100,10 @@ def annotated(review: Review, headers: chess.pgn.Headers) -> str:
         before, after = node, review.lines[ply + 1]
         node = before.add_variation(board.parse_uci(review.moves[ply]))
         remarks = [] if after.mate == 0 else [f"[%eval {str(after).removeprefix('+')}]"]
-        if fault := review.fault(ply):
-            node.nags.add(fault.nag)
-            slip = review.slip(ply)
-            remarks.append(fault.name.title() + (f": it {slip}." if slip else "."))
+        if judgement := review.judgement(ply):
+            node.nags.add(judgement.nag)
+            mate = review.mate_mistake(ply)
+            remarks.append(judgement.name.title() + (f": it {mate}." if mate else "."))
             if line := better_line(review, ply):
                 remarks.append(f"{board.san(line[0])} was best.")
                 before.add_line(line)

@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     from mcuchess.study.analyst import Analyst
 
 
-class Fault(NamedTuple):
+class Judgement(NamedTuple):
     name: str
     sign: str
     nag: int
     least_loss: float  # In percent of a point.
 
 
-class Slip(NamedTuple):
-    """A mate in `moves` that was missed or allowed."""
+class MateMistake(NamedTuple):
+    """A forced mate in `moves` that was missed or allowed."""
 
     missed: bool
     moves: int
@@ -34,10 +34,10 @@ class Slip(NamedTuple):
         return f"{'misses' if self.missed else 'allows'} mate in {self.moves}"
 
 
-FAULTS = (
-    Fault("blunder", "??", 4, 15),
-    Fault("mistake", "?", 2, 10),
-    Fault("inaccuracy", "?!", 6, 5),
+JUDGEMENTS = (
+    Judgement("blunder", "??", 4, 15),
+    Judgement("mistake", "?", 2, 10),
+    Judgement("inaccuracy", "?!", 6, 5),
 )
 SHORT_MATE = 3  # To put a mate of up to so many moves off is to miss it.
 DOUBTFUL_LOSS = 4  # A move that seems to lose this much gets a second look,
@@ -70,16 +70,18 @@ class Review:
         """The engine's own choice loses nothing."""
         return 0 if self.is_best(ply) else self.drop(ply)
 
-    def slip(self, ply: int) -> Slip | None:
+    def mate_mistake(self, ply: int) -> MateMistake | None:
         """Chances cannot show this: in a game that is decided, a mate hardly moves them."""
         side = self.side_at(ply)
-        return None if self.is_best(ply) else _slip(self.lines[ply], self.lines[ply + 1], side)
+        return (
+            None if self.is_best(ply) else _mate_mistake(self.lines[ply], self.lines[ply + 1], side)
+        )
 
-    def fault(self, ply: int) -> Fault | None:
+    def judgement(self, ply: int) -> Judgement | None:
         loss = self.loss(ply)
-        if slip := self.slip(ply):
-            loss = max(loss, FAULTS[1 if slip.moves == 1 else 2].least_loss)
-        return next((fault for fault in FAULTS if loss >= fault.least_loss), None)
+        if mate := self.mate_mistake(ply):
+            loss = max(loss, JUDGEMENTS[1 if mate.moves == 1 else 2].least_loss)
+        return next((judgement for judgement in JUDGEMENTS if loss >= judgement.least_loss), None)
 
     def plies(self, side: chess.Color) -> list[int]:
         return [ply for ply in range(len(self.moves)) if self.side_at(ply) == side]
@@ -93,12 +95,12 @@ class Review:
         return (statistics.fmean(each) + statistics.harmonic_mean(each)) / 2 if each else None
 
 
-def _slip(before: Line, after: Line, side: chess.Color) -> Slip | None:
+def _mate_mistake(before: Line, after: Line, side: chess.Color) -> MateMistake | None:
     had, has = before.mate_for(side), after.mate_for(side)
     if had and (has is None or had <= min(has, SHORT_MATE)):
-        return Slip(True, had)
+        return MateMistake(True, had)
     faces = after.mate_for(not side)
-    return Slip(False, faces) if faces and before.mate_for(not side) is None else None
+    return MateMistake(False, faces) if faces and before.mate_for(not side) is None else None
 
 
 def steps_for(plies: int) -> int:
@@ -122,7 +124,7 @@ def review_game(
     def look(ply: int, effort: int) -> None:
         last = boards[ply] if ply == len(moves) else None
         drawn = last and (last.is_repetition() or last.is_fifty_moves()) and not last.is_checkmate()
-        lines[ply] = Line(0) if drawn else analyst.judge(boards[ply], effort)
+        lines[ply] = Line(0) if drawn else analyst.best_line(boards[ply], effort)
         advance(effort)
 
     def so_far() -> Review:
@@ -134,22 +136,22 @@ def review_game(
     doubtful = [ply for ply in range(len(moves)) if first.drop(ply) >= DOUBTFUL_LOSS]
     # Gross blunders are plain at a first look, unless the engine would have made them itself.
     doubtful.sort(
-        key=lambda ply: abs(first.loss(ply) - FAULTS[1].least_loss) * bool(first.loss(ply))
+        key=lambda ply: abs(first.loss(ply) - JUDGEMENTS[1].least_loss) * bool(first.loss(ply))
     )
     chosen = doubtful[: _second_looks(len(moves))]
     for ply in sorted({*chosen, *(ply + 1 for ply in chosen)}, reverse=True):
         look(ply, SECOND_EFFORT)
     for ply in reversed(range(len(moves))):
         now, board = so_far(), boards[ply]
-        fell = now.drop(ply) >= FAULTS[-1].least_loss
+        fell = now.drop(ply) >= JUDGEMENTS[-1].least_loss
         if now.is_best(ply) and (fell or _allows_mate(lines[ply], lines[ply + 1], board.turn)):
             lines[ply] = _with_hindsight(analyst, board, moves[ply], lines[ply + 1])
-        if not (slip := so_far().slip(ply)):
+        if not (mate := so_far().mate_mistake(ply)):
             continue
-        if not slip.missed:
+        if not mate.missed:
             lines[ply] = _tried(analyst, board, lines[ply])
         elif lines[ply + 1].mate is None and ply + 1 < len(moves):
-            deeper = analyst.judge(boards[ply + 1], SECOND_EFFORT)  # The mate may still be on.
+            deeper = analyst.best_line(boards[ply + 1], SECOND_EFFORT)  # The mate may still be on.
             lines[ply + 1] = lines[ply + 1] if deeper.mate is None else deeper
     return so_far()
 
@@ -159,7 +161,7 @@ def _second_looks(plies: int) -> int:
 
 
 def _allows_mate(before: Line, after: Line, side: chess.Color) -> bool:
-    return bool((slip := _slip(before, after, side)) and not slip.missed)
+    return bool((mate := _mate_mistake(before, after, side)) and not mate.missed)
 
 
 def _tried(analyst: "Analyst", board: chess.Board, best: Line) -> Line:
@@ -168,7 +170,7 @@ def _tried(analyst: "Analyst", board: chess.Board, best: Line) -> Line:
         return best
     after = board.copy()
     after.push_uci(best.moves[0])
-    reply = analyst.judge(after, SECOND_EFFORT)
+    reply = analyst.best_line(after, SECOND_EFFORT)
     mated = reply.mate_for(not board.turn) is not None
     return reply._replace(moves=(best.moves[0], *reply.moves)) if mated else best
 
@@ -178,5 +180,5 @@ def _with_hindsight(analyst: "Analyst", board: chess.Board, move: str, after: Li
     played = after._replace(moves=(move, *after.moves))
     if board.legal_moves.count() == 1:
         return played
-    other = analyst.judge(board, without=board.parse_uci(move))
+    other = analyst.best_line(board, without=board.parse_uci(move))
     return max(played, other, key=lambda line: line.cp if board.turn else -line.cp)

@@ -8,7 +8,8 @@ from mcuchess.link import fields
 from mcuchess.play.director import Director
 from mcuchess.sim.client import SimBoard
 from mcuchess.uci.engine import Engine
-from tests.host.devices import Cable, firmware
+from tests.host.devices import firmware
+from tools.cable import Cable
 
 LEND = ("lease 10", "sides manual", "use draws off", "use level 2")
 

@@ -127,7 +127,7 @@ def test_a_port_with_an_unknown_usb_id_is_left_alone(device, plug_in):
 
 def test_a_mute_port_gets_a_remedy(device):
     with pytest.raises(Problem, match=r"(?s)no MCU Chess firmware answers.*mcuchess flash"):
-        open_link(device(lambda line: "").port, patience=0.1)
+        open_link(device(lambda line: "").port, timeout=0.1)
 
 
 @pytest.mark.parametrize("command", ["play", "uci", "doctor", "settings"])

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcuchess.formats.epd import parse_puzzle, read_puzzle
+from mcuchess.formats.epd import parse_record, read_record
 from mcuchess.formats.pgn import read_game, read_games
 from mcuchess.paths import FIRMWARE
 from mcuchess.play.script import MOST_PLIES, load_script
@@ -216,15 +216,15 @@ def test_the_awkward_collection(shared_data):
     ],
 )
 def test_positions(line, counters, name, solutions):
-    puzzle = parse_puzzle(line)
+    puzzle = parse_record(line)
     assert (puzzle.fen, puzzle.name, puzzle.solutions) == (f"{ENDING} {counters}", name, solutions)
 
 
 def test_a_bad_position_is_refused_by_line_and_keeps_its_number(file):
     path = file(f"Endings\n# easy\n{ENDING}\n\n8/8/8/8/8/8/K7 w - -\n{ENDING} 0 7\n", "a.epd")
     with pytest.raises(Problem, match="line 5"):
-        read_puzzle(path, 2)
-    assert read_puzzle(path, 3).fen.endswith(" 7")
+        read_record(path, 2)
+    assert read_record(path, 3).fen.endswith(" 7")
 
 
 AWKWARD = (
@@ -246,4 +246,4 @@ def test_a_small_awkward_collection(file):
 
 def test_a_solution_that_cannot_be_played_is_refused(file):
     with pytest.raises(Problem, match=r"line 2: bm: move 1\. Qh3: illegal"):
-        read_puzzle(file(f"{ENDING}\n{ENDING} bm Qh3;", "a.epd"), 2)
+        read_record(file(f"{ENDING}\n{ENDING} bm Qh3;", "a.epd"), 2)

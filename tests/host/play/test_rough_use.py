@@ -20,8 +20,8 @@ import pytest
 from mcuchess.board.discovery import open_link
 from mcuchess.formats.pgn import read_games
 from mcuchess.play.archive import games_folder
-from tests.host.devices import Cable
 from tests.release.transcript import STORED
+from tools.cable import Cable
 
 pytestmark = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
 

@@ -13,9 +13,9 @@ from mcuchess.board.discovery import open_link
 from mcuchess.formats.pgn import read_game, read_games
 from mcuchess.play.archive import games_folder, saved_games
 from mcuchess.sim.simulator import Simulator
-from tests.host.devices import Cable
 from tests.host.uci.test_uci import Gui
 from tests.release.transcript import STORED
+from tools.cable import Cable
 
 OPEN_GAME = ("new manual", "e4", "e5", "Nf3", "Nc6")
 MORPHY = '[White "Morphy"]\n[Black "Amateur"]\n[Result "1-0"]\n\n1. e4 e5 2. d4 exd4 3. c3 1-0\n'

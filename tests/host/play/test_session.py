@@ -16,7 +16,7 @@ from mcuchess.play.game import Game, drop_discs, winning_line
 from mcuchess.play.opponent import Opponent
 from mcuchess.play.state import State
 from mcuchess.problems import Problem
-from tests.host.devices import Cable
+from tools.cable import Cable
 
 FOOLS_MATE = ("f3", "e5", "g4", "Qh4")
 # Always plays its first legal move in alphabetical order.

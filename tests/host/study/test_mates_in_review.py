@@ -42,7 +42,7 @@ def mate(moves, best="d2d4"):
     ],
 )
 def test_what_counts(before, after, sign):
-    fault = Review(chess.STARTING_FEN, ("e2e4",), (before, after), "").fault(0)
+    fault = Review(chess.STARTING_FEN, ("e2e4",), (before, after), "").judgement(0)
     assert (fault and fault.sign) == sign
 
 
@@ -64,4 +64,4 @@ class ShortSighted:
 @pytest.mark.parametrize("safe", [False, True])
 def test_a_mate_is_allowed_only_if_another_move_escapes_it(likes, safe):
     review = review_game(chess.STARTING_FEN, ("e2e4",), ShortSighted(likes, safe))
-    assert bool(review.fault(0)) == safe
+    assert bool(review.judgement(0)) == safe

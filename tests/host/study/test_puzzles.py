@@ -7,7 +7,7 @@ import sys
 import chess
 import pytest
 
-from mcuchess.formats.exercises import Wish, read_exercises
+from mcuchess.formats.puzzles import PuzzleFilter, read_puzzles
 from mcuchess.study.puzzles import SHIPPED, SOLVED, Attempt, choose
 
 if sys.version_info >= (3, 14):
@@ -84,18 +84,18 @@ def test_a_damaged_row_is_named_and_never_misread(tmp_path):
     chance, path, warnings = random.Random(1), tmp_path / "a.csv", []
     damaged = [ROWS[0][:at] + chance.choice('",x9 ') + ROWS[0][at + 1 :] for at in range(6, 70)]
     path.write_text("\n".join([HEAD, *damaged, ROWS[1]]))
-    found = list(read_exercises(path, Wish(), warnings.append))
+    found = list(read_puzzles(path, PuzzleFilter(), warnings.append))
     assert (len(found) + len(warnings), found[-1].name) == (len(damaged) + 1, "bbbbb")
     assert "a.csv, line 2: " in warnings[0]
-    assert {exercise.lines for exercise in found[:-1]} <= {(("d2d8", "c8d8", "d1d8"),)}
+    assert {puzzle.lines for puzzle in found[:-1]} <= {(("d2d8", "c8d8", "d1d8"),)}
 
 
 def test_the_shipped_puzzles_are_sound_and_graded():
-    exercises = list(choose(SHIPPED, Wish(), pytest.fail))
-    assert [e.rating for e in exercises] == sorted(e.rating for e in exercises)
-    for exercise in exercises:
-        attempt = Attempt(exercise)
-        verdicts = [attempt.play(chess.Move.from_uci(move)) for move in exercise.lines[0][::2]]
+    puzzles = list(choose(SHIPPED, PuzzleFilter(), pytest.fail))
+    assert [e.rating for e in puzzles] == sorted(e.rating for e in puzzles)
+    for puzzle in puzzles:
+        attempt = Attempt(puzzle)
+        verdicts = [attempt.play(chess.Move.from_uci(move)) for move in puzzle.lines[0][::2]]
         assert verdicts[-1] == SOLVED
 
 

@@ -43,7 +43,7 @@ def test_the_annotated_game_is_read_by_another_program(mcuchess, tmp_path):
 def test_a_fault_is_tried_again_on_the_table_and_the_game_stays_in_the_list(play):
     session = play()
     state = session.do("new manual", *SCHOLAR.split(), "review")
-    assert state.reviewed.fault(5).name == "blunder"
+    assert state.reviewed.judgement(5).name == "blunder"
     state = session.do("retry 3...")
     assert (state.game.sans[-1], state.person, state.result) == ("Bc4", "black", "")
     assert len(session.do("g6").game.moves) == 7
@@ -66,7 +66,7 @@ class Scripted:
 
 def test_a_fault_that_the_engine_would_have_made_itself_is_found():
     review = review_game(chess.STARTING_FEN, ("e2e4",), Scripted())
-    assert (review.fault(0).sign, review.lines[0].moves) == ("??", ("d2d4",))
+    assert (review.judgement(0).sign, review.lines[0].moves) == ("??", ("d2d4",))
 
 
 def test_openings_are_named_in_any_move_order():

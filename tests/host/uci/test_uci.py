@@ -13,7 +13,7 @@ from mcuchess.play.game import Game
 from mcuchess.uci.engine import Engine
 from mcuchess.uci.requests import Search, parse_position
 from mcuchess.uci.table import all_at_once, graft
-from tests.host.devices import Cable
+from tools.cable import Cable
 
 
 def game_of(moves, start="startpos"):

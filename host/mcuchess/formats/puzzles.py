@@ -27,12 +27,12 @@ Warn = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Puzzle:
     name: str
     start: str
-    lead: str = ""  # The opponent's move, which sets the puzzle.
+    setup_move: str = ""  # The opponent's move, which sets the puzzle.
     lines: tuple[tuple[str, ...], ...] = ()  # From the solver's first move to the last.
-    whole: bool = True  # False if only first moves are given.
+    complete: bool = True  # False if only first moves are given.
     rating: int = 0
     themes: tuple[str, ...] = ()
     mate: int = 0  # In so many moves, if the file says so.
@@ -40,7 +40,7 @@ class Exercise:
 
 
 @dataclass(frozen=True)
-class Wish:
+class PuzzleFilter:
     """A puzzle must have every theme. They are in lower case."""
 
     ratings: range | None = None
@@ -52,20 +52,20 @@ class Wish:
         return set(self.themes) <= set(themes.lower().split())
 
 
-def read_exercises(path: Path, wish: Wish, warn: Warn) -> Iterator[Exercise]:
+def read_puzzles(path: Path, wanted: PuzzleFilter, warn: Warn) -> Iterator[Puzzle]:
     """In the file's order, in bounded memory. One that is faulty is left out, and `warn` told."""
     if layout := _layout(path):
-        found = _from_csv(path, wish, *layout)
+        found = _from_csv(path, wanted, *layout)
     elif ".csv" in path.name.lower():
         raise Problem(f"{path} has no columns FEN and Moves", "Give the puzzle file of Lichess.")
-    elif wish != Wish():
+    elif wanted != PuzzleFilter():
         raise Problem(f"{path} has no ratings or themes to choose by", "Only a CSV file has.")
     else:
         found = _from_epd(path) if epd.holds_positions(path) else _from_pgn(path)
     faults = 0
     for item in found:
         faults = faults + 1 if isinstance(item, str) else 0
-        if isinstance(item, Exercise):
+        if isinstance(item, Puzzle):
             yield item
         elif faults < MOST_FAULTS:
             warn(printable(f"{path}, {item}; it is left out"))
@@ -73,22 +73,22 @@ def read_exercises(path: Path, wish: Wish, warn: Warn) -> Iterator[Exercise]:
             raise Problem(f"{path} has {MOST_FAULTS} faulty puzzles in a row")
 
 
-def of_position(puzzle: epd.Puzzle, name: str) -> Exercise:
-    name = _name(puzzle.name or name)
-    if puzzle.avoid and not (puzzle.solutions or puzzle.mate):
-        legal = (move.uci() for move in board_of(puzzle.fen).legal_moves)
-        others = tuple((move,) for move in legal if move not in puzzle.avoid)
-        return Exercise(name, puzzle.fen, "", others, avoid=puzzle.avoid)
-    line = _ending_with_solver(puzzle.line)
-    line = line if line and line[0] in (puzzle.solutions or line) else ()
-    if len(line) < 2 * puzzle.mate - 1:  # Cut off before the mate.
+def of_position(record: epd.Record, name: str) -> Puzzle:
+    name = _name(record.name or name)
+    if record.avoid and not (record.solutions or record.mate):
+        legal = (move.uci() for move in board_of(record.fen).legal_moves)
+        others = tuple((move,) for move in legal if move not in record.avoid)
+        return Puzzle(name, record.fen, "", others, avoid=record.avoid)
+    line = _ending_with_solver(record.line)
+    line = line if line and line[0] in (record.solutions or line) else ()
+    if len(line) < 2 * record.mate - 1:  # Cut off before the mate.
         line = line[:1]
-    firsts = [(move,) for move in puzzle.solutions if (move,) != line[:1]]
+    firsts = [(move,) for move in record.solutions if (move,) != line[:1]]
     lines = (line, *firsts) if line else tuple(firsts)
-    return Exercise(name, puzzle.fen, "", lines, whole=False, mate=puzzle.mate)
+    return Puzzle(name, record.fen, "", lines, complete=False, mate=record.mate)
 
 
-def of_game(game: chess.pgn.Game, name: str) -> Exercise | None:
+def of_game(game: chess.pgn.Game, name: str) -> Puzzle | None:
     """The first move only sets the puzzle if the other side solves. None if that has no move.
 
     A study's `Orientation` names the solver. Without it, whoever ends the line and wins is.
@@ -96,16 +96,16 @@ def of_game(game: chess.pgn.Game, name: str) -> Exercise | None:
     board, moves = game.board(), tuple(move.uci() for move in game.mainline_moves())
     solver = game.headers.get("Orientation", "").strip().lower()
     if solver in ("white", "black"):
-        led = solver != chess.COLOR_NAMES[board.turn]
+        has_setup = solver != chess.COLOR_NAMES[board.turn]
     else:
         second_wins = game.headers["Result"] == ("0-1" if board.turn else "1-0")
         second_ends = bool(moves) and len(moves) % 2 == 0
-        led = second_ends and (second_wins or game.end().board().is_checkmate())
-    line = _ending_with_solver(moves[led:])
-    if led and not line:
+        has_setup = second_ends and (second_wins or game.end().board().is_checkmate())
+    line = _ending_with_solver(moves[has_setup:])
+    if has_setup and not line:
         return None
     name = _name(game.headers.get("PuzzleId", name))
-    return Exercise(name, fen_of(board), moves[0] if led else "", (line,) if line else ())
+    return Puzzle(name, fen_of(board), moves[0] if has_setup else "", (line,) if line else ())
 
 
 def _name(text: str) -> str:
@@ -116,15 +116,15 @@ def _ending_with_solver(line: tuple[str, ...]) -> tuple[str, ...]:
     return line if len(line) % 2 else line[:-1]
 
 
-def _from_epd(path: Path) -> Iterator[Exercise | str]:
+def _from_epd(path: Path) -> Iterator[Puzzle | str]:
     for count, (number, line) in enumerate(epd.position_lines(path), 1):
         try:
-            yield of_position(epd.parse_puzzle(line), str(count))
+            yield of_position(epd.parse_record(line), str(count))
         except ValueError as error:
             yield f"line {number}: {error}"
 
 
-def _from_pgn(path: Path) -> Iterator[Exercise | str]:
+def _from_pgn(path: Path) -> Iterator[Puzzle | str]:
     for entry in read_games(path, chess960=True):
         if entry.fault:
             yield f"game {entry.number}: {entry.fault} (line {entry.line})"
@@ -158,14 +158,16 @@ def _layout(path: Path) -> tuple[str, dict[str, int], int] | None:
 
 
 def _from_csv(
-    path: Path, wish: Wish, separator: str, columns: dict[str, int], head: int
-) -> Iterator[Exercise | str]:
+    path: Path, wanted: PuzzleFilter, separator: str, columns: dict[str, int], head: int
+) -> Iterator[Puzzle | str]:
     """Most rows of a search are passed over, so the cheapest tests come first."""
-    for name, wanted in (("rating", wish.ratings is not None), ("themes", wish.themes)):
-        if wanted and name not in columns:
+    for name, needed in (("rating", wanted.ratings is not None), ("themes", wanted.themes)):
+        if needed and name not in columns:
             raise Problem(f"{path} has no column {name.title()} to choose by")
-    theme, rating_at = max(wish.themes, key=len, default=""), columns.get("rating", 0)
-    unwanted = {str(n) for n in range(5000) if wish.ratings is not None and n not in wish.ratings}
+    theme, rating_at = max(wanted.themes, key=len, default=""), columns.get("rating", 0)
+    unwanted = {
+        str(n) for n in range(5000) if wanted.ratings is not None and n not in wanted.ratings
+    }
     for number, line in enumerate(itertools.islice(read_lines(path), head, None), head + 1):
         if theme and theme not in line.lower():
             continue
@@ -177,18 +179,18 @@ def _from_csv(
         row = {name: cells[at] for name, at in columns.items() if at < len(cells)}
         if any(cells) and row.get("fen", "").lower() != "fen":
             try:
-                if found := _from_row(row, str(number), wish):
+                if found := _from_row(row, str(number), wanted):
                     yield found
             except ValueError as error:
                 yield f"line {number}: {error}"
 
 
-def _from_row(row: dict[str, str], name: str, wish: Wish) -> Exercise | None:
+def _from_row(row: dict[str, str], name: str, wanted: PuzzleFilter) -> Puzzle | None:
     rated = re.fullmatch(r"(\d?[,.' ]?\d{1,3})(?:[.,]0{1,2})?|", row.get("rating", ""))
     if not rated:
         raise ValueError(f"the rating {row['rating'][:20]!r} is not a whole number")
     rating, themes = int(re.sub(r"\D", "", rated[1] or "0")), row.get("themes", "")
-    if not wish.allows(rating, themes):
+    if not wanted.allows(rating, themes):
         return None
     if not row.get("fen") or len(words := row.get("moves", "").split()) < 2 or len(words) % 2:
         raise ValueError("it needs a FEN, then the opponent's move and a line that you end")
@@ -198,6 +200,6 @@ def _from_row(row: dict[str, str], name: str, wish: Wish) -> Exercise | None:
     start = fen_of(board)
     for word in words:
         board.push(parse_move(board, word))
-    lead, *line = (move.uci() for move in board.move_stack)
+    setup_move, *line = (move.uci() for move in board.move_stack)
     name, kinds = _name(row.get("puzzleid") or name), tuple(printable(themes).split())
-    return Exercise(name, start, lead, (tuple(line),), True, rating, kinds)
+    return Puzzle(name, start, setup_move, (tuple(line),), True, rating, kinds)
