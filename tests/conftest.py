@@ -18,7 +18,7 @@ QUICK = {"nodes": 200, "book": "off"}
 TIMEOUTS = (
     "board.discovery.HANDSHAKE_SECONDS",
     "board.ports.WRITE_SECONDS",
-    "play.session.PARTING_SECONDS",
+    "session.core.CLOSE_SECONDS",
     "sim.simulator._EXIT_SECONDS",
     "sim.state._SAVING_SECONDS",
     "study.programs.START_SECONDS",

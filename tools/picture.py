@@ -16,11 +16,10 @@ from rich.style import Style
 from textual.strip import Strip
 
 from mcuchess.commands.connect import connect
-from mcuchess.play.archive import Archive
-from mcuchess.play.director import Director
-from mcuchess.play.session import Session
 from mcuchess.screen.app import ChessApp
 from mcuchess.screen.picture import PAPER
+from mcuchess.session.archive import Archive
+from mcuchess.session.session import Session
 
 SIZE = (116, 39)
 CELL_WIDTH, HALF_HEIGHT = 9, 9
@@ -39,8 +38,8 @@ FONTS = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 
 async def photograph(folder: Path) -> list[Strip]:
     where = argparse.Namespace(sim=True, fast=True, profile="corexy", state=None)
-    session = Session(lambda: connect(where), Director(), Archive(folder, "Player"))
-    app = ChessApp(session, "Player")
+    session = Session(lambda: connect(where), Archive(folder, "Player"))
+    app = ChessApp(session)
     try:
         async with app.run_test(size=SIZE) as pilot:
             session.submit("eval on", *LINES)

@@ -11,8 +11,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from types import TracebackType
-from typing import Self
 
 import serial
 
@@ -115,7 +113,7 @@ class LineReader:
         return [text for line in ended if (text := line.decode(errors="replace").rstrip())]
 
 
-class Link:
+class Link(contextlib.AbstractContextManager["Link"]):
     """An open port whose other end has answered the handshake, with its echo off."""
 
     def __init__(self, port: serial.Serial, banner: str, greeting: Iterable[str] = ()) -> None:
@@ -182,21 +180,15 @@ class Link:
         with self._changed:
             self._changed.wait_for(lambda: not self._open, timeout)
 
-    def lease(self, wait: bool = True) -> bool:
-        """Have `sides manual` and `use` last only as long as this link. False on old firmware."""
+    def lease(self, wait: bool = True) -> None:
+        """Have `sides manual` and `use` last only as long as this link."""
         # A simulated board ends with its program, and its clock may run at any speed.
         self._leased = True
         reply = self.send(f"lease {LONGEST_LEASE_SECONDS if self.simulated else LEASE_SECONDS}")
-        try:
-            if wait:
-                reply.wait()
-        except Refusal as refusal:
-            self._leased = False
-            if refusal.code != "syntax":
-                raise
-        return self._leased
+        if wait:
+            reply.wait()
 
-    def leave(self, lines: Iterable[str]) -> None:
+    def leave(self, lines: Iterable[str] = ()) -> None:
         """Send last lines. `close` will not stop the board, and no other line may follow."""
         with self._changed:
             for line in lines:
@@ -219,15 +211,7 @@ class Link:
         self._reader.join()
         close_port(self._port)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *details: object) -> None:
         self.close()
 
     def _submit(self, reply: Reply) -> Reply:
@@ -307,6 +291,9 @@ class Link:
         while self._open:
             self._open.popleft().close(failure)
         self._changed.notify_all()
+
+
+Connect = Callable[[], contextlib.AbstractContextManager[Link]]
 
 
 def close_port(port: serial.Serial) -> None:

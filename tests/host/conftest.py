@@ -5,9 +5,9 @@ import pytest
 
 from mcuchess.board.discovery import open_link
 from mcuchess.cli import main
-from mcuchess.play.archive import Archive, games_folder
-from mcuchess.play.director import Director
-from mcuchess.play.session import Session
+from mcuchess.lichess.token import SERVER
+from mcuchess.session.archive import Archive
+from mcuchess.session.session import Session
 from mcuchess.sim.simulator import Simulator
 from tests.host.devices import Device
 
@@ -62,9 +62,10 @@ def connect_to():
 def make_session(simulator, cleanup):
     """A session that has not started; `session.heard` collects its lines."""
 
-    def make(profile="none", director=None, connect=None, **settings):
+    def make(profile="none", opponent=None, connect=None, server=SERVER, **settings):
         connect = connect or connector(simulator(profile, **settings))
-        session = Session(connect, director or Director(interval=0), Archive(games_folder(), "Ada"))
+        session = Session(connect, Archive(name="Ada"), opponent, server)
+        session.interval = 0
         session.heard = []
         session.listeners.append(lambda line, state: line and session.heard.append(line))
         cleanup.callback(session.close)

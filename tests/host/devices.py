@@ -5,7 +5,7 @@ import select
 
 from tools.cable import Pty
 
-BANNER = "mcuchess 0.1.0 protocol 1 micropython 1.29.0 chip rp2040 profile none mode chess"
+BANNER = "mcuchess 0.2.0 protocol 1 micropython 1.29.0 chip rp2040 profile none mode chess"
 
 
 class Device(Pty):

@@ -19,14 +19,13 @@ from pathlib import Path
 import chess
 
 from mcuchess.board.discovery import open_link
-from mcuchess.lichess import lobby, site, token
+from mcuchess.lichess import client, lobby, token
 from mcuchess.link import Refusal, value_of
 from mcuchess.paths import FIRMWARE
-from mcuchess.play import session as sessions
-from mcuchess.play.archive import Archive
-from mcuchess.play.director import Director
-from mcuchess.play.online import Online
-from mcuchess.play.state import State
+from mcuchess.session import core
+from mcuchess.session.archive import Archive
+from mcuchess.session.session import Session
+from mcuchess.session.state import State
 from mcuchess.sim.simulator import Simulator
 from tools.cable import Cable
 from tools.lichess.game import Game
@@ -57,8 +56,8 @@ class Evening:
         self._chance, self._port, self._plug = random.Random(seed), simulator.port, folder / "tty"
         self.cable = contextlib.ExitStack()
         self.cable.enter_context(Cable(self._port, self._plug))
-        director, archive = Director(online=Online(server.url)), Archive(folder / "games", "Ada")
-        self.session = sessions.Session(lambda: open_link(str(self._plug), 120), director, archive)
+        archive = Archive(folder / "games", "Ada")
+        self.session = Session(lambda: open_link(str(self._plug), 120), archive, server=server.url)
         self.heard: list[str] = []
         self.session.listeners.append(lambda line, state: self.heard.append(line))
         self.session.start()
@@ -86,7 +85,7 @@ class Evening:
             self.do("lichess")
             with self.server.lock:
                 stand_in.challenge()
-            self.until(lambda state: state.offer)
+            self.until(lambda state: state.lichess.offer)
         self.do({"challenge": "challenge Bob 5+3", "ai": "ai 3 black"}.get(way, way))
         self.until(lambda state: stand_in.offers or len(stand_in.games) > known)
         with self.server.lock:
@@ -111,7 +110,9 @@ class Evening:
                 with self.server.lock:
                     stand_in.move(game, move)
                 continue
-            self.until(lambda state: state.online and not state.awaiting and self._shows(game))
+            self.until(
+                lambda state: state.online and not state.lichess.awaiting and self._shows(game)
+            )
             if ply > 2 and chance.random() < TAKEBACK_CHANCE:
                 self._agree_on(game, "takeback")
             else:
@@ -120,7 +121,7 @@ class Evening:
 
     def check(self, game: Game) -> str:
         """What disagrees, if anything."""
-        self.until(lambda state: not (state.online or state.awaiting))
+        self.until(lambda state: not (state.online or state.lichess.awaiting))
         self.do("sim board", "fen")
         table, fen = value_of("sim", self.heard), value_of("fen", self.heard)
         score = {True: "1-0", False: "0-1", None: "1/2-1/2"}[game.winner]
@@ -152,7 +153,7 @@ class Evening:
     def _move_unplugged(self, line: str) -> None:
         self.counts["pulled cables"] += 1
         self.cable.close()
-        self.session.wait(lambda state: bool(state.trouble))
+        self.session.wait(lambda state: bool(state.link_error))
         with open_link(self._port, 120) as other:
             other.listeners.append(self.heard.append)
             with contextlib.suppress(Refusal):
@@ -164,16 +165,16 @@ class Evening:
         self.counts[what + "s"] += 1
         with self.server.lock:
             self.server.site.offer(game, not game.side, what)
-        self.until(lambda state: state.offer == what)
+        self.until(lambda state: state.lichess.offer == what)
         self.do("accept")
-        self.until(lambda state: not game.offers and not state.pending)
+        self.until(lambda state: not game.offers and not state.lichess.pending)
 
     def _end(self, game: Game) -> None:
         way = self._chance.choice(("resign", "outoftime", "timeout", "own", "draw"))
         if game.status != "started":
             return
         if way in ("own", "draw"):
-            self.until(lambda state: state.activity and self._shows(game))
+            self.until(lambda state: state.supervised and self._shows(game))
         if way == "own":
             self.do("resign")
         elif way == "draw":
@@ -190,8 +191,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     os.environ[token.VARIABLE] = TOKEN
-    site.LIMITED_SECONDS, site.RETRY_SECONDS = WAIT_SECONDS, 0.02
-    lobby.GRACE_SECONDS, sessions.RETRY_SECONDS = 0.05, 0.05
+    client.LIMITED_SECONDS, client.RETRY_SECONDS = WAIT_SECONDS, 0.02
+    lobby.GRACE_SECONDS, core.RETRY_SECONDS = 0.05, 0.05
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = stack.enter_context(Server(args.trouble, WAIT_SECONDS, args.seed))

@@ -1,5 +1,6 @@
 """Finds the board among the ports, and shakes hands with its firmware."""
 
+import re
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ from mcuchess.link import (
 )
 from mcuchess.problems import Problem
 
+OLDEST_FIRMWARE = (0, 2)
 ASK_AGAIN_SECONDS = 1.0
 NUDGE_AFTER_ASKS = 4
 HANDSHAKE_SECONDS = 10.0
@@ -78,6 +80,16 @@ def open_link(name: str, timeout: float | None = None) -> Link:
         if isinstance(error, OSError):
             raise Problem(f"{name} went away", "Check the cable, and try again.") from error
         raise
+
+
+def check_version(link: Link) -> None:
+    """Only `flash` and `doctor` have business with a firmware that is older."""
+    version = fields(link.banner)["mcuchess"]
+    if tuple(map(int, re.findall("[0-9]{1,6}", version))) < OLDEST_FIRMWARE:
+        raise Problem(
+            f"the board on {link.name} has firmware {version}, which is too old for this program",
+            "Flash the board: `mcuchess flash` keeps its game and settings.",
+        )
 
 
 class _Handshake:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mcuchess.board.discovery import find_board, open_link
+from mcuchess.board.discovery import check_version, find_board, open_link
 from mcuchess.formats.textfile import printable
 from mcuchess.link import Link, LinkLost
 from mcuchess.problems import Problem
@@ -40,6 +40,7 @@ def connect(
     tell: Callable[[str], None] = lambda notice: print(notice, file=sys.stderr),
     greet: bool = True,
     timeout: float | None = None,
+    any_version: bool = False,
 ) -> Iterator[Link]:
     """Open the link that the arguments ask for.
 
@@ -47,6 +48,8 @@ def connect(
     and with `greet` the board's notes and alarms; without it the caller shows `link.greeting`.
     """
     with _simulated(args, profile, tell) if args.sim else _real(args, timeout) as link:
+        if not any_version:
+            check_version(link)
         for line in link.greeting if greet else ():
             tell(printable(line))
         yield link

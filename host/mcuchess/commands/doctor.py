@@ -20,9 +20,9 @@ from mcuchess.calibration.machine import driver_lines, passed_steps
 from mcuchess.commands import benchmark
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.link import Link, Refusal, fields, value_of
-from mcuchess.play import speech
-from mcuchess.play.archive import games_folder
 from mcuchess.problems import Problem, describe
+from mcuchess.session import speech
+from mcuchess.session.archive import games_folder
 from mcuchess.sim.runtimes import RuntimeUnavailable, find_micropython
 
 TOOLS = ("chess", "pyserial", "textual", "mpremote", "mpy-cross")
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         if not args.sim:
             _list_ports(report)
         if args.sim or args.port or args.profile or args.chip or args.state or args.fast:
-            with connect(args, greet=False) as link:
+            with connect(args, greet=False, any_version=True) as link:
                 _check_board(report, link, args.measure)
         else:
             _check_every_port(report, args.measure)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from mcuchess.play import library
-from mcuchess.play.archive import games_folder
+from mcuchess.session import library
+from mcuchess.session.archive import games_folder
 from mcuchess.training.options import whole_number
 
 

@@ -1,16 +1,20 @@
-"""The options that `play` and `replay` share, and the choice of full screen or line mode."""
+"""The options of the commands that open the terminal, and the choice of its face."""
 
 import argparse
 import contextlib
 import gc
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from mcuchess.commands.connect import add_link_arguments, connect
-from mcuchess.play.archive import Archive, games_folder
-from mcuchess.play.director import Director
-from mcuchess.play.session import Session
-from mcuchess.play.speech import Announcer
+from mcuchess.lichess.token import SERVER, checked_server
+from mcuchess.session.archive import Archive
+from mcuchess.session.session import Session
+from mcuchess.session.speech import Announcer
+
+if TYPE_CHECKING:
+    from mcuchess.session.opponent import Opponent
 
 SCRIPT_PATIENCE_SECONDS = 30.0  # Nobody is there to plug the board in again.
 MOST_SECONDS = 3600
@@ -24,7 +28,19 @@ def seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"must be from 0 to {MOST_SECONDS} seconds")
 
 
+def add_play_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--eval", action="store_true", help="show the machine's scores in a game")
+    parser.add_argument(
+        "--analyst", metavar="PROGRAM", help="a UCI engine for review and analysis (default: ours)"
+    )
+    parser.add_argument(
+        "--server", metavar="URL", default=SERVER, help="where Lichess is (default: %(default)s)"
+    )
+    add_terminal_arguments(parser)
+
+
 def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(eval=False, analyst=None, server=SERVER)
     parser.add_argument("--plain", action="store_true", help="line mode, not the full screen")
     parser.add_argument("--name", default="Player", help="your name, for the saved games")
     parser.add_argument(
@@ -45,13 +61,16 @@ def full_screen(args: argparse.Namespace) -> bool:
     return attended() and not args.plain and os.environ.get("TERM") != "dumb"
 
 
-def make_session(args: argparse.Namespace, director: Director) -> Session:
-    session = Session(
-        lambda: connect(args, tell=lambda notice: session.tell(f"note {notice}"), greet=False),
-        director,
-        Archive(games_folder(), args.name),
+def make_session(args: argparse.Namespace, opponent: "Opponent | None" = None) -> Session:
+    session: Session = Session(
+        lambda: connect(args, tell=session.note, greet=False),
+        Archive(name=args.name),
+        opponent,
+        checked_server(args.server),
+        args.analyst,
         None if attended() else SCRIPT_PATIENCE_SECONDS,
     )
+    session.show_scores = args.eval
     if args.speech != "off":
         session.listeners.append(Announcer(always=args.speech == "on"))
     return session
@@ -63,18 +82,18 @@ def close(session: Session) -> None:
         print(f"mcuchess: this game could not be saved:\n\n{text}", end="", file=sys.stderr)
 
 
-def show(args: argparse.Namespace, session: Session) -> None:
+def show(args: argparse.Namespace, session: Session, opening: str = "") -> None:
     """Run the terminal until the player leaves."""
     try:
         if full_screen(args):
             from mcuchess.screen.app import ChessApp
 
             gc.freeze()  # A full collection of all that was imported would hold a key for 25 ms.
-            ChessApp(session, args.name).run()
+            ChessApp(session, opening).run()
         else:
             from mcuchess.screen.linemode import LineMode
 
-            LineMode(session, args.name).run(attended())
+            LineMode(session).run(attended(), opening)
     finally:
         if session.state.moving and session.state.link:
             if args.sim and not args.state:

@@ -3,14 +3,12 @@
 import argparse
 import contextlib
 
-from mcuchess.commands.club import add_club_arguments, make_director
-from mcuchess.commands.launch import add_terminal_arguments, make_session, seconds, show
+from mcuchess.commands.launch import add_play_arguments, make_session, seconds, show
 from mcuchess.problems import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_terminal_arguments(parser)
-    add_club_arguments(parser)
+    add_play_arguments(parser)
     engine = parser.add_argument_group("another engine")
     engine.add_argument(
         "--engine", metavar="PROGRAM", help="let this UCI engine play through the robot"
@@ -35,11 +33,11 @@ def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         opponent = None
         if args.engine is not None:
-            from mcuchess.play.opponent import Opponent
+            from mcuchess.session.opponent import Opponent
 
             opponent = Opponent(args.engine, args.engine_option, args.engine_time)
             stack.callback(opponent.close)
         elif args.engine_option:
             raise Problem("--engine-option needs --engine")
-        show(args, make_session(args, make_director(args, opponent)))
+        show(args, make_session(args, opponent))
     return 0

@@ -11,17 +11,16 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from mcuchess.commands.club import add_club_arguments, make_director
 from mcuchess.commands.connect import connect
-from mcuchess.commands.launch import add_terminal_arguments, attended, make_session, show
+from mcuchess.commands.launch import add_play_arguments, attended, make_session, show
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import MOVE_TEXT, parse_move
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
 from mcuchess.formats.textfile import printable
-from mcuchess.link import Link, value_of
-from mcuchess.play import steps
-from mcuchess.play.linked import LinkedBoard
+from mcuchess.link import value_of
 from mcuchess.problems import Problem
+from mcuchess.session.activities.puzzle import start_puzzles
+from mcuchess.session.board import NO_LIMITS, Board
 from mcuchess.study.puzzles import RIGHT, SHIPPED, WRONG, Attempt, choose, rating_range
 
 
@@ -34,8 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--theme", action="append", default=[], help="such as fork or mateIn2; may be repeated"
     )
     parser.add_argument("--again", action="store_true", help="also those that you have solved")
-    add_club_arguments(parser)
-    add_terminal_arguments(parser)
+    add_play_arguments(parser)
 
 
 def _ratings(text: str) -> range:
@@ -51,17 +49,21 @@ def run(args: argparse.Namespace) -> int:
     )
     if attended():
         next(choose(args.file, wanted, lambda text: None))  # A bad file needs no board.
-        director = make_director(args)
-        director.puzzles.queue(args.file, wanted, args.again)
-        show(args, make_session(args, director))
+        session = make_session(args)
+        session.enqueue(lambda: start_puzzles(session, args.file, wanted, args.again))
+        show(args, session)
         return 0
     with contextlib.ExitStack() as stack:
         puzzles = choose(args.file, wanted, _warn)
         first = list(itertools.islice(puzzles, 1))  # A bad file leaves the board alone.
-        table = _Table(stack.enter_context(connect(args))) if args.sim or args.port else None
-        _examine(itertools.chain(first, puzzles), table)
-        if table and first:
-            table.leave()
+        board = Board() if args.sim or args.port else None
+        if board:
+            board.attach(stack.enter_context(connect(args)))
+            board.take_over(NO_LIMITS | {"variant": "standard"})
+        _examine(itertools.chain(first, puzzles), board)
+        if board and first:
+            board.refresh()
+            board.disown(board.state)
     return 0
 
 
@@ -69,40 +71,26 @@ def _warn(text: str) -> None:
     print(f"mcuchess: {text}", file=sys.stderr)
 
 
-class _Table:
-    """Shows the puzzle and the right moves."""
-
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        self._board = LinkedBoard(link)
-        steps.take_over(self._board)
-        steps.lift_limits(self._board)
-        link.command("use variant standard")
-
-    def leave(self) -> None:
-        self._board.look()
-        self._board.leave(self._board.state)
-
-    def do(self, line: str) -> None:
-        if asked := value_of("ask", self._link.command(line)):
-            if not self._link.simulated:
-                raise Problem(
-                    f"the board needs a hand: {asked}", "Run it in a terminal, to answer."
-                )
-            self._link.command("sim obey")
-            self.do("placed")
+def _show(board: Board, line: str) -> None:
+    while asked := value_of("ask", board.command(line)):
+        if not board.state.simulated:
+            raise Problem(f"the board needs a hand: {asked}", "Run it in a terminal, to answer.")
+        board.command("sim obey")
+        line = "placed"
 
 
-def _examine(puzzles: Iterator[Puzzle], table: _Table | None) -> None:
+def _examine(puzzles: Iterator[Puzzle], board: Board | None) -> None:
+    """The table shows the puzzle and the right moves."""
     typed = (words for line in sys.stdin if (words := line.translate(MOVE_TEXT).split()))
     for puzzle in puzzles:
         attempt, shown = Attempt(puzzle), 0
         print("puzzle", "_".join(printable(puzzle.name).split()), fen_of(attempt.board))
-        if table:
-            table.do(f"setup {puzzle.start}")
+        if board:
+            _show(board, f"setup {puzzle.start}")
         while True:
-            for move in attempt.board.move_stack[shown:] if table else ():
-                table.do(move.uci())  # type: ignore[union-attr]
+            for move in attempt.board.move_stack[shown:]:
+                if board:
+                    _show(board, move.uci())
             shown = len(attempt.board.move_stack)
             if attempt.solved:
                 break

@@ -15,13 +15,12 @@ from mcuchess.commands.launch import (
     seconds,
     show,
 )
-from mcuchess.play.archive import games_folder, saved_games
-from mcuchess.play.director import Director
-from mcuchess.play.script import load_script
-from mcuchess.play.session import Session
-from mcuchess.play.words import request
 from mcuchess.problems import Problem
 from mcuchess.screen.linemode import LineMode
+from mcuchess.session.archive import games_folder, saved_games
+from mcuchess.session.items import load_item
+from mcuchess.session.session import Session
+from mcuchess.session.words import request
 from mcuchess.training.options import whole_number
 
 
@@ -47,16 +46,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    script = load_script(args.file or _last_game(), args.game)
+    item = load_item(args.file or _last_game(), args.game)
     if args.paused and not attended():
         raise Problem("--paused needs a terminal to take the steps from")
-    director = Director(interval=float(attended()) if args.interval is None else args.interval)
-    director.open(script, args.paused)
-    session = make_session(args, director)
+    session = make_session(args)
+    session.interval = float(attended()) if args.interval is None else args.interval
+    session.enqueue(lambda: session.open(item, args.paused))
     if attended():
         show(args, session)
     else:
-        LineMode(session, args.name)
+        LineMode(session)
         try:
             _run_through(session)
         finally:
@@ -77,7 +76,7 @@ def _run_through(session: Session) -> None:
     session.wait()
     helped = None
     # The simulator's hand does as asked, unless that has just been tried in vain.
-    while (state := session.state).ask and state.link == "simulator" and not session.ended:
+    while (state := session.state).ask and state.simulated and not session.ended:
         if helped == (state.game, state.ask):
             break
         helped = (state.game, state.ask)

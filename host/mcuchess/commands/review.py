@@ -14,10 +14,10 @@ from mcuchess.formats.fen import fen_of
 from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.pgn import read_game
 from mcuchess.formats.textfile import write_text
-from mcuchess.play.library import saved_game
-from mcuchess.play.script import check_length
 from mcuchess.problems import Problem
 from mcuchess.progress import progress
+from mcuchess.session.items import check_length
+from mcuchess.session.library import saved_game
 from mcuchess.study import report
 from mcuchess.study.analyst import MOVE_SECONDS, Analyst
 from mcuchess.study.review import review_game, steps_for

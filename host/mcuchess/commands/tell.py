@@ -10,11 +10,10 @@ from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.formats.pgn import parse_move
 from mcuchess.formats.textfile import printable
 from mcuchess.link import Link
-from mcuchess.play import steps, words
-from mcuchess.play.linked import LinkedBoard
 from mcuchess.problems import Problem
-from mcuchess.uci import hatch
-from mcuchess.uci.worker import ERRANDS
+from mcuchess.session import words
+from mcuchess.session.board import REMEDIES, Board
+from mcuchess.uci import control_socket
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     request = json.dumps([args.port, args.word[:20]])
-    if answer := hatch.ask(request, everyone=args.word.lower() == "halt"):
+    if answer := control_socket.ask(request, everyone=args.word.lower() == "halt"):
         done, text = json.loads(answer)
         if not done:
             raise Problem(text)
@@ -41,19 +40,18 @@ def _tell_board(link: Link, word: str) -> str:
     """No engine is running, so a move must not get a reply."""
     if word.lower() == "follow":
         raise Problem("no chess program is using the board, so there is no game to follow")
-    board = LinkedBoard(link)
-    if word.lower() in (*ERRANDS, "halt"):
+    board = Board()
+    board.attach(link)
+    if word.lower() in (*REMEDIES, "halt"):
         link.command(word)
     elif word:
-        board.look()
+        board.refresh()
         game = board.state.game
         try:
             move = parse_move(game.board(), word).uci() if game.is_chess else word
         except ValueError as error:
             raise Problem(printable(str(error))) from error
-        steps.hold(board)
-        if not board.leased:
-            raise Problem("the board's firmware is too old for this", "Run `mcuchess flash`.")
+        board.hold()
         link.command(move)
-    board.look()
+    board.refresh()
     return words.waiting_for(board.state)

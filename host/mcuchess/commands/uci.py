@@ -5,14 +5,13 @@ With --sim no pieces move unless --profile is given.
 
 import argparse
 import contextlib
+import functools
 import signal
 import sys
-from contextlib import AbstractContextManager
 
 from mcuchess.commands.connect import add_link_arguments, connect
-from mcuchess.link import Link
 from mcuchess.problems import describe
-from mcuchess.uci import hatch
+from mcuchess.uci import control_socket
 from mcuchess.uci.engine import Engine
 
 PATIENCE_SECONDS = 30.0  # The last game's pieces may be on their way. Cute Chess waits for 35.
@@ -23,23 +22,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    def open_board() -> AbstractContextManager[Link]:
-        return connect(args, profile="none", greet=False, timeout=PATIENCE_SECONDS)
-
+    open_board = functools.partial(connect, args, "none", greet=False, timeout=PATIENCE_SECONDS)
     with contextlib.ExitStack() as stack:
         engine = stack.enter_context(Engine(open_board, _say))
         on_terminate = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # As `quit`.
         stack.callback(signal.signal, signal.SIGTERM, on_terminate)
-        if engine.has_table:
+        if engine.worker.table.has_table:
             try:
-                stack.enter_context(hatch.serve(engine.attend))
+                stack.enter_context(control_socket.serve(engine.answer_tell))
             except OSError as error:
                 _say(f"info string `mcuchess tell` will not work: {describe(error)}")
         for line in sys.stdin:
-            if not engine.obey(line):
+            if not engine.execute(line):
                 break
         else:
-            engine.finish_search()
+            engine.worker.finish_search()
     return 0
 
 

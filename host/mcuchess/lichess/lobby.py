@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
+from mcuchess.lichess.client import Api, Client, Json, Stream, text
 from mcuchess.lichess.match import VARIANTS, player_name
 from mcuchess.lichess.offer import Offer, checked_id
-from mcuchess.lichess.site import Api, Json, Site, Stream, text
 from mcuchess.lichess.terms import Terms
 from mcuchess.problems import Problem
 
@@ -24,7 +24,7 @@ class Lobby:
 
     def __init__(
         self,
-        site: Site,
+        client: Client,
         user: str,
         started: Callable[[str, bool], None],
         finished: Callable[[str], None],
@@ -35,20 +35,21 @@ class Lobby:
         self.challenges: dict[str, str] = {}  # Those that wait for the person's answer.
         self.searching = ""  # The seek or challenge that is out.
         self.fault: Problem | None = None
-        self._site, self._started, self._finished, self._changed = site, started, finished, changed
+        self._client, self._changed = client, changed
+        self._started, self._finished = started, finished
         self._heard: set[tuple[str, str]] = set()
         self._offer: Offer | None = None
         self._withdrawals: list[tuple[Offer, threading.Thread]] = []
         self._lock = threading.Lock()
-        self._errands: queue.Queue[Callable[[], object] | None] = queue.Queue()
-        self._events = Stream(site, self._read, self._take, self._fail)
+        self._tasks: queue.Queue[Callable[[], object] | None] = queue.Queue()
+        self._events = Stream(client, self._read, self._take, self._fail)
         self._events.start()
-        self._errands.put(self._catch_up)
+        self._tasks.put(self._catch_up)
         threading.Thread(target=self._work, name="lichess lobby", daemon=True).start()
 
     @property
     def pending(self) -> bool:
-        return bool(self._errands.unfinished_tasks) and not self._events.closed.is_set()
+        return bool(self._tasks.unfinished_tasks) and not self._events.closed.is_set()
 
     def seek(self, terms: Terms) -> None:
         def post(api: Api) -> Iterable[Json]:
@@ -63,7 +64,7 @@ class Lobby:
             return
         form = _form(terms) | {"ratingRange": terms.ratings or None}
         told = "the seek stays on Lichess until it is taken; `join` then lists the game"
-        self._ask(lambda api: api.bare.post("/api/board/seek", data=form), told)
+        self._ask(lambda api: api.raw.post("/api/board/seek", data=form), told)
 
     def challenge(self, name: str, terms: Terms) -> None:
         """Kept alive by its connection; else it would lapse in twenty seconds."""
@@ -71,7 +72,7 @@ class Lobby:
         path = f"/api/challenge/{name}"
         self._put_out(
             f"waiting for {name} to accept a {terms} game",
-            lambda api: api.bare.post(path, data=form, stream=True),
+            lambda api: api.raw.post(path, data=form, stream=True),
             is_challenge=True,
         )
 
@@ -104,7 +105,7 @@ class Lobby:
     def close(self) -> None:
         """Waits for the site to know, or a game could start with nobody at the board."""
         self._events.close()
-        self._errands.put(None)
+        self._tasks.put(None)
         self.cancel()
         deadline = time.monotonic() + PARTING_SECONDS
         for _, thread in self._withdrawals:
@@ -126,12 +127,12 @@ class Lobby:
             return [*(old for old, _ in self._withdrawals), *filter(None, [self._offer])]
 
     def _ask(self, request: Callable[[Api], object], told: str = "") -> None:
-        def errand() -> None:
-            self._site.insist(request, self._events.closed)
+        def task() -> None:
+            self._client.retry(request, self._events.closed)
             if told:
-                self._site.tell(told)
+                self._client.tell(told)
 
-        self._errands.put(errand)
+        self._tasks.put(task)
 
     def _put_out(
         self, what: str, post: Callable[[Api], Iterable[Json]], is_challenge: bool = False
@@ -143,16 +144,16 @@ class Lobby:
                 time.sleep(GRACE_SECONDS)
                 self._catch_up()
             if self._withdraw(offer):
-                self._site.tell(fault.fault if fault else f"no game came of {what}")
+                self._client.tell(fault.fault if fault else f"no game came of {what}")
                 self._changed()
 
         self.cancel()
         offer = Offer(
-            self._site, post, lambda game_id: self._start(game_id, True), ended, is_challenge
+            self._client, post, lambda game_id: self._start(game_id, True), ended, is_challenge
         )
         with self._lock:
             self._offer, self.searching = offer, what
-        self._errands.put(offer.start)
+        self._tasks.put(offer.start)
 
     def _catch_up(self) -> None:
         self._await_events()
@@ -163,14 +164,14 @@ class Lobby:
             pass
 
     def _work(self) -> None:
-        while errand := self._errands.get():
+        while task := self._tasks.get():
             self._await_events()
             try:
                 if not self._events.closed.is_set():
-                    errand()
+                    task()
             except Problem as problem:
-                self._site.tell(problem.fault)
-            self._errands.task_done()
+                self._client.tell(problem.fault)
+            self._tasks.task_done()
             self._changed()
 
     def _read(self, api: Api) -> Iterable[Json]:
@@ -206,7 +207,7 @@ class Lobby:
             self.challenges.pop(challenge["id"], None)
             if self._is_news(kind, challenge["id"]):
                 why = challenge.get("declineReason") or "it was withdrawn"
-                self._site.tell(f"the challenge is off: {text(why)}")
+                self._client.tell(f"the challenge is off: {text(why)}")
         self._changed()
 
     def _take_game(self, game_id: str, game: Json) -> None:
@@ -215,7 +216,7 @@ class Lobby:
         opponent = text(game.get("opponent", {}).get("username", "someone"))
         if unfit := _unfit(game, game.get("compat", {})):
             if self._is_news("gameStart", game_id):
-                self._site.tell(f"your game against {opponent} {unfit}")
+                self._client.tell(f"your game against {opponent} {unfit}")
             return
         self.games[game_id] = f"{opponent}, {text(game.get('speed', 'chess'))}"
         wanted = any(offer.id == game_id for offer in self._offers())
@@ -246,7 +247,7 @@ class Lobby:
             self.challenges[identifier] = what
         if self._is_news("challenge", identifier):
             answer = f", {unfit}" if unfit else ": `accept` or `decline`"
-            self._site.tell(f"a challenge from {what}{answer}")
+            self._client.tell(f"a challenge from {what}{answer}")
 
 
 def _unfit(game: Json, compat: Json) -> str:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from mcuchess.lichess.site import Api, Json, Site, Stream, Unreachable, delay
+from mcuchess.lichess.client import Api, Client, Json, Stream, Unreachable, delay
 from mcuchess.problems import Problem
 
 IDENTIFIER = re.compile(r"[\w-]{1,16}", re.ASCII)  # Ids go into addresses, and to the board.
@@ -26,7 +26,7 @@ class Offer:
 
     def __init__(
         self,
-        site: Site,
+        client: Client,
         post: Callable[[Api], Iterable[Json]],
         accepted: Callable[[str], None],
         ended: Callable[[Problem | None], None],
@@ -35,10 +35,10 @@ class Offer:
         self._is_challenge = is_challenge
         self.id = ""
         self.settled = False  # It is off, or its game is being played, which a cancel would abort.
-        self._site, self._post, self._accepted = site, post, accepted
+        self._client, self._post, self._accepted = client, post, accepted
         self._posting = threading.Lock()
         self._withdrawn = False
-        self._stream = Stream(site, self._read, self._take, ended, lasting=False)
+        self._stream = Stream(client, self._read, self._take, ended, lasting=False)
 
     def start(self) -> None:
         self._stream.start()
@@ -78,11 +78,11 @@ class Offer:
             if self.settled or not self.id:
                 return
             try:
-                self._site.call(lambda api: api.challenges.cancel(self.id))
+                self._client.call(lambda api: api.challenges.cancel(self.id))
                 return
             except Unreachable as fault:
                 if tries == 1:
-                    self._site.tell(f"the challenge is not withdrawn yet: {fault.fault}")
+                    self._client.tell(f"the challenge is not withdrawn yet: {fault.fault}")
                 time.sleep(delay(fault, tries))
             except Problem as refusal:
                 if tries > 1:  # It has lapsed. At first it may only not be stored yet.

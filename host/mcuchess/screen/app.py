@@ -7,9 +7,9 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.theme import Theme
 
-from mcuchess.play.session import Session
 from mcuchess.screen.game import GameScreen
 from mcuchess.screen.picture import ACCENT, PAPER
+from mcuchess.session.session import Session
 
 THEME = Theme(
     name="mcuchess",
@@ -31,10 +31,11 @@ class ChessApp(App[None]):
         Binding("ctrl+q,ctrl+c", "quit", priority=True),
     ]
 
-    def __init__(self, session: Session, player: str) -> None:
+    def __init__(self, session: Session, opening: str = "") -> None:
+        """`opening` is carried out as if it had been typed first."""
         # With its own colours Textual would answer NO_COLOR with greys, not with none.
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")) or None)
-        self.game = GameScreen(session, player)
+        self.game = GameScreen(session, opening)
         self.register_theme(THEME)
         self.theme = THEME.name
         self.animation_level = "none"

@@ -11,9 +11,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, OptionList, RadioSet, Static
 from textual.widgets.option_list import Option
 
-from mcuchess.play.game import MODE_NAMES
-from mcuchess.play.state import State
 from mcuchess.screen.widgets import Radio
+from mcuchess.session.game import MODE_NAMES
+from mcuchess.session.state import State
 
 Answer = TypeVar("Answer")
 
@@ -24,7 +24,6 @@ SIDES = {
     "manual": "Both",
     "demo": "Self-play",
 }
-LEVELS = {"1": "1 easy"} | {str(n): str(n) for n in range(2, 10)} | {"10": "10 best"}
 ADAPTING, RATED = "auto", "rated"
 CLOCKS = {"": "None", "180+2": "3 + 2", "300+3": "5 + 3", "600+5": "10 + 5", "1800+20": "30 + 20"}
 PROMOTIONS = {
@@ -144,8 +143,6 @@ def _opponent(state: State) -> str:
 
 
 def _opponents(state: State) -> dict[str, str]:
-    if not state.ratings:  # Older firmware.
-        return LEVELS
     levels = {str(n): f"{n:<2} ~{rating}" for n, rating in enumerate(state.ratings, 1)}
     return (
         levels | {ADAPTING: "Adapts to you"} | ({RATED: f"Rated {state.elo}"} if state.elo else {})
@@ -172,6 +169,6 @@ def new_game_commands(
         person = usual_side
     if mode != state.game.mode:
         lines.append(f"mode {mode}")
-    if mode == state.game.mode or person != usual_side or state.opponent:
+    if mode == state.game.mode or person != usual_side or state.activity.opponent:
         lines.append(f"new {person}")
     return tuple(lines)

@@ -14,11 +14,11 @@ from textual.widgets import Button, Checkbox, Static
 
 from mcuchess.formats.fen import board_in_file, board_of, fen_of
 from mcuchess.formats.pgn import position_fault
-from mcuchess.play.words import sentence
 from mcuchess.screen.board import BoardView
 from mcuchess.screen.panels import clickable
 from mcuchess.screen.picture import ACCENT, FAINT, GLYPHS, LIGHT, MARKS, Scene, piece_ink
 from mcuchess.screen.widgets import Entry, Panel, Tick
+from mcuchess.session.words import sentence
 
 CASTLING = {"K": "White O-O", "Q": "White O-O-O", "k": "Black O-O", "q": "Black O-O-O"}
 ROOKS = {"K": chess.BB_H1, "Q": chess.BB_A1, "k": chess.BB_H8, "q": chess.BB_A8}

@@ -14,10 +14,6 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from mcuchess.lichess import token
-from mcuchess.play import library, words
-from mcuchess.play.game import COLUMNS, Game
-from mcuchess.play.session import Session
-from mcuchess.play.state import State
 from mcuchess.screen import faceplate, menus, panels, studying
 from mcuchess.screen.board import BESIDE, BoardView
 from mcuchess.screen.dialogs import PROMOTIONS, Choice, NewGame, Page, TokenPrompt
@@ -25,6 +21,10 @@ from mcuchess.screen.editor import Editor
 from mcuchess.screen.picture import INKS
 from mcuchess.screen.scene import legal_moves, make_scene
 from mcuchess.screen.widgets import Entry, Panel
+from mcuchess.session import library, words
+from mcuchess.session.game import COLUMNS, Game
+from mcuchess.session.session import Session
+from mcuchess.session.state import State
 
 CLOCK_SECONDS = 0.1
 MESSAGE_ROWS = 2
@@ -40,13 +40,13 @@ class GameScreen(Screen[None]):
     class Changed(Message):
         """The session has news."""
 
-    def __init__(self, session: Session, player: str) -> None:
+    def __init__(self, session: Session, opening: str) -> None:
         super().__init__()
         self.session = session
         self.state = session.state
         self.board = BoardView()
         self.history: deque[Text] = deque(maxlen=LOG_LINES)
-        self._player = player
+        self._opening = opening
         self._entry = Entry()
         self._faceplate = faceplate.Faceplate()
         self._news: deque[tuple[str, State]] = deque()
@@ -83,10 +83,10 @@ class GameScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.session.listeners.append(self._hear)
-        self.session.director.coach.live = True
+        self.session.analyser.live = True
         self.session.start()
-        if self.session.opening:
-            self.submit(self.session.opening)
+        if self._opening:
+            self.submit(self._opening)
         self.set_interval(CLOCK_SECONDS, self._tick)
 
     def on_resize(self, event: events.Resize) -> None:
@@ -121,7 +121,7 @@ class GameScreen(Screen[None]):
             self._selected = None
             if not self.state.game.extends(before.game):
                 self._viewed = None
-        if not (self.state.busy or self.state.pending) and self.is_current:
+        if not (self.state.busy or self.state.lichess.pending) and self.is_current:
             self._show_answer()
         self._draw()
 
@@ -143,14 +143,14 @@ class GameScreen(Screen[None]):
         if state.greeting and state.greeting != greeted:  # A request would cover these notes.
             notes = "\n".join(words.sentence(note) for note in state.greeting)
             self.app.push_screen(Page("The board has started with a note", Text(notes)))
-        elif reviewed and state.review:
+        elif reviewed and state.study.review:
             self.app.push_screen(studying.ReviewPage(state), self._look_at)
-        elif asked and state.wants_token:
+        elif asked and state.lichess.wants_token:
             self._ask_for_token(asked)
-        elif asked == "lichess" and state.user:
+        elif asked == "lichess" and state.lichess.user:
             self._said.clear()
-            if not (state.online or state.pending):
-                self._offer(f"Lichess: {state.user}", menus.lobby(state))
+            if not (state.online or state.lichess.pending):
+                self._offer(f"Lichess: {state.lichess.user}", menus.lobby(state))
         elif asked == "evals" and state.ranking and state.game.is_chess:
             self.app.push_screen(Page("Ranked moves", menus.ranking(state)))
         elif asked and self._answer_rows > MESSAGE_ROWS:
@@ -162,17 +162,17 @@ class GameScreen(Screen[None]):
         """A faulty move was chosen in the review. Another game's is tried again at once."""
         if ply is not None and self.state.reviewed:
             self.action_view(ply + 1)
-        elif ply is not None and (review := self.state.review):
+        elif ply is not None and (review := self.state.study.review):
             self.submit(f"retry {Game(positions=(review.start,)).label(ply)}")
 
     def _ask_for_token(self, line: str) -> None:
         def retry(text: str | None) -> None:
             if text:
-                online.offer_token(text)
+                account.new_token = text
                 self.submit(line)
 
-        online = self.session.director.online
-        self.app.push_screen(TokenPrompt(token.page(online.server)), retry)
+        account = self.session.lichess
+        self.app.push_screen(TokenPrompt(token.page(account.server)), retry)
 
     # Drawing.
 
@@ -199,7 +199,7 @@ class GameScreen(Screen[None]):
         self.board.show(scene)
         self.board.inviting = scene.marks.get("target") or set(scene.pieces)
         self._draw_players()
-        self.session.director.coach.view(state.game.until(self._ply))
+        self.session.analyser.view(state.game.until(self._ply))
         study = studying.score(state, self._ply)
         bar = Text()
         if study or (state.game.mode == "chess" and not state.hides_score):
@@ -211,7 +211,7 @@ class GameScreen(Screen[None]):
         rows = 7 if state.game.mode != "chess" or self.board.scale.rows > 2 else 4
         insight.styles.height = rows + 1
         lesson = studying.insight(state, self._ply, moves.size.width, rows)
-        insight.display = bool(lesson) or not (state.script_names or self._faceplate.rows)
+        insight.display = bool(lesson) or not (state.replayed or self._faceplate.rows)
         spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * insight.display
         spare -= self._faceplate.rows
         insight.show(lesson or panels.insight(state, moves.size.width, rows))
@@ -226,13 +226,15 @@ class GameScreen(Screen[None]):
         for name, side in zip(("top", "bottom"), sides, strict=True):
             panel = self._panel(name)
             colour = not self.app.no_color
-            panel.show(panels.player(self.state, side, self._player, panel.size.width, colour))
+            panel.show(
+                panels.player(self.state, side, self.session.archive.name, panel.size.width, colour)
+            )
 
     def _draw_messages(self) -> None:
         state, panel = self.state, self._panel("messages")
-        panel.set_class(bool(state.alarm or state.trouble), "alarm")
+        panel.set_class(bool(state.alarm or state.link_error), "alarm")
         panel.set_class(bool(state.ask), "ask")
-        if state.trouble or state.needs_hand:
+        if state.link_error or state.needs_hand:
             panel.show(menus.remedy(state, self._refused))
         else:
             width = max(1, panel.size.width)
@@ -253,9 +255,9 @@ class GameScreen(Screen[None]):
         state = self.state
         if event.line:
             self.action_do(event.line)
-        elif state.activity == "solved":
+        elif state.activity.kind == "solved":
             self.submit("next")
-        elif not (state.persons_turn or state.busy or state.result or state.demo or state.activity):
+        elif not (state.persons_turn or state.working or state.result or state.supervised):
             self.action_do("go")
 
     def action_do(self, line: str) -> None:
@@ -293,13 +295,13 @@ class GameScreen(Screen[None]):
         self._said.clear()
         text = f"`{line}` is not done: you are looking back. ↓ returns to the game"
         retry = f"; `retry ply {self._viewed}` plays on from here"
-        self._say(text + retry * (self.state.game.is_chess and not self.state.activity), "error")
+        self._say(text + retry * (self.state.game.is_chess and not self.state.supervised), "error")
         self._draw()
 
     def _set_up(self, fen: str | None) -> None:
         if fen:
             turn = Game(positions=(fen,)).turn
-            waits = self.state.person in (turn, "manual") or self.state.opponent
+            waits = self.state.person in (turn, "manual") or self.state.activity.opponent
             self.submit(f"setup {fen}", "" if waits else "go")
 
     def action_new(self) -> None:
@@ -343,7 +345,7 @@ class GameScreen(Screen[None]):
 
     def action_escape(self) -> None:
         """Stop the board if it is at work; else let go of what was begun."""
-        if self.state.busy or self.state.demo:
+        if self.state.working:
             self.session.submit("stop")
         else:
             self._entry.clear()
@@ -360,8 +362,8 @@ class GameScreen(Screen[None]):
 
     def action_step(self, key: str) -> None:
         state = self.state
-        if state.script_names and self._viewed is None and key in ("left", "right", "space"):
-            toggle = "continue" if state.paused else "pause"
+        if state.replayed and self._viewed is None and key in ("left", "right", "space"):
+            toggle = "continue" if state.activity.paused else "pause"
             self.submit({"left": "back", "right": "step", "space": toggle}[key])
         elif key != "space":
             last = len(state.game.moves)
@@ -379,7 +381,7 @@ class GameScreen(Screen[None]):
         state, square = self.state, event.square
         if self._viewed is not None:
             self.action_view(len(state.game.moves))
-        elif not state.persons_turn or (state.script_names and not state.paused):
+        elif not state.persons_turn or (state.replayed and not state.activity.paused):
             return
         elif self.session.state.busy and self._moved_in == state.game:
             return  # The second half of a double click.

@@ -4,11 +4,11 @@ import itertools
 
 import chess
 
-from mcuchess.play import words
-from mcuchess.play.game import COLUMNS, MODE_NAMES, ROWS
-from mcuchess.play.session import Session
-from mcuchess.play.state import State
 from mcuchess.screen.keyboard import Keyboard
+from mcuchess.session import words
+from mcuchess.session.game import COLUMNS, MODE_NAMES, ROWS
+from mcuchess.session.session import Session
+from mcuchess.session.state import State
 from mcuchess.study import report
 
 NOTHING = "."
@@ -16,9 +16,8 @@ RANKED_SHOWN = 5  # Of a ranking that came unasked.
 
 
 class LineMode:
-    def __init__(self, session: Session, name: str) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
-        self._name = name
         self._flipped = False
         self._attended = False
         self._prompting = False
@@ -30,15 +29,15 @@ class LineMode:
         self._ranked = False
         session.listeners.append(self._show)
 
-    def run(self, attended: bool) -> None:
+    def run(self, attended: bool, opening: str = "") -> None:
         """A person may type ahead, and so can say `stop`. A pipe's lines wait their turn."""
         self._attended = attended
         session = self._session
         self._keyboard.listen()
         session.start()
         session.wait(lambda state: bool(state.link) and (attended or not state.busy))
-        if session.opening:
-            session.submit(session.opening)
+        if opening:
+            session.submit(opening)
         for typed in self._keyboard:
             if session.ended:
                 return
@@ -66,7 +65,7 @@ class LineMode:
         session = self._session
 
         def ready(state: State) -> bool:
-            early = state.pending or (to_move and state.awaiting)
+            early = state.lichess.pending or (to_move and state.lichess.awaiting)
             return not state.busy and (session.stalled or not early)
 
         session.wait(ready)
@@ -86,11 +85,11 @@ class LineMode:
         if state.link and not last.link and self._drawn is None:
             advice = " Type a move, `help` or `quit`." if self._attended else ""
             self._print(f"MCU Chess, on {state.link}.{advice}")
-        if state.trouble and not last.trouble:
-            self._print(state.trouble)
+        if state.link_error and not last.link_error:
+            self._print(state.link_error)
         if text := self._describe(line, state, last):
             self._print(text)
-        if not state.busy and not state.demo and not line and state.heading[1]:
+        if not state.working and not line and state.heading[1]:
             self._settle(state)
 
     def _describe(self, line: str, state: State, last: State) -> str | None:
@@ -99,9 +98,9 @@ class LineMode:
             return self._move(state)
         if word == "result":
             return words.outcome(state)
-        if word == "review" and state.review:
+        if word == "review" and state.study.review:
             advice = "`retry 12.` or `retry 12...` sets the table to just before that move."
-            return "\n".join([*report.summary(state.review, state.review_names), advice])
+            return "\n".join([*report.summary(state.study.review, state.study.names), advice])
         if word == "rule":
             number, _, sentence = rest.partition(" ")
             return f"Rule {number}: {sentence}" if number.isdecimal() else words.sentence(sentence)
@@ -126,7 +125,7 @@ class LineMode:
         text = f"{game.label(ply)} {game.sans[ply]}"
         if state.person in (side, "manual") and not state.self_played:
             return text
-        text = f"{text:16}{words.player(state, side, self._name)}"
+        text = f"{text:16}{words.player(state, side, self._session.archive.name)}"
         if state.search and game.mode == "chess" and not state.hides_score:
             text += f" ({words.evaluation(state.search)}, depth {state.search.depth})"
         return text
@@ -146,7 +145,7 @@ class LineMode:
             self._print(diagram(state, self._flipped != state.behind_black))
         request = words.request(state)
         request = request or words.waiting_online(state)
-        if not (request or state.result or state.persons_turn or state.activity):
+        if not (request or state.result or state.persons_turn or state.supervised):
             request = "It is the machine's turn: `go` lets it move."
         if request and request != self._request:
             unheard = (words.sentence(chore) for chore in state.chores if chore not in self._noted)
@@ -202,7 +201,7 @@ def diagram(state: State, flipped: bool) -> str:
 
 def _margin(state: State) -> list[str]:
     game = state.game
-    lines = [state.script or state.banner or MODE_NAMES.get(game.mode, game.mode)]
+    lines = [state.title or MODE_NAMES.get(game.mode, game.mode)]
     if state.result:
         lines.append(words.outcome(state))
     else:

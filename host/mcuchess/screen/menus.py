@@ -3,10 +3,10 @@
 from rich.style import Style
 from rich.text import Text
 
-from mcuchess.play import words
-from mcuchess.play.state import State
 from mcuchess.screen.panels import clickable
 from mcuchess.screen.picture import ACCENT, FAINT
+from mcuchess.session import words
+from mcuchess.session.state import State
 
 BINDINGS = {
     "f1": "do('help')",
@@ -50,36 +50,36 @@ CHORES_IN_REQUEST = 3  # The board words this many into the request itself.
 def next_step(state: State, viewed: int) -> tuple[str, str]:
     """The label and the line of F9, when the board asks for nothing."""
     game, review = state.game, state.reviewed
-    if state.offer:
+    if state.lichess.offer:
         return "Accept", "accept"
-    if state.activity:
+    if state.supervised:
         return {"puzzle": ("Solution", "solution"), "solved": ("Next", "next")}.get(
-            state.activity, ("", "")
+            state.activity.kind, ("", "")
         )
     if review and viewed and review.judgement(viewed - 1):
         return "Try again", f"retry ply {viewed - 1}"
     if review and viewed < len(game.moves):
         return "Try again", f"retry ply {viewed}"
-    ended = state.result or (state.script_names and len(game.moves) == state.script_plies)
+    ended = state.result or (state.replayed and len(game.moves) == len(state.replayed.moves))
     return ("Review", "review") if (ended or review) and game.is_chess and game.moves else ("", "")
 
 
 def keys(state: State, viewed: int = 0) -> list[tuple[str, str, str]]:
     """The bottom line, as (key, label, action)."""
     shown = [(key.upper(), label, BINDINGS[key]) for key, label in LABELS.items()]
-    if state.script_names:
+    if state.replayed:
         shown[2:5] = [
-            ("Space", "Play " if state.paused else "Pause", "step('space')"),
+            ("Space", "Play " if state.activity.paused else "Pause", "step('space')"),
             ("←", "Back", "step('left')"),
             ("→", "Step", "step('right')"),
         ]
-    elif state.activity == "online":
+    elif state.activity.kind == "online":
         shown[1:5] = [("F3", "Take back", "do('takeback')"), ("", "Draw", "do('draw')")]
     shown.append(("F8", "Menu", "menu"))
     if label := next_step(state, viewed)[0]:
         shown = [key for key in shown if key[1] not in ("Rank", "Flip")] + [("F9", label, "remedy")]
     bar = [(key, label, f"screen.{action}") for key, label, action in shown]
-    working = (state.busy or state.demo) and state.profile != "none"
+    working = state.working and state.profile != "none"
     return [*bar, ("^X", "Halt", "app.halt") if working else ("^Q", "Quit", "app.quit")]
 
 
@@ -87,23 +87,23 @@ def menu(state: State) -> dict[str, str]:
     """Labels by the line to carry out; the player finishes one that ends in a space."""
     paging = {"next": "Next in the file", "previous": "Previous in the file"}
     always = {"status": "The machine's status", "log": "Earlier messages", "quit": "Quit"}
-    if state.activity == "online":
+    if state.activity.kind == "online":
         return IN_ONLINE_GAME | always
-    if state.activity in ("puzzle", "solved"):
+    if state.activity.kind in ("puzzle", "solved"):
         paging = IN_PUZZLE
     paused = {"continue": "Start the clocks again"}
     clock = paused if state.clock_paused else {"pause": "Pause the clocks"}
-    return (paging if state.script or state.activity in ("puzzle", "solved") else {}) | {
+    return (paging if state.item or state.activity.kind in ("puzzle", "solved") else {}) | {
         "stop": "Stop: finish the move now",
         "go": "Let the machine move",
         "sides demo": "Self-play from here",
         "draw": "Offer a draw",
         "resign": "Resign",
-        **(clock if state.clock and not state.activity else {}),
+        **(clock if state.clock and not state.supervised else {}),
         **({"set odds ": "Time odds, as 1:30…"} if state.clock else {}),
-        "eval": f"{'Hide' if state.evaluating else 'Show'} the evaluation",
+        "eval": f"{'Hide' if state.show_scores else 'Show'} the evaluation",
         "review": "Review this game",
-        "analysis": f"Live analysis {'off' if state.analysing else 'on'}",
+        "analysis": f"Live analysis {'off' if state.study.multipv else 'on'}",
         "puzzles": "Puzzles",
         "lichess": "Play on Lichess…",
         "games": "Saved games…",
@@ -118,8 +118,8 @@ def lobby(state: State) -> dict[str, str]:
     """As `menu`, for Lichess between games."""
     challenged = {"accept": "Accept the challenge", "decline": "Decline it"}
     return {
-        **(challenged if state.offer else {}),
-        **({"cancel": "Stop seeking"} if state.searching else {}),
+        **(challenged if state.lichess.offer else {}),
+        **({"cancel": "Stop seeking"} if state.lichess.searching else {}),
         "seek 15+10": "Casual game, 15+10",
         "seek 15+10 rated": "Rated game, 15+10",
         "seek ": "Another clock…",
@@ -133,11 +133,11 @@ def lobby(state: State) -> dict[str, str]:
 
 
 def invitation(state: State) -> str:
-    if state.activity == "solved":
+    if state.activity.kind == "solved":
         return "Enter sets up the next puzzle; `go` plays on from here"
     if state.result:
         return "F2 starts a new game; the arrows step through this one"
-    if state.script_names:
+    if state.replayed:
         return "Type next or previous for another game of the file"
     if not state.game.is_chess:
         return "Click a column, or type its number"
@@ -150,8 +150,8 @@ def remedy_command(state: State) -> str:
 
 def remedy(state: State, refusal: str) -> Text:
     """What is wrong, the key that says it has been put right, and why that was not enough."""
-    if state.trouble:
-        return Text(state.trouble)
+    if state.link_error:
+        return Text(state.link_error)
     text = _button("F9 Resume" if state.alarm else "F9 Done", "screen.remedy")
     if not state.alarm and "send resume" in state.ask:
         text += _button("Resume", "screen.do('resume')")

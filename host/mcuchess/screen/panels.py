@@ -9,9 +9,6 @@ import chess
 from rich.style import Style
 from rich.text import Text
 
-from mcuchess.play import words
-from mcuchess.play.game import MODE_NAMES, Game
-from mcuchess.play.state import State
 from mcuchess.screen.picture import (
     ACCENT,
     CARRIAGE,
@@ -23,6 +20,9 @@ from mcuchess.screen.picture import (
     MARKS,
     piece_ink,
 )
+from mcuchess.session import words
+from mcuchess.session.game import MODE_NAMES, Game
+from mcuchess.session.state import State
 from mcuchess.study.review import JUDGEMENTS, Judgement, Review
 
 LIT = f"reverse bold {ACCENT}"
@@ -47,9 +47,9 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 def title(state: State, width: int) -> Text:
     mode = MODE_NAMES.get(state.game.mode, "").removeprefix("Chess")
-    heading = state.script or state.banner or mode
+    heading = state.title or mode
     where = [
-        state.user and "Lichess",
+        state.lichess.user and "Lichess",
         state.link or "no link",
         state.profile.replace("none", "no robot"),
     ]
@@ -203,18 +203,18 @@ def _doing(state: State, viewed: int) -> Text:
         return Text.assemble(words.progress(state), " ", *bar, f" {done}/{total}")
     if viewed < len(game.moves):
         return Text(f"Looking back: ply {viewed} of {len(game.moves)}. ↓ returns.", ACCENT)
-    if state.script_names:
+    if state.replayed:
         how = (
             "Replayed"
-            if viewed == state.script_plies
+            if viewed == len(state.replayed.moves)
             else "Paused"
-            if state.paused
+            if state.activity.paused
             else "Replaying"
         )
-        return Text(f"{how}: ply {viewed} of {state.script_plies}")
+        return Text(f"{how}: ply {viewed} of {len(state.replayed.moves)}")
     if waiting := words.waiting_online(state):
         return Text("Moving the pieces…" if state.busy and state.moving else waiting)
-    if state.activity == "solved" and not state.busy:
+    if state.activity.kind == "solved" and not state.busy:
         return Text("That is the whole line", f"bold {ACCENT}")
     if state.result:
         return Text(words.outcome(state), f"bold {ACCENT}")

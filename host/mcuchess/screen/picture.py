@@ -8,10 +8,10 @@ from rich.color import Color, blend_rgb
 from rich.segment import Segment
 from rich.style import Style
 
-from mcuchess.play.game import COLUMNS, DISCS, ROWS
-from mcuchess.play.state import Carriage
-from mcuchess.play.words import TORRES_ZONES
 from mcuchess.screen.sprites import DISC, SPRITES
+from mcuchess.session.game import COLUMNS, DISCS, ROWS
+from mcuchess.session.state import Carriage
+from mcuchess.session.words import TORRES_ZONES
 
 PAPER, FAINT, ACCENT = "#16191f", "#8b94a3", "#e5b567"
 LIGHT, DARK, GRID, HOLE = "#b4966e", "#876646", "#24509c", "#132c59"

@@ -2,10 +2,10 @@
 
 import chess
 
-from mcuchess.play.game import ROWS, Game
-from mcuchess.play.state import State
-from mcuchess.play.words import q_value
 from mcuchess.screen.picture import Scene, zone_marks
+from mcuchess.session.game import ROWS, Game
+from mcuchess.session.state import State
+from mcuchess.session.words import q_value
 
 
 def legal_moves(game: Game, source: int) -> list[chess.Move]:
@@ -25,7 +25,7 @@ def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> S
     if studied and state.hint:
         marks["hint"] = _hinted(game, state.hint)
     captions = dict(enumerate(map(q_value, state.q_values))) if studied else {}
-    carriage = state.carriage if live and state.moving and (state.busy or state.demo) else None
+    carriage = state.carriage if live and state.moving and state.working else None
     return Scene(game.pieces(), marks, flipped, not game.is_chess, captions, carriage)
 
 

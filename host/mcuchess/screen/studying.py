@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from mcuchess.play import words
-from mcuchess.play.state import Analysis, Search, State
 from mcuchess.screen.dialogs import Dialog
 from mcuchess.screen.panels import JUDGEMENT_INKS, clickable
 from mcuchess.screen.picture import ACCENT, FAINT
+from mcuchess.session import words
+from mcuchess.session.state import Analysis, Search, State
 from mcuchess.study import report
 from mcuchess.study.review import Review
 
@@ -20,7 +20,7 @@ GRAPH_INK, GRAPH_GROUND = "#e8e8e8", "#3a3f4a"
 
 
 def _analysis_at(state: State, ply: int) -> Analysis | None:
-    found = state.analysis
+    found = state.study.analysis
     return found if found and found.lines and found.game == state.game.until(ply) else None
 
 
@@ -52,7 +52,7 @@ def graph(review: Review, width: int, rows: int, viewed: int | None = None) -> T
 
 def insight(state: State, ply: int, width: int, rows: int) -> Text | None:
     """In place of what the board thinks, if the PC has something to show."""
-    if state.analysing:
+    if state.study.multipv:
         found = _analysis_at(state, ply)
         head = f"Analysis, depth {found.lines[0].depth}" if found else "Analysing…"
         lines = [Text(head, FAINT), *map(Text, words.analysis(found) if found else ())]
@@ -74,8 +74,8 @@ class ReviewPage(Dialog[int]):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        assert state.review
-        self._review, self._names = state.review, state.review_names
+        assert state.study.review
+        self._review, self._names = state.study.review, state.study.names
         self._advice = (
             "Choose one to look at it" if state.reviewed else "Choose one to try it again"
         )

@@ -1,4 +1,4 @@
-"""What a GUI asks for with `position` and `go`, and how to put it to the board."""
+"""What a GUI asks for with `position` and `go`, how to put it to the board, and back."""
 
 import itertools
 import time
@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import chess
+import chess.engine
 
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import position_fault
-from mcuchess.link import MAX_LINE_BYTES
-from mcuchess.play.game import Game
+from mcuchess.link import MAX_LINE_BYTES, fields
+from mcuchess.session.game import Game
 
 NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 MOST = {"depth": 30, "mate": 14, "movestogo": 100, "movetime": 3_600_000}
@@ -32,7 +33,7 @@ def parse_position(words: list[str], known: Game, chess960: bool = False) -> Gam
         raise ValueError("expected startpos or fen")
     if fault := position_fault(board):
         raise ValueError(fault)
-    return known.retold("chess", fen_of(board), words[split + 1 :])
+    return known.with_moves("chess", fen_of(board), words[split + 1 :])
 
 
 def _legal(game: Game) -> list[str]:
@@ -48,7 +49,8 @@ class Search:
     analysis: bool  # Its answer is not going to be played.
     asked_at: float = field(default_factory=time.monotonic)
     stopped: bool = False
-    lines: int = 1
+    multipv: int = 1
+    show_wdl: bool = False
     moves: tuple[str, ...] = ()  # The only ones to search; none is all.
 
     @classmethod
@@ -98,12 +100,29 @@ class Search:
     ) -> str:
         """The `analyse` line, with as much history as fits if the board holds another game."""
         words = ["analyse", *self._limit_words(overhead)]
-        words.append(f"multipv {self.lines}")  # even one brings `seldepth` and `hashfull`
+        words.append(f"multipv {self.multipv}")  # even one brings `seldepth` and `hashfull`
         words += [f"mate {self.limits['mate']}"] if "mate" in self.limits else []
         if self.moves:
             place = 0 if self.game == on_board else len(f" fen {self.game.positions[-1]}")
             words += self._move_words(MAX_LINE_BYTES - len(" ".join(words)) - place, warn)
-        return self.game.named_in(" ".join(words), on_board, MAX_LINE_BYTES)
+        return self.game.command_for(" ".join(words), on_board, MAX_LINE_BYTES)
+
+    def info_line(self, line: str) -> str | None:
+        """The board's `info` as UCI's, which has `time` for `ms`, and `nps` and `wdl`."""
+        head, pv, moves = line.partition(" pv ")
+        info = fields(head.removeprefix("info ").replace("score ", ""))
+        if not line.startswith("info ") or not {"ms", "nodes"} <= info.keys():
+            return None
+        nps = 1000 * int(info["nodes"]) // max(1, int(info["ms"]))
+        head = head.replace(" ms ", f" nps {nps} time ")
+        if self.show_wdl:
+            mate = "mate" in info
+            score = (
+                chess.engine.Mate(int(info["mate"])) if mate else chess.engine.Cp(int(info["cp"]))
+            )
+            wdl = score.wdl(model="sf12", ply=self.game.half_move(len(self.game.moves)))
+            head += f" wdl {wdl.wins} {wdl.draws} {wdl.losses}"
+        return head + pv + moves
 
     def _move_words(self, room: int, warn: Callable[[str], None]) -> list[str]:
         """The shorter way to name the moves; if neither fits the line, the first moves that do."""

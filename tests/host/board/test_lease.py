@@ -5,7 +5,6 @@ import queue
 from mcuchess import link as link_module
 from mcuchess.board.discovery import open_link
 from mcuchess.link import fields
-from mcuchess.play.director import Director
 from mcuchess.sim.client import SimBoard
 from mcuchess.uci.engine import Engine
 from tests.host.devices import firmware
@@ -43,7 +42,7 @@ def test_a_link_keeps_its_lease_alive(device, whole_farewell, monkeypatch):
     lines = queue.SimpleQueue()
     board = device(lambda line: lines.put(line) or firmware(line))
     with open_link(board.port) as link:
-        assert link.lease()
+        link.lease()
         while lines.get(timeout=120) != "lease":
             pass
     assert board.received[-2:] == ["lease off", "set echo on"]
@@ -52,12 +51,12 @@ def test_a_link_keeps_its_lease_alive(device, whole_farewell, monkeypatch):
 def test_an_engine_takes_the_board_again_after_it_has_lapsed(simulator):
     board, lines = simulator(), queue.SimpleQueue()
     with Engine(lambda: open_link(board.port, 120), lines.put) as engine:
-        link = engine._worker.link
-        engine._worker.errand("").result()
+        link = engine.worker.link
+        engine.worker.submit("").result()
         link.command("sim wait 11000")
-        engine.obey("position startpos moves e2e4")
-        engine.obey("go nodes 200")
-        engine.finish_search()
+        engine.execute("position startpos moves e2e4")
+        engine.execute("go nodes 200")
+        engine.worker.finish_search()
         assert (link.query("get draws"), link.query("get echo")) == ("off", "off")
 
 
@@ -65,7 +64,7 @@ def test_a_replay_whose_cable_is_pulled_leaves_no_setting_behind(play, simulator
     board, plug = simulator(), tmp_path / "tty"
     (tmp_path / "a.pgn").write_text("1. e4 *")
     with Cable(board.port, plug):
-        session = play(director=Director(interval=0), connect=lambda: open_link(str(plug), 120))
+        session = play(connect=lambda: open_link(str(plug), 120))
         session.do(f"open {tmp_path}/a.pgn", "get draws")
     assert "draws off" in session.heard
     with open_link(board.port, 120) as link:

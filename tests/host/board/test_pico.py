@@ -29,7 +29,7 @@ def test_a_lease_a_look_back_and_a_restart_from_the_repl():
                 link.command(line)
             assert link.command("clock 5000 7000") == ["clock white 5000 black 7000 running none"]
             assert link.command("hint moves f3 e5 g4")[-1] == "hint d8h4 Qh4#"
-            assert link.lease()
+            link.lease()
             link.command("use draws off")
         with open_link(port, 300) as link:
             assert link.query("get draws") == "on"

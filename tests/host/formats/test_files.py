@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from mcuchess.formats.epd import parse_record, read_record
 from mcuchess.formats.pgn import read_game, read_games
 from mcuchess.paths import FIRMWARE
-from mcuchess.play.script import MOST_PLIES, load_script
 from mcuchess.problems import Problem
+from mcuchess.session.items import MOST_PLIES, load_item
 
 GAME = '[Event "Café"]\n[White "René"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O Nf6 1/2-1/2\n'
 MOVES = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 e1g1 g8f6"
@@ -129,7 +129,7 @@ def test_a_game_is_read_whole(file, text, games):
 
 def test_a_replay_is_as_long_as_the_board_allows(file):
     held = int(re.search(r"MAX_PLIES = const\((\d+)", (FIRMWARE / "play/game.py").read_text())[1])
-    assert len(load_script(file("Nf3 Nf6 Ng1 Ng8 " * (held // 4)), 1).moves) == held == MOST_PLIES
+    assert len(load_item(file("Nf3 Nf6 Ng1 Ng8 " * (held // 4)), 1).moves) == held == MOST_PLIES
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_a_replay_is_as_long_as_the_board_allows(file):
 )
 def test_files_that_cannot_serve(file, content, number, words):
     with pytest.raises(Problem, match=words):
-        load_script(file(content), number)
+        load_item(file(content), number)
 
 
 def test_the_first_game_is_read_without_the_rest(file):
@@ -174,7 +174,7 @@ def test_any_text_loads_or_is_refused(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "junk.txt"
     path.write_text(text, encoding="utf-8")
     try:
-        script = load_script(path, 1)
+        script = load_item(path, 1)
     except Problem as problem:
         assert "junk.txt" in problem.fault
     else:

@@ -6,11 +6,11 @@ import contextlib
 import chess
 import pytest
 
-from mcuchess.play.state import State
-from mcuchess.play.words import q_value
 from mcuchess.screen.app import ChessApp
 from mcuchess.screen.dialogs import Page, new_game_commands
 from mcuchess.screen.picture import SCALES, centre_of, squares_at
+from mcuchess.session.state import State
+from mcuchess.session.words import q_value
 from mcuchess.sim.simulator import Simulator
 from mcuchess.study import analyst
 
@@ -75,7 +75,9 @@ class Player:
 def sit_down(make_session):
     @contextlib.asynccontextmanager
     async def sit(*args, name="Ada", **options):
-        app = ChessApp(make_session(*args, **options), name)
+        session = make_session(*args, **options)
+        session.archive.name = name
+        app = ChessApp(session)
         async with app.run_test(size=(80, 24)) as pilot:
             player = Player(app, pilot)
             await player.settle()

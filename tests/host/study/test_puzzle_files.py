@@ -72,7 +72,7 @@ def test_both_kinds_open_on_the_table(play, tmp_path):
     (tmp_path / "a.epd").write_text(f"{POISONED} am Qxd5;\n{QUIET_MATE} bm #2;")
     session = play()
     assert session.do(f"open {tmp_path / 'a.epd'}", "Qxd5").game.moves == ()
-    assert session.do("solution").activity == "solved"
+    assert session.do("solution").activity.kind == "solved"
     assert "note any move but Qxd5 is right" in session.heard
     assert session.do("next", "Ra7", "Rb8").result == "1-0"
 

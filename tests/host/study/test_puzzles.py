@@ -105,14 +105,14 @@ def test_on_the_table_a_wrong_move_goes_back_and_nothing_gives_the_answer_away(p
     session = play()
     assert session.do(f"open {tmp_path}/a.pgn").game.moves == ()
     state = session.do(f"puzzles {tmp_path}/my puzzles.csv 900", "h3", "evals", "h3")
-    assert (state.game.sans, state.person, state.banner) == (
+    assert (state.game.sans, state.person, state.title) == (
         ("a6",),
         "white",
         "Puzzle aaaaa, rated 900",
     )
     assert not [line for line in session.heard if "d8" in line or "mateIn" in line]
     assert session.do("Qd8").game.sans[-1] == "Rxd8"
-    assert session.do("Rxd8").activity == "solved"
+    assert session.do("Rxd8").activity.kind == "solved"
     state = session.do(f"puzzles {tmp_path}/my puzzles.csv", "solution")
     assert (state.game.sans[-1], session.archive.path) == ("Nxa8", None)
     assert len(session.do("go").game.moves) == 5

@@ -9,10 +9,10 @@ import pytest
 
 from mcuchess.formats.pgn import read_game, read_games
 from mcuchess.link import MAX_LINE_BYTES
-from mcuchess.play.export import to_pgn
-from mcuchess.play.game import Game
-from mcuchess.play.script import load_script
-from mcuchess.play.state import State
+from mcuchess.session.export import to_pgn
+from mcuchess.session.game import Game
+from mcuchess.session.items import load_item
+from mcuchess.session.state import State
 from mcuchess.uci.requests import Search
 from tests.release.test_files import run
 
@@ -68,11 +68,11 @@ def test_a_game_is_read_with_or_without_its_tag_and_written_with_it(tmp_path, ta
     path = tmp_path / "game.pgn"
     variant = f'[Variant "{tag}"]\n' if tag else ""
     path.write_text(f'{variant}[FEN "{PIECES} w {rights} - 0 1"]\n\n1. O-O O-O *\n')
-    script = load_script(path, 1)
+    script = load_item(path, 1)
     assert (script.start, script.moves) == (f"{PIECES} w GDgd - 0 1", ("f1g1", "f8g8"))
     assert [bool(next(read_games(path, wanted)).fault) for wanted in (False, True)] == [True, False]
 
-    game = Game().retold("chess", script.start, list(script.moves))
+    game = Game().with_moves("chess", script.start, list(script.moves))
     path.write_text(to_pgn(replace(State(), game=game), "Ada", "2026.01.01"))
     assert '[Variant "Chess960"]' in path.read_text()
     assert read_game(path, 1).end().board().fen() == CASTLED
@@ -81,7 +81,7 @@ def test_a_game_is_read_with_or_without_its_tag_and_written_with_it(tmp_path, ta
 def test_stale_rights_do_not_make_a_game_chess960(tmp_path):
     path = tmp_path / "game.pgn"
     path.write_text('[FEN "4k3/8/8/8/8/8/8/R5K1 w Q - 0 1"]\n\n1. Ra2 *\n')
-    assert load_script(path, 1).start == "4k3/8/8/8/8/8/8/R5K1 w - - 0 1"
+    assert load_item(path, 1).start == "4k3/8/8/8/8/8/8/R5K1 w - - 0 1"
 
 
 def test_the_terminal_replays_each_kind_of_game_whatever_the_variant(tmp_path):

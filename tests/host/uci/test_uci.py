@@ -9,10 +9,11 @@ import pytest
 
 from mcuchess.board.discovery import open_link
 from mcuchess.link import MAX_LINE_BYTES
-from mcuchess.play.game import Game
+from mcuchess.session.follower import splice
+from mcuchess.session.game import Game
+from mcuchess.session.sync import batch
 from mcuchess.uci.engine import Engine
 from mcuchess.uci.requests import Search, parse_position
-from mcuchess.uci.table import all_at_once, graft
 from tools.cable import Cable
 
 
@@ -33,7 +34,7 @@ class Gui:
 
     def send(self, *lines):
         for line in lines:
-            self.engine.obey(line)
+            self.engine.execute(line)
 
     def until(self, word):
         while True:
@@ -129,9 +130,7 @@ def test_the_opponents_last_move_can_be_finished(gui):
 
 def test_the_answer_comes_before_any_travel_and_short_of_time_the_table_waits(gui):
     moves = []
-    gui.engine._worker.link.listeners.append(
-        lambda line: line[:5] == "move " and moves.append(line)
-    )
+    gui.engine.worker.link.listeners.append(lambda line: line[:5] == "move " and moves.append(line))
     reply = gui.ask("e2e4", "go wtime 900000 btime 1000 nodes 200")
     second = gui.ask(f"e2e4 {reply} d2d4", "go wtime 900000 btime 1000 nodes 200")
     assert moves == []
@@ -176,16 +175,16 @@ def test_a_long_history_is_cut_to_fit_a_line():
 
 def test_a_fresh_fen_is_recognised_as_the_game_going_on():
     known, later = game_of("e2e4"), game_of("e2e4 e7e5 g1f3")
-    assert graft(known, game_of("g1f3", "fen " + later.positions[2])) == later
+    assert splice(known, game_of("g1f3", "fen " + later.positions[2])) == later
     elsewhere = game_of("", "fen 7k/8/8/8/8/8/8/K7 w - - 0 1")
-    assert graft(known, elsewhere) == elsewhere
+    assert splice(known, elsewhere) == elsewhere
 
 
 def test_a_position_with_no_go_is_made_but_an_earlier_one_is_not(gui, monkeypatch):
     reply = gui.ask("e2e4")
     monkeypatch.setattr("mcuchess.uci.worker.NO_GO_SECONDS", 0.01)
     made = queue.SimpleQueue()
-    gui.engine._worker.link.listeners.append(lambda line: "move d2d4" in line and made.put(line))
+    gui.engine.worker.link.listeners.append(lambda line: "move d2d4" in line and made.put(line))
     gui.send(f"position startpos moves e2e4 {reply} d2d4")
     made.get(timeout=120)
     gui.send("position startpos moves e2e4")
@@ -216,5 +215,5 @@ def test_a_depth_that_is_meant_for_a_pc_gets_a_time():
 
 def test_a_table_that_is_too_far_behind_for_the_queue_is_set_up():
     game = game_of("g1f3 g8f6 f3g1 f6g8 " * 15 + "e2e4")
-    assert all_at_once(game.until(59), game, 200) == ["f6g8", "e2e4"]
-    assert all_at_once(Game(), game, 200) == [f"setup {game.positions[-1]}"]
+    assert batch(game.until(59), game, 200) == ["f6g8", "e2e4"]
+    assert batch(Game(), game, 200) == [f"setup {game.positions[-1]}"]

@@ -1,0 +1,1 @@
+"""What can have the table, one at a time."""

@@ -1,0 +1,206 @@
+"""The board at the end of a link: reading its state, taking it over, and bringing it to a game.
+
+The board is the only authority, so picking a game up again is just asking.
+"""
+
+import functools
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from mcuchess.formats.textfile import printable
+from mcuchess.link import LEASE_ENDED, Link, Refusal, fields
+from mcuchess.problems import Problem
+from mcuchess.session import sync
+from mcuchess.session.archive import Archive
+from mcuchess.session.game import Game
+from mcuchess.session.state import State
+
+# Masters play on past repetitions, and a game that is judged elsewhere must not end on time.
+NO_LIMITS = {"draws": "off", "clock": "0"}
+REMEDIES = ("placed", "resume", "home")  # A person's answers to a request or an alarm.
+UNSOLICITED = ("ready", "note", "event", "move", "info", "result", "rule")
+GAME_CHANGES = ("move ", "result ", "event game ")
+
+
+class Board:
+    """Listeners get each line with the state after it, or an empty line for any other change."""
+
+    link: Link
+
+    def __init__(self, archive: Archive | None = None) -> None:
+        self.state = State()
+        self.listeners: list[Callable[[str, State], None]] = []
+        self.archive = archive or Archive()
+        self.held = False  # `hold` is in force.
+        self.overrides: dict[str, str] = {}  # The settings that are, through `use`.
+        self._changed = threading.Condition()
+        self._refreshing = threading.Lock()
+        self._in_sync = False  # Every change of the board's game has been heard.
+        self._hidden = ""  # The first word of a reply that is not for the listeners.
+        self._report: list[str] = []
+        self._report_end = "history"  # The first word of its last line.
+        self._full_report: list[str] = []  # The last that came with a history.
+
+    def attach(self, link: Link) -> None:
+        self.link, self._in_sync = link, False
+        self._reset()
+        link.listeners.append(self._receive)
+        self.update(link=link.name, link_error="")
+
+    def update(self, **changes: Any) -> None:
+        with self._changed:
+            self._publish("", replace(self.state, **changes))
+
+    def command(self, text: str) -> list[str]:
+        return self.link.command(text)
+
+    def query(self, text: str, word: str) -> str:
+        """The reply that starts with `word`, which the listeners do not get."""
+        self._hidden = word
+        try:
+            return self.link.query(text)
+        finally:
+            self._hidden = ""
+
+    def setting(self, key: str) -> str:
+        return self.query(f"get {key}", key)
+
+    def refresh(self, settings: bool = False) -> None:
+        """Ask how things stand; for the moves, only if some may have been missed."""
+        with self._refreshing:
+            try:
+                if self._in_sync:
+                    self._report_end = "ok"
+                    self.command("state")
+                if not self._in_sync:
+                    self._report_end = "history"
+                    # Both at once, or a self-playing board would think for a move in between.
+                    for reply in (self.link.send("state"), self.link.send("history")):
+                        reply.wait()
+            finally:
+                self._report = []
+        if not self.state.clock:
+            self.update(time_control="")
+        elif settings or not self.state.time_control:
+            self.update(time_control=f"{self.setting('clock')}+{self.setting('increment')}")
+
+    def boot_notes(self) -> tuple[str, ...]:
+        """The notes of the handshake, but for those that have come again with the state."""
+        notes = (printable(line[5:]) for line in self.link.greeting if line.startswith("note "))
+        return tuple(note for note in notes if note not in self.state.chores)
+
+    def save_game(self) -> None:
+        """Before the board's game is replaced. An online game is kept where it is played."""
+        self.refresh(settings=True)
+        if self.state.game.moves and not self.state.online:
+            self.archive.detach()
+            self.archive.update(self.state)
+            self.archive.ensure_saved()
+
+    def disown(self, state: State) -> None:
+        """The game that stays on the board was a program's, and nobody need save it."""
+        self.archive.ignore(state)
+        self.archive.close()
+
+    def take_over(self, settings: Mapping[str, str] = {}, mode: str = "chess") -> None:
+        """Save the board's game, and hold the board in that mode."""
+        self.save_game()
+        if self.state.demo:
+            self.command("stop")
+        if self.state.game.mode != mode:
+            self.command(f"mode {mode}")
+            self.refresh()
+        self.hold(settings)
+
+    def hold(self, settings: Mapping[str, str] = {}, wait: bool = True) -> None:
+        """The machine makes no move of its own, and has these settings, while the link lasts."""
+        send = self.command if wait else self.link.send
+        self.held = True
+        try:
+            self.link.lease(wait)
+            send("sides manual")
+            for key, value in dict(settings).items():
+                send(f"use {key} {value}")
+                self.overrides[key] = value
+        except Refusal:
+            self.held = False
+            raise
+
+    def release(self) -> None:
+        """Give the board its own settings back."""
+        overrides, self.overrides, self.held = self.overrides, {}, False
+        for key in overrides:
+            self.command(f"use {key}")
+
+    def set_up(self, start: str) -> None:
+        """Whatever the board's `variant` is: the text itself says which game this is."""
+        shuffles = self.setting("variant") == "chess960"
+        if shuffles:
+            self.command("use variant standard")
+        try:
+            self.command(f"setup {start}")
+        finally:
+            if shuffles:
+                self.command("use variant")
+
+    def step_to(self, target: Game, command: str | None = None) -> bool:
+        """Send the next command on the way to `target`, or this one. False if it is there."""
+        command = command or sync.next_command(self.state.game, target)
+        if command and command.startswith("setup "):
+            self.set_up(start := command.removeprefix("setup "))
+            self.refresh()
+            if sync.base_ply(self.state.game, target) is None:
+                raise Problem(f"the board has not taken the position {start}")
+        elif command:
+            self.command(command)
+        return bool(command)
+
+    def _reset(self) -> None:
+        """The board is newly connected, has restarted, or has let the lease expire."""
+        self.held, self.overrides = False, {}
+
+    def _publish(self, line: str, state: State) -> None:
+        self.state = state
+        for listener in self.listeners:
+            listener(line, state)
+        self._changed.notify_all()
+
+    def _receive(self, line: str) -> None:
+        word, line = line.partition(" ")[0], printable(line)
+        in_report = word == "state" or (self._report and word not in UNSOLICITED)
+        if in_report and self._refreshing.locked():
+            self._collect(word, line)
+        else:
+            self._apply(word, line)
+
+    def _apply(self, word: str, line: str) -> None:
+        """A refusal is reported by whoever sent the command."""
+        with self._changed:
+            after = self.state.after(line)
+            if line.startswith(("ready ", *GAME_CHANGES)):
+                self._in_sync = self._in_sync and _is_complete(line, self.state, after)
+            self._publish("" if word in ("error", self._hidden) else line, after)
+        if word == "ready" or line == LEASE_ENDED:
+            self._reset()
+
+    def _collect(self, word: str, line: str) -> None:
+        """Hold a report back until it is whole, so that no screen shows half of one."""
+        self._report.append(line)
+        if word != self._report_end:
+            return
+        report, self._report = self._report, []
+        with self._changed:
+            if word == "history":
+                self._full_report = report
+            self._in_sync = word == "history" or self.state.has_game_of(report)
+            if self._in_sync:
+                self._publish("", functools.reduce(State.after, report, self.state))
+
+
+def _is_complete(line: str, before: State, after: State) -> bool:
+    """Whether the line alone has brought the game up to date."""
+    if line.startswith("event game"):
+        return fields(line).get("plies") == str(len(after.game.moves))
+    return line.startswith("result") or len(after.game.moves) > len(before.game.moves)

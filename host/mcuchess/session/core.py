@@ -1,0 +1,312 @@
+"""The session's thread, so that no face ever waits: it connects, reconnects, runs the jobs and
+the activity's steps, and saves the game after each.
+"""
+
+import contextlib
+import functools
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mcuchess.formats.textfile import printable
+from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal
+from mcuchess.problems import Problem, describe
+from mcuchess.session.activity import Activity, Handler
+from mcuchess.session.archive import Archive
+from mcuchess.session.board import GAME_CHANGES, Board
+from mcuchess.session.game import Game
+from mcuchess.session.items import Item
+from mcuchess.session.state import ActivityView, State
+from mcuchess.session.words import sentence
+
+RETRY_SECONDS = 1.0
+CLOSE_SECONDS = 15.0  # For the pieces that are on their way to arrive.
+EVENTS = ("ready ", *GAME_CHANGES, "alarm ", "ask ", "event placed", LEASE_ENDED)
+
+Job = Callable[[], object]
+
+
+class Core(Board):
+    """What the activities have of the session."""
+
+    def __init__(self, connect: Connect, archive: Archive, timeout: float | None) -> None:
+        """`timeout` is how many seconds to wait for a lost board; None waits for ever."""
+        super().__init__(archive)
+        self.home = self.activity = Activity()  # `home` has the table when nothing else has.
+        self.services: tuple[Handler, ...] = ()
+        self.item: Item | None = None  # What is open of a file.
+        self.failure: BaseException | None = None
+        self.refusal: Problem | None = None  # Why the last job, or the last step, was cut short.
+        self.stalled = False  # A step was refused, and waits for something to change.
+        self.ended = False
+        self._connect, self._timeout = connect, timeout
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()  # None only refreshes.
+        self._closing = threading.Event()
+        self._connected = self._prepared = False
+        self._stale = True  # Something has happened since the last refresh.
+        self._unsaved: Game | None = None  # The last game that was said not to be saved.
+        self._thread = threading.Thread(target=self._run, name="session", daemon=True)
+
+    # From any thread.
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def enqueue(self, job: Job | None) -> None:
+        with self._changed:
+            self._jobs.put(job)
+            self.update(busy=True)
+
+    def interrupt(self, word: str = "stop") -> None:
+        """`stop` and `halt` overtake the jobs, and `halt` drops them."""
+        if self._connected:
+            self.link.send(word)
+        with contextlib.suppress(queue.Empty):
+            while word == "halt":
+                self._jobs.get_nowait()
+        for handler in self._handlers:
+            handler.interrupt()
+        self._stale = True
+
+    def wake(self) -> None:
+        """A handler has news."""
+        self.stalled = False
+        self._invalidate()
+
+    def wait(self, until: Callable[[State], object] = lambda state: not state.busy) -> None:
+        """Block until the state is as wanted, or the session has ended."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.ended or until(self.state))
+
+    def emit(self, line: str) -> None:
+        """Pass a line on as if the board had sent it."""
+        with self._changed:
+            self._publish(printable(line), self.state.after(line))
+
+    def note(self, text: str) -> None:
+        self.emit(f"note {text}")
+
+    def close(self) -> list[str]:
+        """Gives the PGN of each game that could not be saved."""
+        self._closing.set()
+        if self.state.working:
+            self.interrupt()
+        self._jobs.put(None)
+        for service in self.services:
+            service.close()
+        if self._connected:
+            self._thread.join(CLOSE_SECONDS)
+        return self.archive.close()
+
+    # On the session's thread.
+
+    def execute(self, line: str) -> None:
+        """Carry a line out as if it had been typed."""
+        raise NotImplementedError
+
+    def begin(
+        self, activity: Activity, settings: dict[str, str] | None = None, mode: str = "chess"
+    ) -> None:
+        """Give the table to an activity. Without `settings` it takes the board over itself."""
+        self.clear()
+        self.home.end()
+        self.held = False
+        if settings is not None:
+            self.take_over(settings, mode)
+        self.activity = activity
+
+    def finish(self) -> None:
+        """End the activity. The board's game goes on as an ordinary one."""
+        ended, self.activity = self.activity, self.home
+        if ended is not self.home:
+            ended.end()
+
+    def clear(self) -> None:
+        """The board's game is about to be replaced."""
+        self.save_game()
+        self._end_all()
+
+    def save_game(self) -> None:
+        """It has been saved move by move, unless the disk has refused."""
+        try:
+            self.archive.ensure_saved()
+        except Problem as problem:
+            ways = "Make room, or type `save FILE`; the same command again goes on regardless"
+            raise Problem(problem.fault, ways) from problem
+        self.archive.detach()
+
+    @property
+    def _handlers(self) -> tuple[Handler, ...]:
+        return *self.services, self.activity
+
+    def _end_all(self) -> None:
+        self.item = None
+        self.finish()
+        for service in self.services:
+            service.end()
+
+    def _reset(self) -> None:
+        super()._reset()
+        self._prepared = False
+
+    def _publish(self, line: str, state: State) -> None:
+        state = replace(state, activity=ActivityView(), item=self.item)
+        for handler in reversed(self._handlers):
+            state = handler.overlay(state)
+        # A move is on the disk before it is on the screen. `_autosave` will report a failure.
+        own = self._in_sync and line.startswith(GAME_CHANGES) and self.activity.record(state)
+        if own and (not line.startswith("result") or self.archive.is_current(own.game)):
+            with contextlib.suppress(Problem):
+                self.archive.save(own, final=False)
+        super()._publish(line, state)
+
+    def _apply(self, word: str, line: str) -> None:
+        super()._apply(word, line)
+        if line.startswith(EVENTS):
+            self.stalled = self.stalled and word in ("ask", "alarm")
+            self._invalidate()
+
+    def _invalidate(self) -> None:
+        self._stale = True
+        if self._jobs.empty():
+            self._jobs.put(None)
+
+    def _run(self) -> None:
+        try:
+            self._stay_connected()
+        except BaseException as error:  # Raised again by the thread that shows it.
+            self.failure = error
+        finally:
+            self.ended = True
+            self.update(busy=False)
+
+    def _stay_connected(self) -> None:
+        lost_at = None
+        while not self._closing.is_set():
+            try:
+                with self._connect() as link:
+                    if lost_at:
+                        self.note("the link is back")
+                    lost_at = None
+                    self._serve(link)
+            except Problem as problem:
+                if self.state.simulated or not (self.state.link or lost_at):
+                    raise
+                lost_at = lost_at or time.monotonic()
+                if self._timeout and time.monotonic() - lost_at > self._timeout:
+                    raise
+                if self.state.link and "REPL" in problem.fault:
+                    self.note(problem.fault)  # The cause outlasts the restart.
+                if self.state.link:
+                    error = f"{sentence(problem.fault)}. {problem.remedy} Reconnecting..."
+                    self.update(link="", link_error=error, carriage=None, busy=True)
+                self._closing.wait(RETRY_SECONDS)
+
+    def _serve(self, link: Link) -> None:
+        link.on_lost = self._invalidate
+        self.attach(link)
+        self._connected = self._stale = True
+        try:
+            job: Job | None = None
+            while not self._closing.is_set():
+                if job or self._stale:
+                    self._run_job(job)
+                job = self._next_job()
+            self._end_all()
+            self.home.close()
+            link.send("watch off")
+            link.drain()
+        finally:
+            self._connected = False
+
+    def _due(self) -> tuple[float | None, Handler]:
+        delays = ((handler.due(self.state), handler) for handler in self._handlers)
+        return next((due for due in delays if due[0] is not None), (None, self.home))
+
+    def _step(self) -> None:
+        delay, handler = self._due()
+        if delay is not None:
+            handler.step()
+
+    def _next_job(self) -> Job | None:
+        with self._changed:
+            delay = None if self.stalled else self._due()[0]
+            if self._jobs.empty():
+                self.update(busy=delay is not None, progress=None, moving=False)
+        if delay is not None and self.state.activity.opponent:
+            return self._step  # A move that was typed ahead must not be played as the opponent's.
+        try:
+            return self._jobs.get(timeout=delay)
+        except queue.Empty:
+            return self._step
+
+    def _run_job(self, job: Job | None) -> None:
+        self.refusal = None if job else self.refusal
+        with self._reporting():
+            if not self._prepared:
+                self._prepare()
+            if job:
+                job()
+        if job:
+            self.stalled = job == self._step and self.refusal is not None
+        with self._reporting():
+            self._stale = False
+            self.refresh(settings=job not in (None, self._step))
+            self.activity.observe(self.state)
+            self._autosave()
+
+    def _prepare(self) -> None:
+        """Say again all that the board forgets when it restarts."""
+        self._in_sync = False
+        self.archive.detach()
+        self.command("watch on")
+        self.query("levels", "level")
+        self.refresh()
+        self._prepared = True
+        greeting, self.link.greeting = self.boot_notes(), []
+        for note in greeting:
+            self.note(note)
+        self.update(greeting=greeting or self.state.greeting)
+        self._save_unseen_game()
+        self._autosave()
+        if not self.state.simulated:
+            self.command("use")  # Whatever a program that was killed has left in force.
+        for handler in self._handlers:
+            handler.prepare()
+
+    def _autosave(self) -> None:
+        with self._changed:
+            self.update()
+            state, own = self.state, self.activity.record(self.state)
+            if not own or own.game_id != state.game_id:
+                self.archive.ignore(state)
+            if own:
+                self.archive.update(own)
+            try:
+                self.archive.flush()
+                self._unsaved = None
+            except Problem as problem:
+                if self._unsaved != state.game:
+                    self._unsaved = state.game
+                    self.note(f"the game is not being saved: {problem.fault}")
+
+    def _save_unseen_game(self) -> None:
+        """A game may have been played on the board while a replay or puzzle had no link to it."""
+        with self._changed:
+            state = self.state
+            if not (self.activity.record(state) or state.online or self.archive.is_ignored(state)):
+                bare = State(link=state.link, time_control=state.time_control)
+                self.archive.update(functools.reduce(State.after, self._full_report, bare))
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except LinkLost:
+            raise
+        except (Problem, OSError) as error:
+            self.refusal = error if isinstance(error, Problem) else Problem(describe(error))
+            code = error.code if isinstance(error, Refusal) else "host"
+            self.emit(f"error {code} " + describe(error).replace("\n", ". "))

@@ -1,0 +1,182 @@
+"""The session as a face has it, and the commands that the PC adds to the board's own."""
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from mcuchess.lichess.token import SERVER
+from mcuchess.link import MAX_LINE_BYTES, Connect
+from mcuchess.problems import Problem
+from mcuchess.session import library, timecontrol
+from mcuchess.session.activities.game import EngineGame, LocalGame
+from mcuchess.session.activities.puzzle import PuzzleActivity, parse_request, start_puzzles
+from mcuchess.session.activities.replay import Replay, Resume
+from mcuchess.session.analysis import Analyser
+from mcuchess.session.archive import Archive
+from mcuchess.session.board import NO_LIMITS, REMEDIES
+from mcuchess.session.core import Core
+from mcuchess.session.game import CONNECT_FOUR
+from mcuchess.session.items import Item, load_item
+from mcuchess.session.lichess import Account
+from mcuchess.session.state import State
+
+if TYPE_CHECKING:
+    from mcuchess.session.opponent import Opponent
+
+IMMEDIATE = ("stop", "halt")
+INTERRUPTING = {"new", "undo", "resign", "mode", "setup", "open", "next", "previous", "retry"}
+SCORING = ("hint", "evals", "analyse")
+ANY_POSITION_MODES = ("chess", "octavius")
+REPLAY_SECONDS = 1.0  # Between moves.
+
+
+class Session(Core):
+    home: LocalGame
+
+    def __init__(
+        self,
+        connect: Connect,
+        archive: Archive,
+        opponent: "Opponent | None" = None,
+        server: str = SERVER,
+        analyst: str | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """`opponent` plays in the board's place; `analyst` is a UCI engine for review."""
+        super().__init__(connect, archive, timeout)
+        self.home = self.activity = EngineGame(self, opponent) if opponent else LocalGame(self)
+        self.services = self.lichess, self.analyser = Account(self, server), Analyser(self, analyst)
+        self.interval = REPLAY_SECONDS
+        self.show_scores = False  # The machine's, during a game.
+        self._asked_for_scores = False  # By the last line.
+        self._to_play = False  # The open file's short games from a position are puzzles.
+
+    def submit(self, *lines: str) -> None:
+        """Queue typed lines, to be carried out until one is refused. Never blocks."""
+        job = [line.strip() for line in lines if line.strip()]
+        words = [line.split()[0].lower() for line in job]
+        if self.state.link_error:
+            self.emit("error link not sent: there is no link to the board")
+            return
+        if len(job) == 1 and job[0].lower() in IMMEDIATE:
+            self.interrupt(job.pop().lower())
+        elif INTERRUPTING.intersection(words) and self.state.working:
+            self.interrupt()
+        self.enqueue((lambda: list(map(self.execute, job))) if job else None)
+
+    def execute(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        word, rest = word.lower(), rest.strip()
+        if word == "takeback" and not self.lichess.game:
+            word, line = "undo", f"undo {rest}".strip()
+        if self.lichess.handle(word, rest) or self.activity.handle(word, rest):
+            return
+        if self.analyser.handle(word, rest):
+            return
+        earlier = re.fullmatch(r"(hint|evals) ply (\d{1,4})", f"{word} {rest}".lower())
+        self._asked_for_scores = word in SCORING or (word == "go" and bool(rest))
+        with self._changed:
+            self._publish("", state := self.state.examining(int(earlier[2]) if earlier else None))
+        match [word, *rest.lower().split(maxsplit=1)]:
+            case _ if earlier:
+                self.command(state.studied.command_for(word, state.game, MAX_LINE_BYTES))
+            case ["open", *_]:
+                self.open(load_item(*library.file_and_number(rest)), to_play=True)
+            case ["next" | "previous"]:
+                self._turn_page(1 if word == "next" else -1)
+            case ["puzzles" | "puzzle", *_]:
+                start_puzzles(self, *parse_request(rest))
+            case ["solution", *_]:
+                raise Problem("`solution` is for puzzles: type `puzzles`")
+            case ["step" | "back"]:
+                raise Problem(f"`{word}` is for replays: type `open FILE`")
+            case ["pause" | "continue"]:
+                self.command("clock pause" if word == "pause" else "clock run")
+            case ["eval"] | ["eval", "on" | "off"]:
+                self.show_scores = rest.lower() == "on" if rest else not self.show_scores
+                self.note(f"scores are {'shown' if self.show_scores else 'hidden'} during a game")
+            case ["eval", *_]:
+                usage = "`eval on` shows the machine's scores during a game, `eval off` hides them"
+                raise Problem(usage)
+            case ["games"]:
+                for row in library.listing():
+                    self.emit(f"list {row}")
+            case ["save", *_]:
+                self._save(rest)
+            case ["set" | "use", ("clock" | "odds" | "increment") as key, value]:
+                timecontrol.set_time(self, word, key, value)
+            case ["commands"]:
+                self.command("help")
+            case words:
+                if len(words) == 1 and word in REMEDIES and state.simulated:
+                    self._simulate_hand(word)
+                replaces = word in ("new", "setup") or (word == "mode" and rest)
+                if replaces or words == ["placed", "start"]:
+                    self.clear()
+                self.home.send(line)
+
+    def open(self, item: Item, paused: bool = False, to_play: bool = False) -> None:
+        """Set a game or a position up. With `to_play`, a game that we saved unfinished goes on."""
+        self._to_play = to_play
+        self._set_up(item, paused, resume=to_play and bool(item.saved and not item.saved.result))
+
+    def _turn_page(self, pages: int) -> None:
+        if not self.item:
+            raise Problem("no file is open: type `open FILE`")
+        if self.item.number + pages < 1:
+            raise Problem("this is the first in the file")
+        self._set_up(load_item(self.item.path, self.item.number + pages))
+
+    def _set_up(self, item: Item, paused: bool = False, resume: bool = False) -> None:
+        item = item.as_puzzle() if self._to_play else item
+        if item.puzzle and not item.players:
+            self.begin(PuzzleActivity(self, item.puzzle, None))
+            self.item = item
+            self.note(item.title)
+            return
+        mode = self.state.game.mode if self.state.game.mode in ANY_POSITION_MODES else "chess"
+        if item.saved and (resume or item.saved.mode == CONNECT_FOUR):
+            mode = item.saved.mode
+        if item.players:
+            replay = (Resume if resume else Replay)(self, item, self.interval, paused)
+            self.begin(replay, NO_LIMITS, mode)
+        else:
+            self.begin(self.home, {}, mode)
+        self.item = item
+        self.note(item.title)
+        if not (resume and item.is_followed_by(self.state.game) and not self.state.result):
+            self.set_up(item.start or "-")
+        if not item.players:
+            self.refresh()
+            self.home.send(f"sides {self.state.game.turn}")
+
+    def _save(self, name: str) -> None:
+        archive, item, own = self.archive, self.item, self.activity.record(self.state)
+        if name and item and item.players and not own:
+            archive.copy_to(library.typed_path(name), item)
+        elif name:
+            archive.add_to(library.typed_path(name), own or self.state)
+        elif own and archive.is_current(own.game):
+            try:
+                archive.flush()
+            except Problem as problem:
+                if not archive.path:
+                    raise Problem(f"the game is not saved: {problem.fault}") from problem
+        else:
+            raise Problem("there is no game of yours to save yet")
+        self.note(f"saved in {name or archive.path}")
+
+    def _simulate_hand(self, word: str) -> None:
+        """Nobody can touch a simulated table, so saying that a thing is done also does it."""
+        state = self.state
+        if word == "placed" and state.ask:
+            self.command("sim obey")
+        if not state.carriage and state.profile != "none":
+            said = self.command("get gantry") + self.command("get switch_x_pin")
+            if "gantry on" in said and "switch_x_pin none" in said:  # It is homed on a mark.
+                self.command("sim mark")
+                self.command("home")
+
+    def _publish(self, line: str, state: State) -> None:
+        shown = self.show_scores or self._asked_for_scores
+        super()._publish(line, replace(state, show_scores=shown))
