@@ -1,4 +1,4 @@
-# docs/development.md describes each target. ARGS is passed on to the target's command.
+# docs/develop/testing.md describes each target. ARGS is passed on to the target's command.
 PYTHON ?= python3
 BOARD ?= pico
 BIN := .venv/bin

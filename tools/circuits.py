@@ -1,4 +1,4 @@
-"""The circuits round the coils and the motor drivers, for docs/wiring.md and docs/building.md."""
+"""The circuits round the coils and the motor drivers, for the pages in docs/build/."""
 
 from typing import Any
 

@@ -23,7 +23,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--check", action="store_true", help="write nothing; fail if one differs")
     args = parser.parse_args(arguments)
     if missing := [one for one in compilers.TARGETS if not compilers.installed(one)]:
-        sys.exit(f"There is no compiler for {', '.join(missing)}: see docs/build.md.")
+        sys.exit(f"There is no compiler for {', '.join(missing)}: see docs/develop/toolchain.md.")
     pieces = precompiled.c_sources()
     for architecture in compilers.TARGETS:
         made = precompiled.compile_all(architecture, pieces)

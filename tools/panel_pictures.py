@@ -1,4 +1,4 @@
-"""Draws the pictures of docs/standalone.md from what the simulator decodes.
+"""Draws the pictures of docs/play/standalone.md from what the simulator decodes.
 
 Run `.venv/bin/python -m tools.panel_pictures`. The display's rows are set in the reader's font.
 """

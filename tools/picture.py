@@ -1,4 +1,4 @@
-"""Draws docs/terminal.svg: the real full screen, in the middle of a game on the simulator.
+"""Draws docs/images/terminal.svg: the real full screen, in the middle of a game on the simulator.
 
 Run `.venv/bin/python -m tools.picture`. Textual's own screenshots load a web font and leave seams
 between block characters, so the cells are written here as plain rectangles and letters.
@@ -100,7 +100,7 @@ def _colours(style: Style) -> tuple[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, default=Path("docs/terminal.svg"))
+    parser.add_argument("file", nargs="?", type=Path, default=Path("docs/images/terminal.svg"))
     target = parser.parse_args().file
     with tempfile.TemporaryDirectory() as folder:
         target.write_text(to_svg(asyncio.run(photograph(Path(folder)))), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Writes docs/wiring.md and its diagrams from the profiles: `python -m tools.wiring`."""
+"""Writes docs/build/wiring.md and its diagrams from the profiles: `python -m tools.wiring`."""
 
 import json
 import tempfile
@@ -111,13 +111,13 @@ def page(every: list[Machine]) -> str:
         "# Wiring",
         "",
         "`python -m tools.wiring` writes this page and its diagrams from `firmware/profiles/`.",
-        "[Building](building.md) has the parts and the coil driver, [Motor drivers](drivers.md)",
+        "[Building](machine.md) has the parts and the coil driver, [Motor drivers](drivers.md)",
         "what each of those needs, and [Profiles](profiles.md#pins) the rules for other pins.",
         "Numbers are GPIOs, and `!` marks a line that is active when low. No GPIO may see more",
-        "than 3.3 V, and each switch needs [its pull-up](building.md#inputs-and-33-v).",
+        "than 3.3 V, and each switch needs [its pull-up](machine.md#inputs-and-33-v).",
         "The Pico 2 is wired as the Pico. Join the grounds of the board, the supplies and every",
         "module that is not behind an optocoupler. Behind one, a dark LED must mean",
-        "[coil off](building.md#coil-safety). None of this has been built on real hardware.",
+        "[coil off](machine.md#coil-safety). None of this has been built on real hardware.",
     ]
     for profile in sorted({machine.profile for machine in every}, reverse=True):
         chips = [machine for machine in every if machine.profile == profile]
@@ -132,7 +132,7 @@ def page(every: list[Machine]) -> str:
                 cells.append("!" * wire.inverted + str(wire.gpio) if wire else "none")
             lines.append("| " + " | ".join(cells) + " |")
         for chip in DRAWN:
-            lines += ["", f"![{profile} on the {BOARDS[chip]}]({_picture(profile, chip)})"]
+            lines += ["", f"![{profile} on the {BOARDS[chip]}](../{_picture(profile, chip)})"]
     return "\n".join(lines) + "\n"
 
 
@@ -203,7 +203,7 @@ def _draw_module(drawing: Any, module: str, wires: list[Wire], y: float) -> floa
 def files() -> dict[str, bytes]:
     """Everything that is generated, by its path under docs/."""
     every = machines()
-    made = {"wiring.md": page(every).encode()}
+    made = {"build/wiring.md": page(every).encode()}
     for name, circuit in _CIRCUITS.items():
         made[f"images/{name}.svg"] = circuit()
     drawn = [machine for machine in every if machine.chip in DRAWN]

@@ -6,7 +6,7 @@ from engine.dice import dice
 
 LOWEST = const(600)
 HIGHEST = const(2600)  # full strength
-# Estimates for levels 1 to 10, which docs/strength.md explains.
+# Estimates for levels 1 to 10, which docs/measurements.md explains.
 OF_LEVELS = (400, 780, 1080, 1440, 1750, 2050, 2230, 2360, 2480, 2600)
 
 

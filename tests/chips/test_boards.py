@@ -1,4 +1,4 @@
-"""Each board's own MicroPython on an emulator. All but the Pico need an image; see install.md."""
+"""Each board's own MicroPython on an emulator. All but the Pico need an image; see testing.md."""
 
 import contextlib
 import math

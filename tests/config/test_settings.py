@@ -79,5 +79,5 @@ def test_a_machine_setting_acts_at_once_and_needs_no_new_home(machine):
 
 
 def test_the_manual_lists_every_setting_of_the_game(bare, request):
-    manual = (request.config.rootpath / "docs/settings.md").read_text()
+    manual = (request.config.rootpath / "docs/play/settings.md").read_text()
     assert set(listed(bare)) <= set(re.findall(r"`(\w+)`", manual))

@@ -19,7 +19,7 @@ class Dice:
 
 
 def upload(sizes, dice):
-    """As docs/networks.md gives the format."""
+    """As docs/develop/training.md gives the format."""
     weights = bytearray()
     for count, width in zip(sizes, sizes[1:]):
         for _ in range(width):

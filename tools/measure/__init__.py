@@ -1,1 +1,1 @@
-"""Long runs behind the figures in docs/. `make measure-NAME` runs NAME.py."""
+"""Long runs behind the figures in docs/measurements.md. `make measure-NAME` runs NAME.py."""

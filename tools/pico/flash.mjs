@@ -1,6 +1,6 @@
 // The time that a Pico's flash takes: to read, through the chip's cache, and to write.
 const SETS = 1024; // the RP2040's cache is 16 KB, in two ways of 8-byte lines
-const MISS_CYCLES = 54; // an estimate; docs/development.md compares the result with a real Pico
+const MISS_CYCLES = 54; // an estimate; docs/measurements.md compares the result with a real Pico
 const CACHED_FLASH = 0x10; // an address's top byte
 
 // A W25Q16's typical times. Its datasheet allows 400 ms and 3 ms.

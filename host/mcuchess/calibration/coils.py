@@ -81,7 +81,7 @@ def _on_by_itself(part: str) -> Problem:
     return Problem(
         f"the {part} would be on whenever the board has no power or is in reset",
         "Keep the coil supply off. Rewire the driver so that a dark LED means coil off, as "
-        "docs/building.md shows, and run `mcuchess calibrate coils`.",
+        "docs/build/machine.md shows, and run `mcuchess calibrate coils`.",
     )
 
 

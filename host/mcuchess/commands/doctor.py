@@ -157,7 +157,7 @@ def _check_board(report: Report, link: Link, measure: bool) -> None:
     with contextlib.suppress(Refusal):  # under profile none, or from an earlier firmware
         for line in link.command("calibrate wiring"):
             if line.startswith("wiring "):
-                report.remark(line.removeprefix("wiring "), "See docs/building.md.")
+                report.remark(line.removeprefix("wiring "), "See docs/build/machine.md.")
     _check_calibration(report, link)
     for line in driver_lines(link):
         if "not answering" in line:

@@ -118,7 +118,7 @@ def test_mip_installs_the_package(blank, firmware, tmp_path):
             mip = ["connect", port, "mip", "--target", "/", "install", package]
             subprocess.run([sys.executable, "-m", "mpremote", *mip], check=True, timeout=300)
         assert pico.files() == files
-        manual = (CHECKOUT / "docs/install.md").read_text()
+        manual = (CHECKOUT / "docs/build/flashing.md").read_text()
         pico.execute(re.search(r'mpremote exec "(.*installed.json.*)"', manual)[1])
         assert list(pico.files()) == [build.MANIFEST]
 

@@ -1,7 +1,7 @@
 """The chips between the squares' switches and the board, each as its data sheet has it.
 
 A closed switch pulls its line low, and a line that selects is active low; on one of the
-`inverted_pins` it is the other way round. Channels are numbered as docs/building.md says.
+`inverted_pins` it is the other way round. docs/build/profiles.md numbers the channels.
 """
 
 from rig import i2c
