@@ -45,29 +45,10 @@ def start() -> Console:
         from assembly import startup
 
         startup.run(links, settings, turns)
-    mode, report = turns.mode, links.report
-    heap.lend_to(mode)
+    heap.lend_to(turns.mode)
     heap.settle()
     heap.pack(False)
-    # What the commands of each group are given.
-    parts: dict[str, tuple[object, ...]] = {
-        "game": (turns,),
-        "thinking": (turns,),
-        "position": (turns, links),
-        "about": (turns, links, settings),
-        "timing": (turns, links),
-        "modes": (turns, change_mode),
-        "options": (turns, links, settings),
-        "lease": (turns, links, settings),
-        "analysis": (mode, links),
-        "motion": (turns,),
-        "calibrate": (turns, links, settings),
-        "table": (turns,),
-        "network": (mode, report, []),
-        "octavius": (mode,),
-        "connect4": (turns, mode),
-    }
-    return Console(links, turns, parts)
+    return Console(links, turns, settings)
 
 
 links = Links()

@@ -3,10 +3,8 @@
 import select
 
 from base.errors import Refused
+from base.events import NEW_GAME
 from base.heap import Borrowed, fenced, open_fence
-from config import records
-from config.facts import CUTS_OWN_LINK, UART_FAILED
-from play.facts import NEW_GAME
 from play.norobot import NoRobot
 from protocol.link import Link
 
@@ -34,7 +32,7 @@ class Parts:
         links, turns = self._links, self._turns
         reopen = any(key == "cpu_mhz" or key.startswith("uart") for key in keys)
         if reopen and links.sender and links.sender.uart:
-            raise Refused(CUTS_OWN_LINK)
+            raise Refused("setting", "that would cut this link off; change it over USB")
         if machine:
             if fenced() and turns.profile != "none":  # so that their code lies above the fence
                 from motion import assembly  # noqa: F401
@@ -55,7 +53,6 @@ class Parts:
                 raise
         if "clock" in keys or "increment" in keys or "odds" in keys:
             self.reset_clock()
-        turns.mode.settings = records.for_mode(turns.mode.name, values)
         turns.mode.configure()
 
     def set_cpu(self) -> None:
@@ -77,7 +74,7 @@ class Parts:
         try:
             uart = uart or intake.Uart(*uart_wiring(values))
         except (ValueError, OSError) as error:
-            raise Refused(UART_FAILED, values["uart"], error)
+            raise Refused("setting", "uart %s cannot be opened: %s" % (values["uart"], error))
         links.all.append(Link(uart.port, uart, uart, uart))
         links.poller.register(uart.port, select.POLLIN)
 

@@ -11,7 +11,6 @@ from binascii import hexlify
 from base import chip, storage
 from base.errors import Refused
 from micropython import const
-from protocol.facts import MODE_NOT_SAVED
 
 from assembly.handover import VERSION
 from assembly.parts import uart_wiring
@@ -52,7 +51,7 @@ def into(mode_name: str, links: Links, settings: Settings, turns: Turns) -> Task
         try:
             storage.save("restart", VERSION, record)
         except OSError as error:
-            raise Refused(MODE_NOT_SAVED, error)
+            raise Refused("storage", "the mode cannot change (%r); is the flash full?" % error)
         if uart:
             uart.flush()
         if not (uart and uart.any()):

@@ -6,7 +6,6 @@ from base.errors import Refused
 from console.commands import MODES
 from modes.variant import note_start
 from play.game import MAX_PLIES
-from protocol.facts import GAME_UNPLAYABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,17 +33,21 @@ def sound(record: Json) -> bool:
         return False
 
 
+def _unplayable() -> Refused:
+    return Refused("storage", "the saved game is damaged: it cannot be played through")
+
+
 def replay(game: Game, mode: Mode, record: Json, moves: bytes) -> None:
     """Each move is checked, because a kernel that makes an illegal one writes anywhere."""
     if len(moves) % 2 or len(moves) > 2 * MAX_PLIES:
-        raise Refused(GAME_UNPLAYABLE)
+        raise _unplayable()
     game.start, game.moves = mode.load(record["start"]), array("H", moves)
     game.id = record.get("id", "")  # a game from release 0.1.0 has none
     note_start(game, mode)
     for move in game.moves:
         legal = mode.legal_moves()
         if move not in legal and move not in [mode.recorded(other) for other in legal]:
-            raise Refused(GAME_UNPLAYABLE)
+            raise _unplayable()
         mode.play(move)
     game.person, game.reply_owed = record["person"], record["reply_owed"]
     game.online, game.rated = record.get("online"), bool(record.get("rated"))

@@ -2,25 +2,11 @@
 
 from binascii import unhexlify
 
-from base import heap, storage
+from base import heap, storage, version
 from base.errors import Refused
+from base.events import GAME_DAMAGED, UNASKED_FAULT
 from base.heap import FOR_FIRST_COMMAND, RESERVE, Borrowed, module
-from config import records
 from play.turns import GAME_VERSION
-from protocol.facts import (
-    BUG,
-    GAME_DAMAGED,
-    HEAP_TOO_SMALL,
-    MODE_STAYS,
-    READY,
-    SETTINGS_DAMAGED,
-    UNASKED_FAULT,
-    WITH_DEFAULT,
-    WITHOUT_GAME,
-    WITHOUT_ROBOT,
-    WITHOUT_TABLE,
-    WITHOUT_UART,
-)
 
 from assembly import resume
 from assembly.parts import Parts
@@ -36,7 +22,12 @@ if TYPE_CHECKING:
     from play.turns import Turns
     from protocol.links import Links
 
-    Notes = list[tuple[int, tuple[object, ...]]]  # facts and their fields, for after the banner
+    Notes = list[tuple[str, int]]  # lines and their events, for after the banner
+
+_DAMAGED = " damaged, or from a later version; "
+_TOO_SMALL = "this board's heap is too small for that"  # and then for reading this from flash
+_NO_UART = "there is no second link"
+_NO_ROBOT = "using profile none"
 
 
 def run(links: Links, settings: Settings, turns: Turns) -> None:
@@ -49,13 +40,15 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
     with Borrowed():
         common = _read_settings(settings, notes)
     parts.set_cpu()
-    _try(notes, lambda: parts.open_uart(handed and handed["uart"]), WITHOUT_UART)
+    _try(notes, lambda: parts.open_uart(handed and handed["uart"]), _NO_UART)
 
     saved = storage.load("game")
     if storage.exists("game") and not (
         saved and saved[0] == GAME_VERSION and resume.sound(saved[1])
     ):
-        notes.append((GAME_DAMAGED, ()))
+        notes.append(
+            ("note storage the saved game is" + _DAMAGED + "this is a new one", GAME_DAMAGED)
+        )
         saved = None
     turns.shelved = handed["robot"] if handed else saved and saved[1]["robot"]
     was_known = settings.values["profile"] != "none" or (storage.exists("game") and not saved)
@@ -63,10 +56,10 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
         turns.shelved = ["", {}]  # a table whose record is gone
     if settings.values["profile"] != "none":
         if heap.plots:
-            _try([], lambda: _fit_parts(settings), WITHOUT_ROBOT)  # the boot goes on without it
+            _try([], lambda: _fit_parts(settings), _NO_ROBOT)  # the boot goes on without it
         _learn_names()
     heap.collect()
-    if not _try(notes, parts.build_robot, WITHOUT_ROBOT):
+    if not _try(notes, parts.build_robot, _NO_ROBOT):
         settings.values["profile"] = settings.overrides["profile"] = "none"
     settings.values = {key: settings.values[key] for key in common}
 
@@ -79,25 +72,27 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
         resume.replay(turns.game, turns.mode, record, moves)
 
     switching = handed and handed["mode"]
-    switched = switching and _try(notes, lambda: begin(handed["mode"]), MODE_STAYS)
-    refusal = notes.pop() if switching and not switched else None
-    if not (switched or (saved and _try(notes, lambda: go_on(*saved[1:]), WITHOUT_GAME))):
+    switched = switching and _try(notes, lambda: begin(handed["mode"]), "the game stays")
+    refusal = None
+    if switching and not switched:  # its note is the command's closing line instead
+        refusal = Refused(*notes.pop()[0].split(" ", 2)[1:])
+    if not (switched or (saved and _try(notes, lambda: go_on(*saved[1:]), "this is a new game"))):
         begin("chess")
 
     if handed:
         _take_up_links(links, handed)
         layout, kit = handed["layout"].encode(), handed["kit"]
     else:
-        links.report(READY, turns.profile, turns.mode.name)
+        links.report("ready " + version.describe(turns.profile, turns.mode.name))
         layout, kit = turns.mode.layout(), turns.mode.kit
     links.booting = False  # `state` repeats what the robot says, for as long as it holds
-    if not _try(notes, lambda: parts.restore_robot(layout, kit), WITHOUT_TABLE):
+    if not _try(notes, lambda: parts.restore_robot(layout, kit), "the table's record is dropped"):
         turns.shelved = None
         turns.robot.restore(None, layout, kit, False)
     links.booting = not handed
     if handed and handed["sender"] < 0:  # the menu asked, so no link waits for a closing line
         if refusal:
-            links.report(UNASKED_FAULT, Refused(refusal[0], *refusal[1]))
+            links.report("note %s" % refusal, UNASKED_FAULT, refusal)
         elif links.panel:
             panel: Panel = links.panel  # type: ignore[assignment]
             panel.view.orders = ["new " + turns.mode.sides]
@@ -105,12 +100,12 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
         sender = links.all[min(handed["sender"], len(links.all) - 1)]
         if refusal:
             links.sender = sender
-            links.close(Refused(refusal[0], *refusal[1]))
+            links.close(refusal)
         else:
             # Its `ok` closes the line that caused the restart. Nothing is staged after one.
             sender.waiting = (b"new\n" if switching else b"stage drop\n") + sender.waiting
-    for fact, fields in notes:
-        links.report(fact, *fields)
+    for line, event in notes:
+        links.report(line, event)
 
 
 def _learn_names() -> None:
@@ -121,8 +116,8 @@ def _learn_names() -> None:
         from assembly import tuning  # noqa: F401
 
 
-def _try(notes: Notes, step: Callable[[], None], otherwise: int, *fields: object) -> bool:
-    """If the step fails, note the fact `otherwise`, whose first field is the reason."""
+def _try(notes: Notes, step: Callable[[], None], otherwise: str) -> bool:
+    """If the step fails, note why, and what happens otherwise."""
     try:
         step()
         return True
@@ -131,11 +126,11 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: int, *fields: object
     except MemoryError:
         if sum(heap.plots) > RESERVE:  # the network's is among them, and the machine matters more
             del heap.plots[max(heap.plots)]
-            return _try(notes, step, otherwise, *fields)
-        reason = Refused(HEAP_TOO_SMALL)
+            return _try(notes, step, otherwise)
+        reason = Refused("memory", _TOO_SMALL)
     except Exception as error:
-        reason = Refused(BUG, error)
-    notes.append((otherwise, (reason,) + fields))
+        reason = Refused("internal", "%r" % error)
+    notes.append(("note %s; %s" % (reason, otherwise), 0))
     return False
 
 
@@ -152,7 +147,7 @@ def _read_settings(settings: Settings, notes: Notes) -> list[str]:
 
     sources, values = Sources(settings.overrides), settings.values
     if storage.exists("settings") and not sources.readable:
-        notes.append((SETTINGS_DAMAGED, ()))
+        notes.append(("note storage the settings are" + _DAMAGED + "using defaults", 0))
 
     def read_common() -> None:
         values[row[0]] = parse(row, row[1])
@@ -163,13 +158,13 @@ def _read_settings(settings: Settings, notes: Notes) -> list[str]:
         sources.check(MACHINE_GROUPS, values)
 
     for group, row in sources.rows(COMMON_GROUPS):  # noqa: B007 (read_common uses it)
-        if not _try(notes, read_common, WITH_DEFAULT, row[1]):
+        if not _try(notes, read_common, "using " + row[1]):
             settings.overrides[row[0]] = row[1]
-    if not _try(notes, lambda: sources.check(("play",), values), WITHOUT_UART):
+    if not _try(notes, lambda: sources.check(("play",), values), _NO_UART):
         values["uart"] = settings.overrides["uart"] = "off"
     common = list(values)
     # A machine is never driven by a guess: one bad value, and no pin is driven at all.
-    if values["profile"] != "none" and not _try(notes, read_machine, WITHOUT_ROBOT):
+    if values["profile"] != "none" and not _try(notes, read_machine, _NO_ROBOT):
         values["profile"] = settings.overrides["profile"] = "none"
     return common
 
@@ -178,7 +173,7 @@ def _create_mode(name: str, links: Links, settings: Settings) -> Mode:
     heap.collect()
     with Borrowed(keep=True):
         create = module("modes." + name + ("" if name == "chess" else ".mode")).create
-        mode: Mode = create(records.for_mode(name, settings.values), links)
+        mode: Mode = create(settings, links)
         if heap.free() < FOR_FIRST_COMMAND and name != "chess":
             raise MemoryError
     return mode

@@ -2,17 +2,19 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Callable, Generator
     from typing import Any, Protocol
 
     # Slow work. It yields 0 for "busy", or the milliseconds for which it has nothing to do.
     Task = Generator[int, None, None]
 
     Json = Any  # what goes into a stored record, and what comes out of one
-    Values = dict[str, Json]  # checked settings by key, from which a part's record is filled
+    Values = dict[str, Json]  # checked settings by key
     Buffer = Any  # a bytearray or array that a viper kernel takes as a pointer
 
-    class Report(Protocol):
-        """Tells whoever reads facts that one has happened. A room's are in its facts.py."""
+    Reply = Callable[[str], None]  # sends a line to the link that asked
 
-        def __call__(self, fact: int, *fields: object) -> None: ...
+    class Report(Protocol):
+        """Sends a line of the protocol. One that the panel must recognise names its event."""
+
+        def __call__(self, line: str, event: int = 0, *details: object) -> None: ...

@@ -3,23 +3,29 @@
 from base import chip
 
 from config import pincheck
-from config.facts import COIL_ACTIVE_LOW, ERRATUM_E9, NEEDS_PULL_DOWN, NEEDS_PULL_UP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Values
 
 
-def find(values: Values) -> list[tuple[int, str, int]]:
-    """A fact, a key and a GPIO for each pin of this machine that needs care."""
+def find(values: Values) -> list[tuple[str, str]]:
+    """The key and a warning for each pin of this machine that needs care."""
     found = []
     for key, job, _, _ in pincheck.jobs(values):
         for number, inverted in values[key]:
             pulled_down = not inverted and key in ("supply_pin", "sensor_data_pins")
             if job == pincheck.COIL and inverted and not key.startswith("enable"):
-                found.append((COIL_ACTIVE_LOW, key, number))
+                advice = (
+                    "is active low: its coil must stay off with the board unplugged, so "
+                    "behind an optocoupler a dark LED must mean coil off"
+                )
             elif chip.input_only(number):
-                found.append((NEEDS_PULL_DOWN if pulled_down else NEEDS_PULL_UP, key, number))
+                advice = "has no pull resistor on the esp32: give it 10k to "
+                advice += "ground" if pulled_down else "3.3 V"
             elif pulled_down and chip.name() == "rp2350":
-                found.append((ERRATUM_E9, key, number))
+                advice = "can stick high on the rp2350 (erratum E9): give it 8.2k or less to ground"
+            else:
+                continue
+            found.append((key, "%s: GPIO %d %s" % (key, number, advice)))
     return found

@@ -7,16 +7,14 @@ figures reads only the groups that it needs, and the robot is tuned. Any other b
 from base import chip, heap, storage
 from base.errors import Refused
 from base.heap import FOR_ROBOT, FOR_SCHEMAS, make_room
-from motion.facts import TRAVEL_FOLLOWS_SPEED
 
-from config.facts import SETTINGS_NOT_SAVED, WIRING_NOTE
-from config.settings import COMMON_GROUPS, MACHINE_GROUPS, Sources, parse, refuse_first
+from config.settings import COMMON_GROUPS, MACHINE_GROUPS, Sources, not_saved, parse, refuse_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from base.types import Json, Values
+    from base.types import Values
 
     from config.current import Settings
     from config.settings import Row
@@ -91,7 +89,7 @@ def _change(
         for key in before:
             before[key] = in_force[key]
     for note in notes:
-        settings.report(*note)
+        settings.report(note)
     if settings.overrides != sources.overrides:
         settings.overrides = sources.overrides
     if "eval" in keys and values["eval"] == "network" and heap.correction:
@@ -198,9 +196,9 @@ def _check(
             refuse_first(pincheck.named_faults(key, values))
 
 
-def _review(values: Values, old: Values, stored: bool) -> list[tuple[Json, ...]]:
+def _review(values: Values, old: Values, stored: bool) -> list[str]:
     """Refuse what the carriage could not reach; give notes on new wiring, and on speeds."""
-    notes: list[tuple[Json, ...]] = []
+    notes: list[str] = []
     if "square_mm" in values:
         with heap.Borrowed():
             from config import reach
@@ -214,13 +212,16 @@ def _review(values: Values, old: Values, stored: bool) -> list[tuple[Json, ...]]
             known = cautions.find(old) if old else []
             for caution in cautions.find(values):
                 if caution not in known:
-                    notes.append((WIRING_NOTE, Refused(*caution)))
+                    notes.append("note wiring " + caution[1])
     from motion.speeds import shortfalls
 
     said = shortfalls(old, chip.wired_as()) if old else []
     notes += [each for each in shortfalls(values, chip.wired_as()) if each not in said]
     if old and old["travel_speed"] != values["travel_speed"] == "auto":
-        notes.append((TRAVEL_FOLLOWS_SPEED, old["travel_speed"]))
+        notes.append(
+            "note speed every move now keeps to speed and acceleration; "
+            "travel_speed was %g, and can be set again" % old["travel_speed"]
+        )
     return notes
 
 
@@ -240,4 +241,4 @@ def _save(sources: Sources) -> None:
     try:
         sources.save()
     except OSError as error:
-        raise Refused(SETTINGS_NOT_SAVED, error)
+        raise not_saved(error)

@@ -4,7 +4,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from base.types import Report, Task, Values
+    from base.types import Json, Report, Task, Values
 
 
 class Settings:
@@ -17,3 +17,6 @@ class Settings:
         self.values: Values = {}  # but for the machine's, of which the robot keeps what it needs
         self.overrides: dict[str, str] = {}  # from `use`: in force until the next boot
         self.staged: dict[str, str] = {}  # from `stage`: not in force yet
+
+    def __getitem__(self, key: str) -> Json:
+        return self.values[key]

@@ -4,29 +4,13 @@ from base import chip
 from machine import Pin
 from micropython import const
 
-from config.facts import (
-    CHIP_UNKNOWN,
-    NO_THIRD_UART,
-    PIN_COUNT,
-    PIN_INPUT_ONLY,
-    PIN_LOW_AT_BOOT,
-    PIN_NOT_FREE,
-    PIN_SERVES_MEMORY,
-    PIN_SHARED_UNLIKE,
-    PIN_TAKEN,
-    PIN_UNSTEADY,
-    UART_IS_CONSOLE,
-    UART_PIN_UNFIT,
-    UART_PINS_SAME,
-)
+from config.settings import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from base.types import Values
-
-    from config.settings import Fault
 
     Job = tuple[str, int, int, str]  # key, what its lines do, how many, and what needs them or ""
 
@@ -145,7 +129,8 @@ def faults(values: Values) -> Iterator[Fault]:
     for key, job, count, needed_by in jobs(values):
         pins = values[key]
         if len(pins) != count and (pins or needed_by):
-            yield key, PIN_COUNT, key, count, needed_by
+            purpose = needed_by and " for " + needed_by
+            yield Fault(key, "%s must name %d GPIO%s" % (key, count, purpose))
         for pin in pins:
             number = pin[0]
             owner = owners.get(number)
@@ -153,10 +138,14 @@ def faults(values: Values) -> Iterator[Fault]:
                 if fault := _unfit(key, number, job, values["extra_pins"]):
                     yield fault
             elif job != BUTTON or not owner.startswith("switch"):
-                yield key, PIN_TAKEN, key, number, owner
+                yield Fault(key, "%s: GPIO %d is already used by %s" % (key, number, owner))
                 continue
             elif pin not in values[owner]:
-                yield key, PIN_SHARED_UNLIKE, key, number, owner
+                yield Fault(
+                    key,
+                    "%s: GPIO %d is shared with %s, so both or neither must have a !"
+                    % (key, number, owner),
+                )
             owners[number] = key
 
 
@@ -164,17 +153,17 @@ def uart_faults(setting: str, unit: str, tx: int, rx: int) -> Iterator[Fault]:
     """A UART must leave the console and the flash alone. Its pins' keys start as `setting` does."""
     name, prefix = chip.wired_as(), setting.split("_")[0]
     if tx == rx:
-        yield prefix + "_rx_pin", UART_PINS_SAME, tx
+        yield Fault(prefix + "_rx_pin", "uart_tx_pin and uart_rx_pin are both %d" % tx)
     elif unit == "0" and name.startswith("esp32"):
-        yield setting, UART_IS_CONSOLE
+        yield Fault(setting, "uart 0 is the ESP32's console; choose 1")
     elif unit == "2" and name not in ("esp32", "esp32s3") and name in _CHIPS:
-        yield setting, NO_THIRD_UART
+        yield Fault(setting, "this chip has uart 0 and 1")
     else:
         for receives, number in enumerate((tx, rx)):
             key = prefix + ("_rx_pin" if receives else "_tx_pin")
             usable = [pin + receives for pin in ((0, 12, 16) if unit == "0" else (4, 8, 20))]
             if name.startswith("rp2") and number not in usable:
-                yield key, UART_PIN_UNFIT, int(unit), key, usable
+                yield Fault(key, "for uart %d, %s must be one of %s" % (int(unit), key, usable))
             elif fault := _unfit(key, number, RECEIVE if receives else OUTPUT):
                 yield fault
 
@@ -196,20 +185,35 @@ def named_faults(key: str, values: Values) -> Iterator[Fault]:
 def _unfit(key: str, number: int, job: int, extra: Sequence[tuple[int, bool]] = ()) -> Fault | None:
     name = chip.wired_as()
     if name not in _CHIPS:
-        return key, CHIP_UNKNOWN, name, ", ".join(sorted(_CHIPS))
+        return Fault(
+            key,
+            "the pins of the %s are not known, so none is driven: play with profile none and uart "
+            "off, or use one of: %s" % (name, ", ".join(sorted(_CHIPS))),
+        )
     free, unsteady, low_at_boot = _CHIPS[name]
     if (number, False) in extra and name.startswith("rp2") and not chip.has_radio():
         free = ((0, _RP2_GPIOS - 1),)
     if not any(first <= number <= last for first, last in free):
-        return key, PIN_NOT_FREE, key, number, name, free
+        runs = ", ".join(["%d-%d" % run if run[0] < run[1] else str(run[0]) for run in free])
+        return Fault(
+            key, "%s: GPIO %d is not free on the %s, which has %s" % (key, number, name, runs)
+        )
     if _serves_memory(number):
-        return key, PIN_SERVES_MEMORY, key, number
+        return Fault(
+            key, "%s: GPIO %d serves the flash or the PSRAM of this module" % (key, number)
+        )
     if job >= OUTPUT and chip.input_only(number):
-        return key, PIN_INPUT_ONLY, key, number, name
+        return Fault(key, "%s: GPIO %d is only an input on the %s" % (key, number, name))
     if job == COIL and number in unsteady:
-        return key, PIN_UNSTEADY, key, number, name
+        return Fault(
+            key, "%s: GPIO %d may switch a coil on while the %s boots" % (key, number, name)
+        )
     if job == RECEIVE and number == low_at_boot:
-        return key, PIN_LOW_AT_BOOT, key, number, name
+        return Fault(
+            key,
+            "%s: GPIO %d must be low while the %s boots, and a UART idles high"
+            % (key, number, name),
+        )
     return None
 
 

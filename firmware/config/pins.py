@@ -1,7 +1,5 @@
 """The rules of the settings that name GPIOs."""
 
-from config.facts import NOT_PINS, PIN_NOT_INVERTIBLE
-
 _PREFIXES = ("gpio", "gp", "io")  # as boards and their manuals print them
 
 
@@ -23,14 +21,14 @@ def _pins(text: str) -> list[tuple[int, bool]]:
                 digits = digits[len(prefix) :]
                 break
         if not 0 < len(digits) < 3 or digits.strip("0123456789"):
-            raise ValueError(NOT_PINS)
+            raise ValueError("must be none, or GPIO numbers with ! before any that is active low")
         pins.append((int(digits), inverted))
     return pins
 
 
 def _plain_pins(text: str) -> list[tuple[int, bool]]:
     if "!" in text:
-        raise ValueError(PIN_NOT_INVERTIBLE)
+        raise ValueError("takes no !, as the chip's data sheet fixes this line's polarity")
     return _pins(text)
 
 

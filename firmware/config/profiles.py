@@ -8,16 +8,6 @@ import os
 from base import chip, storage
 from base.errors import Refused
 
-from config.facts import (
-    BAD_CHIP,
-    BAD_LINE_ENDS,
-    KEY_TWICE,
-    NO_PROFILE_FILE,
-    NOT_ASCII,
-    NOT_KEY_AND_VALUE,
-    PROFILE_LINE,
-)
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -25,6 +15,7 @@ if TYPE_CHECKING:
     Entries = dict[str, tuple[int, str]]  # by key: the line's number, and the value as text
 
 _HASH = ord("#")
+_NOT_ASCII = "save it as UTF-8, with only ASCII in settings"
 _CHIPS = ("rp2040", "rp2350", "esp32", "esp32s3", "esp32c3")
 
 
@@ -58,12 +49,12 @@ def read(name: str, in_force: bool = False) -> dict[str, str]:
             lines = (b"" if 0 < line.find(other) < line.find(b"=") else line for line in file)
             entries, faults = scan(lines if in_force else file)
         if faults:
-            raise Refused(PROFILE_LINE, name, *faults[0])
+            raise Refused("setting", "profiles/%s.conf line %d: %s" % ((name,) + faults[0]))
         return {key: entry[1] for key, entry in entries.items()}
-    raise Refused(NO_PROFILE_FILE, name)
+    raise Refused("setting", "there is no file profiles/%s.conf" % name)
 
 
-def scan(lines: Iterable[bytes]) -> tuple[Entries, list[tuple[int, Refused]]]:
+def scan(lines: Iterable[bytes]) -> tuple[Entries, list[tuple[int, str]]]:
     """What these lines give on this chip, and the number and fault of each that cannot be read."""
     chip_name = chip.wired_as()
     entries: Entries = {}
@@ -72,7 +63,9 @@ def scan(lines: Iterable[bytes]) -> tuple[Entries, list[tuple[int, Refused]]]:
     for number, raw in enumerate(lines, 1):
         raw = raw.rstrip()
         if b"\x00" in raw or b"\r" in raw:  # no line of such a file can be trusted
-            return {}, [(number, Refused(NOT_ASCII if b"\x00" in raw else BAD_LINE_ENDS))]
+            return {}, [
+                (number, _NOT_ASCII if b"\x00" in raw else "save it with LF or CRLF line ends")
+            ]
         if not raw or raw[0] == _HASH:
             continue
         try:
@@ -81,13 +74,13 @@ def scan(lines: Iterable[bytes]) -> tuple[Entries, list[tuple[int, Refused]]]:
                 continue
             key, dot, only = full_key.partition(".")
             if dot and only not in _CHIPS:
-                raise Refused(BAD_CHIP, ", ".join(_CHIPS))
+                raise ValueError("the chip must be one of: " + ", ".join(_CHIPS))
             if first_seen.setdefault(full_key, number) != number:
-                raise Refused(KEY_TWICE, full_key, first_seen[full_key])
+                raise ValueError("%s is also on line %d" % (full_key, first_seen[full_key]))
             if only == chip_name or not (dot or key in entries):
                 entries[key] = number, text
-        except Refused as fault:
-            faults.append((number, fault))
+        except ValueError as fault:
+            faults.append((number, str(fault)))
     return entries, faults
 
 
@@ -102,9 +95,9 @@ def _pair(line: bytes) -> tuple[str, str]:
     if not line:
         return "", ""
     if max(line) > 126 or min(line) < 9:
-        raise Refused(NOT_ASCII)
+        raise ValueError(_NOT_ASCII)
     key, _, text = line.decode().partition("=")
     key, text = key.strip().lower(), text.strip().strip("\"'")
     if not key or not text:
-        raise Refused(NOT_KEY_AND_VALUE)
+        raise ValueError("expected key = value")
     return key, text

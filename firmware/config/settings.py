@@ -8,20 +8,6 @@ from base.arguments import choice, decimal, integer
 from base.errors import Refused
 from base.heap import FOR_SCHEMA, Borrowed, make_room, module
 
-from config.facts import (
-    BAD_VALUE,
-    COMMA_IN_NUMBER,
-    FIGURES_MISSING,
-    KEY_NEEDS_PROFILE,
-    NOT_A_CHOICE,
-    NOT_A_NUMBER,
-    NOT_A_NUMBER_OR_WORD,
-    NOT_WHOLE,
-    NOT_WHOLE_OR_WORD,
-    UNKNOWN_KEY,
-    UNKNOWN_PROFILE_KEY,
-)
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable, Iterator
@@ -30,21 +16,24 @@ if TYPE_CHECKING:
     from base.types import Json, Values
 
     Row = tuple[str, str, Json, str]  # key, default, rule, help: schema/ explains them
-    Fault = tuple[Json, ...]  # the key that is most to blame, a fact, and its fields
 
     class Schema(Protocol):
         SETTINGS: tuple[Row, ...]
 
-        def faults(self, values: Values) -> Iterable[Fault]: ...
+        def faults(self, values: Values) -> Iterable["Fault"]: ...
 
 
 VERSION = 1
-COMMON_GROUPS = ("play", "torres", "octavius", "connect4")
+COMMON_GROUPS = ("play", "collected")
 # Of these, the user's values are kept apart for each profile.
 MACHINE_GROUPS = ("wiring", "hardware", "drivers", "table", "panel")
 _CHECKED_GROUPS = ("play",) + MACHINE_GROUPS
 _ALL_GROUPS = COMMON_GROUPS + MACHINE_GROUPS
 _UNKNOWABLE = "kinematics steps_per_mm_a steps_per_mm_b square_mm x_min x_max y_min y_max"
+
+
+class Fault(ValueError):
+    """`Fault(key, text)`: values contradict each other or the chip; that key is most to blame."""
 
 
 class Sources:
@@ -111,7 +100,9 @@ class Sources:
                 values[row[0]] = parse(row, texts.get(row[0], row[1]))
         for key in self.profile_file() if groups == MACHINE_GROUPS else ():
             if key not in values:
-                raise Refused(UNKNOWN_PROFILE_KEY, self.profile(), key)
+                raise Refused(
+                    "setting", "profile %s has an unknown key, %s" % (self.profile(), key)
+                )
         return values
 
     def _machine_texts(self) -> dict[str, str]:
@@ -146,15 +137,21 @@ class Sources:
             for row in self.schema(group).SETTINGS:
                 if row[0] == key:
                     if not (any_profile or group in self.groups()):
-                        raise Refused(KEY_NEEDS_PROFILE, key)
+                        raise Refused(
+                            "setting", "%s belongs to a machine: `set profile` first" % key
+                        )
                     return group, row
-        raise Refused(UNKNOWN_KEY, key)
+        raise Refused("setting", "there is no setting %s; `settings` lists them" % key)
 
     def check(self, groups: Iterable[str], values: Values) -> None:
         """Refuse values that contradict each other, or that stand in for what must be given."""
         if "gantry" in values and self.profile() not in self._stored["assumed"]:
             if missing := unknowable(values, self._machine_texts()):
-                raise Refused(FIGURES_MISSING, self.profile(), ", ".join(missing))
+                raise Refused(
+                    "setting",
+                    "profile %s must give %s: no default can know them"
+                    % (self.profile(), ", ".join(missing)),
+                )
         for group in groups:
             if group in _CHECKED_GROUPS:
                 with Borrowed():
@@ -169,34 +166,41 @@ def unknowable(values: Values, given: Container[str]) -> list[str]:
     return [key for key in _UNKNOWABLE.split() if values["gantry"] and key not in given]
 
 
+def not_saved(error: OSError) -> Refused:
+    return Refused("storage", "the settings could not be saved (%r); is the flash full?" % error)
+
+
 def refuse_first(faults: Iterable[Fault]) -> None:
     for fault in faults:
-        raise Refused(*fault[1:])
+        raise Refused("setting", fault.args[1])
 
 
 def parse(row: Row, text: str) -> Json:
     key, rule = row[0], row[2]
     if isinstance(rule, str):
-        chosen = choice(text, rule, NOT_A_CHOICE, key)
+        chosen = choice(text, rule, key, "setting")
         return chosen == "on" if rule == "on|off" else chosen
     if callable(rule[0]):
         try:
             return rule[0](text)
         except ValueError as error:
-            raise Refused(BAD_VALUE, key, Refused(*error.args))
+            raise Refused("setting", "%s: %s" % (key, error))
     word = rule[2:]
     if word and text.lower() in word:
         return text.lower()
+    name = "%s, if not %s," % (key, word[0]) if word else key
     if isinstance(rule[0], int) and isinstance(rule[1], int):
-        fact = NOT_WHOLE_OR_WORD if word else NOT_WHOLE
-        return integer(text, rule[0], rule[1], fact, key, *word)
+        return integer(text, rule[0], rule[1], name, "setting")
     if "," in text:
         whole, _, rest = text.partition(",")
         if len(rest) == 3 and whole.strip("+-0"):  # decimals, or thousands?
-            raise Refused(COMMA_IN_NUMBER, key, whole + "." + rest, whole + rest)
+            raise Refused(
+                "setting",
+                "%s: that comma could mean %s or %s; write one of those"
+                % (key, whole + "." + rest, whole + rest),
+            )
         text = whole + "." + rest
-    fact = NOT_A_NUMBER_OR_WORD if word else NOT_A_NUMBER
-    return decimal(text, rule[0], rule[1], fact, key, *word)
+    return decimal(text, rule[0], rule[1], name, "setting")
 
 
 def _sound(stored: Json) -> bool:

@@ -9,34 +9,36 @@ import sys
 import time
 
 from base.errors import Locked, Refused
+from base.events import ALARM, UNASKED_FAULT
 from base.heap import Borrowed, module, pack, settle
 from hardware import watchdog
 from micropython import const
-from protocol import wording
-from protocol.facts import BUG, HALTED, HEAP_FULL, ONLINE, OTHER_MODES_COMMAND, UNASKED_FAULT
 
-from console.commands import GROUPS, HELPING, LARGE, MODES
+from console.commands import LARGE, MODES, TABLE, USE_ENGINE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from base.types import Task
+    from config.current import Settings
     from play.robot import Transfer
     from play.turns import Turns
     from protocol.link import Link
     from protocol.links import Links
 
 _IDLE_MS = const(10)
-_BUILTINS = ("set", "help")  # their functions end in an underscore
+_ARGS = const(4)  # its place among a command's possible arguments
+# These stay in the heap, for when there is no time or no room to read flash.
+_HALTED = "halted", "by an emergency stop", ALARM
+_HEAP_FULL = "memory", "the heap is full; a smaller `hash`, or `eval tables`, makes room"
 
 
 class Console:
-    def __init__(self, links: Links, turns: Turns, parts: dict[str, tuple[object, ...]]) -> None:
-        """`parts` has, for each group of commands, what its functions take before the text."""
+    def __init__(self, links: Links, turns: Turns, settings: Settings) -> None:
         self._links = links
         self._turns = turns
-        self._parts = parts
+        self._settings = settings
         self._halted_by: Link | None = None
         self._pondering: Task | None = None
         self._answered_at = time.ticks_ms()
@@ -55,8 +57,6 @@ class Console:
                 self._idle()
             if self._halted_by:
                 self._close_halted(self._halted_by)
-            if not self._turns.robot.moving:
-                wording.forget()
 
     def _answer(self, link: Link) -> None:
         self._links.close(self._attempt(lambda: self._dispatch(link.pop())))
@@ -91,7 +91,7 @@ class Console:
             error = self._explain(fault)
         if error:
             game.demo = 0
-            turns.report(UNASKED_FAULT, error)
+            turns.report("note %s" % error, UNASKED_FAULT, error)
 
     def _ponder(self) -> None:
         turns = self._turns
@@ -135,7 +135,6 @@ class Console:
         if not self._turns.robot.moving:
             if not self._halted_by:  # the `halt` saves before its own closing line
                 self._turns.save()
-            wording.forget()
             settle()
         pack(False)
         return error
@@ -159,18 +158,23 @@ class Console:
             return None
         if sensed and line == "new":
             args = turns.game.person  # pieces put back ask for another game like the last
-        for group, words in GROUPS.items():
-            if word in words and word in words.split():
-                if group != turns.mode.name and group in MODES:
-                    raise Refused(OTHER_MODES_COMMAND, word, group)
-                if turns.game.online and group in HELPING:
-                    raise Refused(ONLINE)
-                pack(group in LARGE)  # until its first yield: no motor may be held up
-                name = word + "_" if word in _BUILTINS else word
-                command = getattr(module("console.commands." + group), name)
-                task: Task | None = command(*self._parts[group] + (args.strip(),))
-                return task
-        return turns.play(line)
+        at = TABLE.find(" %s " % word)
+        if at < 0:
+            return turns.play(line)
+        group = TABLE[TABLE.rfind("\n", 0, at) + 1 : at].partition(":")[0]
+        if group != turns.mode.name and group in MODES:
+            raise Refused("mode", "%s needs `mode %s`" % (word, group))
+        if group in USE_ENGINE:
+            turns.game.check_offline()
+        pack(group in LARGE)  # until its first yield: no motor may be held up
+        function, wanted = module("console.commands." + group).COMMANDS[word]
+        offered = turns, self._links, self._settings, turns.mode, args.strip()
+        if args.strip() and _ARGS not in wanted:
+            from base.arguments import no_arguments
+
+            no_arguments(args)
+        task: Task | None = function(*[offered[place] for place in wanted])
+        return task
 
     def _drive(self, task: Task) -> None:
         try:
@@ -183,7 +187,7 @@ class Console:
                         time.sleep_ms(min(ms, _IDLE_MS))
                     self._read(0, False)
                     if self._halted_by:
-                        raise Refused(HALTED)
+                        raise Refused(*_HALTED)
                     self._turns.robot.service()
                     self._turns.game.out_of_time()  # a running clock must be read now and then
                     ms -= _IDLE_MS
@@ -212,7 +216,7 @@ class Console:
             try:
                 with Borrowed():
                     link.pop()
-                raise Refused(HALTED)
+                raise Refused(*_HALTED)
             except Refused as error:
                 links.close(error)
         links.sender = sender
@@ -227,6 +231,6 @@ class Console:
                 turns.game.interrupt()
             return fault
         if isinstance(fault, MemoryError):
-            return Refused(HEAP_FULL)
+            return Refused(*_HEAP_FULL)
         sys.print_exception(fault)
-        return Refused(BUG, fault)
+        return Refused("internal", "%r" % fault)

@@ -23,8 +23,6 @@ from chess0x88 import ROOK, move_from, move_to
 from kernels.node import MATE
 from micropython import const
 
-from engine.facts import TABLE_DAMAGED
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -86,7 +84,7 @@ class TableFile:
         return wanted
 
     def _damaged(self) -> Refused:
-        return Refused(TABLE_DAMAGED, self._path)
+        return Refused("storage", "%s is missing or damaged; flash the firmware again" % self._path)
 
 
 class Table(TableFile):

@@ -7,8 +7,6 @@ from base.heap import Borrowed, block
 from kernels.dense import run_layer
 from micropython import const
 
-from engine.facts import SHIPPED_INSTEAD
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Buffer, Report
@@ -41,7 +39,7 @@ class Network:
                 self._read(netfile.user_path(kind))
                 return
             except Refused as error:
-                report(SHIPPED_INSTEAD, error)
+                report("note network the shipped one plays instead of yours: " + error.args[1])
         self._read(netfile.shipped_path(kind))
 
     def _read(self, path: str) -> None:

@@ -13,16 +13,6 @@ from binascii import crc32
 from base import storage
 from base.errors import Refused
 
-from engine.facts import (
-    BAD_CHECKSUM,
-    CANNOT_READ,
-    CUT_SHORT,
-    NETWORK_TOO_BIG,
-    NETWORK_VERSION,
-    NOT_A_NETWORK,
-    OTHER_KIND,
-)
-
 VERSION = 1
 HEADER = "<4sHH12hII"
 HEADER_BYTES = 40
@@ -53,26 +43,26 @@ def read(
         with open(path, "rb") as file:
             header = file.read(HEADER_BYTES)
             if len(header) < HEADER_BYTES or header[:4] != b"MCUN":
-                raise Refused(NOT_A_NETWORK)
+                raise Refused("network", "not a network file")
             fields = struct.unpack(HEADER, header)
             length = fields[15]
             if fields[1] != VERSION:
-                raise Refused(NETWORK_VERSION)
+                raise Refused("network", "the file's version is unknown: update the firmware")
             if fields[2] != code:
-                raise Refused(OTHER_KIND, kind)
+                raise Refused("network", "not a network for %s" % kind)
             if length > (limit if weights is None else len(weights)):
-                raise Refused(NETWORK_TOO_BIG)
+                raise Refused("network", "the network is too big")
             view = memoryview(bytearray(256) if weights is None else weights)
             checksum = crc32(header[:-4])
             left = length
             while left:
                 part = view[: min(left, len(view))]
                 if file.readinto(part) != len(part):
-                    raise Refused(CUT_SHORT)
+                    raise Refused("network", "the file is cut short")
                 checksum = crc32(part, checksum)
                 left -= len(part)
             if checksum != fields[16] or file.read(1):
-                raise Refused(BAD_CHECKSUM)
+                raise Refused("network", "the file is damaged: its checksum is wrong")
     except OSError:
-        raise Refused(CANNOT_READ, path)
+        raise Refused("network", "cannot read %s" % path)
     return fields[3:15], length

@@ -9,7 +9,6 @@ from array import array
 from base.errors import Refused
 
 from engine import netfile
-from engine.facts import LAYER_TOO_WIDE, OTHER_ENDS, SIZES_DISAGREE
 
 SIZE_FIELDS = 6
 MAX_WIDTH = 256
@@ -30,11 +29,11 @@ def read(path: str, kind: str, weights: bytearray | None = None) -> tuple[list[i
     sizes = [size for size in shape[:SIZE_FIELDS] if size]
     inputs, fewest, most = ENDS[kind]
     if not (len(sizes) > 1 and sizes[0] == inputs and fewest <= sizes[-1] <= most):
-        raise Refused(OTHER_ENDS, kind)
+        raise Refused("network", "its inputs or outputs are not those of %s" % kind)
     for layer in range(1, len(sizes)):
         if not 0 < sizes[layer] <= MAX_WIDTH:
-            raise Refused(LAYER_TOO_WIDE, MAX_WIDTH)
+            raise Refused("network", "a layer may have %d nodes at most" % MAX_WIDTH)
         length -= (sizes[layer - 1] + 2) * sizes[layer]
     if length:
-        raise Refused(SIZES_DISAGREE)
+        raise Refused("network", "its layer sizes do not match its weights")
     return sizes, array("h", shape[SIZE_FIELDS:])

@@ -22,7 +22,6 @@ from kernels.node import COARSE, NETWORK, TABLES
 from kernels.tables import ENDING, TABLE_BYTES, TABLE_ROOM, WEIGHT_BIAS
 
 from engine import netfile
-from engine.facts import OTHER_FIRMWARES
 
 _NETWORK_SHAPE = (FEATURES, HIDDEN_UNITS, OUTPUT_LAYERS)
 _TABLES_SHAPE = (FEATURES, 0, 0)
@@ -31,7 +30,7 @@ _TABLES_SHAPE = (FEATURES, 0, 0)
 def _check(name: str, shape: tuple[int, ...], size: int, weights: bytearray | None) -> None:
     found, length = netfile.read(netfile.shipped_path(name), "engine", weights)
     if found[: len(shape)] != shape or length != size:
-        raise Refused(OTHER_FIRMWARES, name)
+        raise Refused("network", "data/%s.net does not fit this firmware: flash again" % name)
 
 
 def _read(name: str, shape: tuple[int, ...], size: int, room: int) -> bytearray:

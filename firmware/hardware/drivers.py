@@ -8,7 +8,6 @@ from machine import UART, Pin
 from micropython import const
 
 from hardware import microsteps
-from hardware.facts import DRIVER_ANSWERS, DRIVER_UNHEARD, NO_DRIVER_UART
 from hardware.wiring import optional, outputs
 
 TYPE_CHECKING = False
@@ -101,14 +100,17 @@ def on_uart(values: Values, running: Callable[[], bool]) -> Tmc2209s | None:
 def read_back(chips: Tmc2209s | None, values: Values, report: Report) -> None:
     """IRUN cannot be read, but a driver that is set up has counted its arrival."""
     if not chips:
-        raise Refused(NO_DRIVER_UART)
+        raise Refused("setting", "the drivers cannot be asked: see `get tmc_uart`")
     from hardware.tmc2209 import CHOPCONF
 
     chips.look()
     for motor, address in enumerate(chips.addresses):
         chopper = chips.read(motor, CHOPCONF)
         if chopper is None:
-            report(DRIVER_UNHEARD, "ab"[motor], address)
+            report("driver %s address %d not answering" % ("ab"[motor], address))
         else:
             resolution = 256 >> (chopper >> 24 & 15)
-            report(DRIVER_ANSWERS, "ab"[motor], address, resolution, current(values)[2])
+            report(
+                "driver %s address %d microsteps %d ma %.0f"
+                % ("ab"[motor], address, resolution, current(values)[2])
+            )

@@ -6,8 +6,6 @@ on port A and its columns on port B. Every scan sets a chip up afresh, as it may
 
 from micropython import const
 
-from hardware.facts import EXPANDER_SILENT
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Report
@@ -43,7 +41,10 @@ class ExpandedSensors:
             except OSError:
                 self._misses[chip] = min(self._misses[chip], _PATIENCE) + 1
                 if self._misses[chip] == _PATIENCE:
-                    self._report(EXPANDER_SILENT, address)
+                    self._report(
+                        "note sensors the MCP23017 at 0x%x is not answering; check its power, "
+                        "SDA, SCL and address" % address
+                    )
         found = bytearray(len(self.order))
         for channel, square in enumerate(self.order):
             found[square] = ~self._levels[channel >> 3] >> (channel & 7) & 1

@@ -11,8 +11,6 @@ from time import sleep_us, ticks_diff, ticks_ms
 
 from micropython import const
 
-from hardware.facts import DRIVER_A_SILENT, DRIVER_RESTARTED, DRIVER_SHUT_DOWN
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -51,15 +49,15 @@ class Tmc2209s:
         self, uart: UART, addresses: bytes, registers: Registers, running: Callable[[], bool]
     ) -> None:
         self.addresses = addresses
-        self._fault = 0
+        self._fault = ""
         self._uart = uart
         self._registers = registers
         self._running = running
         self._set_up = [False, False]
         self.look()
 
-    def fault(self) -> int:
-        """The fact that says what is wrong, or 0."""
+    def fault(self) -> str:
+        """What is wrong, if anything, in an alarm's words."""
         if not (self._running() or 0 <= ticks_diff(ticks_ms(), self._looked_at) < _LOOK_MS):
             self.look()
         return self._fault
@@ -86,18 +84,25 @@ class Tmc2209s:
 
     def look(self) -> None:
         """Ask both for their status, and set up one that needs it."""
-        self._fault = silent = 0
+        self._fault, silent = "", 0
         for motor in (0, 1):
             status = self.read(motor, GSTAT)
             if status and status != _WAS_RESET:
-                self._fault = DRIVER_SHUT_DOWN
+                self._fault = (
+                    "a TMC2209 has shut down: it is too hot, a winding is shorted, or the "
+                    "supply is too low"
+                )
             if status and status & _WAS_RESET and self._set_up[motor]:
-                self._fault = DRIVER_RESTARTED
+                self._fault = "a TMC2209 lost its supply for a moment; send resume"
             if status != 0 or not self._set_up[motor]:
                 self._set_up[motor] = status is not None and self._write(motor, self._registers)
             silent |= (not self._set_up[motor]) << motor
         if silent:
-            self._fault = DRIVER_A_SILENT + silent - 1
+            self._fault = (
+                "%s not answering; check the motor supply, the UART wire and the address, "
+                "then send resume"
+                % ("motor A's TMC2209 is", "motor B's TMC2209 is", "the TMC2209s are")[silent - 1]
+            )
         self._looked_at = ticks_ms()
 
     def _write(self, motor: int, registers: Registers) -> bool:

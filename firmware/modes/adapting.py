@@ -2,10 +2,10 @@
 
 from base import storage
 from engine.ratings import HIGHEST, LOWEST
-from play.facts import RATING_CHANGED, RATING_NOT_SAVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from play.mode import Mode
     from play.turns import Turns
 
 _VERSION = 1
@@ -31,7 +31,13 @@ def settle(turns: Turns, person: str, score: str) -> None:
     try:
         storage.save("rating", _VERSION, [rating, games + 1])
     except OSError as error:
-        turns.report(RATING_NOT_SAVED, error)
+        turns.report("note storage your opponent's rating could not be saved: %r" % error)
         return
-    turns.mode.settings.elo = rating
-    turns.report(RATING_CHANGED, gain, rating)
+    turns.mode.elo = rating
+    outcome = ("drew", "won", "lost")[gain]
+    turns.report("note you %s, so your opponent is rated %d" % (outcome, rating))
+
+
+def status_line(mode: Mode) -> str:
+    following = ", following your results" if mode.adapts else ""
+    return "rating: %d%s; `set elo off` plays by level" % (mode.elo, following)

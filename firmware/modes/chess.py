@@ -1,16 +1,12 @@
 """Chess against the engine."""
 
-import random
-
 from base.errors import Refused
 from engine.deepening import Engine, time_for_move
 from engine.levels import FULL_STRENGTH
 from engine.scores import PLAIN_MOVE, coordinate, mate_in
 from micropython import const
-from play.mode import ModeSettings
 
 from modes.chessrules import ChessRules
-from modes.facts import EVALS_WITH_DEPTH, HASH_SHRUNK, HASH_TOO_LARGE, NO_EVALUATION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,25 +14,17 @@ if TYPE_CHECKING:
 
     from base.types import Task
     from engine.deepening import Report
-    from play.mode import Audience, Limits
+    from play.mode import Audience, Limits, SettingValues
 
     Findings = tuple[int, int, int, int, list[int]]  # what the engine reports
 
 _LONGEST_PONDER_MS = const(120_000)
 
 
-class ChessSettings(ModeSettings):
-    hash_kb: int | None  # None takes the heap that is free
-    network: bool
-    ponder: bool
-    chess960: bool
-
-
 class Chess(ChessRules):
     name = "chess"
-    settings: ChessSettings
 
-    def __init__(self, settings: ChessSettings, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, audience: Audience) -> None:
         super().__init__(settings, audience)
         self.engine = Engine(self.board)
         self._claimed: tuple[int | None, bool] | None = None  # the engine's hash and eval settings
@@ -44,15 +32,28 @@ class Chess(ChessRules):
         self._fault: Refused | None = None  # why the engine has no evaluation
         self.expected = 0  # the person's move in the last search's line
         self.pondered: tuple[int, Findings] | None = None  # for the position with that key
+        self.configure()
+
+    def _hash_kb(self) -> int | None:
+        """None takes the heap that is free."""
+        size = self.settings["hash"]
+        return None if size == "auto" else int(size)
 
     def configure(self) -> None:
+        elo = self.settings["elo"]
+        self.adapts = elo == "auto"
+        if self.adapts:
+            from modes import adapting
+
+            elo = adapting.standing()[0]
+        self.elo = 0 if elo == "off" else elo
         self.pondered = None
-        size = self.settings.hash_kb
+        size = self._hash_kb()
         if self._claimed and size and size != self._claimed[0] and size > self._room_kb:
-            raise Refused(HASH_TOO_LARGE, self._room_kb)
+            raise Refused("setting", "the heap has room for a hash of %d KB" % self._room_kb)
 
     def claim(self) -> None:
-        size, network = wanted = self.settings.hash_kb, self.settings.network
+        size, network = wanted = self._hash_kb(), self.settings["eval"] == "network"
         if wanted == self._claimed:
             return
         engine, self._claimed = self.engine, wanted
@@ -61,12 +62,14 @@ class Chess(ChessRules):
             self._fault = None
         except Refused as error:
             self._fault = error
-            self.audience.report(NO_EVALUATION, error)
+            self.audience.report("note %s; the engine cannot play" % error)
         self._room_kb = engine.hash_kb
         if size is not None and size < self._room_kb:
             engine.resize(size)
         if size and engine.hash_kb < size:
-            self.audience.report(HASH_SHRUNK, engine.hash_kb)
+            self.audience.report(
+                "note memory the heap has room for a hash of only %d KB" % engine.hash_kb
+            )
 
     def release(self, network_too: bool) -> None:
         if self._claimed:
@@ -101,14 +104,14 @@ class Chess(ChessRules):
             if 0 < limits.ms <= ms:  # it has already thought for longer than it would now
                 self._report(*pondered[1])
                 return pv[0] & PLAIN_MOVE
-        level = FULL_STRENGTH if limits.strongest else self.settings.elo or self.settings.level
-        book = self.settings.book and not limits.infinite
+        level = FULL_STRENGTH if limits.strongest else self.elo or self.settings["level"]
+        book = self.settings["book"] and not limits.infinite
         think = limits.think or self.think
         return (yield from think(self._report, limits.ms, limits.nodes, limits.depth, level, book))
 
     def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
         if limits.depth:
-            raise Refused(EVALS_WITH_DEPTH)
+            raise Refused("argument", "evals takes a time or a number of nodes, not a depth")
         self.check_engine()
         from engine import levels
 
@@ -120,8 +123,8 @@ class Chess(ChessRules):
         Not with a node limit, whose moves must repeat, nor at a level that holds back anyway.
         """
         settings = self.settings
-        holds_back = settings.elo or settings.level < FULL_STRENGTH
-        wanted = settings.ponder and not (holds_back or settings.nodes)
+        holds_back = self.elo or settings["level"] < FULL_STRENGTH
+        wanted = settings["ponder"] and not (holds_back or settings["nodes"])
         if wanted and self.expected and self.expected in self.board.legal_moves():
             return self._ponder(self.expected)
         return None
@@ -135,7 +138,7 @@ class Chess(ChessRules):
         try:
             key = self.board.key()
             if self.board.count_moves():
-                book = self.settings.book
+                book = self.settings["book"]
                 yield from self.think(keep, _LONGEST_PONDER_MS, 0, 0, FULL_STRENGTH, book)
         finally:
             self.board.unmake()
@@ -144,10 +147,8 @@ class Chess(ChessRules):
         self, report: Report, ms: int, nodes: int, depth: int, level: int, book: bool
     ) -> Generator[int, None, int]:
         self.check_engine()
-        seed = self.settings.seed
-        if seed is None:
-            # A node limit promises the same move every time; only the book may then vary.
-            seed = random.getrandbits(24) if book or not nodes else 0
+        # A node limit promises the same move every time; only the book may then vary.
+        seed = self.seed(book or not nodes)
         return self.engine.think(
             self.audience.stopping, report, ms, nodes, depth, level=level, book=book, seed=seed
         )
@@ -157,5 +158,5 @@ class Chess(ChessRules):
         self.info(depth, score, mate_in(score), nodes, ms, pv)
 
 
-def create(settings: ChessSettings, audience: Audience) -> Chess:
+def create(settings: SettingValues, audience: Audience) -> Chess:
     return Chess(settings, audience)

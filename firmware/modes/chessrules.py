@@ -6,11 +6,10 @@ from micropython import const
 from play.mode import OFF, Mode, Unreadable
 from rules import notation
 from rules.board import Board
-from rules.facts import NOT_A_MOVE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from play.mode import Audience, ModeSettings
+    from play.mode import Audience, SettingValues
     from play.robot import Transfer
 
 # On the board a promotion to a queen looks like any other move, so the record marks promotions
@@ -19,14 +18,14 @@ _PROMOTES = const(0x08)
 
 
 class ChessRules(Mode):
-    def __init__(self, settings: ModeSettings, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, audience: Audience) -> None:
         super().__init__(settings, audience)
         self.board = Board()
         self._ply = 0  # since White's first move
 
     def draws(self) -> bool:
         """Whether repetition, fifty moves and insufficient material end the game."""
-        return self.settings.draws
+        return bool(self.settings["draws"])
 
     def load(self, start: str) -> str:
         with Borrowed():
@@ -55,7 +54,9 @@ class ChessRules(Mode):
 
         move = typed.parse(self.board, text)
         if not move:
-            raise Unreadable(NOT_A_MOVE, text[:40])
+            raise Unreadable(
+                "syntax", "%s is not a move or a command; try e2e4, Nf3 or help" % text[:40]
+            )
         return move
 
     def coordinate(self, move: int) -> str:

@@ -1,28 +1,24 @@
 """What the `variant` setting makes of a position that a command names, and of the table."""
 
-import random
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from play.game import Game
     from play.mode import Mode
 
-    from modes.chess import ChessSettings
 
 _BETWEEN = "/pppppppp/8/8/8/8/PPPPPPPP/"
 
 
 def start_for(mode: Mode, text: str) -> str:
     """The text for `mode.load`. In Chess960 the usual start, "", is drawn by lot."""
-    settings: ChessSettings = mode.settings  # type: ignore[assignment]
     if mode.name != "chess" or text.lower().startswith("chess960"):
         return text
-    if not (settings.chess960 or text.isdigit()):
+    if not (mode.settings["variant"] == "chess960" or text.isdigit()):
         return text
     from engine.dice import dice
     from rules.chess960 import STARTS
 
-    seed = random.getrandbits(24) if settings.seed is None else settings.seed
+    seed = mode.seed()
     return "chess960 %s" % (text or dice(seed, 0, STARTS))
 
 

@@ -2,7 +2,6 @@
 
 from base.errors import Refused
 
-from motion.facts import FIT_ABSURD, POINTS_DISAGREE, POINTS_TOO_CLOSE
 from motion.geometry import zero
 from motion.kinematics import Frame
 
@@ -54,7 +53,11 @@ def solve(
     fit_y = origin, by_rank / pitch, by_file / pitch
     for axis, (_, scale, skew) in (("x", fit_x), ("y", fit_y)):
         if not 0.8 <= scale <= 1.25 or abs(skew) > 0.1:
-            raise Refused(FIT_ABSURD, axis, scale, skew)
+            raise Refused(
+                "calibration",
+                "%s comes out with scale %.2f and skew %.2f: check steps_per_mm, square_mm and "
+                "the squares' names" % (axis, scale, skew),
+            )
 
     frame.fit = fit_x + fit_y
     found.update(zip(_FIT_KEYS, frame.fit))
@@ -63,7 +66,10 @@ def solve(
         for (file, rank), point in zip(squares, points)
     )
     if worst > _MOST_ERROR_MM:
-        raise Refused(POINTS_DISAGREE, worst)
+        raise Refused(
+            "calibration",
+            "the squares disagree by %.1f mm: one was misnamed, or steps were lost" % worst,
+        )
     return found, worst
 
 
@@ -90,7 +96,7 @@ def _fit(squares: list[tuple[int, int]], values: list[float]) -> tuple[float, fl
     ff, fr, rr = covariance(files, files), covariance(files, ranks), covariance(ranks, ranks)
     spread = ff * rr - fr * fr
     if spread < _LEAST_SPREAD:
-        raise Refused(POINTS_TOO_CLOSE)
+        raise Refused("calibration", "it takes three squares far apart, such as a1, h1 and e8")
     fv, rv = covariance(files, values), covariance(ranks, values)
     by_file, by_rank = (fv * rr - rv * fr) / spread, (rv * ff - fv * fr) / spread
     return (sum(values) - by_file * sum(files) - by_rank * sum(ranks)) / count, by_file, by_rank

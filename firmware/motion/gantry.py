@@ -7,23 +7,9 @@ ends early, by a refusal, an exception or being closed, the coils go off.
 from time import ticks_add, ticks_diff, ticks_ms
 
 from base.errors import Locked, Refused
+from base.events import ALARM, CAUSE_REMAINS, COOLING, POSITION_UNKNOWN
 from hardware.filtered import refresh
 from micropython import const
-
-from motion.facts import (
-    ALARM,
-    ALARM_STANDS,
-    CAUSE_REMAINS,
-    COIL_OVERDUE,
-    COOLING,
-    ESTOP_PRESSED,
-    MOTORS_RELEASED,
-    OUT_OF_RANGE,
-    POSITION_UNKNOWN,
-    SUPPLY_OFF,
-    SWITCH_HIT,
-    TRIPPED,
-)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,11 +30,15 @@ if TYPE_CHECKING:
     Limits = tuple[Bounds, Point, int, int]
 
 _PARKED_MS = const(5000)
+_ESTOP_PRESSED = "the emergency stop is pressed; release it, then send resume"
+_SWITCH_HIT = "a switch closed during a move: steps were lost, or it is faulty"
 
 
 def cooling_reporter(report: Report) -> Cooling:
     """For a grip. It is made here, since a function keeps its whole module in the heap."""
-    return lambda name, seconds: report(COOLING, name, seconds)
+    return lambda name, seconds: report(
+        "note heat the %s is hot: pausing %.0f s to cool it" % (name, seconds), COOLING
+    )
 
 
 class Gantry:
@@ -119,10 +109,10 @@ class Gantry:
         now = ticks_ms()
         self.signals.service()
         if overdue := self.grip.overdue():
-            raise self.trip("deadline", COIL_OVERDUE, overdue)
+            raise self.trip("deadline", "the %s was on for longer than coil_seconds" % overdue)
 
         fault = self._input_fault()
-        code = "estop" if fault == ESTOP_PRESSED else "supply"
+        code = "estop" if fault == _ESTOP_PRESSED else "supply"
         if fault and self.alarm != code:
             self._stopped_dead()
             raise self.trip(code, fault)
@@ -131,7 +121,7 @@ class Gantry:
             self._busy_at = now
             for stop in self.stops:
                 if self._watch_switches and stop.on():
-                    raise self.trip("limit", SWITCH_HIT)
+                    raise self.trip("limit")
         elif self._tasks or self.grip.holding or not motors.energised:
             self._busy_at = now
         elif 0 < self._idle_ms < ticks_diff(now, self._busy_at):
@@ -145,24 +135,25 @@ class Gantry:
             if abs(a - carriage.aim[0]) + abs(b - carriage.aim[1]) > 0.5:
                 self._busy_at, self.must_park = ticks_ms(), not (self.alarm or self.survey)
                 return
-            self.report(MOTORS_RELEASED)
+            self.report(
+                "note idle the motors are released; send home when the carriage is on its mark"
+            )
         self._let_go()
 
-    def _input_fault(self) -> int:
+    def _input_fault(self) -> str:
         if self.estop and self.estop.on():
-            return ESTOP_PRESSED
+            return _ESTOP_PRESSED
         if self.supply and not self.supply.on():
-            return SUPPLY_OFF
-        return self.drivers.fault() if self.drivers else 0
+            return "the motor supply is off; switch it on, then send resume"
+        return self.drivers.fault() if self.drivers else ""
 
-    def trip(self, code: str, *fact_and_fields: object) -> Locked:
+    def trip(self, code: str, cause: str = _SWITCH_HIT) -> Locked:
         """Stop, lock motion and announce the alarm; returns the error for the caller to raise."""
         self._abort()
         self.alarm = code
         self.signals.beep(3, 300)
-        cause = Refused(*fact_and_fields)
-        self.report(ALARM, code, cause)
-        return Locked(TRIPPED, code, cause)
+        self.report("alarm %s %s" % (code, cause), ALARM, cause)
+        return Locked("locked", "%s: %s" % (code, cause), ALARM)
 
     def halt(self) -> None:
         self.grip.off()
@@ -184,16 +175,22 @@ class Gantry:
     def clear(self) -> None:
         """Clear the alarm, unless its cause is still there."""
         if fault := self._input_fault():
-            raise Locked(CAUSE_REMAINS, Refused(fault))
+            raise Locked("locked", fault, CAUSE_REMAINS)
         self.alarm = None
 
     def check(self) -> None:
         """Refuse unless a move could start now."""
         lost = not (self._known or self.switches)
         if self.alarm and not (lost and self.alarm == "halted"):
-            raise Locked(ALARM_STANDS, self.alarm)
+            raise Locked(
+                "locked", "motion is locked (%s); send resume when it is safe" % self.alarm, ALARM
+            )
         if lost:
-            raise Locked(POSITION_UNKNOWN)
+            raise Locked(
+                "locked",
+                "the carriage's position is unknown; jog it to its mark, then send home",
+                POSITION_UNKNOWN,
+            )
 
     # Tasks
 
@@ -238,7 +235,11 @@ class Gantry:
         left, near, right, far = self.bounds
         for x, y in points:
             if not (left - 0.01 <= x <= right + 0.01 and near - 0.01 <= y <= far + 0.01):
-                raise Refused(OUT_OF_RANGE, x, y, left, right, near, far)
+                raise Refused(
+                    "range",
+                    "(%.1f, %.1f) is outside the travel: x %.0f to %.0f, y %.0f to %.0f mm"
+                    % (x, y, left, right, near, far),
+                )
         if not self._known:
             yield from self.verify()
         carriage = self.carriage

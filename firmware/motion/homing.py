@@ -6,7 +6,6 @@ from hardware.filtered import VOTE_US
 from magnet import pause
 from micropython import const
 
-from motion.facts import LOST_STEPS, SWITCH_HIT, SWITCH_MISSING, SWITCH_STUCK
 from motion.geometry import MOST_INSIDE_MM, set_home
 
 TYPE_CHECKING = False
@@ -40,7 +39,7 @@ def _any_on(lines: list[Line]) -> bool:
 
 
 class SwitchFault(Exception):
-    """Its arguments are an alarm's code, then the fact that is its cause, and the fields."""
+    """Its arguments are an alarm's code and its cause, unless that is a switch hit on the way."""
 
 
 class Homing:
@@ -76,7 +75,10 @@ class Homing:
             dx, dy = carriage.frame.millimetres((a, b))
             drift = sqrt(dx * dx + dy * dy)
             if drift > _DRIFT_MM:
-                report(LOST_STEPS, abs(a), abs(b), drift)
+                report(
+                    "note lost_steps %.0f %.0f the carriage was %.1f mm out; check the belts, or "
+                    "lower speed and acceleration" % (abs(a), abs(b), drift)
+                )
 
     def _touch(self, axis: int) -> Task:
         """Seek the switch fast, back off, and stop just where it closes."""
@@ -92,7 +94,11 @@ class Homing:
                 yield from self._leave(axis)
             yield from self._creep(axis, -distance, speed, True)
             if not switch.on():
-                raise SwitchFault("switch_missing", SWITCH_MISSING, "xy"[axis], distance)
+                raise SwitchFault(
+                    "switch_missing",
+                    "the %s switch did not close within %.0f mm; check its wiring and "
+                    "the motors' directions" % ("xy"[axis], distance),
+                )
 
     def _leave(self, axis: int) -> Task:
         """Back away until the switch opens, and a little more."""
@@ -101,7 +107,11 @@ class Homing:
         escape = _ESCAPE_MM + MOST_INSIDE_MM * (self._switches[axis] not in self._stops)
         yield from self._creep(axis, escape, speed, False)
         if self._switches[axis].on():
-            raise SwitchFault("switch_stuck", SWITCH_STUCK, "xy"[axis], escape)
+            raise SwitchFault(
+                "switch_stuck",
+                "the %s switch is still closed after backing off %d mm; check its wiring and "
+                "polarity" % ("xy"[axis], escape),
+            )
         yield from self._carriage.run([self._along(axis, _CLEARANCE_MM)], speed)
 
     def _creep(self, axis: int, distance: float, speed: float, closed: bool) -> Task:
@@ -113,7 +123,7 @@ class Homing:
             [target], speed, lambda: switch.on() == closed or _any_on(far)
         )
         if _any_on(far):
-            raise SwitchFault("limit", SWITCH_HIT)
+            raise SwitchFault("limit")
         yield from pause(0.02)  # for the contacts to stop bouncing
 
     def _along(self, axis: int, distance: float) -> Point:

@@ -3,7 +3,6 @@
 from base.errors import Refused
 from micropython import const
 
-from motion.facts import JOG_TOO_LONG
 from motion.geometry import set_home
 from motion.homing import steps_beyond
 
@@ -43,7 +42,7 @@ def jog(gantry: Gantry, dx: float, dy: float) -> Task:
         return
     left, near, right, far = gantry.bounds
     if abs(dx) > right - left or abs(dy) > far - near:
-        raise Refused(JOG_TOO_LONG, right - left, far - near)
+        raise Refused("range", "the travel is only %.0f by %.0f mm" % (right - left, far - near))
     (x, y), (x0, y0) = carriage.frame.to_machine(dx, dy), carriage.frame.to_machine(0, 0)
     yield from move_blind(gantry, steps_beyond(carriage, x - x0, y - y0))
 
@@ -94,3 +93,9 @@ def check_unlocked(gantry: Gantry) -> None:
     """Refuse while motion is locked, except that after `halt` the way to the mark stays open."""
     if gantry.alarm and (gantry.switches or gantry.alarm != "halted"):
         gantry.check()
+
+
+def position_line(gantry: Gantry) -> str:
+    """The reply that says where a move has ended."""
+    point = gantry.position
+    return "position " + ("%.2f %.2f" % point if point else "unknown").replace("-0.00", "0.00")

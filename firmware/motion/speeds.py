@@ -8,14 +8,6 @@ from math import sqrt
 from base.chip import ESP32_TICK_GAP_US
 from micropython import const
 
-from motion.facts import (
-    BY_CHIP,
-    BY_LATE_TICKS,
-    BY_TIMER,
-    SPEED_NOT_REACHED,
-    TRAVEL_NOT_REACHED,
-)
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Values
@@ -31,6 +23,13 @@ _ESP32_SLOWNESS = 331 / 273
 _BUSY_US = const(850_000)  # of each second; the console needs the rest, to hear `halt`
 
 
+# What limits the step rate, and the remedy for each.
+BY_TIMER = const(0)
+BY_CHIP = const(1)
+BY_LATE_TICKS = const(2)
+_REMEDIES = "raise tick_hz", "use fewer microsteps", "this chip's timer may be too late for more"
+
+
 def edge_us(chip: str) -> int:
     """What `sleep_us` is given between the edges of a burst, for a DRV8825's 1.9 µs.
 
@@ -41,7 +40,7 @@ def edge_us(chip: str) -> int:
 
 
 def _limit(values: Values, chip: str) -> tuple[int, int]:
-    """The most steps/s of each motor, and the fact that says why."""
+    """The most steps/s of each motor, and what sets that limit."""
     tick_hz = values["tick_hz"]
     per_mm = min(values["steps_per_mm_a"], values["steps_per_mm_b"])
     limits = [(tick_hz // 2, BY_TIMER)]
@@ -70,15 +69,19 @@ def reached(values: Values, chip: str) -> tuple[float, float]:
     return speed, speed if travel == "auto" else min(travel, belt)
 
 
-def shortfalls(values: Values, chip: str) -> list[tuple[int, float, float, int, int]]:
-    """For each speed that is out of reach: a fact, the mm/s asked and reached, steps/s, and why."""
+def shortfalls(values: Values, chip: str) -> list[str]:
+    """A note for each speed that is out of reach."""
     speed, travel = reached(values, chip)
-    pairs = (
-        (SPEED_NOT_REACHED, values["speed"], speed),
-        (TRAVEL_NOT_REACHED, values["travel_speed"], travel),
-    )
+    rate, why = _limit(values, chip)
+    short = [
+        text % (most, values[key])
+        for key, most, text in (
+            ("speed", speed, "the carriage reaches %.0f mm/s in its slowest direction, not %g"),
+            ("travel_speed", travel, "travel_speed reaches %.0f mm/s, not %g"),
+        )
+        if values[key] != "auto" and most < values[key] - 0.5
+    ]
     return [
-        (fact, asked, most) + _limit(values, chip)
-        for fact, asked, most in pairs
-        if asked != "auto" and most < asked - 0.5
+        "note speed %s: a motor gets at most %d steps/s; %s" % (text, rate, _REMEDIES[why])
+        for text in short
     ]

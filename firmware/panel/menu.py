@@ -108,12 +108,11 @@ def _colour(view: View) -> Dialog:
 
 
 def _level(view: View) -> Dialog:
-    settings = view.turns.mode.settings
     names = ["Level %d" % level for level in range(1, 11)]
     names[0], names[-1] = names[0] + " easiest", names[-1] + " best"
-    at = yield from choose(view, "Level", names, settings.level - 1)
+    at = yield from choose(view, "Level", names, view.settings["level"] - 1)
     if at >= 0:
-        view.orders = ["set level %d" % (at + 1)] + ["set elo off"] * bool(settings.elo)
+        view.orders = ["set level %d" % (at + 1)] + ["set elo off"] * bool(view.turns.mode.elo)
 
 
 def _clock(view: View) -> Dialog:

@@ -7,7 +7,6 @@ from time import ticks_diff, ticks_ms
 
 from base.heap import Borrowed
 from micropython import const
-from robot.facts import DISPLAY_SILENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +55,10 @@ class Screen:
         self._page %= self._pages
         answered, self._answered = self._answered, self._display.show(lines[self._page * rows :])
         if answered and not self._answered:
-            scene.report(DISPLAY_SILENT)
+            scene.report(
+                "note display it does not answer; check its plug and display_address. The game "
+                "goes on"
+            )
 
     def _game(self) -> list[str]:
         """The lines that matter most come first, since a small display shows only two."""
@@ -88,7 +90,7 @@ class Screen:
                 lines.pop(0)  # the mark at the clock tells whose turn it is
             lines.insert(min(len(lines), view.rows - 1), clocks)
         if view.rows > 4:
-            elo, level = mode.settings.elo, mode.settings.level
+            elo, level = mode.elo, mode.settings["level"]
             player = "Rating %d" % elo if elo else "Level %d" % level
             lines += ["", player if mode.name in ("chess", "connect4") else ""]
         if view.has_keys and (game.demo or not view.busy):

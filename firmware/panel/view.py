@@ -1,15 +1,28 @@
 """What display, lights and menu know of the game, and what they have for the console to do.
 
 A search moves the mode's pieces about, even on the person's time. So the position is copied when
-a fact says that it has changed, and is never read while drawing.
+an event says that it has changed, and is never read while drawing.
 """
 
+from base.events import (
+    ALARM,
+    ASK,
+    CHORE,
+    COOLING,
+    DRAW_DECLINED,
+    GAME_DAMAGED,
+    GAME_NOT_SAVED,
+    HINT,
+    INFO,
+    LAMP_LIT,
+    MOVE,
+    NEW_GAME,
+    PLACED,
+    RESULT,
+    STAND_IN,
+    UNASKED_FAULT,
+)
 from micropython import const
-from modes.facts import LAMP_LIT
-from motion.facts import ALARM, COOLING
-from play.facts import DRAW_DECLINED, GAME_NOT_SAVED, INFO, MOVE, NEW_GAME, RESULT
-from protocol.facts import GAME_DAMAGED, HINT, UNASKED_FAULT
-from robot.facts import ASK, CHORE, PLACED, STAND_IN
 from robot.requests import FINISH, FIX, NONE, UNFINISHED
 
 TYPE_CHECKING = False
@@ -64,8 +77,8 @@ class View:
         self.busy = False  # a command is running
         self.orders: list[str] = []  # commands for the console
         self.refused = False  # one of them was
-        self.notes: list[tuple[Any, ...]] = []  # facts with their fields, until a key or a hand
-        self.cause: tuple[Any, ...] = ()  # of the last alarm
+        self.notes: list[tuple[Any, ...]] = []  # events with their details, until a key or a hand
+        self.cause = ""  # of the last alarm
         self.layout = self.before = b""  # `before` the move that the lights show
         self.side = 0
         self.check = False
@@ -87,30 +100,30 @@ class View:
         self.last = mode.recalled(moves[-1]) if moves else ""
         self.before, self.san, self.hint = b"", "", ()
 
-    def hear(self, fact: int, fields: tuple[Any, ...]) -> None:
-        self.stale = self.stale or fact != INFO
-        if fact in (MOVE, NEW_GAME, ASK, ALARM, RESULT):
+    def hear(self, event: int, details: tuple[Any, ...]) -> None:
+        self.stale = self.stale or event != INFO
+        if event in (MOVE, NEW_GAME, ASK, ALARM, RESULT):
             self.end_dialog()
         if self.hint and self.turns.game.online:
             self.hint = ()
-        if fact == MOVE:
+        if event == MOVE:
             before = self.layout
             self.take_stock()
-            self.san = fields[1]
+            self.san = details[1]
             if self.scene.table.steps or not self.scene.hand:  # else the person has just made it
                 self.before = before
-        elif fact == NEW_GAME:
+        elif event == NEW_GAME:
             self.take_stock()
             self.notes = []
-        elif fact == HINT and self.turns.mode.layout() == self.layout:
-            self.hint = fields + (dict(self.turns.choices()).get(fields[0], ()),)
-        elif fact == ALARM:
-            self.cause = fields[1].args
-        elif fact == PLACED and self.scene.hand:
+        elif event == HINT and self.turns.mode.layout() == self.layout:
+            self.hint = details + (dict(self.turns.choices()).get(details[0], ()),)
+        elif event == ALARM:
+            self.cause = details[0]
+        elif event == PLACED and self.scene.hand:
             self.before = b""
-        elif fact in _NOTED and not (fact == CHORE and self.scene.request):
-            self.notes = self.notes[-2:] + [(fact,) + fields]
-            if fact == UNASKED_FAULT:
+        elif event in _NOTED and not (event == CHORE and self.scene.request):
+            self.notes = self.notes[-2:] + [(event,) + details]
+            if event == UNASKED_FAULT:
                 self.orders, self.refused = [], True
 
     def machines_turn(self) -> bool:

@@ -1,13 +1,26 @@
 """The display's words for results, requests, alarms and refusals: short, and with what to do."""
 
 from base.errors import Refused
-from modes.facts import AUTOMATON_STOPPED, LAMP_LIT
-from motion.facts import ALARM_STANDS, CAUSE_REMAINS, COOLING, NOT_HOMED, POSITION_UNKNOWN, TRIPPED
-from play.facts import DRAW_DECLINED, GAME_NOT_SAVED, GAME_OVER, NOTHING_OF_YOURS, NOTHING_TO_UNDO
-from protocol import wording
-from protocol.facts import GAME_DAMAGED, HALTED, UNASKED_FAULT
+from base.events import (
+    ALARM,
+    AUTOMATON_STOPPED,
+    CAUSE_REMAINS,
+    CHORE,
+    COOLING,
+    DRAW_DECLINED,
+    GAME_DAMAGED,
+    GAME_NOT_SAVED,
+    GAME_OVER,
+    LAMP_LIT,
+    NOTHING_OF_YOURS,
+    NOTHING_TO_UNDO,
+    POSITION_UNKNOWN,
+    STAND_IN,
+    UNASKED_FAULT,
+    WAITING,
+    WRONG_SQUARES,
+)
 from robot import chores
-from robot.facts import CHORE, STAND_IN, WAITING, WRONG_SQUARES
 from robot.requests import BY_HAND, FINISH, FIX, PROMOTION, UNFINISHED
 from robot.signs import USUAL_START
 from table.places import EMPTY
@@ -46,7 +59,6 @@ _REQUESTS = {
     "hand": "Please move:",
     "finish": "Finish the move:",
 }
-_ON_MARK = "Push the carriage to its mark, then choose Machine, Home"
 _NOTES = {
     DRAW_DECLINED: "No draw. Play on",
     GAME_NOT_SAVED: "Game not saved. Is the flash full?",
@@ -56,15 +68,11 @@ _NOTES = {
     NOTHING_OF_YOURS: "No move of yours to take back",
     GAME_OVER: "The game is over",
     AUTOMATON_STOPPED: "Three illegal moves. Start a new game",
-    POSITION_UNKNOWN: _ON_MARK,
-    NOT_HOMED: _ON_MARK,
+    POSITION_UNKNOWN: "Push the carriage to its mark, then choose Machine, Home",
     WAITING: "First do this:",
     WRONG_SQUARES: "Not right yet.",
-    # The alarm itself says all that there is to say.
-    TRIPPED: "",
-    ALARM_STANDS: "",
     CAUSE_REMAINS: "Not yet.",
-    HALTED: "",
+    ALARM: "",  # the alarm itself says all that there is to say
 }
 _REASONS = {
     "insufficient": "too few pieces",
@@ -81,7 +89,11 @@ def news(view: View) -> list[str]:
     if view.dialog:
         said.append("Press OK")
     elif alarm := scene.gantry.alarm:
-        words = _ALARMS.get(alarm) or wording.line(*view.cause or (ALARM_STANDS, alarm))
+        words = (
+            _ALARMS.get(alarm)
+            or view.cause
+            or "locked motion is locked (%s); send resume when it is safe" % alarm
+        )
         said.append(words + ", then press OK")
     elif view.over():
         said += _result(view)
@@ -94,17 +106,15 @@ def news(view: View) -> list[str]:
     return [line for text in said for line in wrap(text, view.columns)]
 
 
-def _note(fact: int, *fields: Any) -> str:
-    if fact == UNASKED_FAULT:
-        error: Refused = fields[0]
-        if error.args[0] in _NOTES:
-            return _NOTES[error.args[0]]
-        return wording.refusal(error).partition(" ")[2]
-    if fact == CHORE:
-        return _chore(fields[0])
-    if fact == STAND_IN:
-        return "The pawn on %s is a %s" % (fields[0], PIECES[chr(fields[1]).lower()].lower())
-    return "Illegal move %d of 3" % fields[0] if fact == LAMP_LIT else _NOTES[fact]
+def _note(event: int, *details: Any) -> str:
+    if event == UNASKED_FAULT:
+        error: Refused = details[0]
+        return _NOTES[error.args[2]] if error.args[2:] else str(error.args[1])
+    if event == CHORE:
+        return _chore(details[0])
+    if event == STAND_IN:
+        return "The pawn on %s is a %s" % (details[0], PIECES[chr(details[1]).lower()].lower())
+    return "Illegal move %d of 3" % details[0] if event == LAMP_LIT else _NOTES[event]
 
 
 def _result(view: View) -> list[str]:

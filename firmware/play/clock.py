@@ -2,11 +2,9 @@
 
 from time import ticks_diff, ticks_ms
 
-from play.facts import CLOCKS
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from base.types import Report
+    from base.types import Reply
 
 
 class Clock:
@@ -50,5 +48,6 @@ class Clock:
         self.pause()
         self.remaining[side] += self.increment_ms
 
-    def show(self, report: Report) -> None:
-        report(CLOCKS, self.left(0), self.left(1), self.running)
+    def show(self, say: Reply) -> None:
+        side = "none" if self.running is None else ("white", "black")[self.running]
+        say("clock white %d black %d running %s" % (self.left(0), self.left(1), side))

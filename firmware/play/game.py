@@ -9,9 +9,8 @@ from binascii import hexlify
 from hashlib import sha256
 
 from base.errors import Refused
+from base.events import GAME_OVER
 from micropython import const
-
-from play.facts import GAME_FULL, GAME_OVER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,12 +58,21 @@ class Game:
     def out_of_time(self) -> bool:
         return self.clock is not None and self.clock.flag_fallen()
 
+    def check_offline(self) -> None:
+        if self.online:
+            raise Refused(
+                "online",
+                "the engine is off during an online game; if that is over, send `online off`",
+            )
+
     def check_open(self) -> None:
         """Refuse unless another move may be played."""
         if self.result:
-            raise Refused(GAME_OVER, *self.result)
+            raise Refused(
+                "over", "the game has ended, %s by %s; try new or undo" % self.result, GAME_OVER
+            )
         if len(self.moves) == MAX_PLIES:
-            raise Refused(GAME_FULL, MAX_PLIES)
+            raise Refused("limit", "a game holds %d plies; try new or setup" % MAX_PLIES)
         self._mode.check_turn()
 
     def push(self, move: int) -> None:

@@ -7,24 +7,30 @@ and is imported only when chosen. A change of mode restarts the firmware, so non
 A move is an int from 1 to 65535. Games are stored as these ints, so their meaning must not change.
 """
 
-from base.errors import Refused
-from micropython import const
+from random import getrandbits
 
-from play.facts import EVAL, FILES, INFO, RANK
+from base.errors import Refused
+from base.events import INFO
+from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
     from typing import Protocol
 
-    from base.types import Json, Report, Task
+    from base.types import Json, Reply, Task
 
     from play.robot import Transfer
+
+    class SettingValues(Protocol):
+        """The settings in force, by key."""
+
+        def __getitem__(self, __key: str) -> Json: ...
 
     class Audience(Protocol):
         """Whoever follows the game."""
 
-        def report(self, fact: int, *fields: object) -> None: ...
+        def report(self, line: str, event: int = 0, *details: object) -> None: ...
         def stopping(self) -> bool:
             """Whether thinking should end now."""
 
@@ -37,19 +43,6 @@ OFF = const(255)  # a transfer's source or target beside the board
 
 class Unreadable(Refused):
     """The text is no move at all, so it does not count as an illegal one."""
-
-
-class ModeSettings:
-    """What every mode is set to. A mode's own record adds to it; config/records.py fills both."""
-
-    level: int
-    elo: int  # the rating that takes its place, or 0
-    adapts: bool  # that rating follows the person's results
-    movetime: int
-    nodes: int  # for a move; 0 thinks by time
-    book: bool
-    draws: bool
-    seed: int | None  # None varies
 
 
 class Limits:
@@ -70,8 +63,10 @@ class Mode:
     name: str
     kit = "chess"  # the pieces on the table: "chess" or "discs"
     sides = "white"  # what the person plays unless `new` says otherwise
+    elo = 0  # the rating that takes the place of `level`
+    adapts = False  # that rating follows the person's results
 
-    def __init__(self, settings: ModeSettings, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, audience: Audience) -> None:
         self.settings = settings
         self.audience = audience
         self.guess = ""  # the answer that the last search expected to its move
@@ -120,7 +115,13 @@ class Mode:
         """Report on a search; `mate` is the moves to one, or 0 if `score` is the verdict."""
         names = self.variation(pv)
         self.guess = names[1] if len(names) > 1 else ""
-        self.audience.report(INFO, depth, score, mate, nodes, ms, names)
+        fields = depth, "mate" if mate else "cp", mate or score, nodes, ms, " ".join(names)
+        self.audience.report("info depth %d score %s %d nodes %d ms %d pv %s" % fields, INFO)
+
+    def seed(self, varies: bool = True) -> int:
+        """The setting's, or else a fresh one if the choice may vary."""
+        seed = self.settings["seed"]
+        return int(seed) if seed != "auto" else getrandbits(24) if varies else 0
 
     def variation(self, pv: list[int]) -> list[str]:
         return [self.coordinate(move) for move in pv]
@@ -137,12 +138,12 @@ class Mode:
         """Report the reply to `board`."""
         letters = self.layout().decode()
         for rank in range(8, 0, -1):
-            self.audience.report(RANK, rank, letters[8 * rank - 8 : 8 * rank])
-        self.audience.report(FILES)
+            self.audience.report("%d  %s" % (rank, " ".join(letters[8 * rank - 8 : 8 * rank])))
+        self.audience.report("   a b c d e f g h")
 
     def evaluation(self, move: int, score: int) -> None:
         """Report one move of the last `rank`."""
-        self.audience.report(EVAL, self.coordinate(move), score)
+        self.audience.report("eval %s %d" % (self.coordinate(move), score))
 
     def time_for_move(self, remaining_ms: int, increment_ms: int, moves_to_go: int) -> int:
         return max(1, min(remaining_ms // 2, remaining_ms // (moves_to_go or 20) + increment_ms))
@@ -155,7 +156,7 @@ class Mode:
         """A new game starts, by `new`, `setup` or `mode`."""
 
     def configure(self) -> None:
-        """`settings` has been replaced. Raising Refused takes the change back."""
+        """A setting has changed. Raising Refused takes the change back."""
 
     def release(self, network_too: bool) -> None:
         """Give back the heap that can be spared, until the next `claim`; see base/heap.py."""
@@ -182,7 +183,7 @@ class Mode:
         """A task for the person's time. It is closed before anything else uses the mode."""
         return None
 
-    def recount(self, report: Report) -> None:
+    def recount(self, reply: Reply) -> None:
         """Report the mode's part of `state`."""
 
     def state(self) -> Json:

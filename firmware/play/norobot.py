@@ -1,12 +1,10 @@
 """The robot of profile `none`, which drives no pin. robot.py says what each method is for."""
 
-from play.facts import NO_ROBOT
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from base.types import Json, Report, Task
+    from base.types import Json, Reply, Task
 
 
 class NoRobot:
@@ -21,8 +19,8 @@ class NoRobot:
 
     arrange = step_aside = perform
 
-    def describe(self, report: Report) -> None:
-        report(NO_ROBOT)
+    def describe(self, reply: Reply) -> None:
+        reply("robot: none; `set profile NAME` chooses a machine")
 
     def state(self, live: bool = False) -> Json:
         return None

@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Protocol
 
-    from base.types import Json, Report, Task
+    from base.types import Json, Reply, Task
 
     Transfer = tuple[int, int, int]  # source, target, the piece's letter; a1 is 0, and h8 63
     Choices = Callable[[], Iterator[tuple[str, list[Transfer]]]]  # each legal move, by its name
@@ -62,8 +62,8 @@ if TYPE_CHECKING:
         def close(self) -> None:
             """Switch the coils off, stop the timer and disarm the watchdog."""
 
-        def describe(self, report: Report) -> None:
+        def describe(self, reply: Reply) -> None:
             """Report its part of `status`, which is for people."""
 
-        def recount(self, report: Report) -> None:
+        def recount(self, reply: Reply) -> None:
             """Report its part of `state`, which is for programs."""

@@ -2,10 +2,10 @@
 
 from base import heap, storage
 from base.errors import Refused
+from base.events import GAME_NOT_SAVED, MOVE, RESULT
 from base.heap import Borrowed
 from micropython import const
 
-from play.facts import DEMO_RUNS, GAME_NOT_SAVED, MOVE, RESULT
 from play.game import Game
 from play.mode import Limits, Unreadable
 
@@ -36,7 +36,7 @@ class Turns:
         self.lease: tuple[int, str, dict[str, str]] | None = None
         self.trial: list[str] | None = None  # while it calibrates: the keys that are not stored
         self._replying = False  # the machine is choosing its answer to the person's move
-        self._when_saved: tuple[int, tuple[object, ...]] | None = None
+        self._when_saved: tuple[Json, ...] = ()  # a report's arguments
 
     def begin(self, mode: Mode) -> None:
         """At boot, once the robot has taken its share of the heap."""
@@ -103,17 +103,17 @@ class Turns:
     def usual_limits(self) -> Limits:
         """What the settings and the clock allow for one move."""
         mode, clock = self.mode, self.game.clock
-        nodes = mode.settings.nodes
+        nodes = mode.settings["nodes"]
         if clock:
             ms = mode.time_for_move(clock.left(mode.side()), clock.increment_ms, 0)
             return Limits(max(1, ms), nodes)
-        return Limits(0 if nodes else mode.settings.movetime, nodes)
+        return Limits(0 if nodes else mode.settings["movetime"], nodes)
 
     def check_may_move(self) -> None:
         self.judge()
         self.game.check_open()
         if self.game.demo:
-            raise Refused(DEMO_RUNS)
+            raise Refused("turn", "the machine is playing both sides; send stop first")
         self.robot.check_ready()
 
     def choices(self) -> Iterator[tuple[str, list[Transfer]]]:
@@ -137,11 +137,11 @@ class Turns:
             if clock:
                 clock.running = None
             if not before:
-                self.report(RESULT, *game.result)
+                self.report("result %s %s" % game.result, RESULT)
 
-    def follow(self, work: Task, fact: int, *fields: object) -> Task:
+    def follow(self, work: Task, *news: object) -> Task:
         """Have the robot follow a change of the game, which is reported once it is in flash."""
-        self._when_saved = fact, fields
+        self._when_saved = news
         try:
             yield from work
         finally:
@@ -163,10 +163,10 @@ class Turns:
                 heap.make_room()  # the game matters more than the hash table
                 self._write()
         except (OSError, MemoryError) as error:
-            self.report(GAME_NOT_SAVED, error)
-        news, self._when_saved = self._when_saved, None
+            self.report("note storage the game could not be saved: %r" % error, GAME_NOT_SAVED)
+        news, self._when_saved = self._when_saved, ()
         if news:
-            self.report(news[0], *news[1])
+            self.report(*news)
 
     def _write(self) -> None:
         record = self.game.state()
@@ -184,7 +184,8 @@ class Turns:
         game.reply_owed = by_person and not game.persons_turn()
         game.may_ponder = False
         try:
-            yield from self.follow(self.robot.perform(transfers), MOVE, coordinate, san)
+            line = "move %s %s" % (coordinate, san)
+            yield from self.follow(self.robot.perform(transfers), line, MOVE, coordinate, san)
         finally:
             self.robot.signal(mode.signal())
             self.judge()

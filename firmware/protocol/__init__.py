@@ -1,1 +1,1 @@
-"""The serial links, and every line that the board says."""
+"""The serial links."""

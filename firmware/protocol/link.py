@@ -4,8 +4,6 @@ from base.errors import Refused
 from base.intake import LOST
 from micropython import const
 
-from protocol.facts import LINE_TOO_LONG, QUEUE_FULL
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -122,17 +120,16 @@ class Link:
         if self.waiting:
             line, self.waiting = self.waiting.split(b"\n", 1)
             if line == _REFUSED:
-                raise Refused(LINE_TOO_LONG, _LINE_BYTES)
+                raise Refused("limit", "a line may have %d bytes at most" % _LINE_BYTES)
             if line[0] != _CR:
                 self.stops -= first_word(line) == b"stop"
-                if _GAP in line:
-                    raise Refused(QUEUE_FULL, _QUEUE_BYTES)
-                return _text(line)
-            if line != b"\r1":
+                if _GAP not in line:
+                    return _text(line)
+            elif line != b"\r1":
                 self.waiting = _REFUSED + str(int(line[1:]) - 1).encode() + b"\n" + self.waiting
         else:
             self.dropped -= 1
-        raise Refused(QUEUE_FULL, _QUEUE_BYTES)
+        raise Refused("busy", "more than %d bytes were waiting; send it again" % _QUEUE_BYTES)
 
 
 def first_word(line: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""USB serial and the UART together: which one is heard next, and which ones hear a fact."""
+"""USB serial and the UART together: which one is heard next, and which ones get a line."""
 
 import select
 import sys
@@ -6,14 +6,13 @@ import sys
 from base.heap import Borrowed
 from micropython import const
 
-from protocol import wording
 from protocol.link import Link, first_word
 from protocol.outlet import Outlet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any, Protocol
+    from typing import Any, BinaryIO, Protocol
 
     from base.errors import Refused
     from play.robot import Choices, Earlier
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
     class Panel(Protocol):
         """The board's own display, keys and lights."""
 
-        def hear(self, fact: int, fields: tuple[Any, ...]) -> None:
-            """Every fact that is reported, and 0 when a link's command closes. It draws nothing."""
+        def hear(self, event: int, details: tuple[Any, ...]) -> None:
+            """For each line that is reported, and when a command closes. It draws nothing."""
 
         def service(self, busy: bool) -> bool:
             """On every pass of the console's loop; gives whether `poll` has more to do."""
@@ -56,6 +55,7 @@ class Links:
         self.unheard: list[str] = []  # the boot's notes, when nobody may have been listening
         self.panel: Panel | None = None
         self.hurried = False  # by the panel, as by a `stop`
+        self.uploads: list[tuple[str, int, BinaryIO]] = []  # the one under way: kind, size, file
         self._turn = 0
 
     def stopping(self) -> bool:
@@ -66,11 +66,10 @@ class Links:
         """Whether some link wants the events that only a picture needs."""
         return self.all[0].watching or self.all[-1].watching
 
-    def report(self, fact: int, *fields: object) -> None:
+    def report(self, line: str, event: int = 0, *details: object) -> None:
         """Send a reply to the link that asked, or an unasked line to all."""
         if self.panel:
-            self.panel.hear(fact, fields)
-        line = wording.line(fact, *fields)
+            self.panel.hear(event, details)
         if self.booting and line.startswith("note"):
             self.unheard.append(line)
         if self.sender and line.partition(" ")[0] not in _FOR_EVERYONE:
@@ -81,10 +80,10 @@ class Links:
             if link.watching or not live:
                 link.say(line)
 
-    def reply(self, fact: int, *fields: object, more: Iterable[str] = ()) -> None:
+    def reply(self, line: str, more: Iterable[str] = ()) -> None:
         """Tell only the link that asked. The words of `more` are added as they come."""
         if self.sender:
-            self.sender.say(wording.line(fact, *fields), more)
+            self.sender.say(line, more)
 
     def next_sender(self) -> Link | None:
         """A link on which a line waits, now the sender; they take turns."""
@@ -101,7 +100,7 @@ class Links:
         if self.panel:
             self.panel.hear(0, ())
         if self.sender:
-            self.sender.say("error " + wording.line(*error.args) if error else "ok")
+            self.sender.say("error %s" % error if error else "ok")
             self.outlet.flush()  # a coil may still be on, but no motor runs
             self.sender = None
 

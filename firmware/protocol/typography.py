@@ -2,8 +2,6 @@
 
 from base.errors import Refused
 
-from protocol.facts import UNREADABLE
-
 _STANDS_FOR = (
     ("‐‑‒–—―−", "-"),
     ("\u00a0\u2009\u202f", " "),
@@ -25,5 +23,7 @@ def plain(line: bytes) -> str:
         for character in characters:
             line = line.replace(character.encode(), meaning.encode())
     if not line.strip() or max(line) > 126:
-        raise Refused(UNREADABLE)
+        raise Refused(
+            "syntax", "that line is not a move or a command: it has unreadable characters"
+        )
     return line.decode().strip()

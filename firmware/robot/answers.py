@@ -1,10 +1,10 @@
 """What a person's answer does to the table and to the open request."""
 
 from base.errors import Refused
+from base.events import CHORE, WAITING, WRONG_SQUARES
 from table.places import HAND, SQUARES
 
 from robot import chores
-from robot.facts import CHORE, WAITING, WRONG_SQUARES
 from robot.requests import DONE, FINISH, FIX, PARKING, RESUMED, TABLE, UNFINISHED
 from robot.transitions import happen
 
@@ -18,7 +18,7 @@ def placed(scene: Scene) -> None:
     table, hand = scene.table, scene.hand
     asked = table.after(table.handed)
     if hand and scene.request == FINISH and hand.mismatches(asked):
-        raise Refused(WAITING, scene.asked)
+        raise Refused("table", scene.asked, WAITING)
     went_further = hand and hand.mismatches(asked) and not hand.mismatches(table.layout)
     if not went_further:
         _check_sensors(scene, asked)
@@ -50,7 +50,7 @@ def resume(scene: Scene) -> None:
     if table.steps and request in (TABLE, UNFINISHED, PARKING):
         scene.gantry.check()
     if not happen(scene, RESUMED):
-        raise Refused(WAITING, scene.asked)
+        raise Refused("table", scene.asked, WAITING)
     if request == PARKING:
         table.unsure = set()
     scene.paused = False
@@ -72,7 +72,7 @@ def seen(scene: Scene, count: int, is_move: bool = False) -> None:
             table.unsure.discard(source)
     if is_move and beside and not discs:
         for chore in chores.for_steps(table, table.steps, True):
-            scene.report(CHORE, chore)
+            scene.report("note " + chores.describe(chore), CHORE, chore)
     _done(scene, count)
 
 
@@ -87,4 +87,4 @@ def _done(scene: Scene, count: int) -> None:
 
 def _check_sensors(scene: Scene, pieces: bytes | bytearray) -> None:
     if scene.hand and (wrong := scene.hand.mismatches(pieces)):
-        raise Refused(WRONG_SQUARES, *chores.corrections(scene.table, pieces, wrong))
+        raise Refused("table", chores.corrections(scene.table, pieces, wrong), WRONG_SQUARES)

@@ -1,19 +1,10 @@
 """Tells the person what the table needs."""
 
-from base.errors import Refused
+from base.events import ASK, CHORE, STAND_IN
+from micropython import const
 from table.places import HAND, SQUARES
 
 from robot import chores
-from robot.facts import (
-    ASK,
-    CHOOSE_PROMOTION,
-    CHORE,
-    DO_CHORES,
-    FEW_CHORES,
-    SENSORS_DISAGREE,
-    SPARE_UNCONFIRMED,
-    STAND_IN,
-)
 from robot.requests import FIX, NO_FEED, NO_PIECE, NO_PLACE, PLACE_UNSURE, PROMOTION
 from robot.transitions import WATCHFUL, happen
 
@@ -21,7 +12,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from table.places import Step
 
+    from robot.chores import Chore
     from robot.scene import Scene
+
+_FEW_CHORES = const(3)  # a list of up to this many is repeated in the request itself
+_REQUESTS = {
+    "remove": "no place is free beside the board: %s, then send placed",
+    "supply": "the table lacks a piece: %s, then send placed",
+    "refill": "the feed places are empty: %s, then send placed",
+    "move": "there is no clear path: %s, then send placed",
+    "clear": "clear the table and %s, then send placed",
+    "doubt": "pieces may have stopped on their way: %s, then send placed",
+    "parking": "check the places beside the board: %s, then send placed",
+    "table": "%s, then send placed; or, if nothing was touched, send resume to have it done",
+    "hand": "this board moves no piece itself: %s",
+    "finish": "the move is half made: %s",
+    "unfinished": "send resume and the machine finishes; or %s, then send placed",
+}
 
 
 def ask(scene: Scene, event: int, handed: int = 0) -> None:
@@ -48,18 +55,26 @@ def announce(scene: Scene) -> None:
         hand.await_change()
     todo = chores.for_request(scene)
     for chore in todo:
-        scene.report(CHORE, chore)
+        scene.report("note " + chores.describe(chore), CHORE, chore)
 
     if hand and request == FIX:
         wrong = chores.corrections(table, table.pieces, chores.suspects(hand, table))
-        scene.asked = Refused(SENSORS_DISAGREE, *wrong)
+        scene.asked = "the sensors disagree: " + wrong
     elif hand and request == PROMOTION:
-        scene.asked = Refused(CHOOSE_PROMOTION, hand.options)
+        scene.asked = "send one of %s, or press the button that many times" % " ".join(hand.options)
     else:
-        scene.asked = Refused(DO_CHORES, scene.code(), todo[: FEW_CHORES + 1])
-    scene.report(ASK, scene.code(), *scene.asked.args)
+        scene.asked = _request_text(scene.code(), todo)
+    scene.report("ask %s %s" % (scene.code(), scene.asked), ASK)
     if not scene.gantry.alarm:
         scene.gantry.signals.beep()
+
+
+def _request_text(code: str, todo: list[Chore]) -> str:
+    if len(todo) > _FEW_CHORES:
+        return _REQUESTS[code] % "do as listed (`status` repeats the list)"
+    if code == "table" and not todo:
+        return "check that the pieces stand as `board` and `parking` show, then send placed"
+    return _REQUESTS[code] % (" and ".join(map(chores.describe, todo)) or "leave it so")
 
 
 def name_stand_ins(scene: Scene, steps: list[Step]) -> None:
@@ -68,7 +83,14 @@ def name_stand_ins(scene: Scene, steps: list[Step]) -> None:
     final = table.after(len(table.steps))
     for _, target, piece in steps:
         if target < SQUARES and piece == final[target] != table.layout[target]:
-            scene.report(STAND_IN, table.places.name(target), table.layout[target])
+            square, played = table.places.name(target), table.layout[target]
+            name = chores.piece_name(played)
+            scene.report(
+                "note the pawn on %s stands in for a %s" % (square, name), STAND_IN, square, played
+            )
             for place in chores.presumed(table):
-                if table.pieces[place] == table.layout[target]:
-                    scene.report(SPARE_UNCONFIRMED, table.places.name(place), table.pieces[place])
+                if table.pieces[place] == played:
+                    scene.report(
+                        "note if a spare %s stands on %s, send `set spare_queens on`"
+                        % (name, table.places.name(place))
+                    )

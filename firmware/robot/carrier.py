@@ -5,8 +5,6 @@ from time import ticks_diff, ticks_ms
 from micropython import const
 from table.places import EMPTY, SQUARES
 
-from robot.facts import DROPPED, NOT_PICKED_UP, RETRY
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -63,7 +61,7 @@ class Carrier:
         gantry, name = self._gantry, places.name
         for attempt in range(self._retries + 1):
             if attempt:
-                gantry.report(RETRY, name(source))
+                gantry.report("note retry the piece on %s did not follow the magnet" % name(source))
                 yield from gantry.verify()  # lost steps would explain it
             yield from gantry.travel([places.point(source)], True)
             self.under_way = True
@@ -77,9 +75,9 @@ class Carrier:
                 return seen
             if source < SQUARES:
                 if not self._occupied(source):
-                    raise gantry.trip("dropped", DROPPED, name(target))
+                    raise gantry.trip("dropped", "the piece for %s did not arrive" % name(target))
                 self.under_way = False
-        raise gantry.trip("pickup", NOT_PICKED_UP, name(source))
+        raise gantry.trip("pickup", "the piece on %s does not follow the magnet" % name(source))
 
     def _occupied(self, square: int) -> bool:
         return self._sensors is not None and self._sensors.scan()[square] == 1

@@ -13,9 +13,28 @@ if TYPE_CHECKING:
     from robot.hand import Hand
     from robot.scene import Scene
 
-    Chore = tuple[int, str, str]  # as facts.py describes it
+    # A piece's letter, or EMPTY for any; from where; to where. "" is the person's own hand.
+    Chore = tuple[int, str, str]
 
 _NAMED_SQUARES = const(6)
+_KINDS = "pawn knight bishop rook queen king"
+
+
+def piece_name(piece: int) -> str:
+    letter = chr(piece)
+    if piece == EMPTY:
+        return "any piece"
+    if letter in "XO":
+        return letter + " disc"
+    colour = "white " if letter.isupper() else "black "
+    return colour + _KINDS.split()["pnbrqk".index(letter.lower())]
+
+
+def describe(chore: Chore) -> str:
+    piece, source, target = chore
+    if not target:
+        return "take %s off %s" % (piece_name(piece), source)
+    return "put %s on %s%s" % (piece_name(piece), target, source and " from " + source)
 
 
 def for_steps(table: Table, steps: list[Step], only_beside: bool = False) -> list[Chore]:
@@ -62,11 +81,15 @@ def suspects(hand: Hand, table: Table) -> list[int]:
     return wrong + [square for square in hand.lifted if square not in wrong]
 
 
-def corrections(
-    table: Table, pieces: bytes | bytearray, squares: list[int]
-) -> tuple[list[tuple[str, int]], int]:
-    """What the first of these squares should hold, and how many they are."""
-    return [(table.places.name(at), pieces[at]) for at in squares[:_NAMED_SQUARES]], len(squares)
+def corrections(table: Table, pieces: bytes | bytearray, squares: list[int]) -> str:
+    """What the first of these squares should hold."""
+    needs = [
+        table.places.name(at)
+        + (" must be empty" if pieces[at] == EMPTY else " needs the " + piece_name(pieces[at]))
+        for at in squares[:_NAMED_SQUARES]
+    ]
+    more = len(squares) - len(needs)
+    return ", ".join(needs + ["and %d more" % more] * (more > 0))
 
 
 def _contents(table: Table, places: list[int]) -> list[Chore]:

@@ -133,8 +133,8 @@ class Guide(Robot):
     def service(self) -> None:
         self.gantry.service()
 
-    def _carriage(self) -> tuple[int, ...]:
-        return ()
+    def _carriage(self) -> str:
+        return ""
 
     def _announce(self) -> None:
         with Borrowed():

@@ -12,6 +12,7 @@ from time import ticks_diff, ticks_ms
 import magnet  # noqa: F401
 import steppers  # noqa: F401
 from base.errors import Refused
+from base.events import WAITING
 from base.heap import Borrowed, make_room
 from hardware import pins, signals  # noqa: F401
 from micropython import const
@@ -21,7 +22,6 @@ from table.places import HAND, SQUARES
 from table.planner import Plan, apply
 
 from robot.carrier import Carrier
-from robot.facts import CARRIAGE, PROGRESS, WAITING
 from robot.requests import CONTRADICTED, CUT_SHORT, NO_PATH, NONE, PROMOTION, STOPPED, UNFINISHED
 from robot.scene import Scene
 
@@ -29,7 +29,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from base.types import Json, Report, Task, Values
+    from base.types import Json, Reply, Report, Task, Values
     from table.places import Step
 
     from robot.hand import Choices, Earlier
@@ -53,7 +53,7 @@ class Robot:
         self._stopping = stopping
         self._watching = watching
         self._watched_at = ticks_ms()
-        self._watched: tuple[int, ...] = ()
+        self._watched = ""
 
     def restore(self, state: Json, layout: bytes, kit: str, fresh: bool) -> None:
         with Borrowed():
@@ -91,7 +91,7 @@ class Robot:
             return
         self.gantry.check()
         if scene.request:
-            raise Refused(WAITING, scene.asked)
+            raise Refused("table", scene.asked, WAITING)
 
     def perform(self, transfers: list[Step]) -> Task:
         scene = self.scene
@@ -201,7 +201,7 @@ class Robot:
             table.finish(1)
             done += 1
             if stoppable and self._watching():
-                scene.report(PROGRESS, done, done + len(table.steps))
+                scene.report("event progress %d %d pieces" % (done, done + len(table.steps)))
         return done > 0
 
     # The person
@@ -256,10 +256,10 @@ class Robot:
         if self._watching() and not 0 <= ticks_diff(ticks_ms(), self._watched_at) < _WATCH_MS:
             self._watched_at = ticks_ms()
             if self.gantry.carriage.may_report():  # a report allocates
-                fields = self._carriage()
-                if fields and fields != self._watched:
-                    self.scene.report(CARRIAGE, *fields)
-                self._watched = fields
+                line = self._carriage()
+                if line and line != self._watched:
+                    self.scene.report("event " + line)
+                self._watched = line
 
     def halt(self) -> None:
         self.gantry.halt()
@@ -267,24 +267,25 @@ class Robot:
     def close(self) -> None:
         self.gantry.close()
 
-    def _carriage(self) -> tuple[int, ...]:
-        """The fields of CARRIAGE; none while the position is unknown."""
+    def _carriage(self) -> str:
+        """Its line, in hundredths of a square; empty while the position is unknown."""
         position, grip = self.gantry.position, self.gantry.grip
         if not position:
-            return ()
+            return ""
         square_mm = self.scene.square_mm
         x, y = round(100 * position[0] / square_mm), round(100 * position[1] / square_mm)
-        return x, y, grip.holding, not grip.drags and grip.coils[1].duty > 0
+        lift = "on" if not grip.drags and grip.coils[1].duty else "off"
+        return "carriage %d %d magnet %s lift %s" % (x, y, "on" if grip.holding else "off", lift)
 
-    def recount(self, report: Report) -> None:
+    def recount(self, reply: Reply) -> None:
         from robot import status
 
-        status.recount(self.scene, self._carriage(), report)
+        status.recount(self.scene, self._carriage(), reply)
 
-    def describe(self, report: Report) -> None:
+    def describe(self, reply: Reply) -> None:
         from robot import status
 
-        status.describe(self.scene, report)
+        status.describe(self.scene, reply)
 
 
 def build(

@@ -4,7 +4,6 @@ from robot.requests import CODES, NONE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from base.errors import Refused
     from base.types import Report
     from motion.gantry import Gantry
     from table.laying import Dimensions
@@ -24,7 +23,7 @@ class Scene:
         self.square_mm = dimensions[0][0]
         self.table = table
         self.request = NONE
-        self.asked: Refused | None = None  # what the request wants, once it has been said
+        self.asked = ""  # what the request wants, once it has been said
         self.paused = False  # the machine's move waits for `resume`, as after a boot
 
     def code(self) -> str:

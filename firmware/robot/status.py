@@ -1,70 +1,55 @@
 """The robot's part of `status`, `state` and `parking`."""
 
-from base.errors import Refused
 from table.places import SQUARES
 
 from robot import chores
-from robot.facts import (
-    ASK,
-    CARRIAGE,
-    STATE_CARRIAGE,
-    STATE_CHORE,
-    STATE_LOCKED,
-    STATE_PARKED,
-    STATUS_CARRIAGE,
-    STATUS_CHORE,
-    STATUS_COILS,
-    STATUS_LOCKED,
-    STATUS_NO_GANTRY,
-    STATUS_PARKED,
-    STATUS_PRESUMED,
-    STATUS_UNREACHED,
-    STATUS_WAITING,
-)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from base.types import Report
+    from base.types import Reply
     from table.record import Table
 
     from robot.scene import Scene
 
 
-def parked(table: Table) -> list[tuple[str, int]]:
-    return [(table.places.name(at), table.pieces[at]) for at in table.parked()]
+def parked(table: Table) -> str:
+    return " ".join(["%s=%c" % (table.places.name(at), table.pieces[at]) for at in table.parked()])
 
 
-def name_presumed(table: Table, report: Report) -> None:
+def name_presumed(table: Table, reply: Reply) -> None:
     if places := chores.presumed(table):
-        report(STATUS_PRESUMED, [table.places.name(at) for at in places])
+        names = " ".join([table.places.name(at) for at in places])
+        reply("not confirmed, so left alone: %s; set spare_queens on or off" % names)
 
 
-def describe(scene: Scene, report: Report) -> None:
+def describe(scene: Scene, reply: Reply) -> None:
     table, gantry = scene.table, scene.gantry
     if gantry.carriage:
-        report(STATUS_CARRIAGE, gantry.position)
-        report(STATUS_COILS, [coil.name for coil in gantry.grip.coils if coil.duty])
-        report(STATUS_PARKED, parked(table))
-        name_presumed(table, report)
+        point, coils = gantry.position, [coil.name for coil in gantry.grip.coils if coil.duty]
+        reply("carriage: " + ("at %.1f, %.1f mm" % point if point else "position unknown"))
+        reply("coils: " + (", ".join(coils) or "off"))
+        reply("beside the board: " + (parked(table) or "nothing"))
+        name_presumed(table, reply)
     else:
-        report(STATUS_NO_GANTRY)
+        reply("gantry: none; every piece is moved by hand")
     if unreachable := table.places.count - SQUARES - len(table.places.stores):
-        report(STATUS_UNREACHED, unreachable)
+        reply("places unused, as the carriage cannot reach them: %d" % unreachable)
     if gantry.alarm:
-        report(STATUS_LOCKED, gantry.alarm)
+        reply("locked: %s; send resume when it is safe" % gantry.alarm)
     if scene.request:
         for chore in chores.for_request(scene):
-            report(STATUS_CHORE, chore)
-        report(STATUS_WAITING, scene.asked)
+            reply("to do: " + chores.describe(chore))
+        reply("waiting: %s" % scene.asked)
 
 
-def recount(scene: Scene, carriage: tuple[int, ...], report: Report) -> None:
-    report(STATE_PARKED, parked(scene.table))
+def recount(scene: Scene, carriage: str, reply: Reply) -> None:
+    table = scene.table
+    reply("parked " + ("".join([chr(table.pieces[at]) for at in table.parked()]) or "-"))
     if carriage:
-        report(STATE_CARRIAGE, Refused(CARRIAGE, *carriage))
+        reply(carriage)
     if scene.gantry.alarm:
-        report(STATE_LOCKED, scene.gantry.alarm)
+        reply("alarm %s motion is locked; send resume when it is safe" % scene.gantry.alarm)
     if scene.asked:
         for chore in chores.for_request(scene):
-            report(STATE_CHORE, chore)
-        report(ASK, scene.code(), *scene.asked.args)
+            reply("chore " + chores.describe(chore))
+        reply("ask %s %s" % (scene.code(), scene.asked))

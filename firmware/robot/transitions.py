@@ -1,6 +1,7 @@
 """The state machine of the open request."""
 
-from robot.facts import PLACED
+from base.events import PLACED
+
 from robot.requests import (
     BOOTED,
     BOOTED_SEEN,
@@ -83,8 +84,8 @@ def happen(scene: Scene, event: int, handed: int = 0) -> bool:
             scene.request = following
             scene.table.handed = handed if following else 0
             if scene.asked and not following:
-                scene.asked = None
-                scene.report(PLACED)
+                scene.asked = ""
+                scene.report("event placed", PLACED)
             return True
     return False
 

@@ -6,7 +6,6 @@ be followed, and a few of those show on which side the colours have been set up.
 
 from table.places import EMPTY, SQUARES, mismatches
 
-from robot.facts import TURNED
 from robot.hand import PUT
 from robot.signs import USUAL_START
 
@@ -57,7 +56,7 @@ def turn(scene: Scene) -> None:
         for at in range(SQUARES // 2):
             row[at], row[_LAST - at] = row[_LAST - at], row[at]
     table.steps = [(_opposite(one), _opposite(other), piece) for one, other, piece in table.steps]
-    scene.report(TURNED, table.turned)
+    scene.report("event turned " + ("on" if table.turned else "off"))
 
 
 def _opposite(place: int) -> int:

@@ -2,12 +2,9 @@
 
 from chess0x88 import REACH, STEP_BIAS, TOWARD
 
-from rules.notation import square_name
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rules.board import Board
-    from rules.notation import Man
 
 
 def line(board: "Board", origin: int, target: int) -> list[int] | None:
@@ -23,8 +20,3 @@ def line(board: "Board", origin: int, target: int) -> list[int] | None:
 def attackers(board: "Board", square: int, colour: int) -> list[int]:
     """The squares of that colour's pieces that attack `square`, pinned or not."""
     return [origin for origin in board.pieces(colour) if line(board, origin, square) == []]
-
-
-def man(board: "Board", square: int) -> "Man":
-    """Whoever stands there, as a fact's field."""
-    return board.piece_at(square) & 7, square_name(square)

@@ -1,18 +1,20 @@
 """The start positions of Chess960, and its castling rights in a FEN. Loaded only to read one."""
 
-from base.arguments import integer
+from base.arguments import is_integer
 from base.errors import Refused
 from chess0x88 import BLACK_BIT, KING, ROOK
 from micropython import const
-
-from rules.facts import FEN_FILES, FEN_NO_ROOK, FEN_START_NUMBER
 
 STARTS = const(960)
 
 
 def start(text: str) -> str:
     """The X-FEN of the position with that number, as Scharnagl counts: 518 is the usual one."""
-    number = integer(text, 0, STARTS - 1, FEN_START_NUMBER)
+    if not is_integer(text, 0, STARTS - 1):
+        raise Refused(
+            "fen", "a start position of Chess960 has a number from 0 to %d" % (STARTS - 1)
+        )
+    number = int(text)
     knights = [(first, second) for first in range(4) for second in range(first + 1, 5)]
     row = ["r", "k", "r"]
     for at in knights[number // 96]:
@@ -30,17 +32,25 @@ def read_rights(field: str, squares: bytearray) -> tuple[int, list[int]]:
     for letter in "" if field == "-" else field:
         name = letter.lower()
         if name not in "kqabcdefgh":
-            raise Refused(FEN_FILES)
+            raise _bad_files()
         side, rank = (BLACK_BIT, 0x70) if letter == name else (0, 0)
         row = list(squares[rank : rank + 8])
         king = row.index(KING | side) if KING | side in row else -1
         outside_in = {"k": range(7, king, -1), "q": range(king)}.get(name, [ord(name) - ord("a")])
         files = [file for file in outside_in if row[file] == ROOK | side]
         if king < 0 or not files:
-            raise Refused(FEN_NO_ROOK, letter, 8 if side else 1)
+            raise Refused(
+                "fen",
+                "castling right %s needs the king and that rook on rank %d"
+                % (letter, 8 if side else 1),
+            )
         bit = side >> 2 | (files[0] < king)
         if rights >> bit & 1:
-            raise Refused(FEN_FILES)
+            raise _bad_files()
         rights |= 1 << bit
         rooks[bit] = rank | files[0]
     return rights, rooks
+
+
+def _bad_files() -> Refused:
+    return Refused("fen", "castling must be - or name one rook at most on each side of each king")

@@ -2,33 +2,31 @@
 
 from chess0x88 import BISHOP, BLACK, KING, PAWN, QUEEN, WHITE
 
-from rules.attacks import attackers, line, man
+from rules.attacks import attackers, line
 from rules.board import Board
-from rules.facts import (
-    ATTACKERS,
-    CONTROL,
-    EVASIONS,
-    EXCHANGE,
-    IN_CHECK,
-    MATERIAL,
-    MOBILITY,
-    OCCUPANT,
-    PIN,
-    XRAY,
-)
 from rules.notation import square_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Report, Task
 
-    from rules.notation import Man
 
 _POINTS = (0, 1, 3, 3, 5, 9, 100)  # as players count them
+_KINDS = ("", "pawn", "knight", "bishop", "rook", "queen", "king")
+_SIDES = ("white", "black")
 
 
-def _cheapest_first(board: Board, squares: list[int]) -> list[Man]:
-    return [man(board, at) for _, at in sorted((board.piece_at(at), at) for at in squares)]
+def _label(board: Board, square: int) -> str:
+    return ("", "", "N", "B", "R", "Q", "K")[board.piece_at(square) & 7] + square_name(square)
+
+
+def _cheapest_first(board: Board, squares: list[int]) -> str:
+    ordered = sorted((board.piece_at(at), at) for at in squares)
+    return " ".join([_label(board, at) for _, at in ordered]) or "none"
+
+
+def _pin_line(board: Board, pin: tuple[int, int, int]) -> str:
+    return "explain pin %s is pinned by %s to %s" % tuple([_label(board, at) for at in pin])
 
 
 def _pins(board: Board, colour: int) -> list[tuple[int, int, int]]:
@@ -46,8 +44,8 @@ def _pins(board: Board, colour: int) -> list[tuple[int, int, int]]:
     return found
 
 
-def _exchange(board: Board, target: int) -> tuple[int, list[Man]]:
-    """The points that the side to move wins by taking on `target`, and the men that take.
+def _exchange(board: Board, target: int) -> tuple[int, list[str]]:
+    """The points that the side to move wins by taking on `target`, and the captures.
 
     Each side takes with its cheapest piece that legally can, and after the first may stop.
     """
@@ -59,7 +57,7 @@ def _exchange(board: Board, target: int) -> tuple[int, list[Man]]:
         move = min(moves, key=lambda move: (board.piece_at(move & 0x77), move))
         promotion = _POINTS[QUEEN] - _POINTS[PAWN] if board.promotion(move) else 0
         gains.append(_POINTS[board.piece_at(target) & 7] + promotion)
-        captures.append(man(board, move & 0x77))
+        captures.append(_label(board, move & 0x77) + "x" + square_name(target))
         board.make(move)
     total, length = 0, len(captures)
     for index in range(len(captures) - 1, -1, -1):
@@ -82,25 +80,31 @@ def _report_exchange(board: Board, target: int, only_gains: bool, report: Report
     if passing:
         board.unmake()
     if captures and (points > 0 or not only_gains):
-        report(EXCHANGE, taker, points, square_name(target), captures)
+        verdict = (
+            "wins %d" % points if points > 0 else "loses %d" % -points if points else "is even"
+        )
+        report("explain exchange %s %s: %s" % (_SIDES[taker], verdict, " ".join(captures)))
 
 
 def square(board: Board, target: int, report: Report) -> Task:
     piece = board.piece_at(target)
-    report(OCCUPANT, man(board, target), piece >> 3)
+    occupant = _SIDES[piece >> 3] + " " + _KINDS[piece & 7] if piece else "empty"
+    report("explain square %s %s" % (square_name(target), occupant))
     for colour in (WHITE, BLACK):
         yield 0
-        men = _cheapest_first(board, attackers(board, target, colour))
-        report(ATTACKERS, colour, piece != 0 and piece >> 3 == colour, men)
+        role = "defenders" if piece and piece >> 3 == colour else "attackers"
+        labels = _cheapest_first(board, attackers(board, target, colour))
+        report("explain %s %s %s" % (role, _SIDES[colour], labels))
         for origin in board.pieces(colour):
             between = line(board, origin, target)
             if between and all(line(board, front, target) is not None for front in between):
-                report(XRAY, colour, man(board, origin), _cheapest_first(board, between))
+                fields = _SIDES[colour], _label(board, origin), _cheapest_first(board, between)
+                report("explain xray %s %s behind %s" % fields)
     for colour in (WHITE, BLACK):
         yield 0
         for pin in _pins(board, colour):
             if target in pin or line(board, pin[0], target) == []:
-                report(PIN, *[man(board, at) for at in pin])
+                report(_pin_line(board, pin))
     if piece:
         yield 0
         _report_exchange(board, target, False, report)
@@ -109,17 +113,18 @@ def square(board: Board, target: int, report: Report) -> Task:
 def position(board: Board, report: Report) -> Task:
     mover = board.side()
     material = [sum(_POINTS[board.piece_at(s) & 7] for s in board.pieces(c)[1:]) for c in (0, 1)]
-    report(MATERIAL, *material)
+    report("explain material white %d black %d" % tuple(material))
     own = board.count_moves()
     if board.in_check():
         checkers = attackers(board, board.king(mover), mover ^ 1)
-        report(IN_CHECK, mover, _cheapest_first(board, checkers))
-        report(EVASIONS, mover, own)
+        labels = _cheapest_first(board, checkers)
+        report("explain check %s is in check from %s" % (_SIDES[mover], labels))
+        report("explain mobility %s %d" % (_SIDES[mover], own))
     else:
         board.make(0)
         other = board.count_moves()
         board.unmake()
-        report(MOBILITY, *((other, own) if mover else (own, other)))
+        report("explain mobility white %d black %d" % ((other, own) if mover else (own, other)))
 
     # A square belongs to the side with more attackers on it.
     control = [0, 0]
@@ -128,11 +133,11 @@ def position(board: Board, report: Report) -> Task:
             yield 0
             lead = len(attackers(board, target, WHITE)) - len(attackers(board, target, BLACK))
             control[WHITE if lead > 0 else BLACK] += lead != 0
-    report(CONTROL, *control)
+    report("explain control white %d black %d" % tuple(control))
 
     for colour in (WHITE, BLACK):
         for pin in _pins(board, colour):
-            report(PIN, *[man(board, at) for at in pin])
+            report(_pin_line(board, pin))
         for target in board.pieces(colour):
             yield 0
             if attackers(board, target, colour ^ 1):

@@ -6,7 +6,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rules.board import Board
 
-    Man = tuple[int, str]  # a kind of piece and its square's name, as facts give them
 
 LETTERS = ".PNBRQK..pnbrqk"  # by piece
 

@@ -15,30 +15,20 @@ from chess0x88 import (
 )
 
 from rules import attacks
-from rules.attacks import man
-from rules.facts import (
-    BAD_PROMOTION,
-    BLOCKED,
-    CASTLING_BLOCKED,
-    CASTLING_IN_CHECK,
-    CASTLING_LOST,
-    CASTLING_PROMOTES,
-    LEAVES_CHECK,
-    NO_PROMOTION,
-    NO_SUCH_MAN,
-    NONE_OF_KIND,
-    NONE_REACHES,
-    NOTHING_TO_TAKE,
-    OTHER_SIDES_MAN,
-    OUT_OF_REACH,
-    OWN_MAN_THERE,
-)
 from rules.notation import square_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rules.board import Board
     from rules.wish import Wish
+
+
+_KINDS = ("piece", "pawn", "knight", "bishop", "rook", "queen", "king")
+_SIDES = ("White", "Black")
+
+
+def _named(board: Board, square: int) -> str:
+    return "%s on %s" % (_KINDS[board.piece_at(square) & 7], square_name(square))
 
 
 def why_not(board: Board, wishes: list[Wish]) -> Refused:
@@ -54,8 +44,8 @@ def why_not(board: Board, wishes: list[Wish]) -> Refused:
         promotion, wish.promotion = wish.promotion, -1
         if wish.among(board, board.legal_moves()) and promotion >= 0:
             if promotion in (PAWN, KING):
-                return Refused(BAD_PROMOTION)
-            return Refused(NO_PROMOTION)
+                return Refused("illegal", "a pawn promotes to a queen, rook, bishop or knight")
+            return Refused("illegal", "only a pawn that reaches the last rank promotes")
         for move in wish.among(board, pseudo):
             if move not in board.legal_moves():
                 return _check_after(board, move)
@@ -76,54 +66,66 @@ def _pseudo_moves(board: Board) -> list[int]:
 def _check_after(board: Board, move: int) -> Refused:
     side = board.side()
     board.make(move)
-    checkers = [man(board, at) for at in attacks.attackers(board, board.king(side), 1 - side)]
+    checkers = [_named(board, at) for at in attacks.attackers(board, board.king(side), 1 - side)]
     board.unmake()
-    return Refused(LEAVES_CHECK, checkers)
+    return Refused("illegal", "your king would be in check from the " + " and the ".join(checkers))
 
 
 def why_not_castle(board: Board, long: bool) -> Refused:
     side = board.side()
     bit, king, rank = 2 * side + long, board.king(side), side * 0x70
     if not board.castling() >> bit & 1:
-        return Refused(CASTLING_LOST)
+        return Refused("illegal", "you cannot castle on that side: the king or the rook has moved")
     at = CASTLES + CASTLE_SIZE * bit
     to, start, end = board.state[at : at + 3]
     rook = to if board.state[IS_CHESS960] else start if long else end - 1
     for square in sorted(range(start, end), key=lambda other: abs(other - king)):
         if board.piece_at(square) and square not in (king, rook):
-            return Refused(CASTLING_BLOCKED, man(board, square))
+            return Refused(
+                "illegal", "you cannot castle: the %s is in the way" % _named(board, square)
+            )
     landing = rank | (2 if long else 6)
     step = 1 if landing > king else -1
     for square in range(king, landing + step, step):
         for attacker in attacks.attackers(board, square, 1 - side):
-            stage = 0 if square == king else 2 if square == landing else 1
-            return Refused(CASTLING_IN_CHECK, stage, man(board, attacker))
+            how = "out of" if square == king else "into" if square == landing else "through"
+            return Refused(
+                "illegal", "you cannot castle %s check from the %s" % (how, _named(board, attacker))
+            )
     if king | to << 7 in board.legal_moves():
-        return Refused(CASTLING_PROMOTES)
+        return Refused("illegal", "castling promotes nothing")
     return _check_after(board, king | to << 7)  # the rook was the king's shield
 
 
 def _no_mover(board: Board, wish: Wish) -> Refused:
     kind, side = max(0, wish.kind), board.side()
     if wish.file < 0 or wish.rank < 0:
-        return Refused(NONE_OF_KIND, side, kind, wish.file, wish.rank)
+        where = " on rank %d" % (wish.rank + 1) if wish.rank >= 0 else ""
+        if wish.file >= 0:
+            where = " on file " + "abcdefgh"[wish.file]
+        return Refused("illegal", "%s has no %s%s" % (_SIDES[side], _KINDS[kind], where))
     square = wish.rank << 4 | wish.file
     piece = board.piece_at(square)
     if piece and piece >> 3 != side:
-        return Refused(OTHER_SIDES_MAN, man(board, square), side)
-    return Refused(NO_SUCH_MAN, (kind, square_name(square)))
+        return Refused(
+            "illegal",
+            "the %s is not %s's, whose move it is" % (_named(board, square), _SIDES[side]),
+        )
+    return Refused("illegal", "there is no %s on %s" % (_KINDS[kind], square_name(square)))
 
 
 def _cannot_reach(board: Board, target: int, squares: list[int]) -> Refused:
     occupant = board.piece_at(target)
     if occupant and occupant >> 3 == board.side():
-        return Refused(OWN_MAN_THERE, man(board, target))
+        return Refused("illegal", "your own %s is in the way" % _named(board, target))
     for origin in squares:
         for blocker in attacks.line(board, origin, target) or ():
-            return Refused(BLOCKED, man(board, blocker), man(board, origin))
-    mover = man(board, squares[0])
+            names = _named(board, blocker), _named(board, origin)
+            return Refused("illegal", "the %s is in the way of the %s" % names)
+    kind, goal = board.piece_at(squares[0]) & 7, square_name(target)
     if len(squares) > 1:
-        return Refused(NONE_REACHES, mover[0], square_name(target))
-    if mover[0] == PAWN and attacks.line(board, squares[0], target) == []:
-        return Refused(NOTHING_TO_TAKE, mover, square_name(target))
-    return Refused(OUT_OF_REACH, mover, square_name(target))
+        return Refused("illegal", "no %s can go to %s" % (_KINDS[kind], goal))
+    text = "the %s cannot go to %s" % (_named(board, squares[0]), goal)
+    if kind == PAWN and attacks.line(board, squares[0], target) == []:
+        text += ": there is nothing to capture"
+    return Refused("illegal", text)

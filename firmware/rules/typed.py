@@ -3,7 +3,6 @@
 from base.errors import Refused
 from chess0x88 import BISHOP, IS_CHESS960, KING, PAWN, ROOK, move_from, move_to
 
-from rules.facts import AMBIGUOUS
 from rules.notation import LETTERS, san
 from rules.wish import ANY, Wish
 
@@ -32,7 +31,8 @@ def parse(board: Board, text: str) -> int:
         if len(moves) == 1:
             return moves[0]
         if moves:
-            raise Refused(AMBIGUOUS, sorted([san(board, move) for move in moves]))
+            names = sorted([san(board, move) for move in moves])
+            raise Refused("ambiguous", "%s or %s?" % (", ".join(names[:-1]), names[-1]))
     from rules import reasons
 
     raise reasons.why_not(board, wishes)

@@ -8,11 +8,13 @@ import select
 import chess
 
 from mcuchess.paths import CHECKOUT, FIRMWARE
+from mcuchess.toolchain import derive, sources
 from tests.support.talk import assert_table_shows_game, closings, history, only, refusal
 
 UART = {"uart": 0, "uart_tx_pin": 0, "uart_rx_pin": 1}
 BUGGY_COMMAND = """
-def board(turns, links, args):
+@command("crash", "fail in mid-travel")
+def crash(turns: Turns, links: Links):
     gantry = turns.robot.gantry
     turns.unfinished = gantry.travel([(200, 200)])  # kept, so that it does not clean up
     while not (on := [coil.name for coil in gantry.grip.coils if coil.duty]):
@@ -60,10 +62,7 @@ def test_each_line_of_junk_gets_one_error_and_changes_nothing(bare):
 
 
 def test_no_arguments_upset_any_command(bare):
-    words = re.findall(
-        r'^    "\w+": "(.*)"', (FIRMWARE / "console/commands/__init__.py").read_text(), re.M
-    )
-    for word in " ".join(words).split():
+    for word in derive.commands(sources.modules_of(sources.contents(FIRMWARE))):
         for args in ("-1", "x y z", "9" * 60, "%s %d {}", "nan 1e999"):
             *said, closing = bare.send(f"{word} {args}")
             assert not closing.startswith("error internal"), (word, args, said)
@@ -174,7 +173,7 @@ def test_a_bug_in_mid_travel_switches_the_coils_off_and_the_console_goes_on(
     with open(use_firmware_copy() / "console/commands" / "position.py", "a") as commands:
         commands.write(BUGGY_COMMAND)
     board = simulate("cornell")
-    said = board.send("board")
+    said = board.send("crash")
     assert "coils solenoid" in said and said[-1].startswith("error internal ValueError")
     assert board.report().coils == "off"
     assert refusal(board, "e4") == "locked"

@@ -5,7 +5,6 @@ from checks import equal, raises
 from config.schema.drivers import faults
 from config.settings import refuse_first
 from hardware import drivers, microsteps
-from hardware.facts import DRIVER_RESTARTED
 from hardware.tmc2209 import datagram
 from machines import parsed
 from rig.bus import bus
@@ -37,10 +36,10 @@ def test_a_tmc2209_gets_its_current_and_a_dip_in_its_supply_is_noticed():
             chip.supply(True)
         bus.serial[8, 9] = SingleWire(chips, lambda: None)
         pair = drivers.on_uart(parsed(motor_ma=wanted, microsteps=resolution, **ON_UART), bool)
-        equal(pair.fault(), 0)
+        equal(pair.fault(), "")
         chips[1].supply(False)
         chips[1].supply(True)
-        for fault in (DRIVER_RESTARTED, 0):
+        for fault in ("a TMC2209 lost its supply for a moment; send resume", ""):
             clock.sleep(250_000)
             equal(pair.fault(), fault)
         for chip in chips:

@@ -5,7 +5,6 @@ import random
 from base.errors import Refused
 from checks import equal, raises
 from hardware import wiring
-from hardware.facts import EXPANDER_SILENT
 from machines import values
 from rig import i2c, scanners
 from rig.bus import bus
@@ -73,13 +72,16 @@ def test_every_wiring_reads_every_channel():
 
 def test_an_expander_that_is_unplugged_is_named_once_and_set_up_again():
     closed, said = bytearray([1, 0] * 32), []
-    sensors = wired(I2C, closed, lambda *fact: said.append(fact))
+    sensors = wired(I2C, closed, said.append)
     seen = sensors.scan()
     chip = i2c.devices.pop(0x21)
     closed[16] = 0
     equal((sensors.scan(), said), (seen, []))
     equal([sensors.scan() for _ in range(9)], [seen] * 9)
-    equal(said, [(EXPANDER_SILENT, 0x21)])
+    equal(
+        [line.split(";")[0] for line in said],
+        ["note sensors the MCP23017 at 0x21 is not answering"],
+    )
     chip.power_up()
     i2c.devices[0x21] = chip
     equal(sensors.scan(), closed)

@@ -5,7 +5,6 @@ import time
 from hardware import watchdog
 from machines import values
 from motion import assembly, jogging
-from protocol import wording
 from rig.bus import bus
 
 NO_SWITCHES = {"switch_x_pin": "none", "switch_y_pin": "none", "home_x": 0, "home_y": 0}
@@ -14,7 +13,7 @@ NO_SWITCHES = {"switch_x_pin": "none", "switch_y_pin": "none", "home_x": 0, "hom
 def assemble(settings, saved=None):
     """A gantry whose `said` collects its lines."""
     said = []
-    gantry = assembly.build(settings, lambda *fact: said.append(wording.line(*fact)), saved)
+    gantry = assembly.build(settings, lambda line, *event: said.append(line), saved)
     gantry.said, gantry.settings = said, settings
     return gantry
 

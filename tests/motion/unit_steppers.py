@@ -12,7 +12,6 @@ from checks import equal, heap_locked
 from machines import on_chip, values
 from motion import speeds, trajectory
 from motion.assembly import motors_of
-from motion.facts import BY_CHIP, BY_TIMER
 from motion.figures import dynamics_of
 from motion.geometry import frame_of
 from rig.clock import clock
@@ -156,11 +155,12 @@ def test_an_esp32_waits_between_the_edges_of_a_burst():
 def test_each_limit_of_the_step_rate():
     fine = {"steps_per_mm_a": 80, "steps_per_mm_b": 80, "speed": 1000}
     for chip, profile, changes, rate, why in (
-        ("rp2040", "cornell", {"speed": 1000}, 1000, BY_TIMER),
-        ("rp2040", "corexy", dict(fine, tick_hz=2000), 16000, BY_TIMER),
-        ("rp2040", "corexy", dict(fine, tick_hz=10000), 25909, BY_CHIP),
+        ("rp2040", "cornell", {"speed": 1000}, 1000, "raise tick_hz"),
+        ("rp2040", "corexy", dict(fine, tick_hz=2000), 16000, "raise tick_hz"),
+        ("rp2040", "corexy", dict(fine, tick_hz=10000), 25909, "use fewer microsteps"),
     ):
-        equal(speeds.shortfalls(values(profile, **changes), chip)[0][3:], (rate, why))
+        note = speeds.shortfalls(values(profile, **changes), chip)[0]
+        equal(note.partition(": ")[2], "a motor gets at most %d steps/s; %s" % (rate, why))
     for profile in ("cornell", "corexy"):
         equal(speeds.shortfalls(values(profile), "rp2040"), [])
     coarse = values("corexy", tick_hz=20000)

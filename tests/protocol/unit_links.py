@@ -2,7 +2,6 @@ import random
 
 from base.errors import Refused
 from checks import equal, raises
-from protocol import wording
 from protocol.link import Link
 
 
@@ -33,7 +32,7 @@ def taken(link):
         try:
             lines.append(link.pop())
         except Refused as error:
-            lines.append("error " + wording.refusal(error).split()[0])
+            lines.append("error " + error.args[0])
     return lines
 
 

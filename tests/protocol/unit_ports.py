@@ -15,7 +15,6 @@ from console.loop import Console
 from protocol import links as links_module
 from protocol.links import Links
 from rig import standins
-from robot.facts import CARRIAGE
 
 RUNTIMES = ("micropython",)
 ENDPOINT = 0x60043004
@@ -137,7 +136,7 @@ def board(name, port):
 def travel(links, turns, positions):
     turns.moving = True
     for x in positions:
-        links.report(CARRIAGE, x, 0, True, False)
+        links.report("event carriage %d 0 magnet on lift off" % x)
         for _ in range(10):
             time.sleep_ms(10)
             links.read(0, False)

@@ -5,7 +5,6 @@ import sys
 
 from base.errors import Refused
 from modes.chessrules import ChessRules
-from protocol import wording
 
 rules = ChessRules(None, None)
 
@@ -14,7 +13,7 @@ def understand(text):
     try:
         move = rules.parse(text)
     except Refused as error:
-        return wording.refusal(error).split(" ", 1)
+        return str(error).split(" ", 1)
     return [rules.coordinate(move), rules.san(move)]
 
 
@@ -23,6 +22,6 @@ while line := sys.stdin.readline():
     try:
         written = rules.load(position)
     except Refused as error:
-        print(json.dumps([wording.refusal(error), []]))
+        print(json.dumps([str(error), []]))
     else:
         print(json.dumps([written, [understand(text) for text in texts]]))

@@ -1,8 +1,6 @@
 """What firmware unit tests use in place of pytest, which MicroPython cannot import."""
 
 import micropython
-from base.errors import Refused
-from protocol import wording
 
 
 class Skipped(Exception):
@@ -42,7 +40,7 @@ class raises:
         assert kind is not None, "%s was not raised" % self.kind.__name__
         if not issubclass(kind, self.kind):
             return False
-        said = wording.refusal(value) if isinstance(value, Refused) else str(value)
+        said = str(value)
         assert self.text in said, "%r does not say %r" % (said, self.text)
         self.value = value
         return True

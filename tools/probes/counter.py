@@ -4,7 +4,6 @@ import sys
 
 from base.errors import Refused
 from chess0x88 import make, unmake
-from protocol import wording
 from rules import fen
 from rules.board import Board
 
@@ -27,4 +26,4 @@ while line := sys.stdin.readline().strip():
         fen.load(board, position)
         print(count(board, int(depth)))
     except Refused as refusal:
-        print("refused:", wording.refusal(refusal).partition(" ")[2])
+        print("refused:", refusal.args[1])

@@ -1,9 +1,7 @@
 """Runs in the firmware's runtime: a mode with its default settings, and no console or table."""
 
 from base.heap import module
-from config import records
 from config.settings import COMMON_GROUPS, Sources, parse
-from protocol import wording
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,14 +15,14 @@ class Listener:
         self.lines: list[str] = []
         self._values = {row[0]: parse(row, row[1]) for _, row in Sources({}).rows(COMMON_GROUPS)}
         create = module("modes." + name + ("" if name == "chess" else ".mode")).create
-        self.mode: Any = create(records.for_mode(name, self._values), self)
+        self.mode: Any = create(self._values, self)
 
     def configure(self, values: dict[str, Any]) -> None:
         self._values.update(values)
-        self.mode.settings = records.for_mode(self.mode.name, self._values)
+        self.mode.configure()
 
-    def report(self, fact: int, *fields: object) -> None:
-        self.lines.append(wording.line(fact, *fields))
+    def report(self, line: str, event: int = 0, *details: object) -> None:
+        self.lines.append(line)
 
     def stopping(self) -> bool:
         return False

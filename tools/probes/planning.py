@@ -9,9 +9,9 @@ import json
 import sys
 from time import ticks_diff, ticks_us
 
+from base.events import ASK
 from base.heap import Borrowed, module
 from config import settings
-from robot.facts import ASK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ def _nothing(*_: object) -> Task:
     yield 0
 
 
-def _report(fact: int, *fields: object) -> None:
-    if fact == ASK:
-        raise RuntimeError(fields[0])
+def _report(line: str, event: int = 0, *details: object) -> None:
+    if event == ASK:
+        raise RuntimeError(line.split()[1])
 
 
 class Probe:

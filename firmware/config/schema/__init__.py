@@ -6,8 +6,11 @@ A group has `SETTINGS`, rows of (key, default as text, rule, help). A rule is on
     (0.5, 2.0)          a number in that range
     (0, 4096, "auto")   such a number, or that word
     "network|tables"    one of these words; "on|off" gives a bool
-    (parse, "form")     `parse(text)` gives the value or raises ValueError(FACT, *fields)
+    (parse, "form")     `parse(text)` gives the value or raises ValueError(reason)
 
-The group `play` and the machine's also have `faults(values)`, which gives (key, FACT, *fields) for
+Any other module of the firmware may declare `SETTINGS` too, beside the code that reads them, with
+literals alone. The build moves those rows into the group `collected`.
+
+The group `play` and the machine's also have `faults(values)`, which gives a `Fault` for
 each contradiction. The board refuses with the first, and `mcuchess check` lists them all.
 """

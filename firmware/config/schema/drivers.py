@@ -1,21 +1,13 @@
 """Settings of STEP/DIR drivers whose mode the board sets, by lines or over a UART."""
 
-from config.facts import (
-    CURRENT_TOO_HIGH,
-    MICROSTEP_PINS_ARE_ADDRESS,
-    MICROSTEPS_UNFIT,
-    SAME_ADDRESS,
-    UART_TAKEN,
-)
 from config.pins import PLAIN_PIN, PLAIN_PINS
+from config.settings import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from base.types import Values
-
-    from config.settings import Fault
 
 SETTINGS = (
     ("microsteps", "1", "1|2|4|8|16|32|64|128|256", "set by microstep lines, or over tmc_uart"),
@@ -43,14 +35,18 @@ def faults(values: Values) -> Iterator[Fault]:
         yield from _uart_faults(values)
     for key in ("microstep_a_pins", "microstep_b_pins"):
         if values[key] and values["tmc_uart"] != "off":
-            yield key, MICROSTEP_PINS_ARE_ADDRESS, key
+            yield Fault(key, "%s: with tmc_uart, strap MS1 and MS2 to the address" % key)
         elif values[key]:
             from hardware import microsteps
 
             choices = microsteps.choices(values["driver_chip"], len(values[key]))
             if int(values["microsteps"]) not in choices:
                 listed = ", ".join([str(each) for each in sorted(choices) if each])
-                yield "microsteps", MICROSTEPS_UNFIT, key, values["driver_chip"], listed
+                yield Fault(
+                    "microsteps",
+                    "microsteps: with these %s, the %s makes one of: %s"
+                    % (key, values["driver_chip"], listed),
+                )
                 return
 
 
@@ -61,11 +57,11 @@ def _uart_faults(values: Values) -> Iterator[Fault]:
 
     unit, tx, rx = values["tmc_uart"], values["tmc_tx_pin"], values["tmc_rx_pin"]
     if unit == values.get("uart"):
-        yield "tmc_uart", UART_TAKEN, unit
+        yield Fault("tmc_uart", "tmc_uart: uart %s is the second link" % unit)
     if tx and rx and tx != rx:  # else the pins' own check speaks
         yield from pincheck.uart_faults("tmc_uart", unit, tx[0][0], rx[0][0])
     if values["tmc_address_a"] == values["tmc_address_b"]:
-        yield "tmc_address_b", SAME_ADDRESS
+        yield Fault("tmc_address_b", "tmc_address_a and tmc_address_b must differ")
     most = drivers.current(values)[2]
     if values["motor_ma"] > 1.02 * most + 30:  # more than rounding
-        yield "motor_ma", CURRENT_TOO_HIGH, most
+        yield Fault("motor_ma", "motor_ma: these sense_ohms allow at most %.0f" % most)

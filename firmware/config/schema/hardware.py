@@ -4,22 +4,14 @@ from math import exp
 
 from motion.geometry import MOST_INSIDE_MM, is_inside
 
-from config.facts import (
-    INNER_SWITCH_MISPLACED,
-    MARK_MISPLACED,
-    RATING_TOO_LOW,
-    SWITCH_MISPLACED,
-    TRAVEL_TOO_SHORT,
-)
 from config.pins import PIN, PINS
+from config.settings import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from base.types import Values
-
-    from config.settings import Fault
 
 _MM = (-2000.0, 2000.0)
 
@@ -91,18 +83,26 @@ def faults(values: Values) -> Iterator[Fault]:
     for axis in "xy":
         low, high, home = values[axis + "_min"], values[axis + "_max"], values["home_" + axis]
         if high - low < 50:
-            yield axis + "_max", TRAVEL_TOO_SHORT, axis
+            yield Fault(axis + "_max", "{0}_max must be at least 50 mm above {0}_min".format(axis))
             continue
         beyond = max(low - home, home - high)
         if not values["switch_x_pin"]:
             if beyond > 0:
-                yield "home_" + axis, MARK_MISPLACED, axis
+                yield Fault(
+                    "home_" + axis, "without switches, home_%s must be within the limits" % axis
+                )
         elif is_inside(values, axis):
             if not -MOST_INSIDE_MM <= beyond <= 100:
-                yield "home_" + axis, INNER_SWITCH_MISPLACED, axis, MOST_INSIDE_MM
+                yield Fault(
+                    "home_" + axis,
+                    "home_{0} must be at most {1} mm inside {0}_min or {0}_max, "
+                    "and 100 outside".format(axis, MOST_INSIDE_MM),
+                )
         elif not 1 <= beyond <= 100:
-            nearly = -MOST_INSIDE_MM <= beyond < 1
-            yield "home_" + axis, SWITCH_MISPLACED, axis, 2 * home > low + high, nearly
+            where = ("above %s_max" if 2 * home > low + high else "below %s_min") % axis
+            if -MOST_INSIDE_MM <= beyond < 1:
+                where += "; if the carriage meets that switch in play, set switch_inside"
+            yield Fault("home_" + axis, "home_%s must be 1 to 100 mm %s" % (axis, where))
 
     # From cold, each coil must be able to run to its deadline well within its rating.
     warmed = 1 - exp(-values["coil_seconds"] / values["heat_seconds"])
@@ -112,4 +112,7 @@ def faults(values: Values) -> Iterator[Fault]:
         ("lift", values["lift_hold"] * warmed + 100 * pulls, values["grip"] == "lift"),
     ):
         if used and needed > 0.9 * values[part + "_rating"]:
-            yield part + "_rating", RATING_TOO_LOW, part
+            yield Fault(
+                part + "_rating",
+                "%s_rating is too low for coil_seconds: shorten coil_seconds" % part,
+            )

@@ -1,23 +1,13 @@
 """Settings of the display, the menu's keys and the lights."""
 
-from config.facts import (
-    ADDRESS_TAKEN,
-    KEYS_INCOMPLETE,
-    LIGHT_OFF_BOARD,
-    LIGHTS_NEED_CURRENT,
-    MATRIX_TOO_LARGE,
-    NOT_A_LIGHTS_MAP,
-    NOT_AN_ADDRESS,
-)
 from config.pins import PIN, PINS, PLAIN_PINS
+from config.settings import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from base.types import Values
-
-    from config.settings import Fault
 
 MOST_LIGHTS = 200
 _NOWHERE = 81  # panel/lights.py describes the places
@@ -29,10 +19,9 @@ def _address(text: str) -> bytes:
     if text.lower() == "auto":
         return b""
     digits = text.lower()[2:]
-    if text.lower()[:2] != "0x" or len(digits) != 2 or digits.strip("0123456789abcdef"):
-        raise ValueError(NOT_AN_ADDRESS)
-    if not 0x08 <= int(digits, 16) < 0x78:
-        raise ValueError(NOT_AN_ADDRESS)
+    is_hex = text.lower()[:2] == "0x" and len(digits) == 2 and not digits.strip("0123456789abcdef")
+    if not (is_hex and 0x08 <= int(digits, 16) < 0x78):
+        raise ValueError("must be auto, or an address from 0x08 to 0x77")
     return bytes((int(digits, 16),))
 
 
@@ -45,10 +34,13 @@ def _map(text: str) -> bytes | str:
     for at in range(0, len(text), 2):
         file, rank = "abcdefghi".find(text[at]), "123456789".find(text[at + 1 : at + 2] or "?")
         if min(file, rank) < 0 and text[at : at + 2] != "--":
-            raise ValueError(NOT_A_LIGHTS_MAP, MOST_LIGHTS)
+            break
         places.append(9 * rank + file if file >= 0 else _NOWHERE)
-    if not 0 < len(places) <= MOST_LIGHTS:
-        raise ValueError(NOT_A_LIGHTS_MAP, MOST_LIGHTS)
+    if 2 * len(places) != len(text) or not 0 < len(places) <= MOST_LIGHTS:
+        raise ValueError(
+            "must be rows, snake, or up to %d places as in a1b1--c1, with -- for an LED that is "
+            "not used" % MOST_LIGHTS
+        )
     return bytes(places)
 
 
@@ -74,21 +66,31 @@ def faults(values: Values) -> Iterator[Fault]:
     steps = values["button_down_pin"] or values["encoder_pins"]
     keys = [steps, values["button_select_pin"], values["button_up_pin"], values["button_back_pin"]]
     if display != "none" and any(keys) and not all(keys[:2]):
-        yield "button_select_pin" if steps else "button_down_pin", KEYS_INCOMPLETE
+        yield Fault(
+            "button_select_pin" if steps else "button_down_pin",
+            "the menu needs button_select_pin, and button_down_pin or encoder_pins",
+        )
     if display != "none" and values["sensors"] == "mcp23017":
         for address in values["display_address"] or b"\x27" * display.startswith("lcd"):
             if address in values["sensor_expanders"]:
-                yield "display_address", ADDRESS_TAKEN, address
+                yield Fault(
+                    "display_address",
+                    "display_address: 0x%02x belongs to one of sensor_expanders" % address,
+                )
     if lights == "none":
         return
     corners, named = lights.endswith("corners"), isinstance(places, str)
     if not (corners or named) and any([at < _NOWHERE and 8 in divmod(at, 9) for at in places]):
-        yield "lights_map", LIGHT_OFF_BOARD
+        yield Fault("lights_map", "lights_map has file i or rank 9, which only ws2812_corners have")
     count = values["lights_count"]
     if count == "auto":
         count = (8 + corners) ** 2 if named else len(places)
     if lights == "max7219":
         if count > 64:
-            yield "lights", MATRIX_TOO_LARGE
+            yield Fault("lights", "a max7219 has 64 LEDs: see lights_map and lights_count")
     elif values["lights_limit_ma"] < count + _LEAST_LIT_MA:
-        yield "lights_limit_ma", LIGHTS_NEED_CURRENT, count, count + _LEAST_LIT_MA
+        yield Fault(
+            "lights_limit_ma",
+            "%d LEDs take 1 mA each while dark, so lights_limit_ma must be %d or more"
+            % (count, count + _LEAST_LIT_MA),
+        )

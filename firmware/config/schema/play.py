@@ -4,8 +4,6 @@ from base.arguments import integer
 from base.errors import Refused
 from engine.ratings import HIGHEST, LOWEST
 
-from config.facts import NO_SUCH_PROFILE, NOT_WHOLE_OR_WORD
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -24,13 +22,13 @@ def _profile(text: str) -> str:
     for name in names:
         if name.lower() == text.lower():
             return name
-    raise Refused(NO_SUCH_PROFILE, ", ".join(names))
+    raise Refused("setting", "profile: must be one of: none, %s" % ", ".join(names))
 
 
 def _elo(text: str) -> str | int:
     if text.lower() in ("off", "auto"):
         return text.lower()
-    return integer(text, LOWEST, HIGHEST, NOT_WHOLE_OR_WORD, "elo", "off or auto")
+    return integer(text, LOWEST, HIGHEST, "elo, if not off or auto,", "setting")
 
 
 _ELO = _elo, "%d to %d, off or auto" % (LOWEST, HIGHEST)

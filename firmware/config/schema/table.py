@@ -4,25 +4,13 @@ from array import array
 
 from table.drops import drop_points
 
-from config.facts import (
-    BIN_AMONG_PLACES,
-    NOT_A_MAP,
-    NOT_A_PLACE,
-    PIECES_TOO_WIDE,
-    PLACE_ON_BOARD,
-    PLACE_TOO_FAR,
-    PLACES_OVERLAP,
-    PLACES_SCATTERED,
-    TOO_MANY_PLACES,
-)
+from config.settings import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from base.types import Values
-
-    from config.settings import Fault
 
 MOST_PLACES = 24  # in one list
 MOST_BINS = 8
@@ -39,15 +27,15 @@ def _places(text: str, clear: float = 1, most: int = MOST_PLACES) -> array[int]:
         try:
             file, rank = [float(number) for number in word.split(",")]
         except ValueError:
-            raise ValueError(NOT_A_PLACE)
+            raise ValueError("a place is a file and a rank, such as -1.5,0")
         if not (NEAREST <= file <= FURTHEST and NEAREST <= rank <= FURTHEST):
-            raise ValueError(PLACE_TOO_FAR, NEAREST, FURTHEST)
+            raise ValueError("a place lies %d to %d squares from a1" % (NEAREST, FURTHEST))
         if -clear < file < 7 + clear and -clear < rank < 7 + clear:
-            raise ValueError(PLACE_ON_BOARD, word)
+            raise ValueError("%s is on the board" % word)
         places.append(round(file * 100))
         places.append(round(rank * 100))
     if not 0 < len(places) <= 2 * most:
-        raise ValueError(TOO_MANY_PLACES, most)
+        raise ValueError("a list has 1 to %d places" % most)
     return places
 
 
@@ -68,7 +56,7 @@ def _sensor_map(text: str) -> bytes:
         if names[at] in b"abcdefgh" and names[at + 1] in b"12345678"
     ]
     if len(names) != 128 or len(set(squares)) != 64:
-        raise ValueError(NOT_A_MAP)
+        raise ValueError("name each of the 64 squares once, with no spaces")
     return bytes(squares)
 
 
@@ -125,7 +113,7 @@ def faults(values: Values) -> Iterator[Fault]:
         return
     spacing = 100 * (values["piece_mm"] + values["piece_gap_mm"]) / values["square_mm"]
     if spacing > 100:
-        yield "piece_mm", PIECES_TOO_WIDE
+        yield Fault("piece_mm", "piece_mm and piece_gap_mm add up to more than square_mm")
         return
 
     left, right = values["parking_left"], values["parking_right"]
@@ -148,10 +136,14 @@ def _drop_faults(values: Values, places: array[int], spacing: float) -> Iterator
         gaps = [max(abs(file - x), abs(rank - y)) for x, y in zip(files, ranks)]
         gaps.append(max(-file, file - 700, -rank, rank - 700))
         if values["grip"] == "lift" and min(gaps) < spacing:
-            yield key, PLACES_OVERLAP, key, file / 100, rank / 100
+            yield _too_near(key, file, rank)
             return
         if min(files) <= file <= max(files) and min(ranks) <= rank <= max(ranks):
-            yield key, BIN_AMONG_PLACES, key, file / 100, rank / 100
+            yield Fault(
+                key,
+                "%s: %s,%s must lie beyond the squares and the parking places"
+                % (key, file / 100, rank / 100),
+            )
             return
     if drops:
         yield from _crowding("drop_bin and drop_edge", places + drops, 0, values)
@@ -163,8 +155,14 @@ def _crowding(keys: str, places: array[int], spacing: float, values: Values) -> 
     for index, (x, y) in enumerate(points):
         for other_x, other_y in points[:index]:
             if (x - other_x) ** 2 + (y - other_y) ** 2 < least:
-                yield key, PLACES_OVERLAP, keys, x / 100, y / 100
+                yield _too_near(keys, x, y)
                 break
     files, ranks = [set(range(0, 800, 100)) | {p[axis] for p in points} for axis in (0, 1)]
     if values["grip"] != "lift" and len(files) * len(ranks) > MOST_LINES:
-        yield key, PLACES_SCATTERED, keys
+        yield Fault(key, "%s: for dragging, line the places up in rows and columns" % keys)
+
+
+def _too_near(keys: str, file: int, rank: int) -> Fault:
+    return Fault(
+        keys.split()[0], "%s: %s,%s is too near another place" % (keys, file / 100, rank / 100)
+    )

@@ -1,6 +1,5 @@
 """Settings of the chips between the board and its sensors."""
 
-from config.facts import NOT_EXPANDERS
 from config.pins import PINS, PLAIN_PIN, PLAIN_PINS
 
 TYPE_CHECKING = False
@@ -16,7 +15,7 @@ def _expanders(text: str) -> bytes:
     words = text.lower().replace(",", " ").split()
     known = ["0x2%d" % strap for strap in range(8)]
     if len(words) not in (1, 4) or len(set(words) & set(known)) != len(words):
-        raise ValueError(NOT_EXPANDERS)
+        raise ValueError("must be one address, or four different ones, from 0x20 to 0x27")
     return bytes([int(word, 16) for word in words])
 
 

@@ -1,28 +1,43 @@
-"""The command table: which module of this package has the function for each word.
+"""The serial commands. Each is a function with `@command`, in any module of this package.
 
-A command is `def word(*parts, args)`, plain or a generator; main.py lists each group's parts.
-Its module is imported for the command and dropped after it. A group with a mode's name serves
-only that mode. Any other word is a move.
+Its name is its word, less a final underscore; any other word is a move. It asks by name for what
+it needs of `turns`, `links`, `settings`, `mode` and `args`, the rest of the line, and without
+`args` it takes no arguments. It is a task if it may take more than a few milliseconds.
+
+Its module is imported for the command and dropped after it. A module with a mode's name serves
+only that mode.
 """
 
-MODES = "chess|torres|octavius|connect4"
-LARGE = "game options table calibrate"  # these groups need most of the free heap
-HELPING = "thinking analysis octavius connect4"  # and these are refused in an online game
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
 
-GROUPS = {
-    "game": "new setup undo sides resign",
-    "thinking": "go analyse hint evals draw",
-    "position": "fen moves history board clock state",
-    "about": "help status levels version memory watch",
-    "timing": "timing",
-    "modes": "mode",
-    "options": "set get unset use stage settings",
-    "lease": "lease online",
-    "analysis": "perft bench explain",
-    "motion": "jog home",
-    "calibrate": "calibrate",
-    "table": "placed resume parking sensors turn declare",
-    "network": "network",
-    "octavius": "outputs",
-    "connect4": "solve",
-}
+    Function = TypeVar("Function")
+
+    def command(usage: str = "", meaning: str = "") -> Callable[[Function], Function]:
+        """A line of `help`. It is empty for a command that another's line describes too."""
+
+
+MODES = "chess|torres|octavius|connect4"
+LARGE = "game options table calibrate"  # these modules need most of the free heap
+USE_ENGINE = "thinking analysis octavius connect4"  # and these are refused in an online game
+
+TABLE = ""  # the build fills it: for each module, a line "module: word word "
+
+# The order of `help`, which the build writes to data/help.txt: a heading, then the commands that
+# follow it. Any that are not named here come last.
+HELP_ORDER = (
+    ("Type a move, such as e2e4, Nf3, O-O or a8=N, or a command.", ""),
+    ("Playing:", "new go undo setup sides resign draw clock mode"),
+    ("  stop, halt                  finish the move now; emergency stop", ""),
+    ("Asking:", "board levels fen hint evals analyse explain solve outputs"),
+    (
+        "  LIMITS are depth D, nodes N, movetime MS, wtime btime winc binc MS, movestogo N, "
+        "infinite",
+        "",
+    ),
+    ("The table:", "placed turn declare resume jog parking calibrate"),
+    ("Settings:", "settings set unset use stage"),
+    ("For programs and builders:", "help state watch lease online perft timing network"),
+)

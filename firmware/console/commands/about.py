@@ -1,24 +1,10 @@
 """Commands about the machine itself."""
 
 from base import heap, storage
-from base.arguments import choice, no_arguments
+from base.arguments import choice
 from base.errors import Refused
-from protocol.facts import (
-    BAD_WATCH,
-    HEAP,
-    HELP,
-    LEVEL_RATING,
-    NO_SUCH_COMMAND,
-    STATUS_CLOCKS,
-    STATUS_GAME,
-    STATUS_MOVETIME,
-    STATUS_NODES,
-    STATUS_POSITION,
-    STATUS_PROFILE,
-    STATUS_RATING,
-    STATUS_TEMPORARY,
-    VERSIONS,
-)
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,62 +14,73 @@ if TYPE_CHECKING:
     from protocol.links import Links
 
 
-def help_(turns: Turns, links: Links, settings: Settings, args: str) -> Task:
+@command("help [COMMAND]", "this list, or one line of it")
+def help_(links: Links, args: str) -> Task:
     """The lines of help.txt, or those about one command or setting."""
     word, found = args.lower(), False
     with open(storage.asset("data/help.txt")) as file:
         for line in file:
             if not word or word in line[:30].replace(",", " ").split():
                 found = True
-                links.reply(HELP, line.rstrip())
+                links.reply(line.rstrip())
                 yield 0
     if not found:
-        raise Refused(NO_SUCH_COMMAND)
+        raise Refused("argument", "no such command; `help` lists them, `settings` the settings")
 
 
-def status(turns: Turns, links: Links, settings: Settings, args: str) -> None:
-    no_arguments(args)
+@command()
+def status(turns: Turns, links: Links, settings: Settings) -> None:
     game, mode, reply = turns.game, turns.mode, links.reply
-    person, player = "demo" if game.demo else game.person, mode.settings
-    reply(STATUS_GAME, mode.name, len(game.moves), game.result, mode.side(), person)
-    reply(STATUS_POSITION, mode.position())
-    if player.nodes:
-        reply(STATUS_NODES, player.level, player.nodes)
+    progress = ("White", "Black")[mode.side()] + " to move"
+    if game.result:
+        progress = "ended %s by %s" % game.result
+    players = "you play " + ("both sides" if game.person == "manual" else game.person)
+    if game.demo:
+        players = "the machine plays both sides"
+    reply("game: %s, %d plies, %s; %s" % (mode.name, len(game.moves), progress, players))
+    reply("position: %s" % mode.position())
+    if settings["nodes"]:
+        reply("player: level %d, %d nodes a move" % (settings["level"], settings["nodes"]))
     else:
-        reply(STATUS_MOVETIME, player.level, player.movetime)
-    if player.elo:
-        reply(STATUS_RATING, player.elo, player.adapts)
-    reply(STATUS_PROFILE, turns.profile)
+        reply("player: level %d, %d ms a move" % (settings["level"], settings["movetime"]))
+    if mode.elo:
+        from modes.adapting import status_line
+
+        reply(status_line(mode))
+    reply("profile: %s" % turns.profile)
     if game.clock:
-        reply(STATUS_CLOCKS, game.clock.left(0) // 1000, game.clock.left(1) // 1000)
+        reply("clocks: %d s and %d s" % (game.clock.left(0) // 1000, game.clock.left(1) // 1000))
     if settings.overrides:
-        reply(STATUS_TEMPORARY, settings.overrides)
+        reply("temporary: " + ", ".join(["%s %s" % pair for pair in settings.overrides.items()]))
     turns.robot.describe(reply)
 
 
-def levels(turns: Turns, links: Links, settings: Settings, args: str) -> None:
+@command("levels", "each level's estimated rating; `set elo N` plays at any other")
+def levels(links: Links) -> None:
     from engine import ratings
 
-    no_arguments(args)
     for level, rating in enumerate(ratings.OF_LEVELS, 1):
-        links.reply(LEVEL_RATING, level, rating)
+        links.reply("level %d elo %d" % (level, rating))
 
 
-def version(turns: Turns, links: Links, settings: Settings, args: str) -> None:
-    no_arguments(args)
-    links.reply(VERSIONS, turns.profile, turns.mode.name)
+@command()
+def version(turns: Turns, links: Links) -> None:
+    from base.version import describe
+
+    links.reply("version " + describe(turns.profile, turns.mode.name))
     while links.sender and links.unheard:
         links.sender.say(links.unheard.pop(0))
 
 
-def memory(turns: Turns, links: Links, settings: Settings, args: str) -> None:
+@command()
+def memory(turns: Turns, links: Links) -> None:
     """Heap in bytes; `spare` is the part of `used` that hash table and network hold."""
-    no_arguments(args)
     free = heap.free()
-    links.reply(HEAP, heap.used(), free, turns.mode.spare())
+    links.reply("memory used %d free %d spare %d" % (heap.used(), free, turns.mode.spare()))
 
 
-def watch(turns: Turns, links: Links, settings: Settings, args: str) -> None:
-    wanted = choice(args, "on|off", BAD_WATCH) == "on"
+@command("watch on|off", "follow the carriage in `event` lines")
+def watch(links: Links, args: str) -> None:
+    wanted = choice(args, "on|off", "watch") == "on"
     if links.sender:
         links.sender.watching = wanted

@@ -2,31 +2,13 @@
 
 from base.arguments import choice, decimal
 from base.errors import Locked, Refused
-from config.facts import WIRING
+from base.events import POSITION_UNKNOWN
 from magnet import pause
 from micropython import const
 from motion import jogging
-from motion.facts import (
-    BAD_BELT_DISTANCE,
-    BAD_MOTOR,
-    BAD_PART,
-    BAD_SQUARE,
-    BAD_WAY,
-    CALIBRATED,
-    CHANNELS,
-    INPUTS,
-    NO_SUCH_STEP,
-    NOT_HOMED,
-    NOT_ONE_SENSOR,
-    POINTS,
-    POSITION,
-    SENSOR_MAPPED,
-    STEP_HELP,
-    STEP_USAGE,
-    TOO_MANY_POINTS,
-)
 from motion.survey import Survey
 
+from console.commands import command
 from console.commands.machine import gantry_of, robot_of, sensors_of, trials
 
 TYPE_CHECKING = False
@@ -44,23 +26,24 @@ _PULSE_SECONDS = const(1)
 _WITHOUT_GANTRY = "wiring unlock channels sensor light cancel"
 
 
+@command("calibrate [STEP]", "the steps of a first power-up; alone, it lists them")
 def calibrate(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
     words = args.lower().split()
-    for word, usage, step in _STEPS:
+    for word, usage, step, meaning in _STEPS:
         if not words:
-            turns.report(STEP_HELP, word, usage)
+            turns.report("  calibrate %-21s %s" % (word + " " + usage, meaning))
         elif word == words[0]:
             most = len(usage.split())
             if not most - usage.count("[") <= len(words) - 1 <= most:
-                raise Refused(STEP_USAGE, word, usage)
-            if isinstance(step, str):
-                getattr(trials(), step)(turns, settings, *words[1:])
+                raise Refused("argument", ("use: calibrate %s %s" % (word, usage)).strip())
+            if not step:
+                trials().STEPS[word](turns, settings, *words[1:])
                 return None
             if word not in _WITHOUT_GANTRY.split():
                 gantry_of(turns)
             return step(_Steps(turns, links, settings), *words[1:])
     if words:
-        raise Refused(NO_SUCH_STEP)
+        raise Refused("argument", "there is no such step; `calibrate` alone lists them")
     return None
 
 
@@ -83,14 +66,17 @@ class _Steps:
         ]
         limits = [stop for stop in gantry.stops if stop not in gantry.switches]
         states += [("limit_%d" % at, stop.on()) for at, stop in enumerate(limits, 1)]
-        self._report(INPUTS, states + [(name, line.on()) for name, line in named if line])
+        states += [(name, line.on()) for name, line in named if line]
+        self._report(
+            "inputs" + "".join([" %s %s" % (name, ("off", "on")[on]) for name, on in states])
+        )
 
     def wiring(self) -> None:
         from config import cautions
         from config.settings import Sources
 
-        for caution in cautions.find(Sources(self._settings.overrides).machine_values()):
-            self._report(WIRING, Refused(*caution))
+        for _, caution in cautions.find(Sources(self._settings.overrides).machine_values()):
+            self._report("wiring " + caution)
 
     def drivers(self) -> None:
         from config.settings import Sources
@@ -107,7 +93,7 @@ class _Steps:
         coils = {coil.name: coil for coil in grip.coils}
         lines = {"buzzer": signals.buzzer, "lamp": signals.light}
         names = (list(coils) or ["servo"]) + [word for word in lines if lines[word]]
-        choice(name, "|".join(sorted(names)), BAD_PART)
+        choice(name, "|".join(sorted(names)), "on this machine, the part")
         if self._gantry.alarm != "supply":  # polarity is checked before the supply is first on
             jogging.check_unlocked(self._gantry)
         if line := lines.get(name):
@@ -131,28 +117,32 @@ class _Steps:
         yield from pause(max(grip.seconds, grip.travel))
 
     def motor(self, name: str, distance: str) -> Task:
-        motor = "ab".index(choice(name, "a|b", BAD_MOTOR))
-        mm = decimal(distance, -50, 50, BAD_BELT_DISTANCE)
+        motor = "ab".index(choice(name, "a|b", "the motor"))
+        mm = decimal(distance, -50, 50, "the distance")
         carriage = self._gantry.carriage
         target = list(carriage.aim)
         target[motor] += mm * carriage.frame.per_mm[motor]
         return jogging.move_blind(self._gantry, (target[0], target[1]))
 
     def channels(self) -> None:
-        self._report(CHANNELS, self._closed_channels())
+        self._report("channels" + _listed(self._closed_channels()))
 
     def sensor(self, name: str) -> None:
         square, closed = _parse_square(name), self._closed_channels()
         squares = [each ^ self._turned for each in sensors_of(self._turns).order]
         if len(closed) != 1:
-            raise Refused(NOT_ONE_SENSOR, closed)
+            raise Refused(
+                "calibration",
+                "one piece must stand alone on the board, but %d channels are closed%s"
+                % (len(closed), ":" + _listed(closed[:8]) if closed else ""),
+            )
         # Swapping keeps every square in the map, so the steps can be taken in any order.
         channel, former = closed[0], squares.index(square)
         if channel != former:
             squares[former], squares[channel] = squares[channel], square
             names = ["abcdefgh"[each % 8] + str(each // 8 + 1) for each in squares]
             self._change({"sensor_map": "".join(names)})
-        self._report(SENSOR_MAPPED, name, channel)
+        self._report("sensor %s channel %d" % (name, channel))
 
     def light(self, number: str, place: str = "") -> None:
         from console.commands import lights
@@ -161,7 +151,7 @@ class _Steps:
 
     def square(self, name: str, way: str = "") -> Task:
         square, gantry = _parse_square(name), self._gantry
-        side = -1 if way and choice(way, "back", BAD_WAY) else 1
+        side = -1 if way and choice(way, "back", "the word after the square") else 1
         yield from gantry.prepare()
         survey = self._survey()
         survey.side = side
@@ -169,7 +159,7 @@ class _Steps:
         if survey.last and survey.last[0] == square:  # where it was just found
             x, y = survey.last[1]
         yield from jogging.arrive(gantry, x, y)
-        self._report(POSITION, gantry.position)
+        self._report(jogging.position_line(gantry))
 
     def point(self, name: str) -> None:
         from motion import calibration
@@ -180,9 +170,9 @@ class _Steps:
         # A square that is recorded again from the same side replaces its first record.
         kept = [old for old in survey.sightings if (old[0], old[1][2:]) != (square, new[1][2:])]
         if len(kept) == _MOST_POINTS:
-            raise Refused(TOO_MANY_POINTS, _MOST_POINTS)
+            raise Refused("limit", "a calibration takes at most %d points" % _MOST_POINTS)
         survey.sightings, survey.side, survey.last = kept + [new], 0, (square, position)
-        self._report(POINTS, len(kept) + 1)
+        self._report("points %d" % (len(kept) + 1))
 
     def solve(self) -> None:
         from motion import calibration
@@ -193,7 +183,8 @@ class _Steps:
         texts = {key: _rounded(value, 5 if key[0] == "s" else 3) for key, value in found.items()}
         self._change(texts)
         self.cancel()
-        self._report(CALIBRATED, texts, worst)
+        listed = " ".join([key + " " + texts[key] for key in sorted(texts)])
+        self._report("calibration %s worst_mm %.2f" % (listed, worst))
 
     def cancel(self) -> None:
         self._gantry.survey = None
@@ -233,32 +224,66 @@ class _Steps:
     def _position(self) -> Point:
         if position := self._gantry.position:
             return position
-        raise Locked(NOT_HOMED)
+        raise Locked("locked", "the carriage's position is unknown; send home", POSITION_UNKNOWN)
 
 
-# Each step's word, what follows it, and its method or the name of its function in trial.py.
-_STEPS: tuple[tuple[str, str, Callable[..., Task | None] | str], ...] = (
-    ("inputs", "", _Steps.inputs),
-    ("wiring", "", _Steps.wiring),
-    ("drivers", "", _Steps.drivers),
-    ("unlock", "", _Steps.unlock),
-    ("pulse", "PART", _Steps.pulse),
-    ("motor", "a|b MM", _Steps.motor),
-    ("sensor", "SQUARE", _Steps.sensor),
-    ("light", "N|off [PLACE]", _Steps.light),
-    ("square", "SQUARE [back]", _Steps.square),
-    ("point", "SQUARE", _Steps.point),
-    ("solve", "", _Steps.solve),
-    ("cancel", "", _Steps.cancel),
-    ("channels", "", _Steps.channels),
-    ("travel", "SQUARE SQUARE", _Steps.travel),
-    ("carry", "SQUARE SQUARE", _Steps.carry),
-    ("begin", "", "begin"),
-    ("try", "", "try_staged"),
-    ("keep", "STEP", "keep"),
-    ("forget", "STEP", "forget"),
-    ("steps", "", "steps"),
+# Each step's word, what follows it, its method or None for one of trial.py's, and its help.
+_STEPS: tuple[tuple[str, str, Callable[..., Task | None] | None, str], ...] = (
+    (
+        "inputs",
+        "",
+        _Steps.inputs,
+        "show the switches, the emergency stop, the supply and the button",
+    ),
+    (
+        "wiring",
+        "",
+        _Steps.wiring,
+        "list the pins that need a resistor, or a check with the board unplugged",
+    ),
+    ("drivers", "", _Steps.drivers, "ask each TMC2209 for its address, microsteps and current"),
+    ("unlock", "", _Steps.unlock, "clear an alarm, and move nothing"),
+    (
+        "pulse",
+        "PART",
+        _Steps.pulse,
+        "switch magnet, solenoid, servo, buzzer or lamp on for a second",
+    ),
+    ("motor", "a|b MM", _Steps.motor, "turn one motor by up to 50 mm of belt, ignoring the limits"),
+    ("sensor", "SQUARE", _Steps.sensor, "map the only sensor that is closed to this square"),
+    (
+        "light",
+        "N|off [PLACE]",
+        _Steps.light,
+        "light that LED alone; with its square or corner, store that",
+    ),
+    (
+        "square",
+        "SQUARE [back]",
+        _Steps.square,
+        "go there; until `point`, jogs arrive from one side",
+    ),
+    ("point", "SQUARE", _Steps.point, "record that the carriage is on this square's centre"),
+    ("solve", "", _Steps.solve, "work the calibration out from three or more points, and store it"),
+    ("cancel", "", _Steps.cancel, "forget the points"),
+    ("channels", "", _Steps.channels, "list the sensors' channels that are closed"),
+    (
+        "travel",
+        "SQUARE SQUARE",
+        _Steps.travel,
+        "go to the first, and from there to the second at travel speed",
+    ),
+    ("carry", "SQUARE SQUARE", _Steps.carry, "move a piece in a straight line, outside the game"),
+    ("begin", "", None, "begin a trial, which lasts as long as the lease"),
+    ("try", "", None, "put the staged settings in force, and do not store them"),
+    ("keep", "STEP", None, "store what is on trial, and that this step of the wizard has passed"),
+    ("forget", "STEP", None, "count this step of the wizard as untried"),
+    ("steps", "", None, "list the wizard's steps, each passed or untried"),
 )
+
+
+def _listed(channels: list[int]) -> str:
+    return "".join([" %d" % channel for channel in channels])
 
 
 def _rounded(value: float, places: int) -> str:
@@ -267,5 +292,5 @@ def _rounded(value: float, places: int) -> str:
 
 def _parse_square(name: str) -> int:
     if len(name) != 2 or name[0] not in "abcdefgh" or name[1] not in "12345678":
-        raise Refused(BAD_SQUARE)
+        raise Refused("argument", "a square is a1 to h8")
     return "abcdefgh".index(name[0]) + 8 * (int(name[1]) - 1)

@@ -1,7 +1,6 @@
 """The command that only Connect Four has."""
 
-from protocol.facts import SOLVED
-
+from console.commands import command
 from console.commands.thinking import advice_limits, limits_of
 
 TYPE_CHECKING = False
@@ -11,6 +10,7 @@ if TYPE_CHECKING:
     from play.turns import Turns
 
 
+@command("solve", "connect4: who wins with best play")
 def solve(turns: Turns, mode: ConnectFour, args: str) -> Task:
     verdict = yield from mode.search.solve(limits_of(turns, args) or advice_limits(turns))
-    turns.report(SOLVED, verdict)
+    turns.report("solve %s" % verdict)

@@ -3,19 +3,13 @@
 import random
 from array import array
 
-from base.arguments import choice, integer, no_arguments
+from base.arguments import choice, integer
 from base.errors import Refused
+from base.events import NEW_GAME, NOTHING_OF_YOURS, NOTHING_TO_UNDO
 from modes.variant import note_start, start_for
-from play.facts import NEW_GAME, NOTHING_OF_YOURS, NOTHING_TO_UNDO
 from play.game import MAX_PLIES
-from protocol.facts import (
-    BAD_MOVE_COUNT,
-    BAD_PLY_COUNT,
-    BAD_SIDE,
-    MOVES_WITHOUT_DEMO,
-    ONLINE,
-    SETUP_NEEDS_POSITION,
-)
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,21 +19,24 @@ if TYPE_CHECKING:
 _SIDES = "white|black|manual|demo"
 
 
+@command("new [white|black|manual]", "a new game; the word is the side that you play")
+@command("new random", "the same, with your side drawn by lot")
+@command("new demo [MOVES]", "the machine plays both sides: that many moves, or on from these")
 def new(turns: Turns, args: str) -> Task:
     game = turns.game
     word, _, rest = args.partition(" ")
     if word.lower() == "random":  # El Ajedrecista can only play White
         word = "black" if turns.mode.name == "torres" or random.getrandbits(1) else "white"
-    person = choice(word or turns.mode.sides, _SIDES, BAD_SIDE)
+    person = choice(word or turns.mode.sides, _SIDES, "the side")
     plies, opening = MAX_PLIES, rest.split()
     if opening and person != "demo":
-        raise Refused(MOVES_WITHOUT_DEMO)
+        raise Refused("argument", "only `new demo` takes moves, or their number")
     if len(opening) == 1 and opening[0].isdigit():
-        plies, opening = 2 * integer(opening[0], 1, MAX_PLIES // 2, BAD_MOVE_COUNT), []
+        plies, opening = 2 * integer(opening[0], 1, MAX_PLIES // 2, "the number of moves"), []
     _begin(turns, "", opening)
     game.person = turns.mode.sides if person == "demo" else person
     game.online = None
-    game.rated = turns.mode.settings.adapts and person in ("white", "black")
+    game.rated = turns.mode.adapts and person in ("white", "black")
     if game.clock:
         game.clock.reset(person)
     game.reply_owed = person != "demo" and not game.persons_turn()
@@ -50,20 +47,23 @@ def new(turns: Turns, args: str) -> Task:
         yield from turns.proceed()
 
 
+@command("setup POSITION", "start from a FEN; in torres also a square, in connect4 columns")
+@command("setup NUMBER", "that start position of Chess960, 0 to 959; see `get variant`")
 def setup(turns: Turns, args: str) -> Task:
     if not args:
-        raise Refused(SETUP_NEEDS_POSITION)
+        raise Refused("argument", "give the position, as `fen` prints it")
     _begin(turns, args, [])
     yield from _show(turns, False)
 
 
+@command("undo [PLIES]", "back to your last turn")
 def undo(turns: Turns, args: str) -> Task:
     game = turns.game
     played = len(game.moves)
     if not played and not game.verdict:
-        raise Refused(NOTHING_TO_UNDO)
+        raise Refused("undo", "there is no move to take back", NOTHING_TO_UNDO)
     if args:
-        plies = integer(args, 1, max(1, played), BAD_PLY_COUNT)
+        plies = integer(args, 1, max(1, played), "the number of plies")
     elif game.verdict and game.person == "manual":
         plies = 0  # the resignation, or the fallen flag, is what is taken back
     elif game.person == "manual":
@@ -73,7 +73,11 @@ def undo(turns: Turns, args: str) -> Task:
     if plies > played and game.start != game.usual_start:
         plies = played  # after `setup`, the person may have made the other side's move
     if plies > played:
-        raise Refused(NOTHING_OF_YOURS)
+        raise Refused(
+            "undo",
+            "you have no move to take back; `undo 1` takes back the machine's",
+            NOTHING_OF_YOURS,
+        )
     game.moves = game.moves[: played - plies]
     _reopen(turns)
     game.reload()  # in one step: a `halt` must not find game and table apart, with no plan saved
@@ -96,15 +100,15 @@ def retract(turns: Turns, plies: int) -> None:
         if game.moves:
             clock.start(mode.side())
     turns.save()
-    turns.report(NEW_GAME, mode.name, game.person, len(game.moves), game.id or "-", game.start)
+    turns.report(_game_line(turns, game.person), NEW_GAME)
 
 
+@command("sides WHO", "white, black, manual or demo, without a new game")
 def sides(turns: Turns, args: str) -> None:
     game = turns.game
-    person = choice(args, _SIDES, BAD_SIDE)
+    person = choice(args, _SIDES, "the side")
     if person == "demo":
-        if game.online:
-            raise Refused(ONLINE)
+        game.check_offline()
         game.check_open()
     if person != game.person:
         stop_rating(turns)
@@ -114,8 +118,8 @@ def sides(turns: Turns, args: str) -> None:
         game.person, game.demo, game.reply_owed = person, 0, False
 
 
-def resign(turns: Turns, args: str) -> None:
-    no_arguments(args)
+@command("resign", "give the game up")
+def resign(turns: Turns) -> None:
     game = turns.game
     if game.result:
         game.check_open()
@@ -127,7 +131,7 @@ def resign(turns: Turns, args: str) -> None:
 def stop_rating(turns: Turns) -> None:
     """The game is being left. If the adapting opponent played it to its end, it counts."""
     game = turns.game
-    if game.rated and game.result and turns.mode.settings.adapts:
+    if game.rated and game.result and turns.mode.adapts:
         from modes import adapting
 
         adapting.settle(turns, game.person, game.result[0])
@@ -171,8 +175,13 @@ def _show(turns: Turns, stand_ins: bool, person: str = "") -> Task:
     """Tell the links and the table that the game is another."""
     game, mode = turns.game, turns.mode
     work = turns.robot.arrange(mode.layout(), mode.kit, stand_ins)
-    told = person or game.person, len(game.moves), game.id or "-"
     try:
-        yield from turns.follow(work, NEW_GAME, mode.name, *told, game.start)
+        yield from turns.follow(work, _game_line(turns, person or game.person), NEW_GAME)
     finally:
         turns.judge()
+
+
+def _game_line(turns: Turns, person: str) -> str:
+    game = turns.game
+    fields = turns.mode.name, person, len(game.moves), game.id or "-", game.start
+    return "event game mode %s person %s plies %d id %s start %s" % fields

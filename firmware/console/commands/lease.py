@@ -1,8 +1,9 @@
 """Lends the board to a program, and takes it back however that program ends."""
 
-from base.arguments import choice, integer
+from base.arguments import integer
 from base.errors import Refused
-from protocol.facts import BAD_LIMIT, BAD_ONLINE, LEASE_ENDED
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,10 +13,12 @@ if TYPE_CHECKING:
 
 _LONGEST_SECONDS = 86_400
 _LONGEST_LABEL = 16
+_FORMS = "send `online white|black|watch [LABEL]` or `online off [SCORE REASON]`"
 _SCORES = "1-0|0-1|1/2-1/2"
 _REASONS = "resignation|time|forfeit|agreement|repetition|fifty|insufficient"
 
 
+@command("lease SECONDS|off", "`use` and `sides manual` end after that long a silence")
 def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
     """Any command renews a lease; this one, alone, does nothing else."""
     held, game = turns.lease, turns.game
@@ -27,7 +30,7 @@ def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
             if not links.sender:  # it has run out, so the next to type may be a person
                 for link in links.all:
                     link.echo = link.echo or link.leases
-            links.report(LEASE_ENDED)
+            links.report("event lease off")
             if turns.trial is not None:
                 from console.commands.machine import trials
 
@@ -35,7 +38,7 @@ def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
             _take_back(settings, held[2])
             turns.judge()
     elif args:
-        ms = 1000 * integer(args, 1, _LONGEST_SECONDS, BAD_LIMIT, "lease")
+        ms = 1000 * integer(args, 1, _LONGEST_SECONDS, "lease")
         turns.lease = (
             (ms, held[1], held[2]) if held else (ms, game.person, dict(settings.overrides))
         )
@@ -43,13 +46,14 @@ def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
             link.leases = link is links.sender
 
 
-def online(turns: Turns, links: Links, settings: Settings, args: str) -> None:
+@command("online SIDE|watch|off", "this game is played elsewhere, so the engine is off")
+def online(turns: Turns, args: str) -> None:
     """Mark the game as one that is played elsewhere. The mark outlasts a lease and a power cut."""
     game, words = turns.game, args.split()
-    side = choice(words.pop(0) if words else "", "white|black|watch|off", BAD_ONLINE)
+    side = _one_of(words.pop(0) if words else "", "white|black|watch|off")
     if side != "off":
         if len(words) > 1 or len("".join(words)) > _LONGEST_LABEL:
-            raise Refused(BAD_ONLINE, "")
+            raise Refused("argument", _FORMS)
         from console.commands.game import stop_rating
 
         stop_rating(turns)
@@ -57,12 +61,18 @@ def online(turns: Turns, links: Links, settings: Settings, args: str) -> None:
         game.demo, game.reply_owed, game.may_ponder = 0, False, False
         return
     if len(words) == 2:
-        verdict = choice(words[0], _SCORES, BAD_ONLINE), choice(words[1], _REASONS, BAD_ONLINE)
+        verdict = _one_of(words[0], _SCORES), _one_of(words[1], _REASONS)
         game.verdict, game.result = verdict, None
     elif words:
-        raise Refused(BAD_ONLINE, "")
+        raise Refused("argument", _FORMS)
     game.online = None
     turns.judge()
+
+
+def _one_of(text: str, words: str) -> str:
+    if text.lower() not in words.split("|"):
+        raise Refused("argument", _FORMS + "; expected one of: " + words.replace("|", ", "))
+    return text.lower()
 
 
 def _take_back(settings: Settings, own: dict[str, str]) -> None:

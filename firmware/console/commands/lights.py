@@ -1,8 +1,7 @@
 """`calibrate light`: finds where each LED is, by lighting it for a person to look at."""
 
-from base.arguments import integer
+from base.arguments import is_integer
 from base.errors import Refused
-from config.facts import BAD_LIGHT, BAD_LIGHT_PLACE, LIGHT, NO_LIGHTS
 
 from console.commands.machine import trials
 
@@ -18,7 +17,7 @@ def light(turns: Turns, links: Links, settings: Settings, number: str, place: st
     """Light that LED alone; or, with its place, store that."""
     panel: Panel | None = links.panel  # type: ignore[assignment]
     if not (panel and panel.view.lights):
-        raise Refused(NO_LIGHTS)
+        raise Refused("setting", "this board has no lights: see `get lights`")
     from panel.text import place_name
 
     lights = panel.view.lights
@@ -26,7 +25,11 @@ def light(turns: Turns, links: Links, settings: Settings, number: str, place: st
         panel.view.alone = None
         return
     names = [place_name(each) for each in lights.places]
-    index = integer(number, 1, len(names), BAD_LIGHT) - 1
+    if not is_integer(number, 1, len(names)):
+        raise Refused(
+            "argument", "the LED must be off, or a whole number from 1 to %d" % len(names)
+        )
+    index = int(number) - 1
     size = 9 if lights.corners else 8
     if not place:
         panel.view.alone = index
@@ -36,5 +39,8 @@ def light(turns: Turns, links: Links, settings: Settings, number: str, place: st
         names[index] = place
         trials().change(turns, settings, {"lights_map": "".join(names)})
     else:
-        raise Refused(BAD_LIGHT_PLACE, "i9" if lights.corners else "h8")
-    links.reply(LIGHT, index + 1, len(names), names[index])
+        raise Refused(
+            "argument",
+            "its place must be a1 to %s, or -- for none" % ("i9" if lights.corners else "h8"),
+        )
+    links.reply("light %d of %d at %s" % (index + 1, len(names), names[index]))

@@ -2,8 +2,6 @@
 
 from base.errors import Refused
 from base.heap import FOR_SCHEMA, make_room, module
-from motion.facts import NO_GANTRY
-from robot.facts import GANTRY_OFF, NO_SENSORS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +29,13 @@ def gantry_of(turns: Turns) -> Gantry:
     robot = robot_of(turns)
     if robot and robot.gantry.carriage:
         return robot.gantry
-    raise Refused(GANTRY_OFF if robot else NO_GANTRY)
+    if robot:
+        raise Refused("setting", "this board has no gantry: see `get gantry`")
+    raise Refused("setting", "profile none has no gantry; choose one with set profile")
 
 
 def sensors_of(turns: Turns) -> Sensors:
     robot = robot_of(turns)
     if robot and robot.scene.hand:
         return robot.scene.hand.sensors
-    raise Refused(NO_SENSORS)
+    raise Refused("setting", "this table has no sensors: see `get sensors`")

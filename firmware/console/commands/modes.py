@@ -1,22 +1,21 @@
 """The command that changes the game being played."""
 
 from base.arguments import choice
-from protocol.facts import BAD_MODE, MODE
 
-from console.commands import MODES
+from console.commands import MODES, command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from base.types import Task
+    from config.current import Settings
     from play.turns import Turns
 
 
-def mode(turns: Turns, change_mode: Callable[[str], Task], args: str) -> Task:
+@command("mode [NAME]", "chess, torres, octavius or connect4")
+def mode(turns: Turns, settings: Settings, args: str) -> Task:
     if not args:
-        turns.report(MODE, turns.mode.name)
-    elif choice(args, MODES, BAD_MODE) == turns.mode.name:
+        turns.report("mode %s" % turns.mode.name)
+    elif choice(args, MODES, "the mode") == turns.mode.name:
         from console.commands.game import new
 
         yield from new(turns, "")
@@ -25,4 +24,4 @@ def mode(turns: Turns, change_mode: Callable[[str], Task], args: str) -> Task:
             from console.commands.game import stop_rating
 
             stop_rating(turns)
-        yield from change_mode(args.lower())
+        yield from settings.restart(args.lower())

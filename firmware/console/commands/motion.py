@@ -1,10 +1,10 @@
 """Commands that move the carriage alone: `jog` and `home`."""
 
-from base.arguments import decimal, no_arguments
+from base.arguments import decimal
 from base.errors import Refused
 from motion import jogging
-from motion.facts import BAD_DISTANCE, JOG_ARGUMENTS, POSITION
 
+from console.commands import command
 from console.commands.machine import gantry_of
 
 TYPE_CHECKING = False
@@ -13,18 +13,19 @@ if TYPE_CHECKING:
     from play.turns import Turns
 
 
+@command("jog X Y, home", "move by millimetres; find the switches, or declare the mark")
 def jog(turns: Turns, args: str) -> Task:
     words = args.split()
     if len(words) != 2:
-        raise Refused(JOG_ARGUMENTS)
-    dx, dy = (decimal(word, -4000, 4000, BAD_DISTANCE) for word in words)
+        raise Refused("argument", "jog takes two distances in mm, as in: jog 10 -2.5")
+    dx, dy = (decimal(word, -4000, 4000, "a distance") for word in words)
     gantry = gantry_of(turns)
     yield from jogging.jog(gantry, dx, dy)
-    turns.report(POSITION, gantry.position)
+    turns.report(jogging.position_line(gantry))
 
 
-def home(turns: Turns, args: str) -> Task:
-    no_arguments(args)
+@command()
+def home(turns: Turns) -> Task:
     gantry = gantry_of(turns)
     yield from jogging.home(gantry)
-    turns.report(POSITION, gantry.position)
+    turns.report(jogging.position_line(gantry))

@@ -11,46 +11,39 @@ from base import storage
 from base.arguments import choice, integer, no_arguments
 from base.errors import Refused
 from engine import netfile, networks
-from engine.facts import (
-    BAD_KIND,
-    BAD_SIZE,
-    BAD_UPLOAD_STEP,
-    NETWORK_ORIGIN,
-    NO_UPLOAD,
-    NOT_BASE64,
-    UPLOAD_NOT_SAVED,
-    UPLOAD_OVERRUN,
-    UPLOAD_TOO_BIG,
-)
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
 
-    from base.types import Report
     from modes.connect4.mode import ConnectFour
     from modes.octavius.mode import Octavius
     from play.mode import Mode
+    from protocol.links import Links
 
     Uploads = list[tuple[str, int, BinaryIO]]  # kind, size and open file of the one under way
 
 _ARRIVING = "arriving.net"
 
 
-def network(mode: Mode, report: Report, uploads: Uploads, args: str) -> None:
+@command("network", "list, upload or reset the networks")
+def network(mode: Mode, links: Links, args: str) -> None:
+    report, uploads = links.report, links.uploads
     if not args:
         for kind in sorted(networks.ENDS):
-            report(NETWORK_ORIGIN, kind, _origin(kind))
+            report("network %s %s" % (kind, _origin(kind)))
         return
     word, _, rest = args.partition(" ")
     steps = {"begin": _begin, "data": _data, "end": _end, "reset": _reset}
-    step = steps[choice(word, "begin|data|end|reset", BAD_UPLOAD_STEP)]
+    step = steps[choice(word, "begin|data|end|reset", "the word after network")]
     with storage.guard:
         try:
             changed = step(uploads, rest.strip())
         except OSError as error:
             _abandon(uploads)
-            raise Refused(UPLOAD_NOT_SAVED, error)
+            raise Refused("storage", "cannot store the network (%r); is the flash full?" % error)
     if changed == mode.name:
         learner: Octavius | ConnectFour = mode  # type: ignore[assignment]
         learner.network.load(report)
@@ -67,16 +60,16 @@ def _origin(kind: str) -> str:
 
 
 def _kind(text: str) -> str:
-    return choice(text, "octavius|connect4", BAD_KIND)
+    return choice(text, "octavius|connect4", "the kind of network")
 
 
 def _begin(uploads: Uploads, args: str) -> None:
     name, _, count = args.partition(" ")
     kind = _kind(name)
-    size = integer(count.strip(), 1, 1_000_000_000, BAD_SIZE)
+    size = integer(count.strip(), 1, 1_000_000_000, "its size in bytes")
     most = netfile.HEADER_BYTES + netfile.KINDS[kind][1]
     if size > most:
-        raise Refused(UPLOAD_TOO_BIG, kind, most)
+        raise Refused("network", "the network is too big: %s has room for %d bytes" % (kind, most))
     _abandon(uploads)
     # The file stays open between lines: each close would erase a block of flash.
     uploads.append((kind, size, open(_ARRIVING, "wb")))
@@ -90,7 +83,7 @@ def _data(uploads: Uploads, args: str) -> None:
         data = b""
     if not data or file.tell() + len(data) > size:
         _abandon(uploads)
-        raise Refused(UPLOAD_OVERRUN if data else NOT_BASE64)
+        raise Refused("network", "more data than announced" if data else "the data is not base64")
     file.write(data)
 
 
@@ -115,7 +108,7 @@ def _reset(uploads: Uploads, args: str) -> str:
 
 def _upload(uploads: Uploads) -> tuple[str, int, BinaryIO]:
     if not uploads:
-        raise Refused(NO_UPLOAD)
+        raise Refused("network", "no upload is under way; start with network begin KIND BYTES")
     return uploads[0]
 
 

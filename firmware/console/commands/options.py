@@ -3,18 +3,9 @@
 from base import heap
 from base.arguments import choice
 from base.errors import Refused
-from config.facts import (
-    ECHO_SETTING,
-    KEY_IS_NOT_TEMPORARY,
-    NEEDS_KEY,
-    NEEDS_KEY_AND_VALUE,
-    NOT_A_CHOICE,
-    SETTING,
-    TOO_MUCH_STAGED,
-    VALUE,
-)
 from config.settings import MACHINE_GROUPS, Sources, parse
-from protocol.facts import STATUS_RATING
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,122 +19,141 @@ if TYPE_CHECKING:
 _MOST_STAGED_BYTES = 3000
 
 
-def set_(turns: Turns, links: Links, current: Settings, args: str) -> Task | None:
+@command("set KEY VALUE, get KEY", "change and store one, as in `set level 3`; show one")
+def set_(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
     key, text = _pair(args)
-    player = turns.mode.settings
-    if key == "level" and player.elo:
-        links.reply(STATUS_RATING, player.elo, player.adapts)
+    if key == "level" and turns.mode.elo:
+        from modes.adapting import status_line
+
+        links.reply(status_line(turns.mode))
     if key == "echo":
         _set_echo(links, text)
     else:
-        return _store(turns, links, current, {key: text})
+        return _store(turns, links, settings, {key: text})
     return None
 
 
-def use(turns: Turns, links: Links, current: Settings, args: str) -> None:
+@command("use [KEY [VALUE]]", "as set, until the next boot; with no value, drops it again")
+def use(turns: Turns, links: Links, settings: Settings, args: str) -> None:
     """As `set`, but never stored. Without a value it drops that key's, or alone all such values."""
     if len(args.split()) < 2:
-        keys = [args.lower()] if args else list(current.overrides)
-        _change(turns, current, {key: None for key in keys}, False)
+        keys = [args.lower()] if args else list(settings.overrides)
+        _change(turns, settings, {key: None for key in keys}, False)
         return
     key, text = _pair(args)
     if key == "echo":
         _set_echo(links, text)
-    elif Sources(current.overrides).find(key)[0] in MACHINE_GROUPS:
-        raise Refused(KEY_IS_NOT_TEMPORARY, key)
+    elif Sources(settings.overrides).find(key)[0] in MACHINE_GROUPS:
+        raise Refused("setting", "%s describes the machine, so only `set` changes it" % key)
     else:
-        _change(turns, current, {key: text}, False)
+        _change(turns, settings, {key: text}, False)
 
 
-def unset(turns: Turns, links: Links, current: Settings, args: str) -> Task | None:
-    key, sources = _key(args), Sources(current.overrides)
+@command("unset KEY", "back to the profile's value, or the default")
+def unset(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
+    key, sources = _key(args), Sources(settings.overrides)
     if key == "echo":
         _set_echo(links, "on")
     elif sources.profile() == "none" and sources.forget(key):
         sources.save()  # the way out when a stored value keeps its profile from starting
     else:
-        return _store(turns, links, current, {key: None})
+        return _store(turns, links, settings, {key: None})
     return None
 
 
-def get(turns: Turns, links: Links, current: Settings, args: str) -> None:
+@command()
+def get(links: Links, settings: Settings, args: str) -> None:
     key = _key(args)
     if key == "echo":
-        links.reply(VALUE, key, _echo(links))
+        links.reply("%s %s" % (key, _echo(links)))
     else:
-        sources = Sources(current.overrides)
-        links.reply(VALUE, key, sources.text(*sources.find(key))[0])
+        sources = Sources(settings.overrides)
+        links.reply("%s %s" % (key, sources.text(*sources.find(key))[0]))
 
 
-def stage(turns: Turns, links: Links, current: Settings, args: str) -> Task | None:
+@command("stage KEY VALUE", "hold a change back until `stage apply` or `stage drop`")
+def stage(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
     """Collect changes that are only right together, such as two swapped pins."""
     if args.lower() in ("apply", "drop"):
-        staged, current.staged = current.staged, {}
+        staged, settings.staged = settings.staged, {}
         if args.lower() == "apply":
-            return _store(turns, links, current, staged)
+            return _store(turns, links, settings, staged)
         return None
     key, text = _pair(args)
-    _, row = Sources(current.overrides).find(key, any_profile=True)
+    _, row = Sources(settings.overrides).find(key, any_profile=True)
     parse(row, text)
-    if len(text) + sum(map(len, current.staged.values())) > _MOST_STAGED_BYTES:
-        raise Refused(TOO_MUCH_STAGED)
-    current.staged[row[0]] = text
+    if len(text) + sum(map(len, settings.staged.values())) > _MOST_STAGED_BYTES:
+        raise Refused("limit", "too much is staged; send `stage apply` or `stage drop`")
+    settings.staged[row[0]] = text
     return None
 
 
-def settings(turns: Turns, links: Links, current: Settings, args: str) -> None:
+@command("settings [PART]", "every key with its value, range and meaning")
+def settings_(links: Links, settings: Settings, args: str) -> None:
     """Every setting, or those whose key contains the argument."""
-    sources, part = Sources(current.overrides), args.lower()
+    sources, part = Sources(settings.overrides), args.lower()
     for group, row in sources.rows(sources.groups()):
         if part in row[0]:
             text, origin = sources.text(group, row)
-            links.reply(SETTING, row[0], text, row[2], origin, row[3])
+            links.reply(
+                "setting %s %s | %s | %s | %s" % (row[0], text, _form(row[2]), origin, row[3])
+            )
     if part in "echo":
-        links.reply(ECHO_SETTING, _echo(links))
+        links.reply(
+            "setting echo %s | on, off | temporary | this link repeats its input" % _echo(links)
+        )
+
+
+def _form(rule: str | tuple[object, ...]) -> str:
+    if isinstance(rule, str):
+        return rule.replace("|", ", ")
+    if callable(rule[0]):
+        return str(rule[1])
+    return " or ".join(["%s to %s" % rule[:2]] + [str(word) for word in rule[2:]])
 
 
 def _change(
     turns: Turns,
-    current: Settings,
+    settings: Settings,
     texts: Mapping[str, str | None],
     store: bool,
     restarts: bool = False,
 ) -> None:
     from config import configure
 
-    configure.change(current, texts, store, restarts)
+    configure.change(settings, texts, store, restarts)
     turns.judge()  # `draws` may end a game, or reopen it
 
 
 def _store(
-    turns: Turns, links: Links, current: Settings, texts: Mapping[str, str | None]
+    turns: Turns, links: Links, settings: Settings, texts: Mapping[str, str | None]
 ) -> Task | None:
     """On a small heap, only a restart makes room for the network again. It must lose nothing."""
-    restarts = bool(links.sender) and not (turns.lease or turns.game.demo or current.staged)
-    _change(turns, current, texts, True, restarts)
+    restarts = bool(links.sender) and not (turns.lease or turns.game.demo or settings.staged)
+    _change(turns, settings, texts, True, restarts)
     if not (restarts and heap.crowded):
         return None
     turns.save()
-    return _restart(current)
+    return _restart(settings)
 
 
-def _restart(current: Settings) -> Task:
+def _restart(settings: Settings) -> Task:
     try:
-        yield from current.restart("")
+        yield from settings.restart("")
     except Refused:
         pass  # the flash is full; the change itself is stored
 
 
 def _key(args: str) -> str:
     if len(args.split()) != 1:
-        raise Refused(NEEDS_KEY)
+        raise Refused("argument", "give one key; `settings` lists them")
     return args.lower()
 
 
 def _pair(args: str) -> tuple[str, str]:
     words = args.split()
     if len(words) < 2:
-        raise Refused(NEEDS_KEY_AND_VALUE)
+        raise Refused("argument", "give a key and its value; `settings` lists them")
     return words[0].lower(), " ".join(words[1:])
 
 
@@ -152,6 +162,6 @@ def _echo(links: Links) -> str:
 
 
 def _set_echo(links: Links, text: str) -> None:
-    wanted = choice(text, "on|off", NOT_A_CHOICE, "echo") == "on"
+    wanted = choice(text, "on|off", "echo", "setting") == "on"
     if links.sender:
         links.sender.echo = wanted

@@ -2,8 +2,6 @@
 
 from engine import gauges
 from engine.scores import PLAIN_MOVE, mate_in
-from protocol import wording
-from protocol.facts import BEST, FULL_INFO
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +43,6 @@ class Study:
 
         chess, engine, stopping = self._chess, self._chess.engine, self._chess.audience.stopping
         chess.check_engine()
-        wording.prepare(BEST)
         engine.begin(stopping, ms, nodes)
         lines = Lines(engine, self._moves or chess.legal_moves(), self._lines)
 
@@ -68,7 +65,8 @@ class Study:
         if rank <= 1:
             chess.expected, chess.guess = (pv[1] & PLAIN_MOVE, names[1]) if pv[1:] else (0, "")
             self._readings = gauges.furthest_ply(chess.engine), gauges.hash_in_use(chess.engine)
-        furthest, in_use = self._readings
-        chess.audience.report(
-            FULL_INFO, depth, score, mate_in(score), nodes, ms, names, furthest, in_use, rank
-        )
+        mate = mate_in(score)
+        fields = (depth, "mate" if mate else "cp", mate or score, nodes, ms) + self._readings
+        line = "info depth %d score %s %d nodes %d ms %d seldepth %d hashfull %d" % fields
+        line += " multipv %d" % rank if rank else ""
+        chess.audience.report(line + " pv " + " ".join(names))

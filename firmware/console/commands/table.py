@@ -1,11 +1,10 @@
 """Commands with which a person answers the robot, and queries about the table."""
 
-from base.arguments import choice, no_arguments
+from base.arguments import choice
 from base.errors import Refused
 from base.heap import Borrowed
-from protocol.facts import ONLINE
-from robot.facts import BAD_PLACED, BAD_SCORE, CANNOT_TURN, PARKING_LIST, SENSORS
 
+from console.commands import command
 from console.commands.machine import robot_of, sensors_of
 
 TYPE_CHECKING = False
@@ -15,11 +14,13 @@ if TYPE_CHECKING:
     from robot.robot import Robot
 
 
+@command("placed", "you have done as asked, or have set the position up by hand")
+@command("placed start", "you have put the pieces back yourself: a new game")
 def placed(turns: Turns, args: str) -> Task:
     """The person has done as asked, or has set the whole position up."""
     robot = robot_of(turns)
     if args:
-        choice(args, "start", BAD_PLACED)
+        choice(args, "start", "what was placed")
         yield from _tidied_up(turns, robot)
     elif robot:
         was_waiting = robot.waiting
@@ -45,9 +46,9 @@ def _tidied_up(turns: Turns, robot: Robot | None) -> Task:
     return game.new(turns, "")
 
 
-def resume(turns: Turns, args: str) -> Task:
+@command("resume", "clear an alarm and go on")
+def resume(turns: Turns) -> Task:
     """Clear an alarm, finish the table's steps, and let the machine move if it is its turn."""
-    no_arguments(args)
     if robot := robot_of(turns):
         with Borrowed():
             from robot import answers
@@ -59,12 +60,12 @@ def resume(turns: Turns, args: str) -> Task:
         yield from turns.proceed()
 
 
-def turn(turns: Turns, args: str) -> Task:
+@command("turn", "a new game, with the board played the other way round")
+def turn(turns: Turns) -> Task:
     """A new game with the board the other way round, so that the person has the other colour."""
-    no_arguments(args)
     robot = robot_of(turns)
     if not robot or turns.mode.name not in ("chess", "octavius"):
-        raise Refused(CANNOT_TURN)
+        raise Refused("mode", "only a board with a profile turns, and only in chess or octavius")
     from console.commands import game
 
     with Borrowed():
@@ -75,11 +76,11 @@ def turn(turns: Turns, args: str) -> Task:
     return game.new(turns, {"white": "black", "black": "white"}.get(person, person))
 
 
+@command("declare 1-0|0-1|1/2-1/2", "end the game with that result")
 def declare(turns: Turns, args: str) -> None:
     """End the game with this result."""
-    score, game = choice(args, "1-0|0-1|1/2-1/2", BAD_SCORE), turns.game
-    if game.online:
-        raise Refused(ONLINE)
+    score, game = choice(args, "1-0|0-1|1/2-1/2", "the result"), turns.game
+    game.check_offline()
     if game.result:
         game.check_open()
     game.verdict = score, "agreement" if "/" in score else "resignation"
@@ -94,17 +95,18 @@ def _locked(robot: Robot) -> bool:
     return False
 
 
-def parking(turns: Turns, args: str) -> None:
-    no_arguments(args)
+@command("parking, sensors", "what is parked where; which squares sense a piece")
+def parking(turns: Turns) -> None:
     if robot := robot_of(turns):
         from robot import status
 
-        turns.report(PARKING_LIST, status.parked(robot.scene.table))
+        turns.report("parking " + (status.parked(robot.scene.table) or "-"))
         status.name_presumed(robot.scene.table, turns.report)
     else:
-        turns.report(PARKING_LIST, [])
+        turns.report("parking -")
 
 
-def sensors(turns: Turns, args: str) -> None:
-    no_arguments(args)
-    turns.report(SENSORS, sensors_of(turns).scan())
+@command()
+def sensors(turns: Turns) -> None:
+    marks = "".join([".x"[closed] for closed in sensors_of(turns).scan()])
+    turns.report("sensors " + "/".join([marks[first : first + 8] for first in range(56, -1, -8)]))

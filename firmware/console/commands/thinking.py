@@ -2,20 +2,10 @@
 
 from base.arguments import integer, no_arguments
 from base.errors import Refused
-from base.heap import Borrowed
-from modes.facts import EVAL_NETWORK
-from play.facts import DRAW_DECLINED, NO_MOVE
+from base.events import DRAW_DECLINED, HINT
 from play.mode import Limits
-from protocol import wording
-from protocol.facts import (
-    BAD_LIMIT,
-    BEST,
-    BEST_AND_REPLY,
-    FEN_NEEDS_POSITION,
-    HINT,
-    NO_MOVE_LEFT,
-    UNKNOWN_LIMIT,
-)
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,41 +35,48 @@ _STUDY_RANGES = {"multipv": (1, 16), "mate": (1, 14)}
 _STUDY_LISTS = ("searchmoves", "skipmoves")
 
 
+@command("go [LIMITS]", "the machine plays one move for the side to move")
 def go(turns: Turns, args: str) -> Task:
     limits = _search_of(turns, args, turns.usual_limits())
     turns.check_may_move()
     yield from turns.machine_move(limits)
 
 
+@command("analyse [LIMITS]", "search without playing; add `fen POSITION` or `moves MOVE ...`")
+@command(
+    "analyse multipv N",
+    "the N best lines; also `mate N`, `searchmoves MOVE ...`, `skipmoves MOVE ...`",
+)
 def analyse(turns: Turns, args: str) -> Task:
     """A search that leaves the game alone."""
     return _study(turns, args, _analyse)
 
 
+@command("hint", "the move that the machine would play for you")
 def hint(turns: Turns, args: str) -> Task:
     return _study(turns, args, _hint)
 
 
+@command("evals [LIMITS]", "a score for every legal move")
 def evals(turns: Turns, args: str) -> Task:
     return _study(turns, args, _evals)
 
 
-def draw(turns: Turns, args: str) -> Task:
+@command("draw", "offer a draw")
+def draw(turns: Turns) -> Task:
     """Offer a draw. Two people agree to it; of the machines, only the chess engine may."""
-    no_arguments(args)
     game, mode = turns.game, turns.mode
     turns.judge()
     game.check_open()
     agreed = game.person == "manual" and not game.demo
     if mode.name == "chess" and not agreed:
-        with Borrowed():  # its code makes room for the answer's words
-            score = (yield from mode.rank(advice_limits(turns, True)))[0][0]
+        score = (yield from mode.rank(advice_limits(turns, True)))[0][0]
         own = -score if game.persons_turn() else score
         agreed = own <= (_LEVEL if len(game.moves) >= _LONG_GAME else _WORSE)
     if agreed:
         game.verdict = "1/2-1/2", "agreement"
     else:
-        turns.report(DRAW_DECLINED)
+        turns.report("note the machine declines the draw", DRAW_DECLINED)
     turns.judge()
 
 
@@ -89,7 +86,7 @@ def _study(turns: Turns, args: str, think: Callable[[Turns, str], Task]) -> Task
     rest, _, moves = (" %s " % args).partition(" moves ")
     rest, elsewhere, start = (rest + " ").partition(" fen ")
     if elsewhere and not start.strip():
-        raise Refused(FEN_NEEDS_POSITION)
+        raise Refused("argument", "fen needs a position")
     try:
         if elsewhere:
             from modes.variant import start_for
@@ -106,28 +103,23 @@ def _study(turns: Turns, args: str, think: Callable[[Turns, str], Task]) -> Task
 
 def _analyse(turns: Turns, args: str) -> Task:
     mode = turns.mode
-    wording.prepare(BEST)
     move = yield from _advise(mode, _search_of(turns, args, advice_limits(turns)))
-    if mode.guess:
-        turns.report(BEST_AND_REPLY, mode.coordinate(move), mode.san(move), mode.guess)
-    else:
-        turns.report(BEST, mode.coordinate(move), mode.san(move))
+    ponder = mode.guess and " ponder " + mode.guess
+    turns.report("best %s %s%s" % (mode.coordinate(move), mode.san(move), ponder))
 
 
 def _hint(turns: Turns, args: str) -> Task:
     no_arguments(args)
     mode, limits = turns.mode, advice_limits(turns, True)
     limits.strongest = True
-    wording.prepare(HINT)
     move = yield from _advise(mode, limits)
-    turns.report(HINT, mode.coordinate(move), mode.san(move))
+    names = mode.coordinate(move), mode.san(move)
+    turns.report("hint %s %s" % names, HINT, *names)
 
 
 def _evals(turns: Turns, args: str) -> Task:
     mode = turns.mode
     limits = limits_of(turns, args) or advice_limits(turns, True)
-    if mode.name != "chess":
-        wording.prepare(EVAL_NETWORK)
     if mode.legal_moves():
         ranked = yield from mode.rank(limits)
         for score, move in ranked:
@@ -153,7 +145,7 @@ def _search_of(turns: Turns, args: str, usual: Limits) -> Limits:
             allowed: list[int] = moves or chess.legal_moves()
             moves = [move for move in allowed if (move in named) == (name == "searchmoves")]
             if not moves:
-                raise Refused(NO_MOVE_LEFT, name)
+                raise Refused("argument", "%s leaves no move to search" % name)
     asked = _read_limits(words, _RANGES | _STUDY_RANGES)
     limits, mate = _limits(turns, asked), asked.get("mate", 0)
     if mate and not limits:
@@ -178,17 +170,17 @@ def _take_moves(mode: Mode, words: list[str], name: str) -> list[int] | None:
 def advice_limits(turns: Turns, brief: bool = False) -> Limits:
     """For a search that plays no move. Under clocks it is always brief: someone's time runs."""
     settings, clock = turns.mode.settings, turns.game.clock
-    ms = min(settings.movetime, _ADVICE_MS) if brief or clock else settings.movetime
+    ms = min(settings["movetime"], _ADVICE_MS) if brief or clock else settings["movetime"]
     if clock:
         ms = max(1, min(ms, clock.left(turns.mode.side()) // _ADVICE_SHARE))
-    elif settings.nodes:
+    elif settings["nodes"]:
         ms = 0
-    return Limits(ms, settings.nodes)
+    return Limits(ms, settings["nodes"])
 
 
 def _advise(mode: Mode, limits: Limits) -> Generator[int, None, int]:
     if not mode.legal_moves():
-        raise Refused(NO_MOVE)
+        raise Refused("over", "there is no move in this position")
     mode.guess = ""
     return mode.choose(limits)
 
@@ -201,9 +193,9 @@ def _read_limits(words: list[str], ranges: dict[str, tuple[int, int]]) -> dict[s
             asked[word] = 1
         elif word in ranges:
             low, high = ranges[word]
-            asked[word] = integer(words.pop(0) if words else "", low, high, BAD_LIMIT, word)
+            asked[word] = integer(words.pop(0) if words else "", low, high, word)
         else:
-            raise Refused(UNKNOWN_LIMIT, ", ".join(sorted(ranges)))
+            raise Refused("argument", "limits are infinite, %s" % ", ".join(sorted(ranges)))
     return asked
 
 

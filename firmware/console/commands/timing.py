@@ -8,10 +8,10 @@ from time import ticks_diff, ticks_ms, ticks_us
 
 import machine
 from base import chip, heap, storage
-from base.arguments import no_arguments
 from base.errors import Refused
 from micropython import const
-from protocol.facts import TIMING, TIMING_NEEDS_FLASH, TIMING_NEEDS_REST
+
+from console.commands import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,10 +45,10 @@ class _Gaps:
         return longest
 
 
-def timing(turns: Turns, links: Links, args: str) -> Task:
-    no_arguments(args)
+@command("timing", "time the timer and the flash; moves nothing")
+def timing(turns: Turns, links: Links) -> Task:
     if turns.robot.moving:
-        raise Refused(TIMING_NEEDS_REST)
+        raise Refused("busy", "a motor or the magnet is on; ask again when it is at rest")
     soft = sys.platform == "esp32"
     timer = machine.Timer(1 if soft else -1)  # an ESP32's first belongs to the motors
     heap.collect()  # as before a move
@@ -67,7 +67,10 @@ def timing(turns: Turns, links: Links, args: str) -> Task:
         timer.deinit()
     allowed_us = chip.ESP32_TICK_GAP_US if soft else chip.LATE_STEP_US
     mhz = machine.freq() // 1_000_000
-    links.reply(TIMING, mhz, gap_us, allowed_us, stall_us, save_ms, heap.RESERVE)
+    links.reply(
+        "timing mhz %d gap_us %d allowed_us %d stall_us %d save_ms %d reserve %d"
+        % (mhz, gap_us, allowed_us, stall_us, save_ms, heap.RESERVE)
+    )
 
 
 def _save_ms() -> int:
@@ -76,6 +79,6 @@ def _save_ms() -> int:
         storage.save(_RECORD, 1, None, bytes(_RECORD_BYTES))
         return ticks_diff(ticks_ms(), began)
     except OSError as error:
-        raise Refused(TIMING_NEEDS_FLASH, error)
+        raise Refused("storage", "the flash could not be written (%r); is it full?" % error)
     finally:
         storage.remove(_RECORD)

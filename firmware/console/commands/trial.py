@@ -10,10 +10,8 @@ from base import storage
 from base.arguments import choice
 from base.errors import Refused
 from base.heap import FOR_SCHEMAS, make_room
-from config.facts import SETTINGS_NOT_SAVED
-from config.settings import Sources
+from config.settings import Sources, not_saved
 from motion import checks
-from motion.facts import BAD_CHECK, CHECKS, NO_TRIAL, TRIAL_NEEDS_LEASE
 
 from console.commands.machine import robot_of
 
@@ -51,7 +49,7 @@ _TESTED = (
 
 def begin(turns: Turns, settings: Settings) -> None:
     if not turns.lease:
-        raise Refused(TRIAL_NEEDS_LEASE)
+        raise Refused("calibration", "a trial lasts as long as a lease; send lease SECONDS first")
     turns.game.demo = 0
     turns.trial = turns.trial or []
 
@@ -127,13 +125,22 @@ def end(turns: Turns, settings: Settings, own: dict[str, str]) -> None:
 
 def steps(turns: Turns, settings: Settings) -> None:
     values, passed = _machine(settings), checks.of(turns.profile)
-    states = [(step, passed.get(step) == _checksum(step, values)) for step in _steps(values)]
-    turns.report(CHECKS, states)
+    line = "steps"
+    for step in _steps(values):
+        line += (
+            " " + step + (" passed" if passed.get(step) == _checksum(step, values) else " untried")
+        )
+    turns.report(line)
+
+
+STEPS = {"begin": begin, "try": try_staged, "keep": keep, "forget": forget, "steps": steps}
 
 
 def _keys(turns: Turns) -> list[str]:
     if turns.trial is None:
-        raise Refused(NO_TRIAL)
+        raise Refused(
+            "calibration", "there is no trial: it was never begun, or its lease has ended"
+        )
     return turns.trial
 
 
@@ -157,7 +164,7 @@ def _steps(values: Values) -> list[str]:
 
 
 def _step(word: str, values: Values) -> str:
-    return choice(word, "|".join(_steps(values)), BAD_CHECK)
+    return choice(word, "|".join(_steps(values)), "on this machine, the step")
 
 
 def _checksum(step: str, values: Values) -> int:
@@ -181,7 +188,7 @@ def _save(profile: str, passed: dict[str, int]) -> None:
     try:
         checks.save(profile, passed)
     except OSError as error:
-        raise Refused(SETTINGS_NOT_SAVED, error)
+        raise not_saved(error)
 
 
 def _rebuild(settings: Settings, keys: list[str]) -> None:

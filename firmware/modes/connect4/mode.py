@@ -1,47 +1,35 @@
 """Connect Four, laid flat on files a to g and ranks 1 to 6. A move is its column, 1 to 7."""
 
-import random
-
 from base.errors import Refused
 from engine.layered import Network
 from engine.levels import FULL_STRENGTH
-from play.mode import OFF, Mode, ModeSettings, Unreadable
+from play.mode import OFF, Mode, Unreadable
 
 from modes.connect4 import levels
 from modes.connect4.grid import CELLS, COLUMNS, ROWS
 from modes.connect4.players import Players
 from modes.connect4.search import WIN, Search
-from modes.facts import (
-    ALREADY_ENDED,
-    BAD_START_MOVE,
-    COLUMN_FULL,
-    EVAL_Q,
-    NO_SUCH_COLUMN,
-    NOT_A_COLUMN,
-    Q_VALUES,
-    ROW,
-)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from play.mode import Audience, Limits
+    from play.mode import Audience, Limits, SettingValues
     from play.robot import Transfer
 
 _DISCS = b"XO"
 
 
-class ConnectFourSettings(ModeSettings):
-    player: str  # dqn, search or best
+SETTINGS = (
+    ("player", "best", "dqn|search|best", "Connect Four: the network, the search, or both"),
+)
 
 
 class ConnectFour(Mode):
     name = "connect4"
     kit = "discs"
-    settings: ConnectFourSettings
 
-    def __init__(self, settings: ConnectFourSettings, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, audience: Audience) -> None:
         super().__init__(settings, audience)
         self.network = Network("connect4", audience.report)
         self.search = Search(audience.stopping)
@@ -65,7 +53,7 @@ class ConnectFour(Mode):
             try:
                 self.play(self.parse(digit))
             except Refused as error:
-                raise Refused(BAD_START_MOVE, self._grid.count() + 1, error)
+                raise Refused("fen", "move %d: %s" % (self._grid.count() + 1, error.args[1]))
         return self.position()
 
     def position(self) -> str:
@@ -79,13 +67,13 @@ class ConnectFour(Mode):
 
     def parse(self, text: str) -> int:
         if not text or text.strip("0123456789"):
-            raise Unreadable(NOT_A_COLUMN)
+            raise Unreadable("syntax", "a Connect Four move is a column, 1 to 7; or try help")
         if not 1 <= int(text) <= COLUMNS:
-            raise Refused(NO_SUCH_COLUMN, text)
+            raise Refused("illegal", "there is no column %s; they are 1 to 7" % text)
         if int(text) - 1 not in self._grid.open_columns():
-            raise Refused(COLUMN_FULL, text)
+            raise Refused("illegal", "column %s is full" % text)
         if self.outcome():
-            raise Refused(ALREADY_ENDED)
+            raise Refused("over", "the game has already ended")
         return int(text)
 
     def coordinate(self, move: int) -> str:
@@ -110,7 +98,7 @@ class ConnectFour(Mode):
         letters = self.layout().decode()
         rows = [letters[8 * row : 8 * row + COLUMNS] for row in range(ROWS - 1, -1, -1)]
         for row in rows + ["1234567"]:
-            self.audience.report(ROW, row)
+            self.audience.report(" ".join(row))
 
     def outcome(self) -> tuple[str, str] | None:
         if self._grid.has_four():
@@ -118,13 +106,11 @@ class ConnectFour(Mode):
         return ("1/2-1/2", "full") if self._grid.count() == CELLS else None
 
     def choose(self, limits: Limits) -> Generator[int, None, int]:
-        settings, depth = self.settings, limits.depth
-        if settings.level < FULL_STRENGTH and not (limits.strongest or limits.infinite):
-            depth = min(levels.depth(settings.level), depth or CELLS)
-            seed = settings.seed
-            if seed is None:  # a node limit promises the same move every time
-                seed = 0 if limits.nodes else random.getrandbits(24)
-            if levels.overlooks(settings.level, self.position(), seed):
+        level, depth = self.settings["level"], limits.depth
+        if level < FULL_STRENGTH and not (limits.strongest or limits.infinite):
+            depth = min(levels.depth(level), depth or CELLS)
+            seed = self.seed(not limits.nodes)  # a node limit promises the same move every time
+            if levels.overlooks(level, self.position(), seed):
                 return (yield from self._second_best(limits, depth))
         ranking = yield from self._think(limits, depth, False, self._report)
         return ranking[0][1] + 1
@@ -134,7 +120,7 @@ class ConnectFour(Mode):
         return [(score, column + 1) for score, column in ranking]
 
     def evaluation(self, move: int, score: int) -> None:
-        self.audience.report(EVAL_Q, move, score, self._players.q[move - 1])
+        self.audience.report("eval %s %d q %d" % (move, score, self._players.q[move - 1]))
 
     def _second_best(self, limits: Limits, depth: int) -> Generator[int, None, int]:
         """But nobody overlooks a four of their own."""
@@ -149,8 +135,9 @@ class ConnectFour(Mode):
     ) -> Generator[int, None, list[tuple[int, int]]]:
         players = self._players
         players.look(limits)
-        self.audience.report(Q_VALUES, players.q)
-        return players.rank(self.settings.player, depth, every, report)
+        values = [str(players.q.get(column, "-")) for column in range(COLUMNS)]
+        self.audience.report("event q " + " ".join(values))
+        return players.rank(self.settings["player"], depth, every, report)
 
     def _report(self, depth: int, score: int, column: int) -> None:
         mate = 0
@@ -165,5 +152,5 @@ def _square(cell: int) -> int:
     return (cell & 7) << 3 | cell >> 3
 
 
-def create(settings: ConnectFourSettings, audience: Audience) -> ConnectFour:
+def create(settings: SettingValues, audience: Audience) -> ConnectFour:
     return ConnectFour(settings, audience)

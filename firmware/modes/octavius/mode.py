@@ -3,8 +3,6 @@
 Scores here count _NODE for an output node that is fully on, and a pawn at weight 1 is as much.
 """
 
-import random
-
 from base import heap
 from base.heap import RESERVE, Borrowed
 from base.stopwatch import Stopwatch
@@ -14,10 +12,8 @@ from engine.scores import mate_in
 from kernels.dense import ONE
 from kernels.node import MATE, TABLES
 from micropython import const
-from play.mode import ModeSettings
 
 from modes.chessrules import ChessRules
-from modes.facts import CHOSEN_OUTPUTS, EVAL_BLEND, EVAL_NETWORK
 from modes.octavius.image import Image
 
 TYPE_CHECKING = False
@@ -25,12 +21,20 @@ if TYPE_CHECKING:
     from collections.abc import Generator
 
     from base.types import Report, Task
-    from play.mode import Audience, Limits
+    from play.mode import Audience, Limits, SettingValues
     from rules.board import Board
 
 _NODE = const(32768)
 _THRESHOLD = const(29492)  # 0.9 of _NODE
 _HURRIED_MS = const(30)  # after `stop`, the choice is among the moves scored by then
+
+
+SETTINGS = (
+    ("material", "1", (0.0, 100.0), "Octavius: output nodes that a pawn is worth; 0 is none"),
+    ("material_depth", "1", (1, 6), "plies that its material search looks past each move"),
+    ("material_captures", "off", "on|off", "that search follows captures only"),
+    ("output", "raw", "threshold|raw|highest", "how its output nodes become a score"),
+)
 
 
 def reading(nodes: list[int], output: str) -> int:
@@ -77,17 +81,10 @@ def _network(report: Report) -> Network:
     return PagedNetwork("octavius", report)
 
 
-class OctaviusSettings(ModeSettings):
-    output: str  # threshold, raw or highest: see `reading`
-    pawn_worth: float  # in output nodes; 0 does without the material search
-    material_depth: int  # plies past each move, beside captures
-
-
 class Octavius(ChessRules):
     name = "octavius"
-    settings: OctaviusSettings
 
-    def __init__(self, settings: OctaviusSettings, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, audience: Audience) -> None:
         super().__init__(settings, audience)
         self.network = _network(audience.report)
         self._image = Image()
@@ -110,14 +107,14 @@ class Octavius(ChessRules):
             self.board.unmake()
         return [x * (_NODE // 2) // (ONE + abs(x)) + _NODE // 2 for x in self.network.run()]
 
-    def show_outputs(self, fact: int, move: int) -> None:
-        values = [node * 1000 // _NODE for node in self.nodes_after(move)]
-        self.audience.report(fact, self.coordinate(move), values)
+    def show_outputs(self, prefix: str, move: int) -> None:
+        values = " ".join([str(node * 1000 // _NODE) for node in self.nodes_after(move)])
+        self.audience.report("%s %s %s" % (prefix, self.coordinate(move), values))
 
     def choose(self, limits: Limits) -> Generator[int, None, int]:
         move = self._book_move()
         if move:
-            self.show_outputs(CHOSEN_OUTPUTS, move)
+            self.show_outputs("event outputs", move)
             self.info(0, 0, 0, 0, 0, [move])
             return move
         ranking = yield from self.rank(limits)
@@ -136,12 +133,12 @@ class Octavius(ChessRules):
         self._readings, self._material, sums = {}, {}, {}
         for move in self.board.legal_moves():
             nodes = self.nodes_after(move)
-            self._readings[move], sums[move] = reading(nodes, settings.output), sum(nodes)
+            self._readings[move], sums[move] = reading(nodes, settings["output"]), sum(nodes)
             yield 0
             if self.audience.stopping() and self._watch.ms() > _HURRIED_MS:
                 break
         self._depth, self._nodes = 1, len(sums)
-        weight = round(settings.pawn_worth * _NODE / 100)
+        weight = round(settings["material"] * _NODE / 100)
         if weight and not self.audience.stopping():
             yield from self._search(limits)
         middle = self.network.sizes[-1] * _NODE // 2
@@ -150,27 +147,25 @@ class Octavius(ChessRules):
             for move, value in self._readings.items()
         ]
         blended.sort(reverse=True)
-        self.show_outputs(CHOSEN_OUTPUTS, blended[0][2])
+        self.show_outputs("event outputs", blended[0][2])
         return [(score * 25 // (_NODE // 4), move) for score, _, move in blended]
 
     def evaluation(self, move: int, score: int) -> None:
         name, network = self.coordinate(move), self._readings[move] * 125 // (_NODE // 8)
-        if self._material:
-            self.audience.report(EVAL_BLEND, name, score, network, self._material[move])
-        else:
-            self.audience.report(EVAL_NETWORK, name, score, network)
+        material = " material %d" % self._material[move] if self._material else ""
+        self.audience.report("eval %s %d network %d%s" % (name, score, network, material))
 
     def _book_move(self) -> int:
-        if not self.settings.book:
+        if not self.settings["book"]:
             return 0
         from engine import book
 
-        seed = self.settings.seed
-        return book.choose(self.board, random.getrandbits(24) if seed is None else seed)
+        return book.choose(self.board, self.seed())
 
     def _search(self, limits: Limits) -> Generator[int, None, None]:
         """Fill `_material` from the deepest search that the limits leave room to finish."""
-        for depth in range(min(self.settings.material_depth + 1, limits.depth or 99)):
+        deepest = 0 if self.settings["material_captures"] else self.settings["material_depth"]
+        for depth in range(min(deepest + 1, limits.depth or 99)):
             found: dict[int, int] = {}
             for move in self._readings:
                 task = self._material_after(move, depth, found)
@@ -207,5 +202,5 @@ class Octavius(ChessRules):
         yield 0
 
 
-def create(settings: OctaviusSettings, audience: Audience) -> Octavius:
+def create(settings: SettingValues, audience: Audience) -> Octavius:
     return Octavius(settings, audience)

@@ -3,47 +3,43 @@
 import time
 
 from base.errors import Refused
+from base.events import AUTOMATON_STOPPED, LAMP_LIT
 from chess0x88 import BLACK, WHITE
 from engine import endgame
 from kernels.node import MATE
 from micropython import const
-from play.mode import ModeSettings
 
 from modes.chessrules import ChessRules
-from modes.facts import (
-    AUTOMATON_STOPPED,
-    BAD_KING_START,
-    LAMP_LIT,
-    LAMPS,
-    LAST_LAMP,
-    NOT_THE_ROOK_ENDING,
-    PERFECT,
-    RULE,
-    STEERING,
-)
 from modes.torres import rules as torres_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
 
-    from base.types import Json, Report
-    from play.mode import Audience, Limits
+    from base.types import Json, Reply
+    from play.mode import Audience, Limits, SettingValues
 
 _USUAL_SQUARE = "e1"
 _LAMPS = const(3)
+_RULES = (
+    "the black king is in the rook's zone, so the rook crosses the board",
+    "the rook is two or more ranks above the black king, so it comes down",
+    "the white king is three or more ranks above the black king, so it comes down",
+    "the kings are an odd number of files apart, so the rook waits",
+    "the kings are an even number of files apart, so the white king closes in",
+    "the kings face each other, so the rook comes down",
+)
 
-
-class TorresSettings(ModeSettings):
-    perfect: bool  # the fastest mate, in place of the six rules
+SETTINGS = (
+    ("style", "historic", "historic|perfect", "El Ajedrecista's six rules, or the fastest mate"),
+)
 
 
 class Torres(ChessRules):
     name = "torres"
     sides = "black"
-    settings: TorresSettings
 
-    def __init__(self, settings: TorresSettings, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, audience: Audience) -> None:
         super().__init__(settings, audience)
         self._illegal_moves = 0
 
@@ -57,7 +53,7 @@ class Torres(ChessRules):
             start = _start_with_king_on(start.lower() or _USUAL_SQUARE)
         start = super().load(start)
         if not endgame.covers(self.board) or len(self.board.pieces(BLACK)) > 1:
-            raise Refused(NOT_THE_ROOK_ENDING)
+            raise Refused("fen", "El Ajedrecista plays only white king and rook against black king")
         return start
 
     def choose(self, limits: Limits) -> Generator[int, None, int]:
@@ -66,16 +62,20 @@ class Torres(ChessRules):
         ranked = yield from endgame.rank(board)
         mate, move = ranked[0]
         mating, rule = self.side() == WHITE and mate, 0
-        if mating and not self.settings.perfect:
+        perfect = self.settings["style"] == "perfect"
+        if mating and not perfect:
             rule, move = yield from torres_rules.choose(board)
             mate = next(entry[0] for entry in ranked if entry[1] == move)
         self.info(1, 0, mate, len(ranked), time.ticks_diff(time.ticks_ms(), began), [move])
         if rule:
-            self.audience.report(RULE, rule)
-        elif mating and self.settings.perfect:
-            self.audience.report(PERFECT, mate)
+            self.audience.report("rule %d %s" % (rule, _RULES[rule - 1]))
+        elif mating and perfect:
+            self.audience.report("rule perfect the table gives mate in %d" % mate)
         elif mating:
-            self.audience.report(STEERING)
+            self.audience.report(
+                "rule steer the six rules do not cover this position, so White steers toward one "
+                "that they do"
+            )
         return move
 
     def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
@@ -87,19 +87,25 @@ class Torres(ChessRules):
 
     def check_turn(self) -> None:
         if self._illegal_moves >= _LAMPS:
-            raise Refused(AUTOMATON_STOPPED)
+            raise Refused(
+                "stopped",
+                "the automaton has stopped after three illegal moves; try new",
+                AUTOMATON_STOPPED,
+            )
 
     def protest(self) -> bool:
         if self._illegal_moves >= _LAMPS:
             return False
         self._illegal_moves += 1
-        self.audience.report(LAMP_LIT, self._illegal_moves)
+        self.audience.report("event lamp %d" % self._illegal_moves, LAMP_LIT, self._illegal_moves)
         if self._illegal_moves == _LAMPS:
-            self.audience.report(LAST_LAMP)
+            self.audience.report(
+                "note that is the third illegal move: the automaton stops until a new game"
+            )
         return True
 
-    def recount(self, report: Report) -> None:
-        report(LAMPS, self._illegal_moves)
+    def recount(self, reply: Reply) -> None:
+        reply("lamp %d" % self._illegal_moves)
 
     def state(self) -> Json:
         return {"lamp": self._illegal_moves}
@@ -110,7 +116,7 @@ class Torres(ChessRules):
 
 def _start_with_king_on(square: str) -> str:
     if len(square) != 2 or square[0] not in "acdefgh" or square[1] not in "123456":
-        raise Refused(BAD_KING_START)
+        raise Refused("fen", "the black king starts on ranks 1 to 6, off the rook's file, b")
     ranks = ["K7", "1R6"] + ["8"] * 6
     file = ord(square[0]) - ord("a")
     ranks[8 - int(square[1])] = ("%dk%d" % (file, 7 - file)).replace("0", "")
@@ -123,5 +129,5 @@ def _score(mate: int) -> int:
     return -MATE - 2 * mate if mate else 0
 
 
-def create(settings: TorresSettings, audience: Audience) -> Torres:
+def create(settings: SettingValues, audience: Audience) -> Torres:
     return Torres(settings, audience)

@@ -18,7 +18,7 @@ from mcuchess.paths import FIRMWARE, cache_dir
 from mcuchess.problems import Problem
 from mcuchess.toolchain import build
 from mcuchess.toolchain.precompiled import StaleKernels
-from mcuchess.toolchain.unix import folded_copy
+from mcuchess.toolchain.unix import folded_copy, source_copy
 
 RUNTIMES = ("micropython", "cpython", "cpython-checking")
 
@@ -139,7 +139,7 @@ def runnable(firmware: Path, runtime: str | None = None, inline: bool = False) -
     """The folder from which the runtime loads that firmware: viper needs its constants folded."""
     if (runtime or default_runtime()) == "micropython":
         return folded_copy(firmware, inline)
-    return firmware
+    return source_copy(firmware)
 
 
 class Runnable(NamedTuple):

@@ -8,8 +8,18 @@ from importlib import metadata
 from pathlib import Path
 
 from mcuchess import paths
-from mcuchess.toolchain import account, bundle, mpyfile, native, precompiled, residents, sources
+from mcuchess.toolchain import (
+    account,
+    bundle,
+    mpyfile,
+    native,
+    precompiled,
+    residents,
+    sources,
+    texts,
+)
 from mcuchess.toolchain.cross import mpy_of
+from mcuchess.toolchain.derive import derived
 from mcuchess.toolchain.fold import fold
 from mcuchess.toolchain.join import join
 from mcuchess.toolchain.rename import lengthen_strings, rename
@@ -61,6 +71,7 @@ def build(
         if (twin / _RECEIPT).is_file() and _read(twin / _RECEIPT) == _receipt(recipe, twin):
             return _store(contents(twin), _read(twin / account.LEDGER), recipe, folder)
 
+    files = derived(files)
     modules = sources.modules_of(files)
     program = native.plain(modules) if plain else native.compiled(modules)
     code, parts = (_loose if debug else _bundled)(program, architecture)
@@ -76,11 +87,12 @@ def build_for_cpython(folder: Path | None = None, source: Path = paths.FIRMWARE)
     recipe = files, _tools(), "wasm32"
     if _read(folder / _RECEIPT) == _receipt(recipe, folder):
         return folder
+    files = derived(files)
     program = native.compiled(sources.modules_of(files))
-    texts = {name: module.text for name, module in program.modules.items()}
+    code = {name: module.text for name, module in program.modules.items()}
     for name, c_source in program.c_sources.items():
-        texts[name] = _WEBASSEMBLY.format(precompiled.machine_code(c_source, "wasm32"))
-    made = {program.modules[name].path: text.encode() for name, text in texts.items()}
+        code[name] = _WEBASSEMBLY.format(precompiled.machine_code(c_source, "wasm32"))
+    made = {program.modules[name].path: text.encode() for name, text in code.items()}
     return _store(files | made, b"{}", recipe, folder)
 
 
@@ -114,7 +126,7 @@ def _loose(
 def _bundled(
     program: native.Program, architecture: str
 ) -> tuple[dict[str, bytes], dict[str, account.Part]]:
-    stripped = strip(program.modules)
+    stripped, stored_texts = texts.moved(strip(program.modules))
     groups = residents.groups(stripped, apart=program.c_sources)
     modules = join(stripped, groups)
     names = bundle.Names(modules)
@@ -132,7 +144,7 @@ def _bundled(
     short = {name: names.short(name) for name in modules}
     files = {name + ".py": bundle.script(short[name]) for name in bundle.SCRIPTS if name in short}
     stored = {short[name]: bundle.deflated(name, made[name]) for name in modules}
-    files[bundle.FILE] = bundle.pack(stored)
+    files[bundle.FILE] = bundle.pack(stored, stored_texts)
     files["bundle.mpy"] = mpy_of(strip({"bundle": bundle.LOADER})["bundle"], architecture, "-O3")
     members = {name: {one: stripped[one] for one in groups[name]} for name in groups}
     return files, account.parts(modules, made, short, members)

@@ -14,6 +14,7 @@ from mcuchess.toolchain import sources
 from mcuchess.toolchain.sources import Module, Modules
 
 FILE = "firmware.bin"
+TEXTS = "_text"  # the last entry, which is no module: see texts.py
 VERSION = 2
 LOADER = Module("bundle.py", (Path(__file__).with_name("board") / "bundle.py").read_text())
 SCRIPTS = ("boot", "main")  # MicroPython looks for these as source, by their full names
@@ -98,8 +99,9 @@ def deflated(name: str, mpy: bytes) -> bytes:
     return _DEFLATED + zlib.compress(mpy, 9, -_WINDOW_BITS)
 
 
-def pack(mpy_files: Mapping[str, bytes]) -> bytes:
+def pack(mpy_files: Mapping[str, bytes], texts: bytes = b"") -> bytes:
     """The bundle of these files, which are given by their short names."""
+    mpy_files = {**mpy_files, TEXTS: texts} if texts else mpy_files
     offset, index = _HEADER.size + _ENTRY_BYTES * len(mpy_files), ""
     for name, data in mpy_files.items():
         index += f"{name}{offset:06x}"
@@ -116,4 +118,5 @@ def unpack(bundle: bytes) -> dict[str, bytes]:
     return {
         name: zlib.decompress(data[1:], -_WINDOW_BITS) if data.startswith(_DEFLATED) else data
         for name, data in stored.items()
+        if name != TEXTS
     }

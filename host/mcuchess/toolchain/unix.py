@@ -1,4 +1,4 @@
-"""Copies of the firmware's source that unix MicroPython can run, kept in the cache."""
+"""Copies of the firmware's source that a PC can run, kept in the cache."""
 
 import hashlib
 import os
@@ -6,12 +6,14 @@ import platform
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
 from mcuchess.paths import cache_dir
 from mcuchess.toolchain import bundle, native, sources
 from mcuchess.toolchain.cross import mpy_of
+from mcuchess.toolchain.derive import derived
 from mcuchess.toolchain.fold import fold
 from mcuchess.toolchain.sources import Module
 
@@ -38,9 +40,25 @@ def _ready(module: Module, inline: bool) -> dict[str, bytes]:
 
 
 def folded_copy(folder: Path, inline: bool = False) -> Path:
-    """With its constants folded in. `inline` gives it the kernels of the plain build as well."""
+    """For MicroPython, with its constants folded in. `inline` adds the plain build's kernels."""
+
+    def finish(files: dict[str, bytes]) -> None:
+        modules = sources.modules_of(files)
+        for module in fold(native.plain(modules).modules if inline else modules).values():
+            del files[module.path]
+            files |= _ready(module, inline)
+
+    return _copy(folder, f"folded {inline}", finish)
+
+
+def source_copy(folder: Path) -> Path:
+    """For CPython, which needs only the derived tables."""
+    return _copy(folder, "source", lambda files: None)
+
+
+def _copy(folder: Path, kind: str, finish: Callable[[dict[str, bytes]], None]) -> Path:
     files = sources.contents(folder)
-    digest = hashlib.sha256(bytes([inline]))
+    digest = hashlib.sha256(kind.encode())
     for name, data in [*files.items(), *sources.contents(Path(__file__).parent).items()]:
         digest.update(f"{name} {len(data)} ".encode() + data)
     copies = cache_dir().absolute() / "folded"
@@ -49,11 +67,8 @@ def folded_copy(folder: Path, inline: bool = False) -> Path:
         copy.parent.touch()
         return copy
 
-    modules = sources.modules_of(files)
-    modules = fold(native.plain(modules).modules if inline else modules)
-    for module in modules.values():
-        del files[module.path]
-        files |= _ready(module, inline)
+    files = derived(files)
+    finish(files)
     copy.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(dir=copy.parent))
     for name, data in files.items():

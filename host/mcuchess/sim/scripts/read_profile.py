@@ -15,16 +15,14 @@ standins.install()
 from base import chip  # noqa: E402
 from base.errors import Refused  # noqa: E402
 from config import cautions, pincheck, profiles, reach  # noqa: E402
-from config.settings import MACHINE_GROUPS, Sources, parse, unknowable  # noqa: E402
+from config.settings import MACHINE_GROUPS, Fault, Sources, parse, unknowable  # noqa: E402
 from motion import speeds  # noqa: E402
-from protocol import wording  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from base.types import Json, Values
-    from config.settings import Fault
 
 chip.sys = standins.as_chip(sys, sys.argv[2])  # type: ignore[attr-defined,assignment]
 chip.has_radio = lambda: "radio" in sys.argv[3:]
@@ -32,12 +30,13 @@ with open(sys.argv[1], "rb") as file:
     entries, unreadable = profiles.scan(file)
 
 
+def line_of(key: str) -> int:
+    return entries[key][0] if key in entries else 0
+
+
 def remarks(faults: "Iterable[Fault]") -> "list[tuple[int, str, str]]":
     """The line, the key and the words of each."""
-    return [
-        (entries.get(key, (0,))[0], key, wording.line(*fact).replace("setting ", "", 1))
-        for key, *fact in faults
-    ]
+    return [(line_of(fault.args[0]), fault.args[0], fault.args[1]) for fault in faults]
 
 
 def plain(value: "Json") -> "Json":
@@ -54,7 +53,7 @@ for _, row in sources.rows(MACHINE_GROUPS):
         if key in entries:
             values[key] = parse(row, entries[key][1])
     except Refused as error:
-        misread.append((key,) + error.args)
+        misread.append(Fault(key, error.args[1]))
 
 contradictions = []
 if entries or not unreadable:
@@ -62,19 +61,19 @@ if entries or not unreadable:
         contradictions += remarks(sources.schema(group).faults(values))
     contradictions += remarks(reach.faults(values, {}))
 
-notes = remarks((caution[1],) + caution for caution in cautions.find(values))
+notes = [(line_of(key), key, caution) for key, caution in cautions.find(values)]
 found: "Json" = {
     "values": {key: plain(value) for key, value in values.items()},
     "wired": [job[0] for job in pincheck.jobs(values)],
     "lines": {key: entry[0] for key, entry in entries.items()},
-    "unreadable": [(line, "", wording.refusal(fault)) for line, fault in unreadable],
+    "unreadable": [(line, "", fault) for line, fault in unreadable],
     "missing": unknowable(values, entries) if entries or not unreadable else [],
     "misread": remarks(misread),
     "contradictions": contradictions,
     "notes": notes,
 }
 if values["gantry"]:
-    found["unused"] = [(fault[0], fault[2]) for fault in reach.unused(values)]
+    found["unused"] = [miss[:2] for miss in reach.unused(values)]
     found["speeds"] = speeds.reached(values, sys.argv[2]) + (speeds.top_rate(values, sys.argv[2]),)
-    found["shortfalls"] = [wording.line(*one) for one in speeds.shortfalls(values, sys.argv[2])]
+    found["shortfalls"] = speeds.shortfalls(values, sys.argv[2])
 print(json.dumps(found))

@@ -1,5 +1,0 @@
-"""What base/ refuses: facts, each with its fields."""
-
-from micropython import const
-
-NO_ARGUMENTS = const(100)
