@@ -2,14 +2,12 @@
 
 from micropython import const
 
-from motion.kinematics import Frame
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Values
 
     from motion.carriage import Carriage
-    from motion.kinematics import Bounds, Point
+    from motion.kinematics import Bounds, Frame, Point
 
 MOST_INSIDE_MM = const(15)  # how far within the limits an endstop may close
 _REST_MM = const(5)  # from such an endstop to where the carriage rests
@@ -21,6 +19,8 @@ def frame_of(values: Values) -> Frame:
     home_x, home_y = values["home_x"], values["home_y"]
     fit_x = values["origin_x"], values["scale_x"], values["skew_x"]
     fit_y = values["origin_y"], values["scale_y"], values["skew_y"]
+    from motion.kinematics import Frame  # at the top, it would overflow a Pico's stack in `set`
+
     return Frame(
         values["kinematics"] == "corexy",
         (-a if values["motor_a_reverse"] else a, -b if values["motor_b_reverse"] else b),
