@@ -52,7 +52,7 @@ def long_timeouts(monkeypatch):
 @pytest.fixture
 def whole_farewell(monkeypatch):
     """A link that closes waits until its last lines are answered."""
-    monkeypatch.setattr("mcuchess.link.FAREWELL_SECONDS", 120)
+    monkeypatch.setattr("mcuchess.link.CLOSE_SECONDS", 120)
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import chess
 
-from mcuchess.screen.picture import DARK, LIGHT, PAPER
+from mcuchess.screen.picture import BACKGROUND, DARK, LIGHT
 from mcuchess.sim.client import SimBoard
 from tools.person import EXAMPLES, Person
 from tools.picture import FONTS
@@ -63,7 +63,7 @@ def write(example: str, views: list[str]) -> None:
     (FOLDER / f"{example}.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'font-family="{FONTS}" font-size="15">\n<title>{example} in the simulator</title>\n'
-        f'<rect width="100%" height="100%" rx="8" fill="{PAPER}"/>\n{"".join(groups)}</svg>\n',
+        f'<rect width="100%" height="100%" rx="8" fill="{BACKGROUND}"/>\n{"".join(groups)}</svg>\n',
         encoding="utf-8",
     )
 

@@ -17,7 +17,7 @@ from textual.strip import Strip
 
 from mcuchess.commands.connect import connect
 from mcuchess.screen.app import ChessApp
-from mcuchess.screen.picture import PAPER
+from mcuchess.screen.picture import BACKGROUND
 from mcuchess.session.archive import Archive
 from mcuchess.session.session import Session
 
@@ -59,7 +59,7 @@ def to_svg(strips: list[Strip]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -8 {width + 16} {height + 16}" '
         f'font-family="{FONTS}" font-size="15" shape-rendering="crispEdges">\n'
         "<title>The MCU Chess terminal</title>\n"
-        f'<rect x="-8" y="-8" width="100%" height="100%" rx="8" fill="{PAPER}"/>\n'
+        f'<rect x="-8" y="-8" width="100%" height="100%" rx="8" fill="{BACKGROUND}"/>\n'
         + "\n".join(shapes)
         + "\n</svg>\n"
     )
@@ -71,7 +71,7 @@ def _row(row: int, strip: Strip) -> Iterator[str]:
         column = 0
         for colour, run in itertools.groupby(_pixel(*cell, half) for cell in cells):
             length = len(list(run))
-            if colour != PAPER:
+            if colour != BACKGROUND:
                 yield (
                     f'<rect x="{CELL_WIDTH * column}" y="{HALF_HEIGHT * (2 * row + half)}" '
                     f'width="{CELL_WIDTH * length}" height="{HALF_HEIGHT}" fill="{colour}"/>'
@@ -94,7 +94,7 @@ def _pixel(letter: str, style: Style, half: int) -> str:
 
 
 def _colours(style: Style) -> tuple[str, str]:
-    ink, ground = (c.get_truecolor().hex if c else PAPER for c in (style.color, style.bgcolor))
+    ink, ground = (c.get_truecolor().hex if c else BACKGROUND for c in (style.color, style.bgcolor))
     return (ground, ink) if style.reverse else (ink, ground)
 
 

@@ -22,7 +22,7 @@ MAX_LINE_BYTES = 200
 QUEUE_BYTES = 256  # What the board keeps waiting before it answers `error busy`.
 UNENDED_BYTES = 65_536  # Far more than the longest reply, a history of 2,000 plies.
 REPL_PROMPT = ">>>"
-FAREWELL_SECONDS = 1.0
+CLOSE_SECONDS = 1.0
 LEASE_SECONDS = 10  # Of silence, after which the board takes its own settings back.
 LONGEST_LEASE_SECONDS = 86_400
 LEASE_ENDED = "event lease off"
@@ -67,11 +67,11 @@ def is_closing(line: str) -> bool:
 def why_at_repl(lines: Iterable[str]) -> str:
     """The error and its place, from what the board printed before the REPL's prompt."""
     _, found, rest = "\n".join(lines).rpartition(TRACEBACK)
-    told = rest.splitlines()[1:] if found else []
-    places = [line.strip() for line in itertools.takewhile(lambda line: line[0] == " ", told)]
-    if len(places) == len(told):
+    frames = rest.splitlines()[1:] if found else []
+    places = [line.strip() for line in itertools.takewhile(lambda line: line[0] == " ", frames)]
+    if len(places) == len(frames):
         return ""
-    return printable(told[len(places)].rstrip(": ") + "".join(f" ({p})" for p in places[-1:]))
+    return printable(frames[len(places)].rstrip(": ") + "".join(f" ({p})" for p in places[-1:]))
 
 
 class Reply:
@@ -202,11 +202,15 @@ class Link(contextlib.AbstractContextManager["Link"]):
         with self._changed:
             left, self.left = self.left, False
             stop = self._open and not (self.simulated or left)
-            farewell = {"stop": stop, "lease off": self._leased, "set echo on": not self.simulated}
+            last_lines = {
+                "stop": stop,
+                "lease off": self._leased,
+                "set echo on": not self.simulated,
+            }
             self._leased = False
-            self.leave(line for line, due in farewell.items() if due)
+            self.leave(line for line, due in last_lines.items() if due)
         if not self.simulated:
-            self.drain(FAREWELL_SECONDS / 4 if left else FAREWELL_SECONDS)
+            self.drain(CLOSE_SECONDS / 4 if left else CLOSE_SECONDS)
         self._closing = True
         self._reader.join()
         close_port(self._port)
@@ -244,7 +248,7 @@ class Link(contextlib.AbstractContextManager["Link"]):
         finally:
             with self._changed:
                 self.lost = lost
-                self._void(lost)
+                self._fail_open_replies(lost)
             if self.on_lost:
                 self.on_lost()
 
@@ -262,11 +266,11 @@ class Link(contextlib.AbstractContextManager["Link"]):
                 fault = "the firmware has left for the REPL" + (cause and f": {cause}")
                 if not self.simulated:  # The simulator goes on answering its own lines.
                     raise LinkLost(fault, "Reset the board.")
-                self._void(Refusal("repl", fault))
+                self._fail_open_replies(Refusal("repl", fault))
             elif line == LEASE_ENDED and self._leased:  # It has switched the echo on, too.
                 self._submit(Reply(b"set echo off", hidden=True))
             elif word == "ready":
-                self._void(Refusal("restarted", "the board has restarted"))
+                self._fail_open_replies(Refusal("restarted", "the board has restarted"))
                 self._submit(Reply(b"set echo off", hidden=True))
             reply = self._open[0] if self._open else None
             hidden = reply is not None and reply.hidden
@@ -287,7 +291,7 @@ class Link(contextlib.AbstractContextManager["Link"]):
             if reply.on_line:
                 reply.on_line(line)
 
-    def _void(self, failure: Problem) -> None:
+    def _fail_open_replies(self, failure: Problem) -> None:
         while self._open:
             self._open.popleft().close(failure)
         self._changed.notify_all()

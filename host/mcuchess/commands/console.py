@@ -11,7 +11,7 @@ import threading
 
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.link import REPL_PROMPT, Link
-from mcuchess.screen.keyboard import Keyboard
+from mcuchess.screen.stdin import StdinReader
 
 REBOOT_SECONDS = 60.0
 CTRL_C, CTRL_D = b"\x03", b"\x04"
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    source = Keyboard()
+    source = StdinReader()
     source.listen()
     with connect(args, greet=False) as link:
         print(f"ready {link.banner}")
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 class _Relay:
-    def __init__(self, link: Link, source: Keyboard) -> None:
+    def __init__(self, link: Link, source: StdinReader) -> None:
         self._link = link
         self._source = source
         self._at_repl = False

@@ -16,7 +16,7 @@ from mcuchess.session.speech import Announcer
 if TYPE_CHECKING:
     from mcuchess.session.opponent import Opponent
 
-SCRIPT_PATIENCE_SECONDS = 30.0  # Nobody is there to plug the board in again.
+PIPED_TIMEOUT_SECONDS = 30.0  # Nobody is there to plug the board in again.
 MOST_SECONDS = 3600
 
 
@@ -52,13 +52,13 @@ def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:
     add_link_arguments(parser)
 
 
-def attended() -> bool:
+def interactive() -> bool:
     """Whether a person is at both ends, rather than a pipe."""
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def full_screen(args: argparse.Namespace) -> bool:
-    return attended() and not args.plain and os.environ.get("TERM") != "dumb"
+    return interactive() and not args.plain and os.environ.get("TERM") != "dumb"
 
 
 def make_session(args: argparse.Namespace, opponent: "Opponent | None" = None) -> Session:
@@ -68,7 +68,7 @@ def make_session(args: argparse.Namespace, opponent: "Opponent | None" = None) -
         opponent,
         checked_server(args.server),
         args.analyst,
-        None if attended() else SCRIPT_PATIENCE_SECONDS,
+        None if interactive() else PIPED_TIMEOUT_SECONDS,
     )
     session.show_scores = args.eval
     if args.speech != "off":
@@ -93,7 +93,7 @@ def show(args: argparse.Namespace, session: Session, opening: str = "") -> None:
         else:
             from mcuchess.screen.linemode import LineMode
 
-            LineMode(session).run(attended(), opening)
+            LineMode(session).run(interactive(), opening)
     finally:
         if session.state.moving and session.state.link:
             if args.sim and not args.state:

@@ -7,7 +7,7 @@ import argparse
 import getpass
 import sys
 
-from mcuchess.commands.launch import add_play_arguments, attended, make_session, show
+from mcuchess.commands.launch import add_play_arguments, interactive, make_session, show
 from mcuchess.lichess import token
 from mcuchess.problems import Problem
 from mcuchess.session.lichess import Account
@@ -49,7 +49,7 @@ def _log_in(account: Account) -> None:
     try:
         account.log_in()
     except token.NoToken as missing:
-        if not attended():
+        if not interactive():
             raise
         print(f"mcuchess: {missing.fault}", file=sys.stderr)
         try:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mcuchess.commands.connect import connect
-from mcuchess.commands.launch import add_play_arguments, attended, make_session, show
+from mcuchess.commands.launch import add_play_arguments, interactive, make_session, show
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import MOVE_TEXT, parse_move
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     wanted = PuzzleFilter(
         args.rating, tuple(" ".join(args.theme).replace(",", " ").lower().split())
     )
-    if attended():
+    if interactive():
         next(choose(args.file, wanted, lambda text: None))  # A bad file needs no board.
         session = make_session(args)
         session.enqueue(lambda: start_puzzles(session, args.file, wanted, args.again))
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         if board:
             board.attach(stack.enter_context(connect(args)))
             board.take_over(NO_LIMITS | {"variant": "standard"})
-        _examine(itertools.chain(first, puzzles), board)
+        _run_piped(itertools.chain(first, puzzles), board)
         if board and first:
             board.refresh()
             board.disown(board.state)
@@ -79,7 +79,7 @@ def _show(board: Board, line: str) -> None:
         line = "placed"
 
 
-def _examine(puzzles: Iterator[Puzzle], board: Board | None) -> None:
+def _run_piped(puzzles: Iterator[Puzzle], board: Board | None) -> None:
     """The table shows the puzzle and the right moves."""
     typed = (words for line in sys.stdin if (words := line.translate(MOVE_TEXT).split()))
     for puzzle in puzzles:

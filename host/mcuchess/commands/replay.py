@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mcuchess.commands.launch import (
     add_terminal_arguments,
-    attended,
     close,
+    interactive,
     make_session,
     seconds,
     show,
@@ -47,12 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     item = load_item(args.file or _last_game(), args.game)
-    if args.paused and not attended():
+    if args.paused and not interactive():
         raise Problem("--paused needs a terminal to take the steps from")
     session = make_session(args)
-    session.interval = float(attended()) if args.interval is None else args.interval
+    session.interval = float(interactive()) if args.interval is None else args.interval
     session.enqueue(lambda: session.open(item, args.paused))
-    if attended():
+    if interactive():
         show(args, session)
     else:
         LineMode(session)

@@ -14,7 +14,7 @@ from mcuchess.problems import describe
 from mcuchess.uci import control_socket
 from mcuchess.uci.engine import Engine
 
-PATIENCE_SECONDS = 30.0  # The last game's pieces may be on their way. Cute Chess waits for 35.
+TIMEOUT_SECONDS = 30.0  # The last game's pieces may be on their way. Cute Chess waits for 35.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    open_board = functools.partial(connect, args, "none", greet=False, timeout=PATIENCE_SECONDS)
+    open_board = functools.partial(connect, args, "none", greet=False, timeout=TIMEOUT_SECONDS)
     with contextlib.ExitStack() as stack:
         engine = stack.enter_context(Engine(open_board, _say))
         on_terminate = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # As `quit`.

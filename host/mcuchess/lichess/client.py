@@ -1,4 +1,4 @@
-"""Requests and streams through berserk, with the patience that the site asks for."""
+"""Requests and streams through berserk, with timeouts and the site's rate limits."""
 
 import contextlib
 import re
@@ -23,8 +23,8 @@ MOST_DOUBLINGS = 4
 CONNECT_SECONDS = 10.0
 # A stream is taken for dead after so long. The events, a game and a seek send an empty line at
 # least every 10 s; a challenge and a game that is followed only every 50.
-SILENCE_SECONDS, LONG_SILENCE_SECONDS = 25.0, 110.0
-SELDOM_HEARD = ("/api/challenge", "/api/stream/game")
+READ_TIMEOUT_SECONDS, LONG_READ_TIMEOUT_SECONDS = 25.0, 110.0
+SLOW_KEEP_ALIVE = ("/api/challenge", "/api/stream/game")
 PARAMETER = re.compile(r"(/game/stream|/game|/challenge(?!/ai$)|/move|/draw|/takeback)/[\w-]+")
 LONGEST_TEXT = 300
 
@@ -36,7 +36,7 @@ class Unreachable(Problem):
     """The request may or may not have arrived. It is worth another try."""
 
 
-class Limited(Unreachable):
+class RateLimited(Unreachable):
     """A 429: it was not carried out, and its endpoint takes nothing more for a while."""
 
     def __init__(self, until: float) -> None:
@@ -46,7 +46,7 @@ class Limited(Unreachable):
 
 def delay(fault: Problem | None, failures: int = 0) -> float:
     """The seconds before the next try, after so many failures in a row."""
-    if isinstance(fault, Limited):
+    if isinstance(fault, RateLimited):
         return max(0, fault.until - time.monotonic())
     return RETRY_SECONDS * 2.0 ** min(failures - 1, MOST_DOUBLINGS) if failures else 0
 
@@ -56,28 +56,28 @@ def text(value: object) -> str:
     return printable(str(value))[:LONGEST_TEXT]
 
 
-class _Pauses:
+class _RateLimits:
     """The site limits each endpoint by itself, so a 429 from one must hold no other back."""
 
-    def __init__(self, tell: Callable[[str], None]) -> None:
-        self._tell = tell
+    def __init__(self, notify: Callable[[str], None]) -> None:
+        self._notify = notify
         self._until: dict[str, float] = {}
 
     def check(self, endpoint: str) -> None:
         if (until := self._until.get(endpoint, 0)) > time.monotonic():
-            raise Limited(until)
+            raise RateLimited(until)
 
-    def begin(self, endpoint: str) -> Limited:
+    def begin(self, endpoint: str) -> RateLimited:
         self._until[endpoint] = until = time.monotonic() + LIMITED_SECONDS
-        self._tell(f"Lichess asks for a minute's pause on {endpoint}; the rest goes on")
-        return Limited(until)
+        self._notify(f"Lichess asks for a minute's pause on {endpoint}; the rest goes on")
+        return RateLimited(until)
 
 
 class _Session(berserk.TokenSession):
     """Adds what berserk leaves out: timeouts, pauses, and a hold on the response that streams."""
 
     def __init__(
-        self, token: str, server: str, pauses: _Pauses, opened: Callable[[], None]
+        self, token: str, server: str, limits: _RateLimits, opened: Callable[[], None]
     ) -> None:
         super().__init__(token)
         if not token:
@@ -86,16 +86,16 @@ class _Session(berserk.TokenSession):
         self.auth = lambda request: request  # Or a .netrc would replace the token.
         self.trust_env = urlsplit(server).hostname not in LOOPBACK  # No proxy for this computer.
         self.response: requests.Response | None = None
-        self._pauses, self._opened = pauses, opened
+        self._limits, self._opened = limits, opened
 
     def request(self, method: Any, url: Any, *args: Any, **options: Any) -> requests.Response:
         endpoint = PARAMETER.sub(r"\1", urlsplit(url).path)
-        self._pauses.check(endpoint)
-        silence = LONG_SILENCE_SECONDS if endpoint in SELDOM_HEARD else SILENCE_SECONDS
-        options["timeout"] = CONNECT_SECONDS, silence
+        self._limits.check(endpoint)
+        timeout = LONG_READ_TIMEOUT_SECONDS if endpoint in SLOW_KEEP_ALIVE else READ_TIMEOUT_SECONDS
+        options["timeout"] = CONNECT_SECONDS, timeout
         self.response = super().request(method, url, *args, **options)
         if self.response.status_code == 429:
-            raise self._pauses.begin(endpoint)
+            raise self._limits.begin(endpoint)
         if self.response.ok:
             self._opened()
         return self.response
@@ -109,7 +109,7 @@ class Api(berserk.Client):
         super().__init__(session, server)
         self.raw = Requestor(session, server, berserk.JSON)
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         """End a stream, from any thread."""
         if (response := self.session.response) is not None:
             with contextlib.suppress(ValueError, RuntimeError, OSError):  # It has ended already.
@@ -120,23 +120,23 @@ Request = Callable[[Api], object]
 
 
 class Client:
-    def __init__(self, server: str, token: str, tell: Callable[[str], None]) -> None:
+    def __init__(self, server: str, token: str, notify: Callable[[str], None]) -> None:
         self.server = server
-        self.tell = tell
+        self.notify = notify
         self._token = token
-        self._pauses = _Pauses(tell)
-        self._one_at_a_time = threading.Lock()
+        self._limits = _RateLimits(notify)
+        self._lock = threading.Lock()
         self._api = self.connection()
 
     def connection(self, opened: Callable[[], None] = lambda: None) -> Api:
-        return Api(_Session(self._token, self.server, self._pauses, opened), self.server)
+        return Api(_Session(self._token, self.server, self._limits, opened), self.server)
 
     def is_secret(self, line: str) -> bool:
         return bool(self._token) and self._token in line.split()
 
     def call(self, request: Callable[[Api], Answer]) -> Answer:
         """One try."""
-        with self._one_at_a_time, self.translating_errors():
+        with self._lock, self.translating_errors():
             return request(self._api)
 
     def retry(self, request: Callable[[Api], Answer], closed: threading.Event) -> Answer:
@@ -144,7 +144,7 @@ class Client:
         while not closed.is_set():
             try:
                 return self.call(request)
-            except Limited as limited:
+            except RateLimited as limited:
                 closed.wait(delay(limited))
         raise Problem("the request to Lichess was given up")
 
@@ -173,24 +173,24 @@ class Client:
 
 
 class Stream:
-    """Reads on a thread of its own. A lasting stream is opened again whenever it drops.
+    """Reads on a thread of its own. With `reconnects` it is opened again whenever it drops.
 
-    `take` gets each event, with the time at which its connection was asked for. `ended` gets the
-    reason why there will be no more, or None if one that is not lasting has just ended.
+    `on_event` gets each event, with the time at which its connection was asked for. `ended` gets
+    the reason why there will be no more, or None if one that does not reconnect has just ended.
     """
 
     def __init__(
         self,
         client: Client,
         read: Callable[[Api], Iterable[Json]],
-        take: Callable[[Json, float], None],
+        on_event: Callable[[Json, float], None],
         ended: Callable[[Problem | None], None],
-        lasting: bool = True,
+        reconnects: bool = True,
     ) -> None:
         self.is_open = threading.Event()
         self.closed = threading.Event()
-        self._client, self._read, self._take, self._ended = client, read, take, ended
-        self._lasting = lasting
+        self._client, self._read, self._on_event, self._ended = client, read, on_event, ended
+        self._reconnects = reconnects
         self._api: Api | None = None
         self._stale = False
 
@@ -201,7 +201,7 @@ class Stream:
         """Open it afresh, since a stream's first lines tell how things stand."""
         self._stale = True
         if api := self._api:
-            api.hang_up()
+            api.disconnect()
 
     def close(self) -> None:
         self.closed.set()
@@ -220,13 +220,13 @@ class Stream:
             worked = self.is_open.is_set()
             self.is_open.clear()
             passing = fault is None or isinstance(fault, Unreachable)
-            if not (passing if self._lasting else isinstance(fault, Limited)):
+            if not (passing if self._reconnects else isinstance(fault, RateLimited)):
                 if not self.closed.is_set():
                     self._ended(None if worked and passing else fault)
                 return
             failures = 0 if self._stale else 1 if worked else failures + 1
-            if failures == 3 and not isinstance(fault, Limited):
-                self._client.tell("the connection to Lichess is lost; trying again")
+            if failures == 3 and not isinstance(fault, RateLimited):
+                self._client.notify("the connection to Lichess is lost; trying again")
 
     def _read_once(self) -> Problem | None:
         self._api = api = self._client.connection(self._opened)
@@ -236,7 +236,7 @@ class Stream:
                 try:
                     for event in self._read(api):
                         if not self.closed.is_set():
-                            self._take(event, since)
+                            self._on_event(event, since)
                 finally:
                     if api.session.response is not None:
                         api.session.response.close()

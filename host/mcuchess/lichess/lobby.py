@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable, Iterable
 
 from mcuchess.lichess.client import Api, Client, Json, Stream, text
-from mcuchess.lichess.match import VARIANTS, player_name
-from mcuchess.lichess.offer import Offer, checked_id
+from mcuchess.lichess.remote import VARIANTS, player_name
+from mcuchess.lichess.request import GameRequest, checked_id
 from mcuchess.lichess.terms import Terms
 from mcuchess.problems import Problem
 
 GRACE_SECONDS = 0.5  # For the event stream to tell what it has.
-PARTING_SECONDS = 10.0  # For a challenge to be withdrawn.
+WITHDRAW_SECONDS = 10.0  # For a challenge to be withdrawn.
 TOO_FAST = ("ultraBullet", "bullet")
 
 
@@ -38,11 +38,11 @@ class Lobby:
         self._client, self._changed = client, changed
         self._started, self._finished = started, finished
         self._heard: set[tuple[str, str]] = set()
-        self._offer: Offer | None = None
-        self._withdrawals: list[tuple[Offer, threading.Thread]] = []
+        self._request: GameRequest | None = None
+        self._withdrawals: list[tuple[GameRequest, threading.Thread]] = []
         self._lock = threading.Lock()
         self._tasks: queue.Queue[Callable[[], object] | None] = queue.Queue()
-        self._events = Stream(client, self._read, self._take, self._fail)
+        self._events = Stream(client, self._read, self._on_event, self._fail)
         self._events.start()
         self._tasks.put(self._catch_up)
         threading.Thread(target=self._work, name="lichess lobby", daemon=True).start()
@@ -60,7 +60,7 @@ class Lobby:
             return ()
 
         if not terms.days:
-            self._put_out(f"seeking a {terms} game", post)
+            self._post_request(f"seeking a {terms} game", post)
             return
         form = _form(terms) | {"ratingRange": terms.ratings or None}
         told = "the seek stays on Lichess until it is taken; `join` then lists the game"
@@ -70,7 +70,7 @@ class Lobby:
         """Kept alive by its connection; else it would lapse in twenty seconds."""
         form = _form(terms) | {"keepAliveStream": "true"}
         path = f"/api/challenge/{name}"
-        self._put_out(
+        self._post_request(
             f"waiting for {name} to accept a {terms} game",
             lambda api: api.raw.post(path, data=form, stream=True),
             is_challenge=True,
@@ -100,60 +100,60 @@ class Lobby:
 
     def cancel(self) -> None:
         """Withdraw the seek or challenge that is out."""
-        self._withdraw(self._offer)
+        self._withdraw(self._request)
 
     def close(self) -> None:
         """Waits for the site to know, or a game could start with nobody at the board."""
         self._events.close()
         self._tasks.put(None)
         self.cancel()
-        deadline = time.monotonic() + PARTING_SECONDS
+        deadline = time.monotonic() + WITHDRAW_SECONDS
         for _, thread in self._withdrawals:
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _withdraw(self, offer: Offer | None) -> bool:
+    def _withdraw(self, request: GameRequest | None) -> bool:
         """False if it was not out."""
         with self._lock:
-            if not offer or offer is not self._offer:
+            if not request or request is not self._request:
                 return False
             going = [(old, thread) for old, thread in self._withdrawals if thread.is_alive()]
-            self._withdrawals = [*going, (offer, offer.withdraw())]
-            self._offer, self.searching = None, ""
+            self._withdrawals = [*going, (request, request.withdraw())]
+            self._request, self.searching = None, ""
             return True
 
-    def _offers(self) -> list[Offer]:
+    def _requests(self) -> list[GameRequest]:
         """Those that the site may still hold."""
         with self._lock:
-            return [*(old for old, _ in self._withdrawals), *filter(None, [self._offer])]
+            return [*(old for old, _ in self._withdrawals), *filter(None, [self._request])]
 
     def _ask(self, request: Callable[[Api], object], told: str = "") -> None:
         def task() -> None:
             self._client.retry(request, self._events.closed)
             if told:
-                self._client.tell(told)
+                self._client.notify(told)
 
         self._tasks.put(task)
 
-    def _put_out(
+    def _post_request(
         self, what: str, post: Callable[[Api], Iterable[Json]], is_challenge: bool = False
     ) -> None:
         def ended(fault: Problem | None) -> None:
-            if offer is self._offer and not (fault or offer.settled):
+            if request is self._request and not (fault or request.settled):
                 # Taken, lapsed or dropped. It is not put out again: it may be taken.
                 self._events.refresh()
                 time.sleep(GRACE_SECONDS)
                 self._catch_up()
-            if self._withdraw(offer):
-                self._client.tell(fault.fault if fault else f"no game came of {what}")
+            if self._withdraw(request):
+                self._client.notify(fault.fault if fault else f"no game came of {what}")
                 self._changed()
 
         self.cancel()
-        offer = Offer(
+        request = GameRequest(
             self._client, post, lambda game_id: self._start(game_id, True), ended, is_challenge
         )
         with self._lock:
-            self._offer, self.searching = offer, what
-        self._tasks.put(offer.start)
+            self._request, self.searching = request, what
+        self._tasks.put(request.start)
 
     def _catch_up(self) -> None:
         self._await_events()
@@ -170,7 +170,7 @@ class Lobby:
                 if not self._events.closed.is_set():
                     task()
             except Problem as problem:
-                self._client.tell(problem.fault)
+                self._client.notify(problem.fault)
             self._tasks.task_done()
             self._changed()
 
@@ -183,57 +183,57 @@ class Lobby:
         self.close()
         self._changed()
 
-    def _is_news(self, kind: str, identifier: str) -> bool:
+    def _is_new(self, kind: str, identifier: str) -> bool:
         with self._lock:
             news = (kind, identifier) not in self._heard
             self._heard.add((kind, identifier))
             return news
 
-    def _take(self, event: Json, since: float) -> None:
+    def _on_event(self, event: Json, since: float) -> None:
         kind = event.get("type")
         if kind in ("gameStart", "gameFinish"):
             game = event["game"]
             game_id = checked_id(game.get("gameId") or game["id"])
             if kind == "gameStart":
-                self._take_game(game_id, game)
+                self._on_game(game_id, game)
             else:
                 self.games.pop(game_id, None)
                 self._heard.add((kind, game_id))
                 self._finished(game_id)
         elif kind == "challenge":
-            self._take_challenge(event["challenge"], event.get("compat", {}))
+            self._on_challenge(event["challenge"], event.get("compat", {}))
         elif kind in ("challengeCanceled", "challengeDeclined"):
             challenge = event["challenge"]
             self.challenges.pop(challenge["id"], None)
-            if self._is_news(kind, challenge["id"]):
+            if self._is_new(kind, challenge["id"]):
                 why = challenge.get("declineReason") or "it was withdrawn"
-                self._client.tell(f"the challenge is off: {text(why)}")
+                self._client.notify(f"the challenge is off: {text(why)}")
         self._changed()
 
-    def _take_game(self, game_id: str, game: Json) -> None:
+    def _on_game(self, game_id: str, game: Json) -> None:
         if ("gameFinish", game_id) in self._heard:
             return
         opponent = text(game.get("opponent", {}).get("username", "someone"))
-        if unfit := _unfit(game, game.get("compat", {})):
-            if self._is_news("gameStart", game_id):
-                self._client.tell(f"your game against {opponent} {unfit}")
+        if unplayable := _unplayable(game, game.get("compat", {})):
+            if self._is_new("gameStart", game_id):
+                self._client.notify(f"your game against {opponent} {unplayable}")
             return
         self.games[game_id] = f"{opponent}, {text(game.get('speed', 'chess'))}"
-        wanted = any(offer.id == game_id for offer in self._offers())
+        wanted = any(request.id == game_id for request in self._requests())
         self._start(game_id, wanted or game.get("speed") != "correspondence")
 
     def _start(self, game_id: str, now: bool) -> None:
-        for offer in self._offers():
-            offer.settled = offer.settled or offer.id == game_id
-        if now and self._is_news("playing", game_id):
+        for request in self._requests():
+            request.settled = request.settled or request.id == game_id
+        if now and self._is_new("playing", game_id):
             self.challenges.pop(game_id, None)
             self._started(game_id, True)
             self.cancel()
             self._changed()
-        elif not now and self._is_news("gameStart", game_id):
+        elif not now and self._is_new("gameStart", game_id):
             self._started(game_id, False)
 
-    def _take_challenge(self, challenge: Json, compat: Json) -> None:
+    def _on_challenge(self, challenge: Json, compat: Json) -> None:
         challenger, identifier = challenge.get("challenger") or {}, checked_id(challenge["id"])
         if challenger.get("id") == self.user:
             return
@@ -242,15 +242,15 @@ class Lobby:
         kind = "rated" if challenge.get("rated") else "casual"
         rating = challenger.get("rating", "?")
         what = text(f"{player_name(challenger)} ({rating}), {kind} {clock}")
-        unfit = _unfit(challenge, compat)
-        if not unfit:
+        unplayable = _unplayable(challenge, compat)
+        if not unplayable:
             self.challenges[identifier] = what
-        if self._is_news("challenge", identifier):
-            answer = f", {unfit}" if unfit else ": `accept` or `decline`"
-            self._client.tell(f"a challenge from {what}{answer}")
+        if self._is_new("challenge", identifier):
+            answer = f", {unplayable}" if unplayable else ": `accept` or `decline`"
+            self._client.notify(f"a challenge from {what}{answer}")
 
 
-def _unfit(game: Json, compat: Json) -> str:
+def _unplayable(game: Json, compat: Json) -> str:
     if game.get("variant", {}).get("key", "standard") not in VARIANTS:
         return "is of a variant that the table cannot play"
     fits = compat.get("board", game.get("speed") not in TOO_FAST)  # Only news has `compat`.

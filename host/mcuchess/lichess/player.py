@@ -1,4 +1,4 @@
-"""The person's seat at one game: its stream comes in, and the table's moves go out.
+"""A game that the person plays: its stream comes in, and the table's moves go out.
 
 Nothing is queued for a move. The site's list of moves and the table's are compared whenever
 either changes, so no drop, restart or repeated event can lose a move or play it twice.
@@ -6,15 +6,23 @@ either changes, so no drop, restart or repeated event can lose a move or play it
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from mcuchess.lichess.client import Client, Json, Limited, Request, Stream, Unreachable, delay, text
-from mcuchess.lichess.match import Match, described
+from mcuchess.lichess.client import (
+    Api,
+    Client,
+    Json,
+    RateLimited,
+    Request,
+    Unreachable,
+    delay,
+    text,
+)
+from mcuchess.lichess.remote import RemoteGame, parse_game
+from mcuchess.lichess.stream import GameStream, Moves
 from mcuchess.problems import Problem
-
-Moves = tuple[str, ...]
 
 
 class _Sent(NamedTuple):
@@ -31,16 +39,11 @@ class _Task:
     not_before: float = 0
 
 
-class PlayerStream:
-    """`changed` and the site's `tell` are called on other threads, and never under the lock."""
-
+class PlayerStream(GameStream):
     def __init__(
         self, client: Client, game_id: str, user: str, changed: Callable[[], None]
     ) -> None:
-        self.id = game_id
-        self.match: Match | None = None
-        self.fault: Problem | None = None  # Why the game cannot be had.
-        self._client, self._user, self._changed = client, user, changed
+        self._user = user
         self._lock = threading.Condition()
         self._table: Moves | None = None
         self._agreed: Moves = ()  # The table's moves when the site last had them all.
@@ -48,37 +51,33 @@ class PlayerStream:
         self._seen = False  # The table has been compared with the game.
         self._move_not_before = 0.0
         self._tasks: list[_Task] = []
-        self._doubted: tuple[Match, str] | None = None  # The game before a task, and `if_ignored`.
-        self._asked_at = 0.0  # What was told before this may not show the last task.
-        self._last_remark: Json = None
-        self._stream = Stream(
-            client, lambda api: api.board.stream_game_state(game_id), self._take, self._fail
+        self._unconfirmed: tuple[RemoteGame, str] | None = (
+            None  # The game before a task, and `if_ignored`.
         )
-        self._stream.start()
+        self._asked_at = 0.0  # What was told before this may not show the last task.
+        self._last_message: Json = None
+        super().__init__(client, game_id, changed)
         threading.Thread(target=self._run, name="lichess moves", daemon=True).start()
 
     @property
     def pending(self) -> bool:
-        """Whether the site has yet to show what it was last asked for."""
-        match = self.match
+        remote = self.remote
         asking = any(task.changes_game or not task.not_before for task in [*self._tasks])
-        return not match or (match.live and (asking or match.since < self._asked_at))
+        return not remote or (remote.live and (asking or remote.since < self._asked_at))
 
     def sync(self, table: Moves | None) -> None:
-        """The moves that the board has, from the game's start; None if it has another game."""
         with self._lock:
             self._table, self._seen = table, True
             self._compare()
 
     def awaits(self, table: Moves) -> bool:
-        """Whether these moves end with one of the person's that the site has yet to judge."""
         with self._lock:
-            match, sent = self.match, self._sent
-            if not (match and match.live and match.turn == match.side and table):
+            remote, sent = self.remote, self._sent
+            if not (remote and remote.live and remote.game.turn == remote.side and table):
                 return False
-            if table[:-1] != match.moves or table == self._agreed:  # The second: taken back.
+            if table[:-1] != remote.game.moves or table == self._agreed:  # The second: taken back.
                 return False
-            return not (sent and sent.moves == table and match.since > sent.answered_at)
+            return not (sent and sent.moves == table and remote.since > sent.answered_at)
 
     def send(self, request: Request, changes_game: bool = True, if_ignored: str = "") -> None:
         """Send it after any move that waits, such as one that was made while we were away."""
@@ -86,61 +85,56 @@ class PlayerStream:
             self._tasks.append(_Task(request, changes_game, if_ignored))
             self._lock.notify_all()
 
-    def refresh(self) -> None:
-        self._stream.refresh()
-
     def close(self) -> None:
-        self._stream.close()
+        super().close()
         with self._lock:
             self._lock.notify_all()
 
     def _compare(self) -> None:
-        table, match = self._table, self.match
-        if match and table is not None and match.moves[: len(table)] == table:
+        table, remote = self._table, self.remote
+        if remote and table is not None and remote.game.moves[: len(table)] == table:
             self._agreed, self._sent = table, None
         self._lock.notify_all()
 
-    def _fail(self, fault: Problem | None) -> None:
-        self.fault = fault
-        self.close()
-        self._changed()
+    def _read(self, api: Api) -> Iterable[Json]:
+        return api.board.stream_game_state(self.id)
 
-    def _take(self, event: Json, since: float) -> None:
-        kind, known = event.get("type"), self.match
+    def _on_event(self, event: Json, since: float) -> None:
+        kind, known = event.get("type"), self.remote
         if kind == "gameFull":
-            match = described(self.id, event, event, self._user)
-            if not match.side:
+            remote = parse_game(self.id, event, event, self._user)
+            if not remote.side:
                 raise Problem(f"you are not a player of game {self.id}")
-            self._learn(match.after(event["state"], since))
+            self._learn(remote.after(event["state"], since))
         elif kind == "gameState" and known:
-            match = known.after(event, since)
-            if match.moves[: len(known.moves)] == known.moves:
-                self._learn(match)
+            remote = known.after(event, since)
+            if remote.game.has_moves_of(known.game):
+                self._learn(remote)
             else:  # A take-back, or an old event again. A new stream tells which.
                 self.refresh()
-        elif kind in ("chatLine", "opponentGone") and event != self._last_remark:
-            self._last_remark = event
-            if remark := _remark(event):
-                self._client.tell(remark)
+        elif kind in ("chatLine", "opponentGone") and event != self._last_message:
+            self._last_message = event
+            if message := _message(event):
+                self._client.notify(message)
 
-    def _learn(self, match: Match) -> None:
+    def _learn(self, remote: RemoteGame) -> None:
         with self._lock:
-            known = self.match
-            if known and match == known:  # A repeated event must not wind the clocks back.
-                match = replace(match, read_at=known.read_at)
-            self.match = match
+            known = self.remote
+            if known and remote == known:  # A repeated event must not wind the clocks back.
+                remote = replace(remote, read_at=known.read_at)
+            self.remote = remote
             self._compare()
-            sent, doubted = self._sent, None
-            if match.since > self._asked_at:
-                doubted, self._doubted = self._doubted, None
-        if doubted and replace(doubted[0], ms=match.ms) == match:
-            self._client.tell(doubted[1])
-        if sent and sent.refusal and known and known.since < sent.answered_at < match.since:
-            self._client.tell(f"{sent.refusal}; your move is taken back")
-        if match.offered and match.offered != (known and known.offered):
-            what = "offers a draw" if match.offered == "draw" else "asks to take a move back"
-            self._client.tell(f"your opponent {what}: `accept` or `decline`")
-        if not match.live:
+            sent, unconfirmed = self._sent, None
+            if remote.since > self._asked_at:
+                unconfirmed, self._unconfirmed = self._unconfirmed, None
+        if unconfirmed and replace(unconfirmed[0], ms=remote.ms) == remote:
+            self._client.notify(unconfirmed[1])
+        if sent and sent.refusal and known and known.since < sent.answered_at < remote.since:
+            self._client.notify(f"{sent.refusal}; your move is taken back")
+        if remote.offered and remote.offered != (known and known.offered):
+            what = "offers a draw" if remote.offered == "draw" else "asks to take a move back"
+            self._client.notify(f"your opponent {what}: `accept` or `decline`")
+        if not remote.live:
             self.close()
         self._changed()
 
@@ -149,7 +143,7 @@ class PlayerStream:
         return table if self.awaits(table) and not (sent and sent.moves == table) else ()
 
     def _next(self) -> Moves | _Task | None:
-        """Wait for something whose endpoint is not pausing. None once the seat is closed."""
+        """Wait for something whose endpoint is not pausing. None once the stream is closed."""
         with self._lock:
             while not self._stream.closed.is_set():
                 waiting: list[tuple[float, Moves | _Task]] = []
@@ -172,7 +166,7 @@ class PlayerStream:
                 else:
                     self._send_move(what)
                 failures = 0
-            except Limited as limited:
+            except RateLimited as limited:
                 if isinstance(what, _Task):
                     what.not_before = limited.until
                 else:
@@ -190,13 +184,15 @@ class PlayerStream:
             self.refresh()
 
     def _run_task(self, task: _Task) -> None:
-        before = self.match
+        before = self.remote
         if refusal := self._attempt(task.request):
-            self._client.tell(refusal)
+            self._client.notify(refusal)
         elif task.changes_game:
             with self._lock:
                 self._asked_at = time.monotonic()
-                self._doubted = (before, task.if_ignored) if before and task.if_ignored else None
+                self._unconfirmed = (
+                    (before, task.if_ignored) if before and task.if_ignored else None
+                )
             self.refresh()
         with self._lock:
             self._tasks.remove(task)
@@ -213,7 +209,7 @@ class PlayerStream:
         return ""
 
 
-def _remark(event: Json) -> str:
+def _message(event: Json) -> str:
     if event["type"] == "chatLine":  # Spectators may not advise a player.
         heard = event.get("room") == "player"
         return f"<{text(event['username'])}> {text(event['text'])}" if heard else ""

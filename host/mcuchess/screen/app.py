@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.theme import Theme
 
 from mcuchess.screen.game import GameScreen
-from mcuchess.screen.picture import ACCENT, PAPER
+from mcuchess.screen.picture import ACCENT, BACKGROUND
 from mcuchess.session.session import Session
 
 THEME = Theme(
@@ -16,7 +16,7 @@ THEME = Theme(
     primary=ACCENT,
     accent=ACCENT,
     foreground="#dfe3ea",
-    background=PAPER,
+    background=BACKGROUND,
     surface="#20252e",
     panel="#2b313d",
 )

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from mcuchess.screen.picture import SCALES, Picture, Scene, squares_at
 
-BESIDE = Size(38, 6)  # What the rest of the screen needs.
+RESERVED = Size(38, 6)  # What the rest of the screen needs.
 
 
 class BoardView(Widget):
@@ -28,13 +28,13 @@ class BoardView(Widget):
         super().__init__()
         self.scene = Scene()
         self.scale = SCALES[-1]
-        self.inviting: set[int] = set()  # Preferred where a cell lies half in each of two.
+        self.preferred: set[int] = set()  # Preferred where a cell lies half in each of two.
         self._hover: int | None = None
         self._pressed: int | None = None
         self._picture: Picture | None = None
 
     def fit(self, screen: Size) -> None:
-        room = screen - BESIDE
+        room = screen - RESERVED
         scales = SCALES[-2:] if self.app.no_color else SCALES  # Letters cannot grow.
         fitting = (s for s in scales if s.width <= room.width and s.height <= room.height)
         self.scale = next(fitting, SCALES[-1])
@@ -82,7 +82,7 @@ class BoardView(Widget):
         return squares_at(event.x, event.y, self.scale, self.scene.flipped)
 
     def _square_under(self, event: events.MouseEvent) -> int | None:
-        return max(self._squares_under(event), key=self.inviting.__contains__, default=None)
+        return max(self._squares_under(event), key=self.preferred.__contains__, default=None)
 
     def _redraw(self) -> None:
         self._picture = None

@@ -11,8 +11,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, OptionList, RadioSet, Static
 from textual.widgets.option_list import Option
 
+from mcuchess.game import MODE_NAMES
 from mcuchess.screen.widgets import Radio
-from mcuchess.session.game import MODE_NAMES
+from mcuchess.session.intents import ADAPTING, RATED, new_game, strength
 from mcuchess.session.state import State
 
 Answer = TypeVar("Answer")
@@ -24,7 +25,6 @@ SIDES = {
     "manual": "Both",
     "demo": "Self-play",
 }
-ADAPTING, RATED = "auto", "rated"
 CLOCKS = {"": "None", "180+2": "3 + 2", "300+3": "5 + 3", "600+5": "10 + 5", "1800+20": "30 + 20"}
 PROMOTIONS = {
     chess.piece_symbol(kind): chess.piece_name(kind).title()
@@ -113,7 +113,7 @@ class NewGame(Dialog[tuple[str, ...]]):
         self._columns = {
             "mode": ("Game", MODE_NAMES, state.game.mode),
             "person": ("You play", SIDES, state.person),
-            "level": ("Level, rating", _opponents(state), _opponent(state)),
+            "level": ("Level, rating", _opponents(state), strength(state)),
             "clock": ("Clock", CLOCKS | {control: CLOCKS.get(control, control + " s")}, control),
         }
 
@@ -135,11 +135,7 @@ class NewGame(Dialog[tuple[str, ...]]):
             else now
             for name, (_, _, now) in self._columns.items()
         }
-        self.dismiss(new_game_commands(self._state, **{k: str(v) for k, v in chosen.items()}))
-
-
-def _opponent(state: State) -> str:
-    return RATED if state.elo else state.level
+        self.dismiss(new_game(self._state, **{k: str(v) for k, v in chosen.items()}))
 
 
 def _opponents(state: State) -> dict[str, str]:
@@ -151,24 +147,3 @@ def _opponents(state: State) -> dict[str, str]:
 
 def _id(column: str, key: str) -> str:
     return f"{column}-{key.replace('+', '-')}"
-
-
-def new_game_commands(
-    state: State, mode: str, person: str, level: str, clock: str
-) -> tuple[str, ...]:
-    lines = []
-    if level == ADAPTING:
-        lines.append("set elo auto")
-    elif level != _opponent(state):
-        lines += [*(["set elo off"] if state.elo else []), f"set level {level}"]
-    if clock != state.time_control:
-        seconds, _, increment = clock.partition("+")
-        lines += [f"set clock {seconds or 0}", f"set increment {increment or 0}"]
-    usual_side = "black" if mode == "torres" else "white"
-    if mode == "torres" and person == "white":  # The automaton only knows how to play White.
-        person = usual_side
-    if mode != state.game.mode:
-        lines.append(f"mode {mode}")
-    if mode == state.game.mode or person != usual_side or state.activity.opponent:
-        lines.append(f"new {person}")
-    return tuple(lines)

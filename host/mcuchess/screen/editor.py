@@ -16,8 +16,8 @@ from mcuchess.formats.fen import board_in_file, board_of, fen_of
 from mcuchess.formats.pgn import position_fault
 from mcuchess.screen.board import BoardView
 from mcuchess.screen.panels import clickable
-from mcuchess.screen.picture import ACCENT, FAINT, GLYPHS, LIGHT, MARKS, Scene, piece_ink
-from mcuchess.screen.widgets import Entry, Panel, Tick
+from mcuchess.screen.picture import ACCENT, DIM, GLYPHS, LIGHT, MARKS, Scene, piece_colour
+from mcuchess.screen.widgets import Entry, Panel, PlainCheckbox
 from mcuchess.session.words import sentence
 
 CASTLING = {"K": "White O-O", "Q": "White O-O-O", "k": "Black O-O", "q": "Black O-O-O"}
@@ -45,9 +45,9 @@ class Editor(Screen[str | None]):
             yield self._view
             with Vertical(id="side"):
                 yield Panel(id="palette")
-                yield Tick("Black to move", id="black", compact=True)
+                yield PlainCheckbox("Black to move", id="black", compact=True)
                 for right, label in CASTLING.items():
-                    yield Tick(label, name=right, compact=True)
+                    yield PlainCheckbox(label, name=right, compact=True)
                 with Horizontal():
                     yield Button("Clear", id="clear", compact=True)
                     yield Button("Start position", id="reset", compact=True)
@@ -147,7 +147,7 @@ class Editor(Screen[str | None]):
                 box.value = bool(rights & self._wing(box.name)) if box.name else not board.turn
         advice = (sentence(fault), f"bold {MARKS['decisive'][0]}") if fault else (ADVICE, "")
         self.query_one("#messages", Static).update(
-            Text.assemble((fen_of(board), FAINT), "\n", advice)
+            Text.assemble((fen_of(board), DIM), "\n", advice)
         )
 
     def _palette(self) -> Text:
@@ -156,9 +156,9 @@ class Editor(Screen[str | None]):
             for letter in letters:
                 shape = letter if self.app.no_color else GLYPHS[letter.lower()]
                 chosen = letter == self._brush
-                ground = MARKS["selected"][0] if chosen else LIGHT
+                bg = MARKS["selected"][0] if chosen else LIGHT
                 cell = Text(
-                    f"[ {shape} ]" if chosen else f"  {shape}  ", f"{piece_ink(letter)} on {ground}"
+                    f"[ {shape} ]" if chosen else f"  {shape}  ", f"{piece_colour(letter)} on {bg}"
                 )
                 cell.stylize(clickable(f"screen.brush('{letter}')"))
                 text.append_text(cell)

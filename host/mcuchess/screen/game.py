@@ -13,16 +13,16 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
+from mcuchess.game import COLUMNS, Game
 from mcuchess.lichess import token
-from mcuchess.screen import faceplate, menus, panels, studying
-from mcuchess.screen.board import BESIDE, BoardView
+from mcuchess.screen import front_panel, menus, panels, study
+from mcuchess.screen.board import RESERVED, BoardView
 from mcuchess.screen.dialogs import PROMOTIONS, Choice, NewGame, Page, TokenPrompt
 from mcuchess.screen.editor import Editor
-from mcuchess.screen.picture import INKS
-from mcuchess.screen.scene import legal_moves, make_scene
+from mcuchess.screen.picture import PIECE_COLOURS
+from mcuchess.screen.scene import make_scene
 from mcuchess.screen.widgets import Entry, Panel
-from mcuchess.session import library, words
-from mcuchess.session.game import COLUMNS, Game
+from mcuchess.session import intents, library, words
 from mcuchess.session.session import Session
 from mcuchess.session.state import State
 
@@ -35,7 +35,7 @@ LISTED_GAMES = 50
 
 class GameScreen(Screen[None]):
     AUTO_FOCUS = "Input"
-    BINDINGS: ClassVar[list[BindingType]] = [*menus.BINDINGS.items(), *faceplate.BINDINGS]
+    BINDINGS: ClassVar[list[BindingType]] = [*menus.BINDINGS.items(), *front_panel.BINDINGS]
 
     class Changed(Message):
         """The session has news."""
@@ -48,9 +48,9 @@ class GameScreen(Screen[None]):
         self.history: deque[Text] = deque(maxlen=LOG_LINES)
         self._opening = opening
         self._entry = Entry()
-        self._faceplate = faceplate.Faceplate()
-        self._news: deque[tuple[str, State]] = deque()
-        self._said: deque[Text] = deque(maxlen=LOG_LINES)  # Since the player's last command.
+        self._front_panel = front_panel.FrontPanel()
+        self._events: deque[tuple[str, State]] = deque()
+        self._messages: deque[Text] = deque(maxlen=LOG_LINES)  # Since the player's last command.
         self._answer_rows = 0  # How many of those are its answer, rather than notes.
         self._refused = ""  # Its refusal.
         self._listed: tuple[str, ...] = ()  # The chores that were last shown on a page.
@@ -71,8 +71,8 @@ class GameScreen(Screen[None]):
             with Vertical(id="side"):
                 yield Panel(id="top", classes="player")
                 yield Panel(id="moves")
-                yield Panel(id="insight")
-                yield self._faceplate
+                yield Panel(id="thinking")
+                yield self._front_panel
                 yield Panel(id="bottom", classes="player")
         yield Panel(id="activity")
         yield Panel(id="messages")
@@ -82,7 +82,7 @@ class GameScreen(Screen[None]):
         yield Panel(id="keys")
 
     def on_mount(self) -> None:
-        self.session.listeners.append(self._hear)
+        self.session.listeners.append(self._receive)
         self.session.analyser.live = True
         self.session.start()
         if self._opening:
@@ -92,28 +92,28 @@ class GameScreen(Screen[None]):
     def on_resize(self, event: events.Resize) -> None:
         self.board.fit(event.size)
         scale = self.board.scale
-        self._side_rows = scale.height if scale.rows > 1 else event.size.height - BESIDE.height
+        self._side_rows = scale.height if scale.rows > 1 else event.size.height - RESERVED.height
         self._panel("bar").styles.height = scale.height
         self.get_widget_by_id("side").styles.height = max(1, self._side_rows)
         self.call_after_refresh(self._draw)
 
     # News from the session.
 
-    def _hear(self, line: str, state: State) -> None:
+    def _receive(self, line: str, state: State) -> None:
         """On the session's threads."""
-        self._news.append((line, state))
+        self._events.append((line, state))
         self.post_message(self.Changed())
 
     def on_game_screen_changed(self) -> None:
-        if not self._news:
+        if not self._events:
             return
         if self.session.ended:
             self.app.exit()
             return
         before = self.state
-        while self._news:
-            line, self.state = self._news.popleft()
-            self._faceplate.hear(line)
+        while self._events:
+            line, self.state = self._events.popleft()
+            self._front_panel.hear(line)
             if text := words.narrate(line, self.state):
                 self._say(text, line.partition(" ")[0])
             self._reviewed = self._reviewed or line == "review"
@@ -126,8 +126,8 @@ class GameScreen(Screen[None]):
         self._draw()
 
     def _say(self, text: str, kind: str) -> None:
-        said = Text(text, f"bold {INKS['X']}" if kind == "error" else "")
-        self._said.append(said)
+        said = Text(text, f"bold {PIECE_COLOURS['X']}" if kind == "error" else "")
+        self._messages.append(said)
         self.history.append(said)
         self._answer_rows += kind != "note"
         if kind == "error":
@@ -144,17 +144,17 @@ class GameScreen(Screen[None]):
             notes = "\n".join(words.sentence(note) for note in state.greeting)
             self.app.push_screen(Page("The board has started with a note", Text(notes)))
         elif reviewed and state.study.review:
-            self.app.push_screen(studying.ReviewPage(state), self._look_at)
+            self.app.push_screen(study.ReviewPage(state), self._look_at)
         elif asked and state.lichess.wants_token:
             self._ask_for_token(asked)
         elif asked == "lichess" and state.lichess.user:
-            self._said.clear()
+            self._messages.clear()
             if not (state.online or state.lichess.pending):
                 self._offer(f"Lichess: {state.lichess.user}", menus.lobby(state))
         elif asked == "evals" and state.ranking and state.game.is_chess:
             self.app.push_screen(Page("Ranked moves", menus.ranking(state)))
         elif asked and self._answer_rows > MESSAGE_ROWS:
-            self.app.push_screen(Page(asked, Text("\n").join(self._said)))
+            self.app.push_screen(Page(asked, Text("\n").join(self._messages)))
         elif state.ask and len(state.chores) > menus.CHORES_IN_REQUEST and state.chores != listed:
             self.action_chores()
 
@@ -197,29 +197,31 @@ class GameScreen(Screen[None]):
             state = state.examining(None)
         scene = make_scene(state, self._ply, self._selected, self.flipped)
         self.board.show(scene)
-        self.board.inviting = scene.marks.get("target") or set(scene.pieces)
+        self.board.preferred = scene.marks.get("target") or set(scene.pieces)
         self._draw_players()
         self.session.analyser.view(state.game.until(self._ply))
-        study = studying.score(state, self._ply)
+        evaluated = study.score(state, self._ply)
         bar = Text()
-        if study or (state.game.mode == "chess" and not state.hides_score):
+        if evaluated or (state.game.mode == "chess" and not state.hides_score):
             height = self.board.scale.height - 1
-            bar = panels.evaluation_bar(study or state, height, self.flipped, not self.app.no_color)
+            bar = panels.evaluation_bar(
+                evaluated or state, height, self.flipped, not self.app.no_color
+            )
         self._panel("bar").show(bar)
         self._panel("title").show(panels.title(state, width))
-        insight, moves = self._panel("insight"), self._panel("moves")
+        thinking, moves = self._panel("thinking"), self._panel("moves")
         rows = 7 if state.game.mode != "chess" or self.board.scale.rows > 2 else 4
-        insight.styles.height = rows + 1
-        lesson = studying.insight(state, self._ply, moves.size.width, rows)
-        insight.display = bool(lesson) or not (state.replayed or self._faceplate.rows)
-        spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * insight.display
-        spare -= self._faceplate.rows
-        insight.show(lesson or panels.insight(state, moves.size.width, rows))
+        thinking.styles.height = rows + 1
+        pc_view = study.thinking(state, self._ply, moves.size.width, rows)
+        thinking.display = bool(pc_view) or not (state.replayed or self._front_panel.rows)
+        spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * thinking.display
+        spare -= self._front_panel.rows
+        thinking.show(pc_view or panels.thinking(state, moves.size.width, rows))
         moves.show(panels.move_list(state, self._ply, spare))
-        self._panel("activity").show(panels.activity(state, self._ply, width))
+        self._panel("activity").show(panels.status_line(state, self._ply, width))
         self._draw_messages()
         self._panel("keys").show(panels.key_bar(menus.keys(state, self._ply)))
-        self._entry.placeholder = menus.invitation(state)
+        self._entry.placeholder = menus.placeholder(state)
 
     def _draw_players(self) -> None:
         sides = ("white", "black") if self.flipped else ("black", "white")
@@ -239,26 +241,23 @@ class GameScreen(Screen[None]):
         else:
             width = max(1, panel.size.width)
             rows = [
-                row for text in list(self._said)[-2:] for row in text.wrap(self.app.console, width)
+                row
+                for text in list(self._messages)[-2:]
+                for row in text.wrap(self.app.console, width)
             ]
             panel.show(Text("\n").join(rows[-MESSAGE_ROWS:]))
 
     # What the player does.
 
     def submit(self, *lines: str) -> None:
-        self._said.clear()
+        self._messages.clear()
         self._asked, self._answer_rows, self._refused = lines[0], 0, ""
         self._viewed = self._selected = None
         self.session.submit(*lines)
 
     def on_entry_typed(self, event: Entry.Typed) -> None:
-        state = self.state
-        if event.line:
-            self.action_do(event.line)
-        elif state.activity.kind == "solved":
-            self.submit("next")
-        elif not (state.persons_turn or state.working or state.result or state.supervised):
-            self.action_do("go")
+        if line := event.line or intents.default(self.state):
+            self.action_do(line)
 
     def action_do(self, line: str) -> None:
         """Carry out a line, typed or chosen. A few words are the screen's own."""
@@ -292,7 +291,7 @@ class GameScreen(Screen[None]):
 
     def _refuse_while_looking_back(self, line: str) -> None:
         """It would act on the game's last position, which is not the one on the screen."""
-        self._said.clear()
+        self._messages.clear()
         text = f"`{line}` is not done: you are looking back. ↓ returns to the game"
         retry = f"; `retry ply {self._viewed}` plays on from here"
         self._say(text + retry * (self.state.game.is_chess and not self.state.supervised), "error")
@@ -300,9 +299,7 @@ class GameScreen(Screen[None]):
 
     def _set_up(self, fen: str | None) -> None:
         if fen:
-            turn = Game(positions=(fen,)).turn
-            waits = self.state.person in (turn, "manual") or self.state.activity.opponent
-            self.submit(f"setup {fen}", "" if waits else "go")
+            self.submit(*intents.set_up(self.state, fen))
 
     def action_new(self) -> None:
         self.app.push_screen(
@@ -333,11 +330,11 @@ class GameScreen(Screen[None]):
 
     def action_remedy(self) -> None:
         state = self.state
-        if line := menus.remedy_command(state) or menus.next_step(state, self._ply)[1]:
+        if line := intents.remedy(state) or intents.next_step(state, self._ply)[1]:
             self.submit(line)
 
     def action_press(self, key: str) -> None:
-        if self._faceplate.glass:
+        if self._front_panel.display_rows:
             self.session.submit(f"sim press {key} 60")
 
     def action_chores(self) -> None:
@@ -381,7 +378,7 @@ class GameScreen(Screen[None]):
         state, square = self.state, event.square
         if self._viewed is not None:
             self.action_view(len(state.game.moves))
-        elif not state.persons_turn or (state.replayed and not state.activity.paused):
+        elif not state.takes_moves:
             return
         elif self.session.state.busy and self._moved_in == state.game:
             return  # The second half of a double click.
@@ -401,7 +398,7 @@ class GameScreen(Screen[None]):
             self._draw()
             return
         move = chess.square_name(source) + chess.square_name(square)
-        if any(m.promotion for m in legal_moves(game, source) if m.to_square == square):
+        if any(m.promotion for m in game.legal_moves(source) if m.to_square == square):
             dialog = Choice("Promote to", PROMOTIONS)
             self.app.push_screen(dialog, lambda kind: self.submit(move + kind) if kind else None)
         else:

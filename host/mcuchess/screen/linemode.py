@@ -4,9 +4,9 @@ import itertools
 
 import chess
 
-from mcuchess.screen.keyboard import Keyboard
+from mcuchess.game import COLUMNS, MODE_NAMES, ROWS
+from mcuchess.screen.stdin import StdinReader
 from mcuchess.session import words
-from mcuchess.session.game import COLUMNS, MODE_NAMES, ROWS
 from mcuchess.session.session import Session
 from mcuchess.session.state import State
 from mcuchess.study import report
@@ -19,9 +19,9 @@ class LineMode:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._flipped = False
-        self._attended = False
+        self._interactive = False
         self._prompting = False
-        self._keyboard = Keyboard()
+        self._stdin = StdinReader()
         self._last = State()
         self._drawn: tuple[object, ...] | None = None
         self._request = ""
@@ -29,22 +29,22 @@ class LineMode:
         self._ranked = False
         session.listeners.append(self._show)
 
-    def run(self, attended: bool, opening: str = "") -> None:
+    def run(self, interactive: bool, opening: str = "") -> None:
         """A person may type ahead, and so can say `stop`. A pipe's lines wait their turn."""
-        self._attended = attended
+        self._interactive = interactive
         session = self._session
-        self._keyboard.listen()
+        self._stdin.listen()
         session.start()
-        session.wait(lambda state: bool(state.link) and (attended or not state.busy))
+        session.wait(lambda state: bool(state.link) and (interactive or not state.busy))
         if opening:
             session.submit(opening)
-        for typed in self._keyboard:
+        for typed in self._stdin:
             if session.ended:
                 return
             line = typed.decode("utf-8-sig", "replace")
             self._prompting, self._request = False, ""
             word = line.strip().lower()
-            if not attended:
+            if not interactive:
                 self._wait(to_move=words.is_move(word))
             if word in ("quit", "exit"):
                 return
@@ -54,9 +54,9 @@ class LineMode:
                 self._flipped ^= word == "flip"
                 self._drawn = None
             session.submit("" if word in ("help", "?", "flip", "board") else line)
-            if not attended:
+            if not interactive:
                 session.wait()
-        if not attended:
+        if not interactive:
             self._wait(to_move=True)
             session.wait(lambda state: not state.busy and (state.needs_hand or not state.demo))
 
@@ -74,16 +74,16 @@ class LineMode:
         try:
             print(f"\n{text}" if self._prompting else text)
         except BrokenPipeError:
-            self._keyboard.close()
+            self._stdin.close()
         self._prompting = False
 
     def _show(self, line: str, state: State) -> None:
         if self._session.ended:
-            self._keyboard.close()
+            self._stdin.close()
             return
         last, self._last = self._last, state
         if state.link and not last.link and self._drawn is None:
-            advice = " Type a move, `help` or `quit`." if self._attended else ""
+            advice = " Type a move, `help` or `quit`." if self._interactive else ""
             self._print(f"MCU Chess, on {state.link}.{advice}")
         if state.link_error and not last.link_error:
             self._print(state.link_error)
@@ -112,7 +112,7 @@ class LineMode:
             return f"ALARM: {rest.partition(' ')[2]}"
         if line.startswith("event lamp") and state.lamp:
             return f"The lamp lights: {state.lamp} of {words.TORRES_LAMPS}."
-        if line.startswith("event progress") and state.progress and self._attended:
+        if line.startswith("event progress") and state.progress and self._interactive:
             done, total, what = state.progress
             if what == "review" and last.progress and done // 20 == last.progress[0] // 20:
                 return None
@@ -151,7 +151,7 @@ class LineMode:
             unheard = (words.sentence(chore) for chore in state.chores if chore not in self._noted)
             self._print("\n".join([*unheard, request]))
         self._request, self._noted = request, set()
-        if self._attended and not self._prompting:
+        if self._interactive and not self._prompting:
             print("> ", end="", flush=True)
             self._prompting = True
 

@@ -4,8 +4,8 @@ from rich.style import Style
 from rich.text import Text
 
 from mcuchess.screen.panels import clickable
-from mcuchess.screen.picture import ACCENT, FAINT
-from mcuchess.session import words
+from mcuchess.screen.picture import ACCENT, DIM
+from mcuchess.session import intents, words
 from mcuchess.session.state import State
 
 BINDINGS = {
@@ -47,23 +47,6 @@ RANKING_COLUMNS = 3
 CHORES_IN_REQUEST = 3  # The board words this many into the request itself.
 
 
-def next_step(state: State, viewed: int) -> tuple[str, str]:
-    """The label and the line of F9, when the board asks for nothing."""
-    game, review = state.game, state.reviewed
-    if state.lichess.offer:
-        return "Accept", "accept"
-    if state.supervised:
-        return {"puzzle": ("Solution", "solution"), "solved": ("Next", "next")}.get(
-            state.activity.kind, ("", "")
-        )
-    if review and viewed and review.judgement(viewed - 1):
-        return "Try again", f"retry ply {viewed - 1}"
-    if review and viewed < len(game.moves):
-        return "Try again", f"retry ply {viewed}"
-    ended = state.result or (state.replayed and len(game.moves) == len(state.replayed.moves))
-    return ("Review", "review") if (ended or review) and game.is_chess and game.moves else ("", "")
-
-
 def keys(state: State, viewed: int = 0) -> list[tuple[str, str, str]]:
     """The bottom line, as (key, label, action)."""
     shown = [(key.upper(), label, BINDINGS[key]) for key, label in LABELS.items()]
@@ -76,7 +59,7 @@ def keys(state: State, viewed: int = 0) -> list[tuple[str, str, str]]:
     elif state.activity.kind == "online":
         shown[1:5] = [("F3", "Take back", "do('takeback')"), ("", "Draw", "do('draw')")]
     shown.append(("F8", "Menu", "menu"))
-    if label := next_step(state, viewed)[0]:
+    if label := intents.next_step(state, viewed)[0]:
         shown = [key for key in shown if key[1] not in ("Rank", "Flip")] + [("F9", label, "remedy")]
     bar = [(key, label, f"screen.{action}") for key, label, action in shown]
     working = state.working and state.profile != "none"
@@ -132,7 +115,7 @@ def lobby(state: State) -> dict[str, str]:
     }
 
 
-def invitation(state: State) -> str:
+def placeholder(state: State) -> str:
     if state.activity.kind == "solved":
         return "Enter sets up the next puzzle; `go` plays on from here"
     if state.result:
@@ -142,10 +125,6 @@ def invitation(state: State) -> str:
     if not state.game.is_chess:
         return "Click a column, or type its number"
     return "Click a piece, or type a move (e4, Nf3, e2e4) or a command"
-
-
-def remedy_command(state: State) -> str:
-    return "resume" if state.alarm else "placed" if state.ask else ""
 
 
 def remedy(state: State, refusal: str) -> Text:
@@ -175,7 +154,7 @@ def help_page() -> Text:
 def ranking(state: State) -> Text:
     cells = [
         Text.assemble(
-            (f"{place:>3} ", FAINT), f"{entry.san:8}{words.ranked_score(entry, state):>8}  "
+            (f"{place:>3} ", DIM), f"{entry.san:8}{words.ranked_score(entry, state):>8}  "
         )
         for place, entry in enumerate(state.ranking, 1)
     ]

@@ -9,27 +9,27 @@ import chess
 from rich.style import Style
 from rich.text import Text
 
+from mcuchess.game import MODE_NAMES, Game
 from mcuchess.screen.picture import (
     ACCENT,
     CARRIAGE,
-    FAINT,
+    DIM,
     GLYPHS,
-    INKS,
     LIGHT,
     MAGNET,
     MARKS,
-    piece_ink,
+    PIECE_COLOURS,
+    piece_colour,
 )
 from mcuchess.session import words
-from mcuchess.session.game import MODE_NAMES, Game
 from mcuchess.session.state import State
 from mcuchess.study.review import JUDGEMENTS, Judgement, Review
 
-LIT = f"reverse bold {ACCENT}"
+HIGHLIGHT = f"reverse bold {ACCENT}"
 LEVELS = "▁▂▃▄▅▆▇█"
 EVEN_ODDS_CP = 250  # An advantage of this much fills about three quarters of the bar.
 PROGRESS_CELLS = 16
-JUDGEMENT_INKS: dict[Judgement | None, str] = dict(
+JUDGEMENT_COLOURS: dict[Judgement | None, str] = dict(
     zip(JUDGEMENTS, ("#ff6b5e", "#ffa94d", "#74c0fc"), strict=True)
 )
 
@@ -54,7 +54,7 @@ def title(state: State, width: int) -> Text:
         state.profile.replace("none", "no robot"),
     ]
     left = Text.assemble(("MCU Chess  ", f"bold {ACCENT}"), heading)
-    return spread(left, Text(" · ".join(filter(None, where)), FAINT), width)
+    return spread(left, Text(" · ".join(filter(None, where)), DIM), width)
 
 
 def player(state: State, side: str, name: str, width: int, colour: bool) -> Text:
@@ -70,11 +70,11 @@ def player(state: State, side: str, name: str, width: int, colour: bool) -> Text
     clock = Text()
     if state.clock:
         running = state.clock.running == side and not state.result
-        clock = Text(f" {words.clock_face(state.clock.left(side))} ", LIT if running else FAINT)
-    parked = "".join(letter for letter in state.parked if piece_ink(letter) == piece_ink(sign))
-    below = (
-        Text.assemble(("  parked ", FAINT), _pieces(parked, colour, width - 9)) if parked else ""
+        clock = Text(f" {words.clock_face(state.clock.left(side))} ", HIGHLIGHT if running else DIM)
+    parked = "".join(
+        letter for letter in state.parked if piece_colour(letter) == piece_colour(sign)
     )
+    below = Text.assemble(("  parked ", DIM), _pieces(parked, colour, width - 9)) if parked else ""
     return Text.assemble(spread(left, clock, width), "\n", below)
 
 
@@ -82,9 +82,9 @@ def _pieces(letters: str, colour: bool, room: int = 3) -> Text:
     if not colour:
         return Text(letters)
     gap = " " if 2 * len(letters) < room else ""
-    ground = "" if letters[0] in "XO" else f" on {LIGHT}"
+    bg = "" if letters[0] in "XO" else f" on {LIGHT}"
     shapes = gap.join(GLYPHS[letter.lower()] for letter in letters)
-    return Text(f" {shapes} ", piece_ink(letters[0]) + ground)
+    return Text(f" {shapes} ", piece_colour(letters[0]) + bg)
 
 
 def move_list(state: State, viewed: int, rows: int) -> Text:
@@ -96,7 +96,7 @@ def move_list(state: State, viewed: int, rows: int) -> Text:
     room = max(1, rows - bool(state.result))
     end = max(room, min(len(pairs), (viewed - first + 1) // 2 + room // 2))
     for white in pairs[end - room : end]:
-        line = Text.assemble((f"{game.label(white):>5} ", FAINT))
+        line = Text.assemble((f"{game.label(white):>5} ", DIM))
         for ply in (white, white + 1):
             line.append_text(_move_cell(game, ply, viewed, review))
         lines.append(line)
@@ -107,9 +107,11 @@ def move_list(state: State, viewed: int, rows: int) -> Text:
 
 def _move_cell(game: Game, ply: int, viewed: int, review: Review | None) -> Text:
     if not 0 <= ply < len(game.moves):
-        return Text(" ...".ljust(11) if ply < 0 else "", FAINT)
+        return Text(" ...".ljust(11) if ply < 0 else "", DIM)
     fault = review.judgement(ply) if review else None
-    cell = Text(f" {game.sans[ply]}{fault.sign if fault else ''} ", JUDGEMENT_INKS.get(fault, ""))
+    cell = Text(
+        f" {game.sans[ply]}{fault.sign if fault else ''} ", JUDGEMENT_COLOURS.get(fault, "")
+    )
     cell.stylize("reverse" if ply + 1 == viewed else "")
     cell.stylize(clickable(f"screen.view({ply + 1})"))
     return Text.assemble(cell, " " * (11 - cell.cell_len))
@@ -135,7 +137,7 @@ def evaluation_bar(state: State, height: int, flipped: bool, colour: bool) -> Te
     )
 
 
-def insight(state: State, width: int, rows: int) -> Text:
+def thinking(state: State, width: int, rows: int) -> Text:
     """How the machine chooses, which differs with the mode."""
     if state.game.mode == "torres":
         return _torres(state)
@@ -143,24 +145,24 @@ def insight(state: State, width: int, rows: int) -> Text:
     if state.outputs:
         lines.append(_outputs(state.outputs, width))
     if state.q_values:
-        lines.append(Text(f"Q: each column's worth to {state.game.side_name(state.q_side)}", FAINT))
+        lines.append(Text(f"Q: each column's worth to {state.game.side_name(state.q_side)}", DIM))
     if state.ranking:
         lines += _ranking(state, rows - len(lines))
     elif (search := state.search) and state.game.is_chess and not state.hides_score:
         score = words.evaluation(search)
         effort = f"depth {search.depth} · {search.nodes:,} nodes"
-        lines += [spread(Text(score, "bold"), Text(effort, FAINT), width), Text(search.line)]
+        lines += [spread(Text(score, "bold"), Text(effort, DIM), width), Text(search.line)]
     return Text("\n").join(lines)
 
 
 def _torres(state: State) -> Text:
     lamps = "●" * state.lamp + "○" * (words.TORRES_LAMPS - state.lamp)
     other = {"steer": "steering", "perfect": "perfect play"}.get(state.rule, "")
-    head = Text.assemble(("Lamp ", FAINT), (lamps, MARKS["decisive"][0] if state.lamp else FAINT))
+    head = Text.assemble(("Lamp ", DIM), (lamps, MARKS["decisive"][0] if state.lamp else DIM))
     if other:
-        head.append_text(Text.assemble("  ", (f" {other} ", LIT)))
+        head.append_text(Text.assemble("  ", (f" {other} ", HIGHLIGHT)))
     rules = (
-        Text(f"{number} {text}", LIT if number == state.rule else FAINT)
+        Text(f"{number} {text}", HIGHLIGHT if number == state.rule else DIM)
         for number, text in words.TORRES_RULES.items()
     )
     return Text("\n").join([head, *rules])
@@ -170,14 +172,14 @@ def _outputs(nodes: tuple[int, ...], width: int) -> Text:
     label = "Output nodes "
     wide = max(1, min(2, (width - len(label)) // len(nodes)))
     bars = "".join(LEVELS[min(7, max(0, node * 8 // 1000))] * wide for node in nodes)
-    return Text.assemble((label, FAINT), (bars, CARRIAGE))
+    return Text.assemble((label, DIM), (bars, CARRIAGE))
 
 
 def _ranking(state: State, rows: int) -> list[Text]:
     """Two columns, the best first; F5 shows the whole list."""
     cells = [
         Text.assemble(
-            (f"{place:>2} ", FAINT),
+            (f"{place:>2} ", DIM),
             (f"{entry.san:6}", "bold" if place == 1 else ""),
             f"{words.ranked_score(entry, state):>6}   ",
         )
@@ -187,19 +189,19 @@ def _ranking(state: State, rows: int) -> list[Text]:
     return [Text.assemble(*cells[row::rows])[:-3] for row in range(rows)]
 
 
-def activity(state: State, viewed: int, width: int) -> Text:
+def status_line(state: State, viewed: int, width: int) -> Text:
     """What is going on, and on the right the carriage and its coils."""
-    return spread(_doing(state, viewed), _machine(state), width)
+    return spread(_status_text(state, viewed), _machine(state), width)
 
 
-def _doing(state: State, viewed: int) -> Text:
+def _status_text(state: State, viewed: int) -> Text:
     game = state.game
     if not state.link:
         return Text("Looking for the board…")
     if state.progress:
         done, total, _ = state.progress
         full = min(PROGRESS_CELLS, PROGRESS_CELLS * done // total)
-        bar = (("━" * full, ACCENT), ("─" * (PROGRESS_CELLS - full), FAINT))
+        bar = (("━" * full, ACCENT), ("─" * (PROGRESS_CELLS - full), DIM))
         return Text.assemble(words.progress(state), " ", *bar, f" {done}/{total}")
     if viewed < len(game.moves):
         return Text(f"Looking back: ply {viewed} of {len(game.moves)}. ↓ returns.", ACCENT)
@@ -242,9 +244,9 @@ def _machine(state: State) -> Text:
     file, rank = round(carriage.file), round(carriage.rank)
     on_board = 0 <= file < 8 and 0 <= rank < 8 and min(carriage.file, carriage.rank) > -0.5
     place = chess.square_name(chess.square(file, rank)) if on_board else "--"
-    text = Text.assemble(("carriage ", FAINT), ("{" + place + "}", CARRIAGE))
+    text = Text.assemble(("carriage ", DIM), ("{" + place + "}", CARRIAGE))
     for name, on in (("magnet", carriage.magnet), ("lift", carriage.lift)):
-        text.append(f" {'●' if on else '○'} {name}", MAGNET if on else FAINT)
+        text.append(f" {'●' if on else '○'} {name}", MAGNET if on else DIM)
     return text
 
 
@@ -252,7 +254,9 @@ def key_bar(keys: list[tuple[str, str, str]]) -> Text:
     """Each (key, label, action) as something to click."""
     bar = Text()
     for key, label, action in keys:
-        item = Text.assemble((key, f"bold {INKS['X'] if label == 'Halt' else ACCENT}"), f" {label}")
+        item = Text.assemble(
+            (key, f"bold {PIECE_COLOURS['X'] if label == 'Halt' else ACCENT}"), f" {label}"
+        )
         item.stylize(clickable(action))
         bar.append_text(item).append("  ")
     bar.rstrip()

@@ -8,14 +8,14 @@ from rich.color import Color, blend_rgb
 from rich.segment import Segment
 from rich.style import Style
 
+from mcuchess.game import COLUMNS, DISCS, ROWS
 from mcuchess.screen.sprites import DISC, SPRITES
-from mcuchess.session.game import COLUMNS, DISCS, ROWS
 from mcuchess.session.state import Carriage
 from mcuchess.session.words import TORRES_ZONES
 
-PAPER, FAINT, ACCENT = "#16191f", "#8b94a3", "#e5b567"
+BACKGROUND, DIM, ACCENT = "#16191f", "#8b94a3", "#e5b567"
 LIGHT, DARK, GRID, HOLE = "#b4966e", "#876646", "#24509c", "#132c59"
-INKS = {"white": "#ffffff", "black": "#000000", "X": "#ff5a4f", "O": "#ffd83d"}
+PIECE_COLOURS = {"white": "#ffffff", "black": "#000000", "X": "#ff5a4f", "O": "#ffd83d"}
 CARRIAGE, MAGNET = "#00f0ff", "#ff2bd1"
 # A mark's tint, its strength, and the brackets that stand for it without colour.
 MARKS = {
@@ -29,7 +29,7 @@ MARKS = {
     "decisive": ("#e5322d", 0.8, "**"),
     "won": ("#ffffff", 0.6, "**"),
 }
-# Solid shapes for both sides, told apart by ink; outlines are too thin to read on a square.
+# Solid shapes for both sides, told apart by colour; outlines are too thin to read on a square.
 GLYPHS = dict(zip("pnbrqkxo", "♟♞♝♜♛♚●●", strict=True))
 MARGIN = 2  # Columns for the rank numbers.
 
@@ -98,7 +98,7 @@ class Picture:
 
     def __init__(self, scene: Scene, scale: Scale, colour: bool) -> None:
         self._scene, self._scale, self._colour = scene, scale, colour
-        self._pixels = [[PAPER] * scale.width for _ in range(2 * scale.height)]
+        self._pixels = [[BACKGROUND] * scale.width for _ in range(2 * scale.height)]
         self._letters: dict[tuple[int, int], tuple[str, str]] = {}
         files, ranks = (COLUMNS, ROWS) if scene.discs else (8, 8)
         for rank in range(ranks):
@@ -112,8 +112,8 @@ class Picture:
         cells = []
         halves = zip(self._pixels[2 * y], self._pixels[2 * y + 1], strict=True)
         for x, (upper, lower) in enumerate(halves):
-            letter, ink = self._letters.get((x, y), (" " if upper == lower else "▀", upper))
-            cells.append(Segment(letter, _style(ink, lower) if self._colour else None))
+            letter, fg = self._letters.get((x, y), (" " if upper == lower else "▀", upper))
+            cells.append(Segment(letter, _style(fg, lower) if self._colour else None))
         return list(Segment.simplify(cells))
 
     def _square(self, square: int) -> None:
@@ -126,36 +126,36 @@ class Picture:
         piece = scene.pieces.get(square, "")
         if not self._colour:
             brackets = marks[-1][2] if marks else "  "
-            self._write(x - 1, y, brackets[0] + (piece or "·") + brackets[1], FAINT)
+            self._write(x - 1, y, brackets[0] + (piece or "·") + brackets[1], DIM)
             return
-        ground = GRID if scene.discs else LIGHT if light else DARK
+        bg = GRID if scene.discs else LIGHT if light else DARK
         for tint, strength, _ in marks:
-            ground = _blend(ground, tint, strength)
+            bg = _blend(bg, tint, strength)
         for pixels in self._pixels[top : top + 2 * scale.rows]:
-            pixels[left : left + scale.columns] = [ground] * scale.columns
-        ink = piece_ink(piece) if piece else HOLE
+            pixels[left : left + scale.columns] = [bg] * scale.columns
+        fg = piece_colour(piece) if piece else HOLE
         sprite = SPRITES.get(2 * scale.rows, {}).get(DISC if scene.discs else piece.lower())
         if sprite:
             for across, down in sprite:
-                self._pixels[top + down][left + across] = ink
+                self._pixels[top + down][left + across] = fg
         elif piece or scene.discs:
-            self._write(x, y, GLYPHS.get(piece.lower(), "●"), ink)
+            self._write(x, y, GLYPHS.get(piece.lower(), "●"), fg)
         elif square in scene.marks.get("target", ()):
-            self._write(x, y, "•", _blend(ground, "#000000", 0.6))
+            self._write(x, y, "•", _blend(bg, "#000000", 0.6))
 
     def _labels(self, files: int) -> None:
         scene, scale = self._scene, self._scale
         for index in range(files):
             x, y = centre_of(chess.square(index, index), scale, scene.flipped)
             name = str(index + 1) if scene.discs else chess.FILE_NAMES[index]
-            self._write(x, scale.height - 1, name, FAINT)
+            self._write(x, scale.height - 1, name, DIM)
             if not scene.discs:
-                self._write(0, y, str(index + 1), FAINT)
+                self._write(0, y, str(index + 1), DIM)
         for file, caption in scene.captions.items():
             x, y = centre_of(chess.square(file, ROWS), scale, scene.flipped)
             caption = caption[: scale.columns]
             self._write(x - len(caption) // 2, y, caption, ACCENT)
-            self._write(0, y, "Q", FAINT)
+            self._write(0, y, "Q", DIM)
         for zone, zone_files in TORRES_ZONES.items():
             if zone in scene.marks:
                 ends = sorted(
@@ -174,21 +174,21 @@ class Picture:
         for offset, brace in ((-reach, "{"), (reach, "}")):
             self._write(x + offset, y, brace, MAGNET if carriage.magnet else CARRIAGE)
 
-    def _write(self, x: int, y: int, text: str, ink: str) -> None:
+    def _write(self, x: int, y: int, text: str, fg: str) -> None:
         for offset, letter in enumerate(text):
-            self._letters[x + offset, y] = (letter, ink)
+            self._letters[x + offset, y] = (letter, fg)
 
 
-def piece_ink(piece: str) -> str:
-    return INKS[piece if piece in DISCS else "white" if piece.isupper() else "black"]
-
-
-@cache
-def _style(ink: str, ground: str) -> Style:
-    return Style(color=ink, bgcolor=ground, bold=ink in (CARRIAGE, MAGNET))
+def piece_colour(piece: str) -> str:
+    return PIECE_COLOURS[piece if piece in DISCS else "white" if piece.isupper() else "black"]
 
 
 @cache
-def _blend(ground: str, tint: str, strength: float) -> str:
-    under, over = (Color.parse(name).get_truecolor() for name in (ground, tint))
+def _style(fg: str, bg: str) -> Style:
+    return Style(color=fg, bgcolor=bg, bold=fg in (CARRIAGE, MAGNET))
+
+
+@cache
+def _blend(bg: str, tint: str, strength: float) -> str:
+    under, over = (Color.parse(name).get_truecolor() for name in (bg, tint))
     return blend_rgb(under, over, strength).hex

@@ -2,14 +2,10 @@
 
 import chess
 
+from mcuchess.game import ROWS, Game
 from mcuchess.screen.picture import Scene, zone_marks
-from mcuchess.session.game import ROWS, Game
 from mcuchess.session.state import State
 from mcuchess.session.words import q_value
-
-
-def legal_moves(game: Game, source: int) -> list[chess.Move]:
-    return [move for move in game.board().legal_moves if move.from_square == source]
 
 
 def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> Scene:
@@ -21,7 +17,7 @@ def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> S
     marks["decisive" if game.is_chess else "won"] = game.decisive_squares()
     if selected is not None:
         marks["selected"] = {selected}
-        marks["target"] = {move.to_square for move in legal_moves(game, selected)}
+        marks["target"] = {move.to_square for move in game.legal_moves(selected)}
     if studied and state.hint:
         marks["hint"] = _hinted(game, state.hint)
     captions = dict(enumerate(map(q_value, state.q_values))) if studied else {}

@@ -67,7 +67,7 @@ class Entry(Input):
 # Textual tells on from off by colour alone, which NO_COLOR would hide.
 
 
-class Tick(Checkbox):
+class PlainCheckbox(Checkbox):
     BUTTON_INNER = property(lambda self: "x" if self.value else " ")
 
 

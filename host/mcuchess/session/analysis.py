@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from mcuchess.formats.pgn import read_game
 from mcuchess.formats.textfile import write_text
+from mcuchess.game import Game
 from mcuchess.problems import Problem
 from mcuchess.session import words
 from mcuchess.session.activities.replay import Retry
 from mcuchess.session.activity import Handler
 from mcuchess.session.archive import games_folder
 from mcuchess.session.core import Core
-from mcuchess.session.game import Game
 from mcuchess.session.items import load_item
 from mcuchess.session.library import file_and_number
 from mcuchess.session.state import Analysis, State, StudyView

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from mcuchess.formats.output import append_text
 from mcuchess.formats.textfile import write_text
+from mcuchess.game import Game
 from mcuchess.paths import data_dir
 from mcuchess.problems import Problem, describe
 from mcuchess.session.export import Exporter, closing_remark, tags_of, to_pgn
-from mcuchess.session.game import Game
 from mcuchess.session.items import Item, load_item
 from mcuchess.session.state import State
 

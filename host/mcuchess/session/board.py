@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import Any
 
 from mcuchess.formats.textfile import printable
+from mcuchess.game import Game
 from mcuchess.link import LEASE_ENDED, Link, Refusal, fields
 from mcuchess.problems import Problem
 from mcuchess.session import sync
 from mcuchess.session.archive import Archive
-from mcuchess.session.game import Game
 from mcuchess.session.state import State
 
 # Masters play on past repetitions, and a game that is judged elsewhere must not end on time.

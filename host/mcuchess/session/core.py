@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mcuchess.formats.textfile import printable
+from mcuchess.game import Game
 from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal
 from mcuchess.problems import Problem, describe
 from mcuchess.session.activity import Activity, Handler
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import GAME_CHANGES, Board
-from mcuchess.session.game import Game
 from mcuchess.session.items import Item
 from mcuchess.session.state import ActivityView, State
 from mcuchess.session.words import sentence

@@ -4,7 +4,7 @@ import chess.pgn
 
 from mcuchess.formats.fen import board_of
 from mcuchess.formats.textfile import printable
-from mcuchess.session.game import MODE_NAMES, Game
+from mcuchess.game import MODE_NAMES, Game
 from mcuchess.session.items import ELO_TAG, LEVEL_TAG, SIDES, SIDES_TAG
 from mcuchess.session.state import State
 from mcuchess.session.words import outcome, player

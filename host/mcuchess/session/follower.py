@@ -13,11 +13,11 @@ from dataclasses import replace
 import chess
 
 from mcuchess.formats.fen import board_of
+from mcuchess.game import Game, epd, shared_plies
 from mcuchess.link import Refusal, Reply
 from mcuchess.problems import Problem
 from mcuchess.session import sync, words
 from mcuchess.session.board import NO_LIMITS, Board
-from mcuchess.session.game import Game, epd, shared_plies
 from mcuchess.session.state import State
 
 MOST_PLIES_ON, MOST_PLIES_BACK = 2, 4  # Further is a jump, which waits for the person's word.

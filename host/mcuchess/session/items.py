@@ -11,8 +11,8 @@ from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import read_entry
 from mcuchess.formats.puzzles import Puzzle, of_game, of_position
 from mcuchess.formats.textfile import printable
+from mcuchess.game import CONNECT_FOUR, MODE_NAMES, Game
 from mcuchess.problems import Problem
-from mcuchess.session.game import CONNECT_FOUR, MODE_NAMES, Game
 from mcuchess.study.puzzles import with_solution
 
 MOST_PLIES = 2000  # What the firmware can record.
@@ -68,7 +68,6 @@ class Item:
     start: str
     players: tuple[str, str] | None = None  # None for a puzzle.
     moves: tuple[str, ...] = ()
-    solutions: tuple[str, ...] = ()
     saved: SavedGame | None = None
     puzzle: Puzzle | None = None  # If it can be solved.
     tags: tuple[tuple[str, str], ...] = ()
@@ -99,7 +98,7 @@ def load_item(path: Path, number: int) -> Item:
         solvable = with_solution(puzzle) if puzzle.lines or puzzle.mate else None
         if puzzle.mate and not solvable:
             title += f": mate in {puzzle.mate}"
-        return Item(path, number, title, record.fen, solutions=record.solutions, puzzle=solvable)
+        return Item(path, number, title, record.fen, puzzle=solvable)
     entry = read_entry(path, number)
     saved = SavedGame.from_tags(entry.game.headers) if "MCUChess" in entry.game.headers else None
     discs = re.fullmatch(r"setup ?([1-7]{0,42})", entry.remark)

@@ -6,13 +6,13 @@ import threading
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from mcuchess.game import Game
 from mcuchess.lichess import token
 from mcuchess.lichess.terms import read_terms
 from mcuchess.problems import Problem
 from mcuchess.session.activities.online import OnlineGame
 from mcuchess.session.activity import Handler
 from mcuchess.session.core import Core
-from mcuchess.session.game import Game
 from mcuchess.session.state import LichessView, State
 from mcuchess.session.sync import setup_command
 from mcuchess.session.words import ONLINE_HELP, is_move
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from mcuchess.lichess.client import Client
     from mcuchess.lichess.lobby import Lobby
     from mcuchess.lichess.player import PlayerStream
-    from mcuchess.lichess.spectator import SpectatorStream
+    from mcuchess.lichess.stream import GameStream
 
 LOBBY_WORDS = ("seek", "challenge", "ai", "accept", "decline", "cancel", "join")
 GAME_WORDS = ("draw", "takeback", "undo", "resign", "abort", "claim", "say")
@@ -75,18 +75,18 @@ class Account(Handler):
 
     def overlay(self, state: State) -> State:
         lobby, game = self._lobby, self.game
-        if game and game.stream.match:
+        if game and game.stream.remote:
             game.stream.sync(game.table_moves(state))
         searching = lobby.searching if lobby else ""
         in_lobby = lobby and lobby.pending and not self._playing  # A game never waits for it.
         pending = bool(in_lobby or (game and game.stream.pending)) or self._may_join()
-        match = game and game.shown(state)
+        remote = game and game.shown(state)
         view = LichessView(
             user=self.user if lobby else "",
             wants_token=self._wants_token,
             searching=searching,
-            offer=match.offered
-            if match
+            offer=remote.offered
+            if remote
             else "game" * bool(lobby and lobby.challenges and not game),
             pending=pending or bool(game and game.next_command(state)),
             awaiting=pending or bool(searching or (game and game.waits(state))),
@@ -161,7 +161,7 @@ class Account(Handler):
     def _bound(self) -> bool:
         """A game with a clock keeps the table until its end is shown."""
         player = self._playing
-        return bool(player and (not player.match or player.match.control))
+        return bool(player and (not player.remote or player.remote.control))
 
     def _may_join(self) -> bool:
         return bool(self._waiting) and not self._bound
@@ -186,7 +186,7 @@ class Account(Handler):
             raise Problem("it is not your turn")
 
     def _handle_in_game(self, player: "PlayerStream", word: str, rest: str) -> bool:
-        yes, offered = rest.lower() != "no", player.match and player.match.offered
+        yes, offered = rest.lower() != "no", player.remote and player.remote.offered
         if word in ("accept", "decline") and offered:
             word, yes = offered, word == "accept"
         if word in ("draw", "takeback", "undo") and rest.lower() not in ("", "yes", "no"):
@@ -302,7 +302,7 @@ class Account(Handler):
         if self._lobby:
             return self._lobby
         from mcuchess.lichess.lobby import Lobby
-        from mcuchess.lichess.offer import IDENTIFIER
+        from mcuchess.lichess.request import IDENTIFIER
 
         session = self._session
         try:
@@ -342,7 +342,7 @@ class Account(Handler):
         if had_table:
             session.release()
 
-    def _switch_to(self, stream: "PlayerStream | SpectatorStream | None") -> None:
+    def _switch_to(self, stream: "GameStream | None") -> None:
         old, self._player = self._game, None
         self._game = OnlineGame(self._session, stream, self.server) if stream else None
         if old:

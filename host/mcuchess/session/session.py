@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from mcuchess.game import CONNECT_FOUR
 from mcuchess.lichess.token import SERVER
 from mcuchess.link import MAX_LINE_BYTES, Connect
 from mcuchess.problems import Problem
@@ -15,7 +16,6 @@ from mcuchess.session.analysis import Analyser
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import NO_LIMITS, REMEDIES
 from mcuchess.session.core import Core
-from mcuchess.session.game import CONNECT_FOUR
 from mcuchess.session.items import Item, load_item
 from mcuchess.session.lichess import Account
 from mcuchess.session.state import State

@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from mcuchess.game import Game
 from mcuchess.link import fields, value_of
-from mcuchess.session.game import Game
 from mcuchess.session.items import Item
 from mcuchess.study.lines import Line
 from mcuchess.study.review import Review
@@ -190,6 +190,10 @@ class State:
     @property
     def persons_turn(self) -> bool:
         return not self.result and not self.demo and self.person in ("manual", self.game.turn)
+
+    @property
+    def takes_moves(self) -> bool:
+        return self.persons_turn and (self.activity.paused or not self.replayed)
 
     @property
     def behind_black(self) -> bool:

@@ -1,6 +1,6 @@
 """The commands that bring the board's game, and so the pieces, to another game."""
 
-from mcuchess.session.game import Game, shared_plies
+from mcuchess.game import Game, shared_plies
 
 FAR_PLIES = 6  # Beyond these, setting the position up is quicker than playing the moves.
 

@@ -3,8 +3,8 @@
 import re
 
 from mcuchess.formats.textfile import printable
+from mcuchess.game import MODE_NAMES
 from mcuchess.link import fields
-from mcuchess.session.game import MODE_NAMES
 from mcuchess.session.state import LOCKED, Analysis, Ranked, Search, State
 
 TORRES_RULES = {
@@ -130,11 +130,11 @@ def waiting_online(state: State) -> str:
 def _one_of_several_lines(info: str, state: State) -> str:
     """Its score is for the side to move. A line from another position stays in coordinates."""
     head, _, moves = info.partition(" pv ")
-    told = fields(head.replace("score ", ""))
-    score = f"mate {told['mate']}" if "mate" in told else f"{int(told['cp']) / 100:+.2f}"
+    values = fields(head.replace("score ", ""))
+    score = f"mate {values['mate']}" if "mate" in values else f"{int(values['cp']) / 100:+.2f}"
     sans = state.studied.variation(moves.split())
     shown = sans if len(sans.split()) == len(moves.split()) else moves
-    return f"Line {told['multipv']}: depth {told['depth']}, {score}, {shown}"
+    return f"Line {values['multipv']}: depth {values['depth']}, {score}, {shown}"
 
 
 def player(state: State, side: str, name: str) -> str:

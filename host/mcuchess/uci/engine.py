@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from mcuchess.formats.pgn import parse_move
+from mcuchess.game import Game
 from mcuchess.link import Connect, fields
 from mcuchess.problems import Problem
 from mcuchess.session.board import REMEDIES
-from mcuchess.session.game import Game
 from mcuchess.uci.requests import Search, parse_position
 from mcuchess.uci.worker import Worker
 

@@ -10,8 +10,8 @@ import chess.engine
 
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import position_fault
+from mcuchess.game import Game
 from mcuchess.link import MAX_LINE_BYTES, fields
-from mcuchess.session.game import Game
 
 NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 MOST = {"depth": 30, "mate": 14, "movestogo": 100, "movetime": 3_600_000}
@@ -34,10 +34,6 @@ def parse_position(words: list[str], known: Game, chess960: bool = False) -> Gam
     if fault := position_fault(board):
         raise ValueError(fault)
     return known.with_moves("chess", fen_of(board), words[split + 1 :])
-
-
-def _legal(game: Game) -> list[str]:
-    return [move.uci() for move in game.board().legal_moves]
 
 
 @dataclass
@@ -67,7 +63,7 @@ class Search:
         limits = {name: min(value, MOST.get(name, LARGEST)) for name, value in limits.items()}
         infinite = "infinite" in words
         named = words[words.index("searchmoves") :] if "searchmoves" in words else []
-        legal = _legal(game) if named else []
+        legal = [*map(str, game.legal_moves())] if named else []
         moves = tuple(word for word in dict.fromkeys(named) if word in legal)
         return cls(game, limits, infinite, "ponder" in words, analysis or infinite, moves=moves)
 
@@ -127,7 +123,8 @@ class Search:
     def _move_words(self, room: int, warn: Callable[[str], None]) -> list[str]:
         """The shorter way to name the moves; if neither fits the line, the first moves that do."""
         wanted = ["searchmoves", *self.moves]
-        others = ["skipmoves", *(move for move in _legal(self.game) if move not in self.moves)]
+        legal = map(str, self.game.legal_moves())
+        others = ["skipmoves", *(move for move in legal if move not in self.moves)]
         if len(" ".join(shorter := min(wanted, others, key=len))) < room:
             return shorter
         while len(" ".join(wanted)) >= room:

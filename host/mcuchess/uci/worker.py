@@ -11,11 +11,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from mcuchess.formats.textfile import printable
+from mcuchess.game import Game
 from mcuchess.link import Connect, Link, LinkLost, Refusal, Reply
 from mcuchess.problems import Problem
 from mcuchess.session.board import REMEDIES, Board
 from mcuchess.session.follower import Follower
-from mcuchess.session.game import Game
 from mcuchess.uci.requests import Search
 
 RECONNECT_SECONDS = 30.0

@@ -1,6 +1,8 @@
 """Nothing is played in a position that is not on the screen."""
 
-from tests.host.screen.test_screen import sit_down as sit_down
+from tests.host.screen.test_screen import sit_down  # noqa: F401
+
+# ruff: noqa: F811
 
 
 async def test_a_move_that_is_typed_while_looking_back_is_refused(sit_down):

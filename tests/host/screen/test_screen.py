@@ -7,8 +7,9 @@ import chess
 import pytest
 
 from mcuchess.screen.app import ChessApp
-from mcuchess.screen.dialogs import Page, new_game_commands
+from mcuchess.screen.dialogs import Page
 from mcuchess.screen.picture import SCALES, centre_of, squares_at
+from mcuchess.session.intents import new_game
 from mcuchess.session.state import State
 from mcuchess.session.words import q_value
 from mcuchess.sim.simulator import Simulator
@@ -159,7 +160,7 @@ async def test_torres_shows_zones_rules_and_lamp(sit_down):
         await player.click("e1", "e3")
         assert {square[0] for square in player.marked("left")} == set("abc")
         assert "Lamp ●○○" in player.text
-        rules = player.game.query_one("#insight").shown
+        rules = player.game.query_one("#thinking").shown
         lit = [
             rules.plain[span.start : span.end] for span in rules.spans if "reverse" in span.style
         ]
@@ -204,8 +205,8 @@ def test_each_square_is_found_where_it_is_drawn(scale, flipped):
 
 def test_a_new_game_changes_only_what_was_chosen():
     state = State(level="10")
-    assert new_game_commands(state, "chess", "black", "3", "") == ("set level 3", "new black")
-    assert new_game_commands(state, "torres", "white", "10", "") == ("mode torres",)
+    assert new_game(state, "chess", "black", "3", "") == ("set level 3", "new black")
+    assert new_game(state, "torres", "white", "10", "") == ("mode torres",)
 
 
 async def test_hint_and_ranking_judge_the_position_that_is_viewed(sit_down):
@@ -218,7 +219,7 @@ async def test_hint_and_ranking_judge_the_position_that_is_viewed(sit_down):
         state = await player.press("f5")
         assert (state.ranking[0].san, len(state.game.moves)) == ("Qh4#", 5)
         await player.press("escape", "down")
-        assert "Qh4#" not in str(player.game._panel("insight").render())
+        assert "Qh4#" not in str(player.game._panel("thinking").render())
         assert (await player.press("f4")).examined is None
 
 

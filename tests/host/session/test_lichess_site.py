@@ -22,7 +22,7 @@ from tools.lichess.site import TOKEN, route
 
 @pytest.fixture
 def session(server, play, monkeypatch):
-    monkeypatch.setattr(lobby, "PARTING_SECONDS", 600, raising=False)
+    monkeypatch.setattr(lobby, "WITHDRAW_SECONDS", 600)
     return play(server=server.url)
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from mcuchess.board.discovery import open_link
 from mcuchess.formats.pgn import read_game, read_games
+from mcuchess.game import Game, drop_discs, winning_line
 from mcuchess.link import value_of
 from mcuchess.problems import Problem
 from mcuchess.session import speech
 from mcuchess.session.archive import Archive, games_folder, saved_games
-from mcuchess.session.game import Game, drop_discs, winning_line
 from mcuchess.session.opponent import Opponent
 from mcuchess.session.state import State
 from tools.cable import Cable

@@ -8,9 +8,9 @@ import chess.engine
 import pytest
 
 from mcuchess.formats.pgn import read_game, read_games
+from mcuchess.game import Game
 from mcuchess.link import MAX_LINE_BYTES
 from mcuchess.session.export import to_pgn
-from mcuchess.session.game import Game
 from mcuchess.session.items import load_item
 from mcuchess.session.state import State
 from mcuchess.uci.requests import Search

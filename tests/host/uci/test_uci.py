@@ -8,9 +8,9 @@ import chess.engine
 import pytest
 
 from mcuchess.board.discovery import open_link
+from mcuchess.game import Game
 from mcuchess.link import MAX_LINE_BYTES
 from mcuchess.session.follower import splice
-from mcuchess.session.game import Game
 from mcuchess.session.sync import batch
 from mcuchess.uci.engine import Engine
 from mcuchess.uci.requests import Search, parse_position

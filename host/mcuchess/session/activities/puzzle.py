@@ -7,11 +7,11 @@ from pathlib import Path
 import chess
 
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
+from mcuchess.game import Game
 from mcuchess.problems import Problem
 from mcuchess.session.activity import Activity
 from mcuchess.session.board import NO_LIMITS
 from mcuchess.session.core import Core
-from mcuchess.session.game import Game
 from mcuchess.session.library import typed_path
 from mcuchess.session.state import ActivityView, State
 from mcuchess.session.sync import base_ply, next_command

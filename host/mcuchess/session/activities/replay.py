@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from mcuchess.game import Game
 from mcuchess.problems import Problem
 from mcuchess.session.activity import Activity
 from mcuchess.session.board import NO_LIMITS
 from mcuchess.session.core import Core
-from mcuchess.session.game import Game
 from mcuchess.session.items import Item
 from mcuchess.session.state import ActivityView, State
 

@@ -1,4 +1,4 @@
-"""The moves of the board's game, and the position after each. The board alone judges them."""
+"""A game's moves, and the position after each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -93,6 +93,9 @@ class Game:
     def board(self) -> chess.Board:
         """The last position of a chess game."""
         return board_of(self.positions[-1])
+
+    def legal_moves(self, source: int | None = None) -> list[chess.Move]:
+        return [move for move in self.board().legal_moves if source in (None, move.from_square)]
 
     def with_history(self) -> chess.Board:
         """The same, with the moves that led to it."""

@@ -12,7 +12,7 @@ LONGEST_BYTES = 1024  # Enough for the board to refuse the line; more would only
 LINE_END = re.compile(rb"\r\n?|\n|(?<=\x03)")  # Ctrl-C waits for no Enter.
 
 
-class Keyboard:
+class StdinReader:
     def __init__(self) -> None:
         self.ended = False  # The input has, though lines may still be waiting.
         self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()

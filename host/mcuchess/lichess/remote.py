@@ -7,8 +7,9 @@ from typing import Any
 
 import chess
 
-from mcuchess.formats.fen import board_of, fen_of
+from mcuchess.formats.fen import fen_of
 from mcuchess.formats.textfile import printable
+from mcuchess.game import Game
 from mcuchess.problems import Problem
 
 Json = Any
@@ -27,16 +28,14 @@ LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
-class Match:
+class RemoteGame:
     id: str
-    start: str
+    game: Game
     side: str = ""  # The person's; empty in a game that is only followed.
     names: tuple[str, str] = ("White", "Black")
     ratings: tuple[str, str] = ("", "")
     rated: bool = False
     control: str = ""  # SECONDS+INCREMENT; empty without a clock.
-    moves: tuple[str, ...] = ()  # Castling is spelled as the board spells it.
-    position: str = ""
     ms: tuple[int, int] = (0, 0)
     status: str = "started"
     winner: str = ""
@@ -49,26 +48,16 @@ class Match:
         return self.status in LIVE
 
     @property
-    def turn(self) -> str:
-        return SIDES[(self.position or self.start).split()[1] == "b"]
-
-    @property
     def offered(self) -> str:
         """What the opponent is waiting to have answered."""
         theirs = sorted(what for side, what in self.offers if side != self.side)
         return theirs[0] if theirs and self.live else ""
 
-    def board(self) -> chess.Board:
-        board = board_of(self.start)
-        for move in self.moves:
-            board.push_uci(move)
-        return board
-
     def outcome(self) -> tuple[str, str] | None:
         """Score and reason in the protocol's words; None while live, and if it does not count."""
         if self.live or self.status in UNPLAYED:
             return None
-        board = self.board()
+        board = self.game.with_history()
         winner = SIDES[board.turn] if board.is_checkmate() else self.winner
         reason = REASONS.get(self.status, "forfeit")
         if self.status == "draw":
@@ -80,21 +69,12 @@ class Match:
             reason = next((name for name, holds in drawn.items() if holds), "agreement")
         return {"white": "1-0", "black": "0-1"}.get(winner, "1/2-1/2"), reason
 
-    def with_moves(self, moves: list[str]) -> "Match":
-        """The site may spell castling as the king's move, or as the king taking his rook."""
-        known = len(self.moves) if tuple(moves[: len(self.moves)]) == self.moves else 0
-        board = board_of((known and self.position) or self.start)
-        more = [board.push_uci(move) for move in moves[known:]]
-        if not all(more):
-            raise ValueError("a null move")
-        whole = (*self.moves[:known], *(move.uci() for move in more))
-        return replace(self, moves=whole, position=fen_of(board))
-
-    def after(self, state: Json, since: float) -> "Match":
+    def after(self, state: Json, since: float) -> "RemoteGame":
         """With a `gameState` event."""
         kinds = ((side, what) for side in SIDES for what in ("draw", "takeback"))
         return replace(
-            self.with_moves(state["moves"].split()),
+            self,
+            game=self.game.with_moves("chess", self.game.start, state["moves"].split()),
             ms=(_ms(state["wtime"]), _ms(state["btime"])),
             status=str(state["status"]),
             winner=str(state.get("winner") or ""),
@@ -104,7 +84,7 @@ class Match:
         )
 
 
-def described(game_id: str, game: Json, players: Json, user: str = "") -> Match:
+def parse_game(game_id: str, game: Json, players: Json, user: str = "") -> RemoteGame:
     """From the first line of either kind of stream, with no move yet."""
     variant = game.get("variant", {}).get("key", "standard")
     if variant not in VARIANTS:
@@ -113,9 +93,9 @@ def described(game_id: str, game: Json, players: Json, user: str = "") -> Match:
     white, black = (players.get(side, {}) for side in SIDES)
     clock = game.get("clock") or {}
     timed = user and "initial" in clock
-    return Match(
+    return RemoteGame(
         game_id,
-        _start(fen, variant),
+        Game(positions=(_start(fen, variant),)),
         next((side for side in SIDES if user and players[side].get("id") == user), ""),
         (player_name(white), player_name(black)),
         (_name(white.get("rating", "")), _name(black.get("rating", ""))),

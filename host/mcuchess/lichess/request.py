@@ -18,7 +18,7 @@ def checked_id(identifier: str) -> str:
     return identifier
 
 
-class Offer:
+class GameRequest:
     """A seek ends with its connection. A challenge outlives it, and has to be cancelled by its id.
 
     `accepted` gets that id, which is also the game's. `ended` is as a Stream's.
@@ -38,7 +38,7 @@ class Offer:
         self._client, self._post, self._accepted = client, post, accepted
         self._posting = threading.Lock()
         self._withdrawn = False
-        self._stream = Stream(client, self._read, self._take, ended, lasting=False)
+        self._stream = Stream(client, self._read, self._on_event, ended, reconnects=False)
 
     def start(self) -> None:
         self._stream.start()
@@ -48,7 +48,7 @@ class Offer:
         self._withdrawn = True
         if not self._is_challenge:
             self._stream.close()  # At once: the site takes no second seek beside it.
-        thread = threading.Thread(target=self._cancel, name="lichess offer", daemon=True)
+        thread = threading.Thread(target=self._cancel, name="lichess request", daemon=True)
         thread.start()
         return thread
 
@@ -64,7 +64,7 @@ class Offer:
             self.id = checked_id(first.get("challenge", first)["id"])
         yield from lines
 
-    def _take(self, event: Json, since: float) -> None:
+    def _on_event(self, event: Json, since: float) -> None:
         if event.get("done") == "accepted":
             if not self._withdrawn:
                 self._accepted(self.id)
@@ -82,7 +82,7 @@ class Offer:
                 return
             except Unreachable as fault:
                 if tries == 1:
-                    self._client.tell(f"the challenge is not withdrawn yet: {fault.fault}")
+                    self._client.notify(f"the challenge is not withdrawn yet: {fault.fault}")
                 time.sleep(delay(fault, tries))
             except Problem as refusal:
                 if tries > 1:  # It has lapsed. At first it may only not be stored yet.

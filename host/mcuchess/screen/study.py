@@ -8,15 +8,15 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from mcuchess.screen.dialogs import Dialog
-from mcuchess.screen.panels import JUDGEMENT_INKS, clickable
-from mcuchess.screen.picture import ACCENT, FAINT
+from mcuchess.screen.panels import JUDGEMENT_COLOURS, clickable
+from mcuchess.screen.picture import ACCENT, DIM
 from mcuchess.session import words
 from mcuchess.session.state import Analysis, Search, State
 from mcuchess.study import report
 from mcuchess.study.review import Review
 
 PAGE_WIDTH, PAGE_GRAPH_ROWS = 76, 5
-GRAPH_INK, GRAPH_GROUND = "#e8e8e8", "#3a3f4a"
+GRAPH_FG, GRAPH_BG = "#e8e8e8", "#3a3f4a"
 
 
 def _analysis_at(state: State, ply: int) -> Analysis | None:
@@ -40,27 +40,25 @@ def graph(review: Review, width: int, rows: int, viewed: int | None = None) -> T
     lines = [Text(row) for row in report.graph(review, width, rows)]
     for column, plies in enumerate(report.column_plies(review, width)):
         faults = [fault for ply in plies if ply and (fault := review.judgement(ply - 1))]
-        ink = JUDGEMENT_INKS.get(max(faults, key=lambda f: f.least_loss, default=None), GRAPH_INK)
+        fg = JUDGEMENT_COLOURS.get(max(faults, key=lambda f: f.least_loss, default=None), GRAPH_FG)
         for line in lines:
-            line.stylize(
-                f"{ink} on {ACCENT if viewed in plies else GRAPH_GROUND}", column, column + 1
-            )
+            line.stylize(f"{fg} on {ACCENT if viewed in plies else GRAPH_BG}", column, column + 1)
             if viewed is not None:
                 line.stylize(clickable(f"screen.view({plies[-1]})"), column, column + 1)
     return Text("\n").join(lines)
 
 
-def insight(state: State, ply: int, width: int, rows: int) -> Text | None:
+def thinking(state: State, ply: int, width: int, rows: int) -> Text | None:
     """In place of what the board thinks, if the PC has something to show."""
     if state.study.multipv:
         found = _analysis_at(state, ply)
         head = f"Analysis, depth {found.lines[0].depth}" if found else "Analysing…"
-        lines = [Text(head, FAINT), *map(Text, words.analysis(found) if found else ())]
+        lines = [Text(head, DIM), *map(Text, words.analysis(found) if found else ())]
     elif (review := state.reviewed) and not (state.hint or state.ranking):
         lines = [*graph(review, width, rows - 2, ply).split("\n")]
         if ply:
             what, better = report.verdict(review, ply - 1, state.game.until(ply - 1).board())
-            lines.append(Text(what, JUDGEMENT_INKS.get(review.judgement(ply - 1), "")))
+            lines.append(Text(what, JUDGEMENT_COLOURS.get(review.judgement(ply - 1), "")))
             lines.append(Text(better and f"Better: {better}"))
     else:
         return None
@@ -85,7 +83,7 @@ class ReviewPage(Dialog[int]):
         options = [
             Option(
                 Text.assemble(
-                    (what, JUDGEMENT_INKS[review.judgement(ply)]), (f"  {better}", FAINT)
+                    (what, JUDGEMENT_COLOURS[review.judgement(ply)]), (f"  {better}", DIM)
                 )[: PAGE_WIDTH - 2],
                 id=str(ply),
             )
@@ -95,7 +93,7 @@ class ReviewPage(Dialog[int]):
             yield Static(graph(review, PAGE_WIDTH, PAGE_GRAPH_ROWS))
             yield Static(Text("\n".join(report.totals(review, self._names))))
             if options:
-                yield Static(Text(f"The faults, and what was better. {self._advice}.", FAINT))
+                yield Static(Text(f"The faults, and what was better. {self._advice}.", DIM))
                 yield OptionList(*options, compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

@@ -1,10 +1,10 @@
 from textual.app import App
 
-from mcuchess.screen.faceplate import Faceplate
+from mcuchess.screen.front_panel import FrontPanel
 
 
 async def test_it_stays_hidden_until_the_simulator_tells_of_a_display_or_lights():
-    app, plate = App(), Faceplate()
+    app, plate = App(), FrontPanel()
     async with app.run_test():
         await app.mount(plate)
         plate.hear("note event display |no|")
