@@ -10,10 +10,6 @@ class Problem(Exception):
         self.remedy = remedy
 
 
-class TrainingError(Problem):
-    """A fault in a trainer's settings or files, or in a network file."""
-
-
 def describe(error: Exception) -> str:
     """Word an error for a person: `game.pgn: No such file or directory`, without the errno."""
     if isinstance(error, OSError) and error.strerror:

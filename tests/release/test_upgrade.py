@@ -8,8 +8,9 @@ import shutil
 
 import pytest
 
-from mcuchess import build, flash
-from mcuchess.remote import FOLDER, Entry
+from mcuchess.board import install
+from mcuchess.board.remote import FOLDER, FileInfo
+from mcuchess.toolchain import build
 from tests.release import transcript
 from tests.release.transcript import STORED
 
@@ -49,13 +50,13 @@ class FolderBoard:
     def __init__(self, root):
         self.root = root
 
-    def survey(self, names):
+    def scan(self, names):
         tops, found = set(names), {}
         for path in self.root.rglob("*"):
             name = path.relative_to(self.root).as_posix()
             if name.split("/")[0] in tops:
                 data = self.read(name)
-                found[name] = Entry(FOLDER if path.is_dir() else build.digest(data), len(data))
+                found[name] = FileInfo(FOLDER if path.is_dir() else build.digest(data), len(data))
         return found
 
     def free_space(self):
@@ -101,7 +102,7 @@ def test_only_the_new_files_and_the_users_remain(root, new, edited):
     """`flash` and mip leave the same files, installed.json among them."""
     if edited:  # no stand-in has the digest that the release's own list gives
         copy_onto(root, {"installed.json": MANIFEST})
-    flash.install(FolderBoard(root), new)
+    install.install(FolderBoard(root), new)
     assert files_in(root) == new | USERS
     assert [path for path in root.rglob("*") if path.is_dir() and not any(path.iterdir())] == []
 
@@ -109,7 +110,7 @@ def test_only_the_new_files_and_the_users_remain(root, new, edited):
 def test_flashing_mends_an_upgrade_by_mip(root, new):
     """mip has replaced the release's list of its files, and left the files."""
     copy_onto(root, new)
-    flash.install(FolderBoard(root), new)
+    install.install(FolderBoard(root), new)
     assert files_in(root).items() >= (new | USERS).items()
     modules = [name.removesuffix(".mpy") for name in new if name.endswith(".mpy")]
     imported_first = [name + suffix for name in modules for suffix in ("", ".py")]
@@ -117,7 +118,7 @@ def test_flashing_mends_an_upgrade_by_mip(root, new):
 
 
 def test_the_saved_game_goes_on(root, present, tmp_path):
-    flash.install(FolderBoard(root), present)
+    install.install(FolderBoard(root), present)
     state = tmp_path / "state"
     kept = {name: data for name, data in files_in(root).items() if name not in present}
     copy_onto(state / "flash", kept)  # the simulator cannot run a Pico's code, and brings its own

@@ -1,7 +1,8 @@
 import chess
 import pytest
 
-from tools.measure.perft import count, mismatches, read_cases
+from mcuchess.board.selftest import perft
+from tools.measure.perft import mismatches, read_cases
 
 TRICKY = (
     chess.STARTING_FEN,
@@ -20,7 +21,7 @@ def test_counts_match_python_chess(runtime):
     depth = 3 if runtime == "micropython" else 2
     positions = [fen for fen in TRICKY if chess.Board(fen).is_valid()]
     assert len(positions) >= 6
-    cases = [(fen, depth, count(chess.Board(fen), depth)) for fen in positions]
+    cases = [(fen, depth, perft(chess.Board(fen), depth)) for fen in positions]
     assert mismatches(cases, runtime) == []
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import chess
 
+from mcuchess.board.selftest import perft
 from mcuchess.progress import track
 from mcuchess.toolchain import build
-from tools.measure.perft import Case, count, mismatches
+from tools.measure.perft import Case, mismatches
 from tools.measure.soak import WORST_MM, Soak, open_board
 
 STARTS = 960
@@ -37,7 +38,7 @@ def _liking(board: chess.Board, move: chess.Move) -> float:
 
 def start_cases(numbers: Iterable[int]) -> Iterator[Case]:
     for number in numbers:
-        yield f"chess960 {number}", 3, count(chess.Board.from_chess960_pos(number), 3)
+        yield f"chess960 {number}", 3, perft(chess.Board.from_chess960_pos(number), 3)
 
 
 def game_cases(seeds: Iterable[int]) -> Iterator[Case]:
@@ -48,7 +49,7 @@ def game_cases(seeds: Iterable[int]) -> Iterator[Case]:
             board.pop()
         for _ in range(min(seed % 4, board.ply())):
             board.pop()
-        yield board.shredder_fen() if seed % 2 else f"chess960 {board.fen()}", 2, count(board, 2)
+        yield board.shredder_fen() if seed % 2 else f"chess960 {board.fen()}", 2, perft(board, 2)
 
 
 def castlings(game: chess.Board) -> list[str]:

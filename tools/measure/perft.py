@@ -22,18 +22,6 @@ def read_cases(path: Path, deepest: int) -> Iterator[Case]:
                 yield position, int(depth[1:]), int(total)
 
 
-def count(board: chess.Board, depth: int) -> int:
-    """As python-chess has it."""
-    if depth == 1:
-        return board.legal_moves.count()
-    total = 0
-    for move in board.legal_moves:
-        board.push(move)
-        total += count(board, depth - 1)
-        board.pop()
-    return total
-
-
 def mismatches(
     cases: list[Case], runtime: str | None = None, firmware: Path | None = None
 ) -> list[tuple[Case, str]]:

@@ -3,17 +3,16 @@
 import contextlib
 import os
 import re
-import time
 from pathlib import Path
 from typing import NamedTuple
 
+from mcuchess.board.hotplug import poll
 from mcuchess.board.images import Image
 from mcuchess.problems import Problem, describe
 from mcuchess.progress import progress
 
-HOW = "Hold BOOTSEL while you plug the Pico in, and flash again."
-PATIENCE_SECONDS = 60.0  # for the PC to mount a drive, or to notice that it has gone
-LOOK_SECONDS = 0.25
+ENTER_LOADER = "Hold BOOTSEL while you plug the Pico in, and flash again."
+MOUNT_SECONDS = 60.0  # for the PC to mount a drive, or to notice that it has gone
 _INFO = "INFO_UF2.TXT"
 _BOARD_IDS = {b"RPI-RP2": "rp2040", b"RP2350": "rp2350"}
 _FAT = re.compile("fat|msdos|lifs", re.IGNORECASE)  # as Linux, Windows and macOS name it
@@ -57,10 +56,9 @@ def write(drive: Drive, image: Image) -> None:
                 os.fsync(file.fileno())  # else the bar would show the PC's cache
                 bar.update(written)
     except OSError as error:
-        if left:  # otherwise the board has only left before it could be thanked
-            raise Problem(f"writing MicroPython stopped: {describe(error)}", HOW) from error
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while drive_at(drive.folder):
-        if time.monotonic() > deadline:
-            raise Problem(f"the board at {drive.folder} did not take {image.name}", HOW)
-        time.sleep(LOOK_SECONDS)
+        if left:  # otherwise the board has rebooted on the last block
+            raise Problem(
+                f"writing MicroPython stopped: {describe(error)}", ENTER_LOADER
+            ) from error
+    if not poll(lambda: not drive_at(drive.folder), MOUNT_SECONDS):
+        raise Problem(f"the board at {drive.folder} did not take {image.name}", ENTER_LOADER)

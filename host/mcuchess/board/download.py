@@ -2,10 +2,10 @@
 
 import hashlib
 import http.client
-import os
 import urllib.request
 from pathlib import Path
 
+from mcuchess.formats.textfile import write_bytes
 from mcuchess.problems import Problem
 from mcuchess.progress import progress
 
@@ -33,6 +33,5 @@ def fetch(url: str, sha256: str, target: Path) -> Path:
     if hashlib.sha256(data).hexdigest() != sha256:
         raise Problem(f"the download of {url} does not have the SHA-256 {sha256}", remedy)
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{target.name}.{os.getpid()}")
-    scratch.write_bytes(data)
-    return scratch.replace(target)
+    write_bytes(target, bytes(data))
+    return target

@@ -9,7 +9,7 @@ from mcuchess.board.images import Image, boards_with, unknown
 from mcuchess.problems import Problem
 from mcuchess.toolchain.account import FLASH_BUDGET
 
-HOW = "Hold BOOT while you plug the ESP32 in, and flash again."
+ENTER_LOADER = "Hold BOOT while you plug the ESP32 in, and flash again."
 _BAUD = 460_800
 _CONNECT_ATTEMPTS = 3
 _BLOCK_BYTES = 4096
@@ -70,7 +70,7 @@ def attach(port: str) -> Iterator[Loader]:
     try:
         rom = tool.detect_chip(port, connect_attempts=_CONNECT_ATTEMPTS)
     except (FatalError, OSError) as error:
-        raise NoLoader(f"no ESP32 boot loader answers on {port}", HOW) from error
+        raise NoLoader(f"no ESP32 boot loader answers on {port}", ENTER_LOADER) from error
     with rom:
         esp = rom
         try:

@@ -11,6 +11,7 @@ from mcuchess.board import download
 from mcuchess.problems import Problem
 
 OLDEST_MICROPYTHON = (1, 25)
+OLDEST_RELEASE = ".".join(map(str, OLDEST_MICROPYTHON))
 SITE = "https://micropython.org/resources/firmware"
 PAGES = "https://micropython.org/download"
 
@@ -143,8 +144,7 @@ def _release(program: bytes) -> str:
         raise ValueError("holds no MicroPython")
     release = found[1].decode()
     if tuple(map(int, release.split(".")[:2])) < OLDEST_MICROPYTHON:
-        oldest = ".".join(map(str, OLDEST_MICROPYTHON))
-        raise ValueError(f"holds MicroPython {release}, and {oldest} or later is needed")
+        raise ValueError(f"holds MicroPython {release}, and {OLDEST_RELEASE} or later is needed")
     return release
 
 

@@ -6,18 +6,14 @@ it is ours to replace or clear, and any other file in the way is first saved on 
 
 import math
 import re
-import tempfile
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
 
-from mcuchess import paths
-from mcuchess.board import bootsel, esprom
-from mcuchess.board.images import OLDEST_MICROPYTHON as OLDEST_MICROPYTHON
-from mcuchess.board.remote import FOLDER, MAKE_ROOM, Entry, Identity, Remote
+from mcuchess.board import backup, bootsel, esprom
+from mcuchess.board.images import OLDEST_MICROPYTHON, OLDEST_RELEASE
+from mcuchess.board.remote import FOLDER, MAKE_ROOM, FileInfo, Identity, Remote, folders_of
 from mcuchess.problems import Problem
-from mcuchess.progress import progress, track
+from mcuchess.progress import progress
 from mcuchess.toolchain import build
 
 _MPY_FORMAT = 3 << 8 | 6  # 6.3, which mpy-cross 1.29 writes
@@ -25,7 +21,7 @@ _BUILD_FOR_ARCHITECTURE = {4: "pico", 7: "pico2", 10: "esp32", 11: "esp32c3"}
 _LATER_ESP32 = re.compile(r"ESP32-?([SCHP][1-9])")  # the classic chip's variants are such as S0WD
 _SPARE_BLOCKS = 8  # for the filesystem's own tables, and the first saved game
 
-REMEDY = f"To install MicroPython:\n  {bootsel.HOW}\n  {esprom.HOW}"
+REMEDY = f"To install MicroPython:\n  {bootsel.ENTER_LOADER}\n  {esprom.ENTER_LOADER}"
 
 
 @dataclass(frozen=True)
@@ -57,8 +53,8 @@ def choose_build(identity: Identity) -> str:
     board = board_of(identity)
     remedy = "Name an official image of a release from 1.25 to 1.29 with --image."
     if identity.version < OLDEST_MICROPYTHON:
-        oldest = ".".join(map(str, OLDEST_MICROPYTHON))
-        raise Problem(f"MicroPython {identity.release} is too old: {oldest} is needed", remedy)
+        fault = f"MicroPython {identity.release} is too old: {OLDEST_RELEASE} is needed"
+        raise Problem(fault, remedy)
     name = _BUILD_FOR_ARCHITECTURE.get(identity.mpy >> 10 & 15)
     if name is None or identity.mpy & 0x3FF != _MPY_FORMAT:
         raise Problem(
@@ -71,12 +67,12 @@ def choose_build(identity: Identity) -> str:
 def install(board: Remote, files: Mapping[str, bytes], dry_run: bool = False) -> None:
     """Make the board hold these files and start them."""
     manifest = board.read(build.MANIFEST)
-    ours = build.read_manifest(manifest)
-    if ours:
-        ours[build.MANIFEST] = build.digest(manifest)
+    installed = build.read_manifest(manifest)
+    if installed:
+        installed[build.MANIFEST] = build.digest(manifest)
     wanted = {name: build.digest(data) for name, data in files.items()}
-    present = board.survey(name.split("/")[0] for name in {*wanted, *ours, *_shadows(wanted)})
-    plan = make_plan(wanted, {name: entry.digest for name, entry in present.items()}, ours)
+    present = board.scan(name.split("/")[0] for name in {*wanted, *installed, *_shadows(wanted)})
+    plan = make_plan(wanted, {name: info.digest for name, info in present.items()}, installed)
     _check_room(board, plan, files, present)
     if dry_run:
         for verb, names in ("back up", plan.back_up), ("remove", plan.remove), ("copy", plan.write):
@@ -84,8 +80,8 @@ def install(board: Remote, files: Mapping[str, bytes], dry_run: bool = False) ->
         return
 
     if plan.back_up:
-        folder = new_backup_folder()
-        copy_to_pc(board, plan.back_up, present, folder)
+        folder = backup.new_folder()
+        backup.copy_to_pc(board, plan.back_up, present, folder)
         print(f"Saved in {folder}, as they were in the way: {', '.join(plan.back_up)}")
     for name in plan.remove:
         board.remove(name, folder=present[name].digest == FOLDER)
@@ -104,7 +100,7 @@ def install(board: Remote, files: Mapping[str, bytes], dry_run: bool = False) ->
 
 
 def make_plan(
-    wanted: Mapping[str, str], present: Mapping[str, str], ours: Mapping[str, str]
+    wanted: Mapping[str, str], present: Mapping[str, str], installed: Mapping[str, str]
 ) -> Plan:
     """Each argument maps paths to digests: the build, the board, and the board's manifest."""
     folders = {folder for name in wanted for folder in folders_of(name)}
@@ -115,7 +111,7 @@ def make_plan(
             return present[name] != FOLDER
         if name in wanted:
             return present[name] == FOLDER
-        return name in ours or not taken.isdisjoint([name, *folders_of(name)])
+        return name in installed or not taken.isdisjoint([name, *folders_of(name)])
 
     remove = set(filter(must_go, present))
     write = {name for name in wanted if present.get(name) != wanted[name]}
@@ -126,7 +122,7 @@ def make_plan(
     back_up = [
         name
         for name in sorted((remove | write) & set(present))
-        if present[name] not in (FOLDER, wanted.get(name), ours.get(name))
+        if present[name] not in (FOLDER, wanted.get(name), installed.get(name))
     ]
     staying = {name for name in present if name not in remove and present[name] != FOLDER}
     emptied = {folder for name in remove for folder in folders_of(name)} - folders
@@ -146,12 +142,8 @@ def _shadows(names: Mapping[str, str]) -> list[str]:
     return [module + suffix for module in modules for suffix in (".py", "")]
 
 
-def folders_of(name: str) -> list[str]:
-    return [str(folder) for folder in PurePosixPath(name).parents[:-1]]
-
-
 def _check_room(
-    board: Remote, plan: Plan, files: Mapping[str, bytes], present: Mapping[str, Entry]
+    board: Remote, plan: Plan, files: Mapping[str, bytes], present: Mapping[str, FileInfo]
 ) -> None:
     if not plan.write:
         return
@@ -166,18 +158,3 @@ def _check_room(
             f"the board's flash is {(needed - free) * block_bytes // 1024} KB too full",
             f"Nothing was changed. {MAKE_ROOM}",
         )
-
-
-def new_backup_folder() -> Path:
-    backups = paths.data_dir() / "backups"
-    backups.mkdir(parents=True, exist_ok=True)
-    return Path(tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d-%H%M-"), dir=backups))
-
-
-def copy_to_pc(board: Remote, names: list[str], present: Mapping[str, Entry], folder: Path) -> None:
-    for name in track(names, "Saving", len(names), "files"):
-        data = board.read(name)
-        if build.digest(data) != present[name].digest:
-            raise OSError(f"the backup of {name} arrived damaged")
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)

@@ -2,26 +2,22 @@
 
 import contextlib
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from rich.prompt import Confirm, Prompt
 
-from mcuchess.board import bootsel, esprom, images, keepsake, remote
+from mcuchess.board import backup, bootsel, esprom, images, remote
 from mcuchess.board.esprom import Contents
+from mcuchess.board.hotplug import PortTracker, poll
 from mcuchess.board.images import BOARDS, Image
 from mcuchess.board.install import REMEDY, board_of
-from mcuchess.board.plug import Plug
 from mcuchess.problems import Problem
-
-Found = TypeVar("Found")
 
 
 class DryRun(Exception):
-    """All is said, and nothing more can be known without a change."""
+    """A dry run ends here: nothing more can be known without a change."""
 
 
 @dataclass
@@ -43,14 +39,14 @@ class Installer:
             "This erases the program on the board. Files stay only if that was MicroPython for "
             "this same board.",
         )
-        return self._write_drive(drive, image, Plug(self.port))
+        return self._write_drive(drive, image, PortTracker(self.port))
 
-    def on_esp32(self, plug: Plug) -> str:
+    def on_esp32(self, tracker: PortTracker) -> str:
         with contextlib.ExitStack() as stack:
-            loader = plug.catch(
+            loader = tracker.retry(
                 lambda port: stack.enter_context(esprom.attach(port)), esprom.NoLoader
             )
-            print(f"{plug.port}: an {loader.chip.upper()} in its boot loader")
+            print(f"{tracker.port}: an {loader.chip.upper()} in its boot loader")
             image = self._image_for(loader.chip)
             contents = loader.inspect(image)
             loss = {
@@ -60,9 +56,9 @@ class Installer:
             }
             self._agree(image, loss[contents])
             loader.write(image, erase_all=contents != Contents.FILES)
-        return self._await_port(plug)
+        return self._await_port(tracker)
 
-    def prepare_upgrade(self, board: remote.Remote, plug: Plug) -> Callable[[], str]:
+    def prepare_upgrade(self, board: remote.Remote, tracker: PortTracker) -> Callable[[], str]:
         """Save a running board's files. Call the result once the board is let go."""
         name = board_of(board.identity)
         image = self._image_for(BOARDS[name].chip if name in BOARDS else name, name)
@@ -72,13 +68,13 @@ class Installer:
             "this computer first, and put back.",
         )
         self.image, self.agreed = image, True
-        if folder := keepsake.take(board):
+        if folder := backup.save(board):
             print(f"Saved the board's own files in {folder}")
         if image.chip.startswith("esp32"):
-            return lambda: self.on_esp32(plug)
+            return lambda: self.on_esp32(tracker)
         others = bootsel.drives()
         board.enter_boot_loader()
-        return lambda: self._write_drive(self._await_drive(others), image, plug)
+        return lambda: self._write_drive(self._await_drive(others), image, tracker)
 
     def _image_for(self, chip: str, running: str | None = None) -> Image:
         if not (fitting := images.boards_with(chip)):
@@ -104,9 +100,9 @@ class Installer:
         if loss and not (self.agreed or (sys.stdin.isatty() and Confirm.ask("Go on?"))):
             raise Problem("nothing was changed", "To go on without being asked, add --yes.")
 
-    def _write_drive(self, drive: bootsel.Drive, image: Image, plug: Plug) -> str:
+    def _write_drive(self, drive: bootsel.Drive, image: Image, tracker: PortTracker) -> str:
         bootsel.write(drive, image)
-        return self._await_port(plug)
+        return self._await_port(tracker)
 
     def _await_drive(self, others: list[bootsel.Drive]) -> bootsel.Drive:
         def look() -> bootsel.Drive | None:
@@ -114,19 +110,23 @@ class Installer:
                 return bootsel.drive_at(self.drive)
             return next((one for one in bootsel.drives() if one not in others), None)
 
+        if drive := poll(look, bootsel.MOUNT_SECONDS):
+            return drive
         remedy = "Mount the drive RPI-RP2 or RP2350, and flash again; nothing is lost."
-        return _await(look, Problem("the board's drive did not appear", remedy))
+        raise Problem("the board's drive did not appear", remedy)
 
-    def _await_port(self, plug: Plug) -> str:
+    def _await_port(self, tracker: PortTracker) -> str:
         def look() -> str | None:
-            for port in plug.names():
+            for port in tracker.names():
                 with contextlib.suppress(Problem, OSError), remote.attach(port):
                     return port
             return None
 
         print("Waiting for MicroPython to start...")
+        if port := poll(look, bootsel.MOUNT_SECONDS):
+            return port
         remedy = f"Reset the board or plug it in again, and flash again. Failing that:\n{REMEDY}"
-        return _await(look, Problem("MicroPython was written, but does not answer", remedy))
+        raise Problem("MicroPython was written, but does not answer", remedy)
 
 
 def _ask_which(boards: list[str]) -> str:
@@ -134,12 +134,3 @@ def _ask_which(boards: list[str]) -> str:
         choices = " or ".join(f"--board {name}" for name in boards)
         raise Problem("a boot loader cannot tell whether its board has a radio", f"Say {choices}.")
     return Prompt.ask("Which board is it? A W has a metal can beside its aerial", choices=boards)
-
-
-def _await(look: Callable[[], Found | None], otherwise: Problem) -> Found:
-    deadline = time.monotonic() + bootsel.PATIENCE_SECONDS
-    while not (found := look()):
-        if time.monotonic() > deadline:
-            raise otherwise
-        time.sleep(bootsel.LOOK_SECONDS)
-    return found

@@ -45,18 +45,6 @@ def candidates() -> dict[str, str]:
     return found
 
 
-def find_port(port: str | None) -> str:
-    """The port given, else the only candidate. Nothing is opened."""
-    if port:
-        return port
-    found = list(candidates())
-    if not found:
-        raise no_board()
-    if len(found) > 1:
-        raise several_boards(found)
-    return found[0]
-
-
 def no_board() -> Problem:
     return Problem(
         "no board found",

@@ -6,6 +6,7 @@ import io
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from mpremote.transport import TransportError, TransportExecError
@@ -16,7 +17,7 @@ from mcuchess.link import close_port
 from mcuchess.problems import Problem
 from mcuchess.toolchain import build
 
-FOLDER = "folder"  # stands for a digest in a survey
+FOLDER = "folder"  # stands for a digest in a scan
 SCRATCH = "flashing.tmp"
 MAKE_ROOM = "List its files with `mpremote ls`, remove some, and flash again."
 
@@ -58,7 +59,7 @@ class NoRepl(Problem):
     """Something is on the port, but no MicroPython answers."""
 
 
-class Shut(Problem):
+class PortUnavailable(Problem):
     """The port does not open."""
 
 
@@ -74,9 +75,13 @@ class Identity(NamedTuple):
         return ".".join(map(str, self.version))
 
 
-class Entry(NamedTuple):
+class FileInfo(NamedTuple):
     digest: str
     size: int
+
+
+def folders_of(name: str) -> list[str]:
+    return [str(folder) for folder in PurePosixPath(name).parents[:-1]]
 
 
 class Remote:
@@ -94,14 +99,14 @@ class Remote:
         """The names at the top of the flash."""
         return list(self._transport.eval("os.listdir()"))
 
-    def survey(self, names: Iterable[str]) -> dict[str, Entry]:
+    def scan(self, names: Iterable[str]) -> dict[str, FileInfo]:
         """All that is at or under these top-level names. Call it before any `write`."""
         self._transport.exec(_HELPERS)
         found = {}
         for name in sorted(set(names) & set(self.listing())):
             for path, size in self._transport.eval(f"survey({name!r}, [])"):
                 folder = size is None
-                found[path] = Entry(FOLDER, 0) if folder else Entry(self._digest(path), size)
+                found[path] = FileInfo(FOLDER, 0) if folder else FileInfo(self._digest(path), size)
         return found
 
     def free_space(self) -> tuple[int, int]:
@@ -167,8 +172,8 @@ def attach(port: str) -> Iterator[Remote]:
         try:
             close_port(ports.open_port(port))  # mpremote keeps the reason to itself; this gives it
         except Problem as reason:
-            raise Shut(reason.fault, reason.remedy) from error
-        raise Shut(f"cannot open {port}", "Try again.") from error
+            raise PortUnavailable(reason.fault, reason.remedy) from error
+        raise PortUnavailable(f"cannot open {port}", "Try again.") from error
     try:
         _interrupt(transport, port)
         yield Remote(transport)

@@ -25,7 +25,7 @@ def run(link: Link) -> list[str]:
 
     passed = []
     if ask("mode") == "chess":
-        expected = _perft(chess.Board(ask("fen"), chess960=True), _PERFT_DEPTH)
+        expected = perft(chess.Board(ask("fen"), chess960=True), _PERFT_DEPTH)
         if (counted := ask(f"perft {_PERFT_DEPTH}")) != str(expected):
             raise _failure(f"it counts {counted} positions where there are {expected}")
         if (found := best(f"mate 2 fen {_PUZZLE}")) != _KEY_MOVE:
@@ -38,13 +38,14 @@ def run(link: Link) -> list[str]:
     return [*passed, f"{int(fields(ask('memory'))['free']) // 1024} KB free"]
 
 
-def _perft(board: chess.Board, depth: int) -> int:
+def perft(board: chess.Board, depth: int) -> int:
+    """As python-chess counts."""
     if depth == 1:
         return board.legal_moves.count()
     count = 0
     for move in board.legal_moves:
         board.push(move)
-        count += _perft(board, depth - 1)
+        count += perft(board, depth - 1)
         board.pop()
     return count
 

@@ -4,10 +4,10 @@ import argparse
 import contextlib
 from pathlib import Path
 
-from mcuchess.board import bootsel, discovery, esprom, images, keepsake, ports, remote, selftest
+from mcuchess.board import backup, bootsel, discovery, esprom, images, ports, remote, selftest
+from mcuchess.board.hotplug import PortTracker, wait_for_usb
 from mcuchess.board.install import REMEDY, board_of, choose_build, install
 from mcuchess.board.interpreter import DryRun, Installer
-from mcuchess.board.plug import Plug, awaited
 from mcuchess.commands.build import add_build_arguments, which_build
 from mcuchess.problems import Problem, describe
 from mcuchess.toolchain import build
@@ -41,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
     try:
         target = _find(args.port, args.drive)
         if isinstance(target, bootsel.Drive):
-            port = _flash(Plug(installer.on_drive(target)), args)
+            port = _flash(PortTracker(installer.on_drive(target)), args)
         else:
             try:
                 port = _flash(target, args, installer)
             except remote.NoRepl as silence:
-                port = _flash(Plug(_revive(target, installer, silence)), args)
+                port = _flash(PortTracker(_install_through_rom(target, installer, silence)), args)
     except DryRun:
         return 0
     except OSError as error:
@@ -60,14 +60,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _find(port: str | None, folder: Path | None) -> Plug | bootsel.Drive:
+def _find(port: str | None, folder: Path | None) -> PortTracker | bootsel.Drive:
     if folder and (drive := bootsel.drive_at(folder)):
         return drive
     if port:
-        return Plug(port)
+        return PortTracker(port)
     if folder:
-        raise Problem(f"{folder} is not a Pico's BOOTSEL drive", bootsel.HOW)
-    boards: list[bootsel.Drive | str] = awaited(lambda: [*bootsel.drives(), *ports.candidates()])
+        raise Problem(f"{folder} is not a Pico's BOOTSEL drive", bootsel.ENTER_LOADER)
+    boards: list[bootsel.Drive | str] = wait_for_usb(
+        lambda: [*bootsel.drives(), *ports.candidates()]
+    )
     choices = [
         f"--drive {one.folder}" if isinstance(one, bootsel.Drive) else f"--port {one}"
         for one in boards
@@ -80,27 +82,31 @@ def _find(port: str | None, folder: Path | None) -> Plug | bootsel.Drive:
             "Plug it in with a USB cable that carries data, or name its port with --port.\n"
             f"{REMEDY}\nIf a Pico's drive appears but is not mounted, mount it.",
         )
-    return boards[0] if isinstance(boards[0], bootsel.Drive) else Plug(boards[0])
+    return boards[0] if isinstance(boards[0], bootsel.Drive) else PortTracker(boards[0])
 
 
-def _revive(plug: Plug, installer: Installer, silence: remote.NoRepl) -> str:
+def _install_through_rom(tracker: PortTracker, installer: Installer, silence: remote.NoRepl) -> str:
     """No MicroPython answers. Only an ESP32 can then be reached through its port."""
     remedy = f"If the board has MicroPython, reset it and flash again.\n{REMEDY}"
-    if plug.vendor == ports.RASPBERRY_PI:
+    if tracker.vendor == ports.RASPBERRY_PI:
         raise Problem(silence.fault, remedy) from silence
-    print(f"No MicroPython answers on {plug.port}; looking for an ESP32's boot loader...")
+    print(f"No MicroPython answers on {tracker.port}; looking for an ESP32's boot loader...")
     try:
-        return installer.on_esp32(plug)
+        return installer.on_esp32(tracker)
     except esprom.NoLoader as error:
         raise Problem(f"{silence.fault}, and no ESP32's boot loader", remedy) from error
 
 
-def _flash(plug: Plug, args: argparse.Namespace, installer: Installer | None = None) -> str:
+def _flash(
+    tracker: PortTracker, args: argparse.Namespace, installer: Installer | None = None
+) -> str:
     """With an `installer`, replace MicroPython first if that is due. Gives the board's port."""
     with contextlib.ExitStack() as stack:
-        board = plug.catch(lambda port: stack.enter_context(remote.attach(port)), remote.Shut)
+        board = tracker.retry(
+            lambda port: stack.enter_context(remote.attach(port)), remote.PortUnavailable
+        )
         identity = board.identity
-        print(f"{plug.port}: {identity.machine}, MicroPython {identity.release}")
+        print(f"{tracker.port}: {identity.machine}, MicroPython {identity.release}")
         other_board = args.board not in (None, board_of(identity))
         too_old = identity.version < images.OLDEST_MICROPYTHON
         if not (installer and (args.image or other_board or too_old)):
@@ -108,8 +114,8 @@ def _flash(plug: Plug, args: argparse.Namespace, installer: Installer | None = N
             folder = build.build(name, debug=args.debug, plain=args.plain)
             print(f"Made {which_build(args.plain)} for {name}.")
             if not args.dry_run:
-                keepsake.give_back(board)
+                backup.restore(board)
             install(board, build.contents(folder), args.dry_run)
-            return plug.port
-        upgrade = installer.prepare_upgrade(board, plug)
-    return _flash(Plug(upgrade()), args)
+            return tracker.port
+        upgrade = installer.prepare_upgrade(board, tracker)
+    return _flash(PortTracker(upgrade()), args)

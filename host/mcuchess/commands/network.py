@@ -10,8 +10,9 @@ from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.formats import netfile
 from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.pgn import position_fault
+from mcuchess.problems import Problem
 from mcuchess.progress import track
-from mcuchess.training import TrainingError, layers, needing_extra
+from mcuchess.training import layers, needing_extra
 from mcuchess.training.octavius.recipe import Activations
 
 UPLOADABLE = ("octavius", "connect4")
@@ -44,13 +45,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reset.set_defaults(action=_reset)
 
 
-def run(arguments: argparse.Namespace) -> int:
-    arguments.action(arguments)
+def run(args: argparse.Namespace) -> int:
+    args.action(args)
     return 0
 
 
-def _show(arguments: argparse.Namespace) -> None:
-    network = netfile.read(netfile.find(arguments.network))
+def _show(args: argparse.Namespace) -> None:
+    network = netfile.read(netfile.find(args.network))
     rows = {"kind": network.kind}
     if network.kind in UPLOADABLE:
         sizes = layers.sizes_of(network)
@@ -65,17 +66,17 @@ def _show(arguments: argparse.Namespace) -> None:
         print(f"{name:<12} {value}")
 
 
-def _plot(arguments: argparse.Namespace) -> None:
-    board = _position(arguments.fen) if arguments.fen else None
+def _plot(args: argparse.Namespace) -> None:
+    board = _position(args.fen) if args.fen else None
     with needing_extra():
         from mcuchess.training.octavius import plots
         from mcuchess.training.octavius.model import Model
 
-    model = Model.read(netfile.find(arguments.network))
-    arguments.folder.mkdir(parents=True, exist_ok=True)
+    model = Model.read(netfile.find(args.network))
+    args.folder.mkdir(parents=True, exist_ok=True)
     for name in plots.FILES:
-        check_output(arguments.folder / name, "a picture", plots.is_plot, arguments.force)
-    for path in plots.draw(model, arguments.folder, board):
+        check_output(args.folder / name, "a picture", plots.is_plot, args.force)
+    for path in plots.draw(model, args.folder, board):
         print(path)
 
 
@@ -83,24 +84,24 @@ def _position(fen: str) -> chess.Board:
     try:
         board = chess.Board(fen)
     except ValueError as error:
-        raise TrainingError(f"bad FEN: {error}") from error
+        raise Problem(f"bad FEN: {error}") from error
     if fault := position_fault(board):
-        raise TrainingError(f"the FEN is an {fault}")
+        raise Problem(f"the FEN is an {fault}")
     if not any(board.legal_moves):
-        raise TrainingError("there is no move in this position")
+        raise Problem("there is no move in this position")
     return board
 
 
-def _upload(arguments: argparse.Namespace) -> None:
-    network = netfile.read(netfile.find(arguments.network))
+def _upload(args: argparse.Namespace) -> None:
+    network = netfile.read(netfile.find(args.network))
     if network.kind not in UPLOADABLE:
-        raise TrainingError(
+        raise Problem(
             "the engine's network is part of the firmware",
             "Copy it to firmware/data/engine.net in a checkout, and flash.",
         )
     data = network.to_bytes()
     lines = upload_lines(network.kind, data)
-    with connect(arguments) as link:
+    with connect(args) as link:
         for line in track(lines, f"Sending {len(data):,} bytes", len(lines), "lines"):
             link.command(line)
     print(f"The board now plays {network.kind} with this network.")
@@ -113,7 +114,7 @@ def upload_lines(kind: str, data: bytes) -> list[str]:
     return [f"network begin {kind} {len(data)}", *body, "network end"]
 
 
-def _reset(arguments: argparse.Namespace) -> None:
-    with connect(arguments) as link:
-        link.command(f"network reset {arguments.kind}")
-    print(f"The board now plays {arguments.kind} with the shipped network.")
+def _reset(args: argparse.Namespace) -> None:
+    with connect(args) as link:
+        link.command(f"network reset {args.kind}")
+    print(f"The board now plays {args.kind} with the shipped network.")

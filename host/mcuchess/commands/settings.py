@@ -15,6 +15,7 @@ from mcuchess.formats.settings import (
     SettingValue,
     is_saved_settings,
     matches,
+    parse_listing,
     read_file,
     to_toml,
 )
@@ -43,31 +44,25 @@ def run(args: argparse.Namespace) -> int:
             changed = load(link, values, args.file)
             print(f"Changed: {', '.join(changed)}" if changed else "The board has these already.")
         elif args.action == "save":
-            write_text(args.file, to_toml(ask(link)))
+            write_text(args.file, to_toml(stored_settings(link)))
             print(f"Saved in {args.file}")
         else:
-            for setting in ask(link).values():
+            for setting in stored_settings(link).values():
                 mark = "*" if setting.origin == "user" else " "
                 print(f"{mark} {setting.key:20} {setting.text:12} {setting.help} ({setting.form})")
     return 0
 
 
-def ask(link: Link) -> dict[str, Setting]:
+def stored_settings(link: Link) -> dict[str, Setting]:
     """The stored settings; those that last only until the next boot are dropped first."""
     link.command("use")
-    found = {}
-    for line in link.command("settings"):
-        if line.startswith("setting "):
-            pair, form, origin, purpose = line.removeprefix("setting ").split(" | ", 3)
-            key, _, text = pair.partition(" ")
-            if origin != "temporary":
-                found[key] = Setting(key, text, form, origin, purpose)
-    return found
+    listed = parse_listing(link.command("settings"))
+    return {key: setting for key, setting in listed.items() if setting.origin != "temporary"}
 
 
 def load(link: Link, values: dict[str, SettingValue], path: Path) -> list[str]:
     """Put the file's values into effect, and return the keys that changed."""
-    before = ask(link)
+    before = stored_settings(link)
     # Each profile has its own machine settings, so under another one nothing is known to match.
     same_profile = "profile" not in values or values["profile"].text == before["profile"].text
     matching = {k for k in values if k in before and matches(before[k], values[k])}

@@ -17,12 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         trainer.add_parser(trainers)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> int:
     try:
         with needing_extra():
-            arguments.train(arguments)
+            args.train(args)
     except KeyboardInterrupt:
-        if "resume" in arguments:
+        if "resume" in args:
             print("\nInterrupted. Add --resume to the same command to go on.", file=sys.stderr)
         raise
     return 0

@@ -21,12 +21,12 @@ def board_in_file(fen: str) -> chess.Board:
     Rights that are merely stale are common, so KQkq count only if all of them hold as X-FEN, for
     two kings on one file.
     """
-    usual, shuffled = chess.Board(fen), chess.Board(fen, chess960=True)
-    rights = shuffled.clean_castling_rights()
-    if rights != shuffled.castling_rights or rights == usual.clean_castling_rights():
-        return usual
+    standard, chess960 = chess.Board(fen), chess.Board(fen, chess960=True)
+    rights = chess960.clean_castling_rights()
+    if rights != chess960.castling_rights or rights == standard.clean_castling_rights():
+        return standard
     kings = [
-        shuffled.king(side) or 0 for side in chess.COLORS if shuffled.has_castling_rights(side)
+        chess960.king(side) or 0 for side in chess.COLORS if chess960.has_castling_rights(side)
     ]
     facing = len(kings) == 2 and kings[0] % 8 == kings[1] % 8
-    return shuffled if facing or _FILE_RIGHTS.match(fen) else usual
+    return chess960 if facing or _FILE_RIGHTS.match(fen) else standard

@@ -5,8 +5,9 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from mcuchess.formats.textfile import write_bytes
 from mcuchess.paths import FIRMWARE
-from mcuchess.problems import TrainingError
+from mcuchess.problems import Problem
 
 MAGIC = b"MCUN"
 VERSION = 1
@@ -33,16 +34,13 @@ class NetworkFile:
         return header + CHECKSUM.pack(zlib.crc32(header + self.weights)) + self.weights
 
     def write(self, path: Path) -> None:
-        """Replace the file in one step, so that an interruption leaves the old one whole."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(path.name + ".part")
-        partial.write_bytes(self.to_bytes())
-        partial.replace(path)
+        write_bytes(path, self.to_bytes())
 
 
 def check_size(kind: str, length: int) -> None:
     if length > MAX_BYTES[kind]:
-        raise TrainingError(
+        raise Problem(
             f"the network is too big: {length:,} bytes of weights, "
             f"and the board has room for {MAX_BYTES[kind]:,} for {kind}"
         )
@@ -60,26 +58,26 @@ def read(path: Path, kind: str | None = None) -> NetworkFile:
             data = file.read(HEADER_BYTES + max(MAX_BYTES.values()) + 1)
         network = _parse(data)
     except OSError as error:
-        raise TrainingError(f"cannot read {path}: {error.strerror}") from error
-    except TrainingError as error:
-        raise TrainingError(f"{path}: {error}") from error
+        raise Problem(f"cannot read {path}: {error.strerror}") from error
+    except Problem as error:
+        raise Problem(f"{path}: {error}") from error
     if kind not in (None, network.kind):
-        raise TrainingError(f"{path} is a network for {network.kind}, not for {kind}")
+        raise Problem(f"{path} is a network for {network.kind}, not for {kind}")
     return network
 
 
 def _parse(data: bytes) -> NetworkFile:
     if len(data) < HEADER_BYTES or not data.startswith(MAGIC):
-        raise TrainingError("not a network file")
+        raise Problem("not a network file")
     _, version, code, *shape, length = HEADER.unpack_from(data)
     kind = {code: kind for kind, code in CODES.items()}.get(code)
     if version != VERSION or kind is None:
-        raise TrainingError("the file is damaged, or was made by a newer mcuchess")
+        raise Problem("the file is damaged, or was made by a newer mcuchess")
     check_size(kind, length)
     weights = data[HEADER_BYTES:]
     if len(weights) < length:
-        raise TrainingError("the file is cut short")
+        raise Problem("the file is cut short")
     (checksum,) = CHECKSUM.unpack_from(data, HEADER.size)
     if len(weights) > length or checksum != zlib.crc32(data[: HEADER.size] + weights):
-        raise TrainingError("the file is damaged: its checksum is wrong")
+        raise Problem("the file is damaged: its checksum is wrong")
     return NetworkFile(kind, tuple(shape), weights)

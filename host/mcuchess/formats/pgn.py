@@ -35,7 +35,7 @@ NUMBER = re.compile(r"(\d{1,5})[.\s]*")
 FOREIGN_PIECE = re.compile(r"[AC-H][1-8]?[-x]?[a-h]")  # The French `Cxd4` is not `cxd4`.
 LONGEST_REMARK = 100
 # Move numbers, glyphs and verdicts such as `+/-`: all that stands among moves and is none.
-ASIDE = re.compile(r"\$\d+|(?!0+$)\d+|\d*\.[.\s]*|(?!--$)[-+=/!?#±∓⩲⩱∞]+|e\.?p\.?|N")
+NOT_A_MOVE = re.compile(r"\$\d+|(?!0+$)\d+|\d*\.[.\s]*|(?!--$)[-+=/!?#±∓⩲⩱∞]+|e\.?p\.?|N")
 SUFFIX = re.compile(r"(e\.?p\.?)?[+#!?]*(\+-|-\+|\+/-|-/\+|[=±∓⩲⩱∞])?$")
 MOVE_SHAPE = re.compile(r"\S?[a-h]?[1-8]?[-x]?[a-h][1-8]\S{0,4}|[O0]-[O0]\S*", re.IGNORECASE)
 
@@ -57,7 +57,7 @@ class Entry:
 
 
 @dataclass
-class _Text:
+class _RawGame:
     """A game that has been cut out of its file, but not yet checked."""
 
     line: int = 0
@@ -66,7 +66,7 @@ class _Text:
     lines: list[int] = field(default_factory=list)  # Of each word.
     numbers: dict[int, int] = field(default_factory=dict)  # Move numbers, by the words before.
     remark: str = ""
-    doubtful: bool = False  # Something was skipped that may have held moves.
+    skipped_text: bool = False  # Something was skipped that may have held moves.
     result: str | None = None
     fault: tuple[str, int] | None = None
 
@@ -74,7 +74,7 @@ class _Text:
     def numbered(self) -> bool:
         return self.numbers.get(0) == 1
 
-    def is_rest_of(self, earlier: "_Text") -> bool:
+    def is_rest_of(self, earlier: "_RawGame") -> bool:
         """Whether this goes on from the move where `earlier` broke off."""
         if "FEN" in self.tags or not earlier.numbers or not self._starts_with_move:
             return False
@@ -98,7 +98,7 @@ def read_games(path: Path, chess960: bool = False) -> Iterator[Entry]:
 
     A game of Chess960 counts as faulty unless it is asked for: trainers must not learn from it.
     """
-    for number, text in enumerate(_cut(path), 1):
+    for number, text in enumerate(_split(path), 1):
         entry = _check(number, text)
         if not (chess960 or entry.fault) and "Variant" in entry.game.headers:
             entry = replace(entry, fault="it is Chess960, not standard chess", line=text.line)
@@ -112,7 +112,7 @@ def read_game(path: Path, number: int) -> chess.pgn.Game:
 
 def read_entry(path: Path, number: int) -> Entry:
     count = 0
-    for count, text in enumerate(_cut(path), 1):
+    for count, text in enumerate(_split(path), 1):
         if count == number:
             return _check(number, text)
     if not count:
@@ -134,43 +134,43 @@ def position_fault(board: chess.Board) -> str | None:
     return f"impossible position ({', '.join(names)})" if names else None
 
 
-def _cut(path: Path) -> Iterator[_Text]:
-    cutter = _Cutter()
+def _split(path: Path) -> Iterator[_RawGame]:
+    splitter = _Splitter()
     try:
         for line in read_lines(path):
-            yield from cutter.feed(line)
+            yield from splitter.feed(line)
     except Problem:
-        yield from cutter.release()  # It has ended, whatever is wrong with the rest of the file.
+        yield from splitter.release()  # It has ended, whatever is wrong with the rest of the file.
         raise
-    yield from cutter.finish()
-    yield from cutter.release()
+    yield from splitter.finish()
+    yield from splitter.release()
 
 
-class _Cutter:
+class _Splitter:
     """Splits lines into games, leaving out comments and variations.
 
     A game is held back until the next one's first move, which may show that it had not ended.
     """
 
     def __init__(self) -> None:
-        self._text = _Text()
-        self._held: _Text | None = None
+        self._text = _RawGame()
+        self._held: _RawGame | None = None
         self._line = 0
         self._opened_at = 0  # The line of the comment or variation that is open.
         self._in_comment = False
         self._depth = 0
         self._after_blank = False
 
-    def feed(self, line: str) -> Iterator[_Text]:
+    def feed(self, line: str) -> Iterator[_RawGame]:
         self._line += 1
         if self._in_comment or not line.startswith(("%", "#", "//")):
             yield from self._feed_tokens(line.rstrip("\x00\x1a"))
         else:
-            self._text.doubtful = True
+            self._text.skipped_text = True
         self._after_blank = not line.strip()
 
-    def finish(self) -> Iterator[_Text]:
-        text, self._text = self._text, _Text()
+    def finish(self) -> Iterator[_RawGame]:
+        text, self._text = self._text, _RawGame()
         if self._in_comment or self._depth:
             what = "comment" if self._in_comment else "variation"
             text.fault = f"a {what} is never closed", self._opened_at
@@ -179,12 +179,12 @@ class _Cutter:
             yield from self.release()
             self._held = text
 
-    def release(self) -> Iterator[_Text]:
+    def release(self) -> Iterator[_RawGame]:
         held, self._held = self._held, None
         if held:
             yield held
 
-    def _feed_tokens(self, line: str) -> Iterator[_Text]:
+    def _feed_tokens(self, line: str) -> Iterator[_RawGame]:
         at = 0
         while match := TOKEN.search(line, at):
             token, at = match[0], match.end()
@@ -196,7 +196,7 @@ class _Cutter:
             elif self._in_comment:
                 self._feed_comment(token)
             elif token == ";":
-                self._text.doubtful = True
+                self._text.skipped_text = True
                 break
             elif token in "{()":
                 self._opened_at = self._opened_at if self._depth else self._line
@@ -206,7 +206,7 @@ class _Cutter:
                 for word in _words(token):
                     yield from self._feed_word(word)
 
-    def _feed_tag(self, name: str, tag: str) -> Iterator[_Text]:
+    def _feed_tag(self, name: str, tag: str) -> Iterator[_RawGame]:
         if self._text.words or self._in_comment or name in self._text.tags:
             yield from self.finish()
         text = self._text
@@ -219,11 +219,11 @@ class _Cutter:
     def _feed_comment(self, token: str) -> None:
         text = self._text
         self._in_comment = token != "}"
-        text.doubtful = text.doubtful or token == "{"
+        text.skipped_text = text.skipped_text or token == "{"
         if self._in_comment and not text.words:
             text.remark = f"{text.remark} {token}".lstrip()[:LONGEST_REMARK]
 
-    def _feed_word(self, word: str) -> Iterator[_Text]:
+    def _feed_word(self, word: str) -> Iterator[_RawGame]:
         if word == "1." and self._text.words and (self._after_blank or not self._text.is_game):
             yield from self.finish()
         text = self._text
@@ -232,7 +232,7 @@ class _Cutter:
         if word in RESULTS or word == "1/2":
             text.result = word if word in RESULTS else "1/2-1/2"
             yield from self.finish()
-        elif ASIDE.fullmatch(word):
+        elif NOT_A_MOVE.fullmatch(word):
             if number := NUMBER.fullmatch(word):
                 text.numbers[len(text.words)] = int(number[1])
         elif len(text.words) < MOST_WORDS:
@@ -249,16 +249,20 @@ class _Cutter:
 def _words(token: str) -> list[str]:
     """A token in a keyboard's characters, and apart from a result that is stuck to it."""
     if not token.isascii():
-        return [word for part in TOKEN.findall(token.translate(MOVE_TEXT)) for word in _part(part)]
-    return _part(token)
+        return [
+            word
+            for part in TOKEN.findall(token.translate(MOVE_TEXT))
+            for word in _without_result(part)
+        ]
+    return _without_result(token)
 
 
-def _part(token: str) -> list[str]:
+def _without_result(token: str) -> list[str]:
     glued = GLUED_RESULT.fullmatch(token) if 3 < len(token) < 30 else None
     return list(glued.groups()) if glued else [token]
 
 
-def _check(number: int, text: _Text) -> Entry:
+def _check(number: int, text: _RawGame) -> Entry:
     game = chess.pgn.Game()
     tags = "\n".join(_plain_tag(line) for line in text.tags.values())
     game.headers.update(chess.pgn.read_headers(io.StringIO(tags)) or {})
@@ -272,7 +276,7 @@ def _check(number: int, text: _Text) -> Entry:
         node: chess.pgn.GameNode = game
         for ply, word in enumerate(text.words):
             line = text.lines[ply]
-            if text.doubtful and text.numbers.get(ply, 0) > board.fullmove_number + lead:
+            if text.skipped_text and text.numbers.get(ply, 0) > board.fullmove_number + lead:
                 raise ValueError(f"move {move_label(board)} is missing, or is inside a comment")
             move = parse_move(board, word)
             board.push(move)
@@ -295,15 +299,15 @@ def _plain_tag(line: str) -> str:
 
 def _start(headers: chess.pgn.Headers, has_fen: bool) -> chess.Board:
     variant = headers.get("Variant", "").strip().lower()
-    shuffled = bool(CHESS960.fullmatch(variant))
-    if not shuffled and variant not in STANDARD_VARIANTS:
+    is_chess960 = bool(CHESS960.fullmatch(variant))
+    if not is_chess960 and variant not in STANDARD_VARIANTS:
         raise ValueError(f"it is {headers['Variant']}, not standard chess or Chess960")
     headers.pop("Variant", None)
-    if not (has_fen or shuffled or "FEN" in headers):
+    if not (has_fen or is_chess960 or "FEN" in headers):
         return chess.Board()
     fen = headers.get("FEN", "" if has_fen else chess.STARTING_FEN).translate(PLAIN)
     try:
-        board = chess.Board(fen, chess960=True) if shuffled else board_in_file(fen)
+        board = chess.Board(fen, chess960=True) if is_chess960 else board_in_file(fen)
     except ValueError as error:
         raise ValueError(f"bad FEN tag: {error}") from error
     if fault := position_fault(board):

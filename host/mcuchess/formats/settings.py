@@ -35,6 +35,17 @@ class SettingValue:
     line: int
 
 
+def parse_listing(lines: list[str]) -> dict[str, Setting]:
+    """From the board's reply to `settings`."""
+    found = {}
+    for line in lines:
+        if line.startswith("setting "):
+            pair, form, origin, purpose = line.removeprefix("setting ").split(" | ", 3)
+            key, _, text = pair.partition(" ")
+            found[key] = Setting(key, text, form, origin, purpose)
+    return found
+
+
 def to_toml(settings: dict[str, Setting]) -> str:
     document = tomlkit.document()
     document.add(tomlkit.comment(HEADING))

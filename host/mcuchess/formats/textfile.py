@@ -18,7 +18,7 @@ from mcuchess.problems import Problem
 
 LONGEST_LINE = 1_000_000
 ARCHIVES = {b"7z\xbc\xaf": "7z", b"Rar!": "RAR"}
-PACKINGS = {
+COMPRESSIONS = {
     "gzip": (b"\x1f\x8b",),
     "bzip2": tuple(b"BZh%d" % level for level in range(1, 10)),
     "xz": (b"\xfd7zX",),
@@ -44,8 +44,8 @@ def read_lines(path: Path) -> Iterator[str]:
         magic = file.peek(4)[:4]
         if magic in ARCHIVES:
             raise Problem(f"{path} is a {ARCHIVES[magic]} archive", "Unpack it first.")
-        kind = next((kind for kind, starts in PACKINGS.items() if magic.startswith(starts)), "")
-        with _unpacking(path, kind) as library:
+        kind = next((kind for kind, starts in COMPRESSIONS.items() if magic.startswith(starts)), "")
+        with _decompressing(path, kind) as library:
             if kind == "zip":
                 yield from _zipped_lines(path, zipfile.ZipFile(file))
             else:
@@ -53,7 +53,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 @contextlib.contextmanager
-def _unpacking(path: Path, kind: str) -> Iterator[Any]:
+def _decompressing(path: Path, kind: str) -> Iterator[Any]:
     """Gives the library that opens that kind, and words its complaints."""
     library: Any = {"gzip": gzip, "bzip2": bz2, "xz": lzma}.get(kind)
     damage: tuple[type[Exception], ...] = ()
@@ -112,14 +112,18 @@ def _decoded(line: str) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace a file in one step, so that a crash leaves the old text or the new."""
+    write_bytes(path, text.replace("\n", os.linesep).encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace a file atomically, so that a crash leaves the old contents or the new."""
     if path.exists() and not path.is_file():  # Such as /dev/stdout; a folder raises.
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(data)
         return
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(data)
         draft.replace(target)
     except OSError as error:
         raise Problem(f"cannot write {path}: {error.strerror}") from error

@@ -15,7 +15,7 @@ from mcuchess.study.programs import start_engine
 
 SCRIPT = Path(runtimes.__file__).with_name("scripts") / "run_engine.py"
 MATE_CP = 10_000
-# A first look at a position. Our engine counts nodes, so that a review repeats.
+# The first pass, for each position. Our engine counts nodes, so that a review repeats.
 MOVE_SECONDS = 0.15
 NODES = {"compiled": 150_000, "micropython": 60_000, "cpython": 4000}
 LONGEST_SECONDS = 30.0  # Of live analysis, on one position.
@@ -23,7 +23,7 @@ LONGEST_SECONDS = 30.0  # Of live analysis, on one position.
 
 class Analyst:
     def __init__(self, program: str | None = None, seconds: float | None = None) -> None:
-        """`seconds` is for a first look at a position."""
+        """`seconds` is for each position in the first pass."""
         self._seconds, self._nodes = seconds or MOVE_SECONDS, 0
         self._search: chess.engine.SimpleAnalysisResult | None = None
         if program is None:

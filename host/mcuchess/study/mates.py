@@ -3,41 +3,43 @@
 import chess
 
 MOST_NODES = 60_000  # A second or two.
-SURE_NODES = 600_000  # For a mate that is known to be there.
+STATED_MATE_NODES = 600_000  # For a mate that is known to be there.
 QUIET_WITHIN = 2  # Further from the mate, only checks are tried.
 
 Moves = list[chess.Move]
 
 
-class _TooHard(Exception):
+class _NodeLimit(Exception):
     pass
 
 
 def mating_line(board: chess.Board, moves: int) -> Moves | None:
     """How the side to move mates in at most so many, against the longest defence."""
     try:
-        return _Prover(board).shortest(moves)
-    except _TooHard:
+        return _MateSolver(board).shortest(moves)
+    except _NodeLimit:
         return None
 
 
 def stated_line(board: chess.Board, moves: int) -> Moves | None:
     """The same for a mate that a file vouches for, whose key may well be a quiet move."""
     try:
-        return mating_line(board, moves) or _Prover(board, moves, SURE_NODES).shortest(moves)
-    except _TooHard:
+        return mating_line(board, moves) or _MateSolver(board, moves, STATED_MATE_NODES).shortest(
+            moves
+        )
+    except _NodeLimit:
         return None
 
 
 def losing_line(board: chess.Board, moves: int) -> Moves | None:
     """The same, with the side that will be mated to move."""
     try:
-        return _Prover(board).defend(moves)
-    except _TooHard:
+        return _MateSolver(board).defend(moves)
+    except _NodeLimit:
         return None
 
 
-class _Prover:
+class _MateSolver:
     def __init__(
         self, board: chess.Board, quiet_within: int = QUIET_WITHIN, nodes: int = MOST_NODES
     ) -> None:
@@ -71,7 +73,7 @@ class _Prover:
     def _try(self, move: chess.Move, moves: int, checking: bool) -> Moves | None:
         self._nodes_left -= 1
         if self._nodes_left < 0:
-            raise _TooHard
+            raise _NodeLimit
         self._board.push(move)
         line = self.defend(moves - 1) if self._board.is_check() == checking else None
         self._board.pop()

@@ -40,8 +40,8 @@ JUDGEMENTS = (
     Judgement("inaccuracy", "?!", 6, 5),
 )
 SHORT_MATE = 3  # To put a mate of up to so many moves off is to miss it.
-DOUBTFUL_LOSS = 4  # A move that seems to lose this much gets a second look,
-SECOND_EFFORT = 3  # which is so many times as long;
+DOUBTFUL_LOSS = 4  # A move that seems to lose this much is analysed again,
+DEEP_EFFORT = 3  # which is so many times as long;
 DOUBTFUL_SHARE = 6  # but only one move in so many does.
 
 
@@ -105,7 +105,7 @@ def _mate_mistake(before: Line, after: Line, side: chess.Color) -> MateMistake |
 
 def steps_for(plies: int) -> int:
     """The most that `review_game` gives to `advance`, in all."""
-    return plies + 1 + _second_looks(plies) * 2 * SECOND_EFFORT
+    return plies + 1 + _reanalysed(plies) * 2 * DEEP_EFFORT
 
 
 def review_game(
@@ -114,14 +114,14 @@ def review_game(
     analyst: "Analyst",
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Review:
-    """It goes backwards, so that the engine's hash table knows what each move led to."""
+    """It goes backwards, so that the engine's transposition table knows what each move led to."""
     boards = [board_of(start)]
     for move in moves:
         boards.append(boards[-1].copy(stack=boards[-1].halfmove_clock))
         boards[-1].push_uci(move)
     lines = [Line(0)] * len(boards)
 
-    def look(ply: int, effort: int) -> None:
+    def analyse(ply: int, effort: int) -> None:
         last = boards[ply] if ply == len(moves) else None
         drawn = last and (last.is_repetition() or last.is_fifty_moves()) and not last.is_checkmate()
         lines[ply] = Line(0) if drawn else analyst.best_line(boards[ply], effort)
@@ -131,16 +131,16 @@ def review_game(
         return Review(start, moves, tuple(lines), analyst.name)
 
     for ply in reversed(range(len(boards))):
-        look(ply, 1)
+        analyse(ply, 1)
     first = so_far()
     doubtful = [ply for ply in range(len(moves)) if first.drop(ply) >= DOUBTFUL_LOSS]
-    # Gross blunders are plain at a first look, unless the engine would have made them itself.
+    # Gross blunders are plain in the first pass, unless the engine would have made them itself.
     doubtful.sort(
         key=lambda ply: abs(first.loss(ply) - JUDGEMENTS[1].least_loss) * bool(first.loss(ply))
     )
-    chosen = doubtful[: _second_looks(len(moves))]
+    chosen = doubtful[: _reanalysed(len(moves))]
     for ply in sorted({*chosen, *(ply + 1 for ply in chosen)}, reverse=True):
-        look(ply, SECOND_EFFORT)
+        analyse(ply, DEEP_EFFORT)
     for ply in reversed(range(len(moves))):
         now, board = so_far(), boards[ply]
         fell = now.drop(ply) >= JUDGEMENTS[-1].least_loss
@@ -149,14 +149,14 @@ def review_game(
         if not (mate := so_far().mate_mistake(ply)):
             continue
         if not mate.missed:
-            lines[ply] = _tried(analyst, board, lines[ply])
+            lines[ply] = _verify_mate(analyst, board, lines[ply])
         elif lines[ply + 1].mate is None and ply + 1 < len(moves):
-            deeper = analyst.best_line(boards[ply + 1], SECOND_EFFORT)  # The mate may still be on.
+            deeper = analyst.best_line(boards[ply + 1], DEEP_EFFORT)  # The mate may still be on.
             lines[ply + 1] = lines[ply + 1] if deeper.mate is None else deeper
     return so_far()
 
 
-def _second_looks(plies: int) -> int:
+def _reanalysed(plies: int) -> int:
     return 1 + plies // DOUBTFUL_SHARE
 
 
@@ -164,13 +164,13 @@ def _allows_mate(before: Line, after: Line, side: chess.Color) -> bool:
     return bool((mate := _mate_mistake(before, after, side)) and not mate.missed)
 
 
-def _tried(analyst: "Analyst", board: chess.Board, best: Line) -> Line:
+def _verify_mate(analyst: "Analyst", board: chess.Board, best: Line) -> Line:
     """A mate is not allowed by the move played, if the better move turns out to be mated too."""
     if not best.moves:
         return best
     after = board.copy()
     after.push_uci(best.moves[0])
-    reply = analyst.best_line(after, SECOND_EFFORT)
+    reply = analyst.best_line(after, DEEP_EFFORT)
     mated = reply.mate_for(not board.turn) is not None
     return reply._replace(moves=(best.moves[0], *reply.moves)) if mated else best
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mcuchess.problems import TrainingError as TrainingError
+from mcuchess.problems import Problem
 
 EXTRA_PACKAGES = {"matplotlib", "numpy", "torch"}
 
@@ -16,7 +16,7 @@ def needing_extra() -> Iterator[None]:
     except ModuleNotFoundError as error:
         if error.name not in EXTRA_PACKAGES:
             raise
-        raise TrainingError(
+        raise Problem(
             f"this needs {error.name}, which is not installed",
             "Install mcuchess[train], or run `make setup-train` in a checkout.",
         ) from error

@@ -3,7 +3,6 @@
 import argparse
 import functools
 import itertools
-import os
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,8 @@ import chess
 import chess.pgn
 
 from mcuchess.formats.output import add_force_argument, check_output
-from mcuchess.training import TrainingError
+from mcuchess.formats.textfile import write_bytes
+from mcuchess.problems import Problem
 from mcuchess.training.options import whole_number
 
 MAGIC = b"MCUB"
@@ -30,8 +30,8 @@ _CASTLING_ROOKS = (chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8)
 
 
 @functools.cache
-def _keys() -> list[int]:
-    """The firmware's hash keys, by feature; see firmware/rules/boardtables.py."""
+def _zobrist_keys() -> list[int]:
+    """The firmware's Zobrist keys, by feature; see firmware/rules/boardtables.py."""
     data, seed = bytearray(4), 1
     for at in range(4, 768 * 4):
         seed = seed * 1021 % 1048573
@@ -39,24 +39,24 @@ def _keys() -> list[int]:
     return list(struct.unpack("<768I", data))
 
 
-def _cell(square: chess.Square) -> int:
+def _square_0x88(square: chess.Square) -> int:
     return square + (square & 56)
 
 
 def position_key(board: chess.Board) -> int:
-    keys = _keys()
+    keys = _zobrist_keys()
     rights = sum(1 << n for n, rook in enumerate(_CASTLING_ROOKS) if board.castling_rights & rook)
     key = keys[rights] ^ (0 if board.turn else keys[_SIDE_KEY])
     if board.ep_square is not None and board.has_legal_en_passant():
         key ^= keys[_EN_PASSANT_KEY | board.ep_square & 7]
     for square, piece in board.piece_map().items():
-        key ^= keys[(piece.piece_type - 1) << 7 | (0 if piece.color else 8) | _cell(square)]
+        key ^= keys[(piece.piece_type - 1) << 7 | (0 if piece.color else 8) | _square_0x88(square)]
     return key
 
 
 def _move_code(move: chess.Move) -> int:
     promotion = chess.QUEEN - move.promotion if move.promotion else 0
-    return promotion << 14 | _cell(move.to_square) << 7 | _cell(move.from_square)
+    return promotion << 14 | _square_0x88(move.to_square) << 7 | _square_0x88(move.from_square)
 
 
 def _entries(games: Iterable[chess.pgn.Game], fewest: int) -> Iterator[tuple[int, int, int]]:
@@ -84,7 +84,7 @@ def _entries(games: Iterable[chess.pgn.Game], fewest: int) -> Iterator[tuple[int
 def make_book(games: Iterable[chess.pgn.Game], fewest: int = FEWEST_GAMES) -> bytes:
     entries = sorted(_entries(games, fewest))
     if not entries:
-        raise TrainingError(f"no move was played in {fewest} games", "Lower --fewest.")
+        raise Problem(f"no move was played in {fewest} games", "Lower --fewest.")
     header = struct.pack("<4sHI", MAGIC, VERSION, len(entries))
     return header + b"".join(struct.pack("<IHH", *entry) for entry in entries)
 
@@ -109,10 +109,5 @@ def train(arguments: argparse.Namespace) -> None:
 
     check_output(arguments.output, "a book", lambda data: data.startswith(MAGIC), arguments.force)
     book = make_book(usable_games(arguments.games), arguments.fewest)
-    draft = arguments.output.with_name(f".{arguments.output.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(book)
-        draft.replace(arguments.output)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_bytes(arguments.output, book)
     print(f"wrote {len(book)} bytes to {arguments.output}")

@@ -1,4 +1,4 @@
-"""A layered network that trains on the firmware's integer grid, so exporting it loses nothing."""
+"""A multilayer perceptron with quantisation-aware training, so exporting it loses nothing."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from mcuchess.formats.netfile import NetworkFile
-from mcuchess.training import TrainingError, layers
+from mcuchess.problems import Problem
+from mcuchess.training import layers
 from mcuchess.training.layers import HIDDEN_LIMIT, ONE, OUTPUT_LIMIT, WEIGHT_LIMIT, WEIGHT_ONE
 
 STORED_WEIGHT_ZERO = 128  # viper's loads are unsigned
@@ -34,7 +35,7 @@ class Dense(nn.Module):
         for index, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             if index:
                 values = nn.functional.hardtanh(values, 0, HIDDEN_LIMIT / ONE)
-            values = torch.addmm(_on_grid(bias, ONE), values, _on_grid(weight, WEIGHT_ONE))
+            values = torch.addmm(_quantised(bias, ONE), values, _quantised(weight, WEIGHT_ONE))
             if not self.training:
                 values = torch.floor(values * ONE) / ONE
         return values.clamp(-OUTPUT_LIMIT / ONE, OUTPUT_LIMIT / ONE)
@@ -62,7 +63,7 @@ class Dense(nn.Module):
         """The inverse of `export`, in `eval` mode and without gradients."""
         sizes = layers.sizes_of(network)
         if min(sizes, default=0) < 1 or layers.weight_bytes(sizes) != len(network.weights):
-            raise TrainingError("the network's layer sizes do not match its weights")
+            raise Problem("the network's layer sizes do not match its weights")
         model = cls(sizes)
         model.eval().requires_grad_(False)
         offset = 0
@@ -78,6 +79,6 @@ class Dense(nn.Module):
         return model
 
 
-def _on_grid(parameter: Tensor, unit: int) -> Tensor:
+def _quantised(parameter: Tensor, unit: int) -> Tensor:
     rounded = torch.round(parameter.detach() * unit) / unit
     return rounded + (parameter - parameter.detach()) if torch.is_grad_enabled() else rounded

@@ -6,26 +6,26 @@ from pathlib import Path
 import torch
 
 from mcuchess.progress import progress
-from mcuchess.training.engine_net import Network, Positions, Tables, load
+from mcuchess.training.engine_net import Nnue, PieceSquareTables, Positions, load
 from mcuchess.training.run import Run
 
 BATCH = 8192
 LEARNING_RATE = 0.006
 WEIGHT_DECAY = 0.01
-ACTIVITY_COST = 0.001
+SPARSITY_PENALTY = 0.001
 TABLE_EPOCHS = 1  # a linear model has settled by then
-ODDS_SCALE = 260  # centipawns that multiply the odds of winning by e
+SIGMOID_SCALE = 260  # centipawns that multiply the odds of winning by e
 VALIDATION_SHARDS = 2
 
 
-def _loss(model: Network | Tables, positions: Positions) -> torch.Tensor:
+def _loss(model: Nnue | PieceSquareTables, positions: Positions) -> torch.Tensor:
     """Errors count as winning chances, so those in a decided game matter little."""
-    chances = torch.sigmoid(model(positions) / ODDS_SCALE)
-    return (chances - torch.sigmoid(positions.scores / ODDS_SCALE)).square().mean()
+    chances = torch.sigmoid(model(positions) / SIGMOID_SCALE)
+    return (chances - torch.sigmoid(positions.scores / SIGMOID_SCALE)).square().mean()
 
 
 def _train_epoch(
-    model: Network | Tables,
+    model: Nnue | PieceSquareTables,
     optimiser: torch.optim.Optimizer,
     positions: Positions,
     epoch: int,
@@ -39,14 +39,14 @@ def _train_epoch(
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 + math.cos(math.pi * done)) / 2
             loss = _loss(model, positions[rows])
             optimiser.zero_grad()
-            (loss + ACTIVITY_COST * getattr(model, "activity", 0)).backward()
+            (loss + SPARSITY_PENALTY * getattr(model, "activity", 0)).backward()
             optimiser.step()
             total += loss.item()
             bar.update(len(rows))
     return total / len(batches)
 
 
-def _optimiser(model: Network | Tables) -> torch.optim.Optimizer:
+def _optimiser(model: Nnue | PieceSquareTables) -> torch.optim.Optimizer:
     return torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
 
 
@@ -59,20 +59,18 @@ def fit(run: Run, shards: list[Path], epochs: int) -> None:
     training, validation = load(shards[kept:]), load(shards[: kept or 1])
     run.log(f"{len(training)} positions to train on, {len(validation)} to validate")
 
-    network = Network()
+    network = Nnue()
     optimiser = _optimiser(network)
-    if state := run.restore():
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
+    run.restore(network=network, optimiser=optimiser)
     for epoch in range(len(run.history), epochs):
         loss = _train_epoch(network, optimiser, training, epoch, epochs)
         held_out = _loss(network, validation).item()
         run.record(epoch=epoch + 1, training=1000 * loss, validation=1000 * held_out)
-        run.save({"network": network.state_dict(), "optimiser": optimiser.state_dict()})
+        run.save()
     run.plot({"Squared error x 1000": ["training", "validation"]})
     network.export().write(run.folder / "engine.net")
 
-    tables = Tables()
+    tables = PieceSquareTables()
     optimiser = _optimiser(tables)
     for epoch in range(TABLE_EPOCHS):
         _train_epoch(tables, optimiser, training, epoch, TABLE_EPOCHS)

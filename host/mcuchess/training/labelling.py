@@ -1,6 +1,6 @@
 """Quiet positions for the engine's network, scored by Stockfish.
 
-Stockfish walks on from positions of master games. Each step is a shallow search for a few lines.
+Playouts start from positions of master games. Each step is a shallow MultiPV search.
 A line ends where no capture is worth making, and its score is Stockfish's evaluation there, so
 one search labels several quiet positions. Random moves bring in the lopsided positions that fill
 a search tree and that masters never reach. Work is cut into shards, one file each: a run that
@@ -23,33 +23,35 @@ import chess
 import chess.pgn
 
 from mcuchess.formats.pgn import read_games
+from mcuchess.formats.textfile import write_bytes
+from mcuchess.problems import Problem
 from mcuchess.progress import track
-from mcuchess.training import TrainingError
+from mcuchess.study.programs import GAMES_PATH
 
 # Six piece sets, White's pieces, the score for the side to move, and whether that is White.
 RECORD = struct.Struct("<7QhB")
 GAMES_PER_SHARD = 500
 DEPTH = 2
-LINES = 3
+MULTIPV = 3
 MOST_CENTIPAWNS = 3000
-DECIDED = 1000  # a walk ends at this lead
+DECIDED = 1000  # a playout ends at this lead
 BOOK_PLIES = 6
-SHORT_WALK = 3  # searches
-SHORT_WALK_SHARE = 0.16  # of a game's positions; neighbours are too alike to be worth it all
-LONG_WALK = 45
-LEVELLING_SHARE = 0.5  # of steps take the most even line, so that walks last into the ending
+SHORT_PLAYOUT = 3  # searches
+SHORT_PLAYOUT_SHARE = 0.16  # of a game's positions; neighbours are too alike to be worth it all
+LONG_PLAYOUT = 45
+LEVELLING_SHARE = 0.5  # of steps take the most even line, so playouts reach the endgame
 RANDOM_MOVE_SHARE = 0.2
 BATCH = 100  # small enough that neither pipe fills
 
 
 def find_stockfish() -> str:
-    program = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
+    program = shutil.which("stockfish") or shutil.which("stockfish", path=GAMES_PATH)
     if program is None:
-        raise TrainingError("Stockfish is not installed; on Debian, apt-get install stockfish")
+        raise Problem("Stockfish is not installed; on Debian, apt-get install stockfish")
     return program
 
 
-class Line(NamedTuple):
+class Variation(NamedTuple):
     score: int  # for the side to move at its start
     moves: list[str]
 
@@ -63,12 +65,12 @@ class Labeller:
         )
         assert self._process.stdin and self._process.stdout
         self._send, self._receive = self._process.stdin, self._process.stdout
-        self._send.write(f"setoption name Hash value 1\nsetoption name MultiPV value {LINES}\n")
+        self._send.write(f"setoption name Hash value 1\nsetoption name MultiPV value {MULTIPV}\n")
 
     def close(self) -> None:
         self._process.communicate("quit\n")
 
-    def search(self, boards: list[chess.Board]) -> Iterator[list[Line]]:
+    def search(self, boards: list[chess.Board]) -> Iterator[list[Variation]]:
         """Each board's best lines, best first, without those that end in mate."""
         for start in range(0, len(boards), BATCH):
             # An EPD has no halfmove clock, for which Stockfish would shrink its scores.
@@ -78,15 +80,15 @@ class Labeller:
             for _ in batch:
                 yield self._read_answer()
 
-    def _read_answer(self) -> list[Line]:
-        lines: list[Line] = []
+    def _read_answer(self) -> list[Variation]:
+        lines: list[Variation] = []
         for text in self._receive:
             if text.startswith("bestmove"):
                 return lines
             if text.startswith(f"info depth {DEPTH} ") and " cp " in text:
                 score = int(text.split(" cp ")[1].split(maxsplit=1)[0])
-                lines.append(Line(score, text.split(" pv ")[1].split()))
-        raise TrainingError("Stockfish stopped before it answered")
+                lines.append(Variation(score, text.split(" pv ")[1].split()))
+        raise Problem("Stockfish stopped before it answered")
 
 
 def record(board: chess.Board, score: int) -> bytes:
@@ -95,21 +97,21 @@ def record(board: chess.Board, score: int) -> bytes:
 
 
 def _starts(game: str, rng: random.Random) -> Iterator[tuple[chess.Board, int]]:
-    """From a game's moves: positions to walk from, each with its number of steps."""
+    """From a game's moves: positions to play out, each with its number of steps."""
     board = chess.Board()
     moves = game.split()
     fork = rng.randrange(len(moves))
     for ply, move in enumerate(moves):
         if ply == fork:
-            yield board.copy(stack=False), LONG_WALK
-        elif ply >= BOOK_PLIES and rng.random() < SHORT_WALK_SHARE:
-            yield board.copy(stack=False), SHORT_WALK
+            yield board.copy(stack=False), LONG_PLAYOUT
+        elif ply >= BOOK_PLIES and rng.random() < SHORT_PLAYOUT_SHARE:
+            yield board.copy(stack=False), SHORT_PLAYOUT
         board.push(chess.Move.from_uci(move))
-    yield board.copy(stack=False), LONG_WALK
+    yield board.copy(stack=False), LONG_PLAYOUT
 
 
-def step(
-    board: chess.Board, lines: list[Line], records: list[bytes], rng: random.Random
+def playout_step(
+    board: chess.Board, lines: list[Variation], records: list[bytes], rng: random.Random
 ) -> chess.Board | None:
     """Record where each line ends, and return the position to go on from, if any."""
     ends = []
@@ -133,19 +135,17 @@ def step(
 
 def _label_shard(path: Path, games: list[str], stockfish: str) -> None:
     rng = random.Random(path.name)
-    walks = [start for game in games for start in _starts(game, rng)]
+    playouts = [start for game in games for start in _starts(game, rng)]
     records: list[bytes] = []
     with closing(Labeller(stockfish)) as labeller:
-        while walks:
-            answers = labeller.search([board for board, _ in walks])
-            walks = [
+        while playouts:
+            answers = labeller.search([board for board, _ in playouts])
+            playouts = [
                 (end, steps - 1)
-                for (board, steps), lines in zip(walks, answers, strict=True)
-                if (end := step(board, lines, records, rng)) and steps > 1
+                for (board, steps), lines in zip(playouts, answers, strict=True)
+                if (end := playout_step(board, lines, records, rng)) and steps > 1
             ]
-    partial = path.with_suffix(".part")
-    partial.write_bytes(b"".join(records))
-    partial.replace(path)
+    write_bytes(path, b"".join(records))
 
 
 def usable_games(pgn: Path) -> Iterator[chess.pgn.Game]:
@@ -177,5 +177,5 @@ def label_games(pgn: Path, folder: Path, jobs: int) -> list[Path]:
         finally:
             pool.shutdown(cancel_futures=True)
     if not paths:
-        raise TrainingError(f"{pgn} holds no game that starts from the usual position")
+        raise Problem(f"{pgn} holds no game that starts from the usual position")
     return paths

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from mcuchess.formats.netfile import NetworkFile, check_size
-from mcuchess.training import TrainingError
+from mcuchess.problems import Problem
 
 ONE = 1024  # a node's value of 1.0; biases use the same unit
 WEIGHT_ONE = 128  # a weight of 1.0
@@ -33,5 +33,5 @@ def weight_bytes(sizes: Sequence[int]) -> int:
 def check_sizes(kind: str, sizes: Sequence[int]) -> None:
     """Refuse, before any training, a network that the board could not run."""
     if not 1 <= len(sizes) - 2 <= MAX_HIDDEN_LAYERS:
-        raise TrainingError(f"layers must list from 1 to {MAX_HIDDEN_LAYERS} sizes")
+        raise Problem(f"layers must list from 1 to {MAX_HIDDEN_LAYERS} sizes")
     check_size(kind, weight_bytes(sizes))

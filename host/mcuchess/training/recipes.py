@@ -6,7 +6,7 @@ import difflib
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from mcuchess.training import TrainingError
+from mcuchess.problems import Problem
 
 RecipeT = TypeVar("RecipeT")
 
@@ -36,7 +36,7 @@ def build(
     for name in values.keys() - fields.keys():
         guesses = difflib.get_close_matches(name.lower(), fields, n=1)
         hint = f"; did you mean {guesses[0]}?" if guesses else ""
-        raise TrainingError(f"there is no setting called {name!r}{hint}")
+        raise Problem(f"there is no setting called {name!r}{hint}")
     for name in fields:
         if (flag := getattr(arguments, name)) is not None:
             values[name] = flag
@@ -46,7 +46,7 @@ def build(
 def _checked(field: "dataclasses.Field[Any]", value: Any) -> Any:
     if isinstance(field.default, str):
         if not isinstance(value, str):
-            raise TrainingError(f"{field.name} must be text, not {value!r}")
+            raise Problem(f"{field.name} must be text, not {value!r}")
         return value
     if isinstance(field.default, tuple):
         items = value if isinstance(value, list) else str(value).replace(",", " ").split()
@@ -62,5 +62,5 @@ def _number(field: "dataclasses.Field[Any]", kind: type, value: Any) -> Any:
         number = None
     if number is None or not low <= number <= high:
         what = "a whole number" if kind is int else "a number"
-        raise TrainingError(f"{field.name} must be {what} from {low} to {high}, not {value!r}")
+        raise Problem(f"{field.name} must be {what} from {low} to {high}, not {value!r}")
     return number

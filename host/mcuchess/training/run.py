@@ -1,4 +1,4 @@
-"""What every trainer needs around its loop: seed, progress bar, log, checkpoint and curve."""
+"""What every trainer needs around its loop: seed, log, checkpoint and curve."""
 
 import argparse
 import pickle
@@ -11,8 +11,7 @@ import numpy as np
 import torch
 from matplotlib.figure import Figure
 
-from mcuchess.progress import progress as progress
-from mcuchess.training import TrainingError
+from mcuchess.problems import Problem
 
 CHECKPOINT_VERSION = 1
 OUTPUTS = (
@@ -36,10 +35,11 @@ class Run:
         self.settings = {**settings, "seed": seed}
         self.history: list[dict[str, float]] = []
         self.rng = np.random.default_rng(seed)
+        self._parts: dict[str, Any] = {}
         self._checkpoint = folder / "checkpoint.pt"
         self._saved = self._read_checkpoint() if resume else None
         if not resume and self._checkpoint.exists():
-            raise TrainingError(
+            raise Problem(
                 f"{folder} holds an earlier run: continue it with --resume, "
                 "choose another folder with --folder, or replace it with --force"
             )
@@ -58,14 +58,18 @@ class Run:
         is_own = (folder / "train.log").exists() or (folder / "checkpoint.pt").exists()
         found = [name for name in OUTPUTS if (folder / name).exists()]
         if found and not (is_own or arguments.force):
-            raise TrainingError(
+            raise Problem(
                 f"{folder} holds {found[0]}, which no training run there has written",
                 "Choose another folder with --folder, or add --force to replace it.",
             )
         return cls(folder, settings, arguments.seed, arguments.resume, arguments.threads)
 
-    def restore(self) -> dict[str, Any] | None:
-        """The state last given to `save`, or None in a new run. Call it just before the loop."""
+    def restore(self, **parts: Any) -> dict[str, Any] | None:
+        """Load these models and optimisers, which every checkpoint then holds.
+
+        Gives the rest of the state, or None in a new run. Call it just before the loop.
+        """
+        self._parts = parts
         saved, self._saved = self._saved, None
         if saved is None:
             return None
@@ -73,10 +77,12 @@ class Run:
         self.rng.bit_generator.state = saved["numpy"]
         torch.set_rng_state(saved["torch"])
         state: dict[str, Any] = saved["state"]
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
         return state
 
-    def save(self, state: Mapping[str, Any]) -> None:
-        """Write a checkpoint in one step. `state` holds tensors, state dicts and plain values."""
+    def save(self, **state: Any) -> None:
+        """Write a checkpoint atomically. `state` holds any more tensors and plain values."""
         partial = self._checkpoint.with_suffix(".part")
         saved = {
             "version": CHECKPOINT_VERSION,
@@ -84,7 +90,7 @@ class Run:
             "history": self.history,
             "numpy": self.rng.bit_generator.state,
             "torch": torch.get_rng_state(),
-            "state": dict(state),
+            "state": {name: part.state_dict() for name, part in self._parts.items()} | state,
         }
         torch.save(saved, partial)
         partial.replace(self._checkpoint)
@@ -118,16 +124,16 @@ class Run:
         if not self._checkpoint.exists():
             if (self.folder / "train.log").exists():
                 return None  # interrupted before its first checkpoint
-            raise TrainingError(f"there is no run to resume in {self.folder}")
+            raise Problem(f"there is no run to resume in {self.folder}")
         try:
             saved: dict[str, Any] = torch.load(self._checkpoint, weights_only=True)
         except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
-            raise TrainingError(f"{self._checkpoint} is damaged") from error
+            raise Problem(f"{self._checkpoint} is damaged") from error
         if saved.get("version") != CHECKPOINT_VERSION:
-            raise TrainingError(f"{self._checkpoint} was made by another version of mcuchess")
+            raise Problem(f"{self._checkpoint} was made by another version of mcuchess")
         for name, value in self.settings.items():
             if saved["settings"].get(name) != value:
-                raise TrainingError(
+                raise Problem(
                     f"cannot resume: {name} was {saved['settings'].get(name)} and is now {value}"
                 )
         return saved

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from mcuchess import cli
-from mcuchess.board import bootsel, images, keepsake, plug, ports, remote, selftest
+from mcuchess.board import backup, bootsel, hotplug, images, ports, remote, selftest
 from mcuchess.board.discovery import open_link
 from mcuchess.commands import flash
 from mcuchess.problems import Problem
@@ -41,8 +41,8 @@ def alone(tmp_path, monkeypatch):
     monkeypatch.setattr("psutil.disk_partitions", lambda all=False: [])
     monkeypatch.setattr(remote, "attach", silent)
     monkeypatch.setattr(flash.Installer, "_await_port", arrive)
-    monkeypatch.setattr(bootsel, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(plug, "AWAY_SECONDS", 0)
+    monkeypatch.setattr(bootsel, "MOUNT_SECONDS", 0)
+    monkeypatch.setattr(hotplug, "AWAY_SECONDS", 0)
 
 
 @pytest.fixture
@@ -231,15 +231,15 @@ def test_files_outlive_a_wipe_and_a_pulled_cable_and_reach_no_other_board(tmp_pa
     board, other = (Wipeable(tmp_path / side / name) for side, name in ("a1", "b2"))
     copy_onto(board.root, with_manifest({"main.py": b"m", "boot.py": b"ours"}) | own)
     other.root.mkdir(parents=True)
-    assert files_in(keepsake.take(board)) == own
+    assert files_in(backup.save(board)) == own
     board.root = other.root.with_name("1")
     copy_onto(board.root, {"saved/game.a": b"newer"})
 
-    keepsake.give_back(other)
+    backup.restore(other)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(Wipeable, "write", lambda *_: 1 / 0)
-        keepsake.give_back(board)
-    keepsake.give_back(board)
+        backup.restore(board)
+    backup.restore(board)
     assert (files_in(board.root), files_in(other.root)) == (own | {"saved/game.a": b"newer"}, {})
     assert [files_in(one) for one in (tmp_path / "data/backups").iterdir()] == [own]
 

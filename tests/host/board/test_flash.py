@@ -73,7 +73,7 @@ def test_a_board_that_cannot_run_it_gets_a_remedy(change, message):
 def test_no_board_and_no_port_get_a_remedy(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(ports, "candidates", dict)
     monkeypatch.setattr("psutil.disk_partitions", lambda all: [])
-    monkeypatch.setattr("mcuchess.board.plug.AWAY_SECONDS", 0)
+    monkeypatch.setattr("mcuchess.board.hotplug.AWAY_SECONDS", 0)
     assert cli.main(["flash"]) == 1
     assert "BOOTSEL" in capsys.readouterr().err
     assert cli.main(["flash", "--port", str(tmp_path / "ttyACM9")]) == 1

@@ -145,7 +145,7 @@ def chip(request, tmp_path, monkeypatch):
         "psutil.disk_partitions": lambda all=False: [],
         "mpremote.transport_serial.SerialTransport.enter_raw_repl": lambda *_, **__: None,
         "mcuchess.board.remote.Remote": repl,
-        "mcuchess.board.keepsake.take": lambda board: None,
+        "mcuchess.board.backup.save": lambda board: None,
         "mcuchess.commands.flash.choose_build": arrive,
         "esptool.loader.HardReset": lambda *_, **__: chip.reset,
         "esptool.cmds.detect_chip": chip.detect_chip,

@@ -9,8 +9,8 @@ from mcuchess import cli
 from mcuchess.commands.network import upload_lines
 from mcuchess.formats import netfile
 from mcuchess.formats.netfile import NetworkFile
+from mcuchess.problems import Problem
 from mcuchess.sim.client import SimBoard
-from mcuchess.training import TrainingError
 
 
 def fond_of(column, shape=(126, 7)):
@@ -51,11 +51,11 @@ def test_the_host_reads_what_it_wrote_and_nothing_damaged(tmp_path):
     path = tmp_path / "mine.net"
     fond_of(2).write(path)
     assert netfile.read(path, "connect4").to_bytes() == fond_of(2).to_bytes()
-    with pytest.raises(TrainingError, match="for connect4, not for octavius"):
+    with pytest.raises(Problem, match="for connect4, not for octavius"):
         netfile.read(path, "octavius")
     for data in damaged_copies(path.read_bytes()):
         path.write_bytes(data)
-        with pytest.raises(TrainingError, match=r"mine\.net"):
+        with pytest.raises(Problem, match=r"mine\.net"):
             netfile.read(path)
 
 

@@ -54,7 +54,7 @@ class ShortSighted:
     def __init__(self, likes, safe):
         self.likes, self.safe = likes, safe
 
-    def judge(self, board, effort=1, without=None):
+    def best_line(self, board, effort=1, without=None):
         if not board.move_stack and board.turn:
             return Line(-1500, moves=("d2d4" if without else self.likes,))
         return Line(-1500) if self.safe and board.piece_at(chess.D4) else mate(-4, "e7e5")

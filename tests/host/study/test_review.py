@@ -17,7 +17,6 @@ SCHOLAR = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#"
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
     monkeypatch.setattr(analyst, "NODES", dict.fromkeys(analyst.NODES, 2000))
-    monkeypatch.setattr(analyst.runtimes, "compiled_firmware", lambda: None)
 
 
 def coordinates(text):
@@ -58,7 +57,7 @@ class Scripted:
 
     name = "Scripted"
 
-    def judge(self, board, effort=1, without=None):
+    def best_line(self, board, effort=1, without=None):
         if without:
             return Line(10, moves=("d2d4",))
         return Line(20, moves=("e2e4",)) if board.turn else Line(-400, moves=("e7e5",))

@@ -11,8 +11,9 @@ import pytest
 from mcuchess.cli import main
 from mcuchess.formats import netfile
 from mcuchess.paths import FIRMWARE
+from mcuchess.problems import Problem
 from mcuchess.sim.runtimes import default_runtime, run_script
-from mcuchess.training import TrainingError, book, labelling
+from mcuchess.training import book, labelling
 from tools.engine.players import Firmware, Options
 
 GAMES = """
@@ -39,7 +40,7 @@ def test_the_firmware_scores_as_the_trainer_does(tmp_path, evaluation, name):
     from mcuchess.training import engine_net
 
     torch.manual_seed(3)
-    model = engine_net.Network() if evaluation == "network" else engine_net.Tables()
+    model = engine_net.Nnue() if evaluation == "network" else engine_net.PieceSquareTables()
     with torch.no_grad():
         for parameter in model.parameters():
             parameter += torch.randn(parameter.shape) * 0.07
@@ -64,12 +65,12 @@ def test_the_firmware_scores_as_the_trainer_does(tmp_path, evaluation, name):
 def test_a_line_labels_the_position_where_it_ends_for_the_side_to_move_there():
     board = chess.Board("4k3/8/8/3p4/8/8/8/3RK3 w - - 0 1")
     lines = [
-        labelling.Line(5000, ["d1d5"]),
-        labelling.Line(400, ["e1e2", "e8e7"]),
-        labelling.Line(300, ["e1f1", "d5d4", "d1e1"]),  # in check, where nothing is evaluated
+        labelling.Variation(5000, ["d1d5"]),
+        labelling.Variation(400, ["e1e2", "e8e7"]),
+        labelling.Variation(300, ["e1f1", "d5d4", "d1e1"]),  # in check, where nothing is evaluated
     ]
     records = []
-    labelling.step(board, lines, records, random.Random(0))
+    labelling.playout_step(board, lines, records, random.Random(0))
     assert records == [
         labelling.record(chess.Board("4k3/8/8/3R4/8/8/8/4K3 b - - 0 1"), -3000),
         labelling.record(chess.Board("8/4k3/8/3p4/8/8/4K3/3R4 w - - 0 1"), 400),
@@ -80,7 +81,7 @@ def test_one_command_trains_both_evaluations(tmp_path):
     pytest.importorskip("torch")
     try:
         labelling.find_stockfish()
-    except TrainingError as error:
+    except Problem as error:
         pytest.skip(str(error))
     (tmp_path / "games.pgn").write_text(GAMES)
     command = ["train", "engine", str(tmp_path / "games.pgn"), "--epochs", "2"]

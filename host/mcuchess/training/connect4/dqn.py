@@ -18,7 +18,7 @@ from mcuchess.training.dense import Dense
 from mcuchess.training.run import Run
 
 Q_SCALE = 4  # the output that stands for a Q-value of 1, so that small weights keep their digits
-TABLES = 256  # games played side by side; each step makes one move in each
+ENVIRONMENTS = 256  # games played side by side; each step makes one move in each
 MEASURED_GAMES = 2000
 FINAL_RATE = 0.05  # of the learning rate, reached at the last step
 
@@ -75,7 +75,7 @@ class Learner:
         self.target = copy.deepcopy(self.online)
         self.optimiser = torch.optim.Adam(self.online.parameters(), fused=True)
         self.replay = ReplayBuffer(recipe.replay)
-        self.tables = Games.new(TABLES)
+        self.environments = Games.new(ENVIRONMENTS)
         self.steps = 0
 
     @property
@@ -94,14 +94,14 @@ class Learner:
 
     def _play(self) -> None:
         columns = np.where(
-            self.rng.random(TABLES) < self.epsilon,
-            games.random_player(self.tables, self.rng),
-            greedy(self.online, self.tables),
+            self.rng.random(ENVIRONMENTS) < self.epsilon,
+            games.random_player(self.environments, self.rng),
+            greedy(self.online, self.environments),
         )
-        self.replay.add(self.tables, columns)
-        self.tables = self.tables.play(columns)
-        finished = self.tables.over()
-        self.tables.own[finished] = self.tables.other[finished] = 0
+        self.replay.add(self.environments, columns)
+        self.environments = self.environments.play(columns)
+        finished = self.environments.over()
+        self.environments.own[finished] = self.environments.other[finished] = 0
 
     def _learn(self) -> float:
         positions, columns = self.replay.sample(self.recipe.batch, self.rng)
@@ -118,28 +118,23 @@ class Learner:
 
     def state(self) -> dict[str, Any]:
         return {
-            "online": self.online.state_dict(),
-            "target": self.target.state_dict(),
-            "optimiser": self.optimiser.state_dict(),
             "replay": torch.from_numpy(self.replay.rows),
-            "tables": torch.from_numpy(np.stack(self.tables)),
+            "tables": torch.from_numpy(np.stack(self.environments)),
             "steps": self.steps,
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.online.load_state_dict(state["online"])
-        self.target.load_state_dict(state["target"])
-        self.optimiser.load_state_dict(state["optimiser"])
         self.replay.rows = state["replay"].numpy()
-        self.tables = Games(*state["tables"].numpy())
+        self.environments = Games(*state["tables"].numpy())
         self.steps = state["steps"]
-        self.replay.added = self.steps * TABLES
+        self.replay.added = self.steps * ENVIRONMENTS
 
 
 def train(recipe: Recipe, run: Run) -> None:
     """Learn until both goals are met or the steps run out, writing `connect4.net` on the way."""
     learner = Learner(recipe, run.rng)
-    if state := run.restore():
+    parts = {"online": learner.online, "target": learner.target, "optimiser": learner.optimiser}
+    if state := run.restore(**parts):
         learner.restore(state)
     path = run.folder / "connect4.net"
     with progress("self-play", recipe.steps, "steps", learner.steps) as bar:
@@ -163,7 +158,7 @@ def train(recipe: Recipe, run: Run) -> None:
                     "Exploration": ["epsilon"],
                 }
             )
-            run.save(learner.state())
+            run.save(**learner.state())
     verdict = "The goal is met" if _goal_met(recipe, run) else "The steps ran out before the goal"
     run.log(f"{verdict}. Put the network on a board with: mcuchess network upload {path}")
 

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mcuchess.formats import netfile
-from mcuchess.training import TrainingError, layers, options, recipes
+from mcuchess.problems import Problem
+from mcuchess.training import layers, options, recipes
 from mcuchess.training.octavius import training_set
 from mcuchess.training.octavius.recipe import Recipe
 
@@ -31,7 +32,7 @@ def _train(arguments: argparse.Namespace) -> None:
     files = arguments.games or files
     recipe = recipes.build(Recipe, arguments, stored)
     if not files:
-        raise TrainingError("no games given", "Name PGN files, or a training set with --set.")
+        raise Problem("no games given", "Name PGN files, or a training set with --set.")
     fixed = asdict(recipe) | {"games": [f"{f.name} ({f.stat().st_size} bytes)" for f in files]}
     del fixed["epochs"]  # a finished run may be taken further
 

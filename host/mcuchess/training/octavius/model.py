@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mcuchess.formats import netfile
 from mcuchess.formats.netfile import NetworkFile
-from mcuchess.training import TrainingError
+from mcuchess.problems import Problem
 from mcuchess.training.dense import Dense
 from mcuchess.training.layers import ONE, SIZE_FIELDS
 from mcuchess.training.octavius.image import INPUTS, image
@@ -31,7 +31,7 @@ class Model:
     def read(cls, path: Path) -> "Model":
         file = netfile.read(path, "octavius")
         if file.shape[0] != INPUTS:
-            raise TrainingError(f"{path} was made for another board image")
+            raise Problem(f"{path} was made for another board image")
         return cls(Dense.from_file(file), Activations(*file.shape[SIZE_FIELDS:]))
 
     def export(self) -> NetworkFile:
@@ -61,7 +61,7 @@ class Model:
         collector = Collector()
         collector.add(board, moves)
         nodes = self.nodes_after(collector.positions())
-        order = merit(nodes, mode).argsort(descending=True, stable=True).tolist()
+        order = sort_key(nodes, mode).argsort(descending=True, stable=True).tolist()
         return [(moves[index], nodes[index]) for index in order]
 
 
@@ -75,7 +75,7 @@ def score(nodes: Tensor, mode: str) -> Tensor:
     return nodes.sum(-1)
 
 
-def merit(nodes: Tensor, mode: str) -> Tensor:
+def sort_key(nodes: Tensor, mode: str) -> Tensor:
     """A number that orders moves as the firmware does: by score, then by raw sum."""
     return score(nodes, mode).double() * NODE_ONE * nodes.shape[-1] + score(nodes, "raw")
 

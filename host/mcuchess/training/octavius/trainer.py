@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from mcuchess.problems import Problem
 from mcuchess.progress import progress
-from mcuchess.training import TrainingError
 from mcuchess.training.dense import Dense
 from mcuchess.training.octavius import image
 from mcuchess.training.octavius.games import Shards
-from mcuchess.training.octavius.model import MODES, Model, merit, score, smooth_score
+from mcuchess.training.octavius.model import MODES, Model, score, smooth_score, sort_key
 from mcuchess.training.octavius.positions import Bits, Positions
 from mcuchess.training.octavius.recipe import Activations, Recipe
 from mcuchess.training.run import Run
@@ -36,14 +35,11 @@ class Trainer:
 
     def start_from(self, model: Model) -> None:
         if (model.network.sizes, model.activations) != (self.network.sizes, self.model.activations):
-            raise TrainingError(
+            raise Problem(
                 "the network to start from has other layers, outputs or activations",
                 "Give the ones that it was trained with; `mcuchess network show` lists them.",
             )
         self.network.load_state_dict(model.network.state_dict())
-
-    def state(self) -> dict[str, Any]:
-        return {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
 
     def batches(self, positions: Positions) -> Iterator[tuple[Bits, Tensor]]:
         """The boards after each move played and after some others, and how many others exist."""
@@ -108,10 +104,10 @@ def validate(model: Model, positions: Positions) -> dict[str, float]:
     odds = (score(nodes, "raw").double() * (MODE_LOSSES["raw"][1] / nodes.shape[1])).exp().numpy()
     figures = {"validation_loss": -np.log(odds[starts] / np.add.reduceat(odds, starts)).mean()}
     for mode in MODES:
-        merits = merit(nodes, mode).numpy()
-        played = merits[starts]
-        merits[starts] = -1
-        figures[f"match_{mode}"] = (played > np.maximum.reduceat(merits, starts)).mean()
+        keys = sort_key(nodes, mode).numpy()
+        played = keys[starts]
+        keys[starts] = -1
+        figures[f"match_{mode}"] = (played > np.maximum.reduceat(keys, starts)).mean()
     return figures
 
 
@@ -121,14 +117,12 @@ def train(files: Sequence[Path], recipe: Recipe, run: Run, start: Model | None =
     if start:
         trainer.start_from(start)
     shards = Shards(run)
-    if state := run.restore():
-        trainer.network.load_state_dict(state["network"])
-        trainer.optimiser.load_state_dict(state["optimiser"])
-    size = shards.count() if state else 0
+    resumed = run.restore(network=trainer.network, optimiser=trainer.optimiser)
+    size = shards.count() if resumed else 0
     size = size or shards.fill(files, recipe)
     if not size:
-        raise TrainingError("there is no position to learn from", "Check the files and --player.")
-    run.save(trainer.state())  # so that a resumed run need not read the games again
+        raise Problem("there is no position to learn from", "Check the files and --player.")
+    run.save()  # so that a resumed run need not read the games again
     validation = shards.validation()
     run.log(f"Positions: {size:,} to train on, {len(validation):,} for validation")
     path = run.folder / "octavius.net"
@@ -142,7 +136,7 @@ def train(files: Sequence[Path], recipe: Recipe, run: Run, start: Model | None =
             panels["Loss"].append("validation_loss")
             panels["Picks the move played"] = [f"match_{mode}" for mode in MODES]
         run.plot(panels)
-        run.save(trainer.state())
+        run.save()
     return path
 
 

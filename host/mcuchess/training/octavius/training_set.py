@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from mcuchess.formats.textfile import PLAIN, read_lines, write_text
-from mcuchess.training import TrainingError
+from mcuchess.problems import Problem
 from mcuchess.training.octavius.recipe import Recipe
 
 VERSION = 1
@@ -20,19 +20,17 @@ MOST_BYTES = 1_000_000
 def read(path: Path) -> tuple[list[Path], dict[str, Any]]:
     """The games, which are named relative to the file, and the settings, still unchecked."""
     if path.stat().st_size > MOST_BYTES:
-        raise TrainingError(f"{path} is too big to be a training set")
+        raise Problem(f"{path} is too big to be a training set")
     try:
         stored = tomllib.loads("\n".join(read_lines(path)).translate(PLAIN))
     except tomllib.TOMLDecodeError as error:
-        raise TrainingError(f"{path} is not valid TOML: {error}") from error
+        raise Problem(f"{path} is not valid TOML: {error}") from error
     if str(version := stored.pop("version", VERSION)) != str(VERSION):
-        raise TrainingError(
-            f"{path} has version {version!r}; this mcuchess reads version {VERSION}"
-        )
+        raise Problem(f"{path} has version {version!r}; this mcuchess reads version {VERSION}")
     games = stored.pop("games", [])
     games = games if isinstance(games, list) else [games]
     if not all(isinstance(name, str) for name in games):
-        raise TrainingError(f"{path}: games must be a list of file names, each in quotes")
+        raise Problem(f"{path}: games must be a list of file names, each in quotes")
     return [path.parent / Path(name).expanduser() for name in games], stored
 
 

@@ -1,4 +1,4 @@
-"""Keeps hold of a board whose serial port comes and goes.
+"""Follows a board whose serial port comes and goes.
 
 A chip that speaks USB itself is a new device after each reset, perhaps by another name, and a blank
 ESP32-C3 or S3 resets every few seconds. What stays is the USB socket that it is plugged into.
@@ -16,28 +16,33 @@ from mcuchess.board import ports
 from mcuchess.problems import Problem
 
 AWAY_SECONDS = 3.0  # The longest that a port is missing while its chip resets.
-CATCH_SECONDS = 15.0  # To get in between two resets.
-LOOK_SECONDS = 0.1
+RETRY_SECONDS = 15.0  # To get in between two resets.
+POLL_SECONDS = 0.1
 
 Found = TypeVar("Found")
 
 
-def awaited(look: Callable[[], Found]) -> Found:
-    """What `look` gives, once a chip that is resetting would have come back."""
-    deadline = time.monotonic() + AWAY_SECONDS
+def poll(look: Callable[[], Found], seconds: float) -> Found:
+    """What `look` gives, once that is something or the time is up."""
+    deadline = time.monotonic() + seconds
     while not (found := look()) and time.monotonic() < deadline:
-        time.sleep(LOOK_SECONDS)
+        time.sleep(POLL_SECONDS)
     return found
 
 
-class Plug:
+def wait_for_usb(look: Callable[[], Found]) -> Found:
+    """Gives a chip that is resetting the time to come back."""
+    return poll(look, AWAY_SECONDS)
+
+
+class PortTracker:
     """Without a `port`, it is whichever board appears next."""
 
     def __init__(self, port: str | None) -> None:
         self.port = port or ""
         own = ports.listed(port) if port else None
         if port and not (own or "://" in port or os.path.exists(port)):
-            own = awaited(lambda: ports.listed(port))
+            own = wait_for_usb(lambda: ports.listed(port))
         self.vendor = own.vid if own else None
         self._moves = not port or self.vendor in ports.NATIVE_USB
         self._socket = _socket(own) if own else ""
@@ -54,9 +59,9 @@ class Plug:
             if one.device in new and (not self._socket or _socket(one) in (self._socket, ""))
         ]
 
-    def catch(self, attempt: Callable[[str], Found], missed: type[Problem]) -> Found:
+    def retry(self, attempt: Callable[[str], Found], missed: type[Problem]) -> Found:
         """Try again after `missed`, for as long as that may be because the chip has reset."""
-        deadline = time.monotonic() + CATCH_SECONDS * (self.vendor == ports.ESPRESSIF)
+        deadline = time.monotonic() + RETRY_SECONDS * (self.vendor == ports.ESPRESSIF)
         while True:
             if len(names := self.names()) == 1:
                 self.port = names[0]
@@ -65,7 +70,7 @@ class Plug:
             except missed:
                 if time.monotonic() >= deadline:
                     raise
-            time.sleep(LOOK_SECONDS)
+            time.sleep(POLL_SECONDS)
 
 
 def _socket(port: ListPortInfo) -> str:
