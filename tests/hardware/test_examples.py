@@ -56,6 +56,7 @@ def test_microstep_lines_sleep_and_far_endstops(simulate, tmp_path):
     board.ok("a3")
     assert_table_right(board)
     board.ok("set x_max 600")
+    board.ok("home")
     assert "error locked limit" in board.send("jog 720 0")[-1]
     assert "limit_1 on" in board.ok("calibrate inputs")[-1]
 

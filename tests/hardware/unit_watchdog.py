@@ -25,6 +25,9 @@ class Silent:
 
     panel = None
 
+    def __init__(self):
+        self.outlet = self
+
     def read(self, wait_ms, one_line):
         return None
 

@@ -9,7 +9,8 @@ import tomllib
 
 import pytest
 
-from mcuchess import build, cli
+from mcuchess import cli
+from mcuchess.toolchain import build
 from tests.release.transcript import STORED, start_board
 
 GAME = STORED / "2026-12-29-120000.pgn"  # `play` saved it beside the board in stored/cornell

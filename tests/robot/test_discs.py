@@ -1,5 +1,7 @@
 """Connect Four's discs: feed places, refills, and the change of pieces between games."""
 
+from itertools import pairwise
+
 from tests.robot.talk import START, assert_parking_right, codes, hand, obey, play, said
 
 SHORT_FEED = {"feed_first": "-1.5,0 -1.5,1", "feed_second": "8.5,0 8.5,1"}
@@ -41,7 +43,9 @@ def test_a_disc_comes_down_its_column(manual, profile):
     points = [(int(x), int(y)) for x, y, _, magnet, *_ in carried if magnet == "on"]
     ranks = [y for x, y in points if abs(x - 300) <= 2]
     assert ranks == sorted(ranks, reverse=True)
-    assert ranks[0] > 530 and ranks[-1] < 70
+    # The position is reported now and then: no report is missing from rank 7 down to rank 1.
+    between = max(above - below for above, below in pairwise(ranks))
+    assert len(ranks) >= 4 and 600 - ranks[0] <= between and ranks[-1] <= between
 
 
 def test_a_cleared_board_does_not_show_that_the_feed_is_full(manual):

@@ -10,7 +10,7 @@ from mcuchess import cli
 @pytest.fixture
 def parsed(monkeypatch):
     def parse(words):
-        module = importlib.import_module(f"mcuchess.{cli.COMMANDS[words[0]][0]}")
+        module = importlib.import_module(f"mcuchess.commands.{words[0]}")
         found = []
         monkeypatch.setattr(module, "run", lambda args: found.append(vars(args)) or 0)
         cli.main(words)

@@ -238,7 +238,6 @@ async def test_a_note_from_the_boot_is_shown_though_a_request_is_open(
 
 async def test_a_finished_game_is_reviewed_and_tried_again_with_one_key(sit_down, monkeypatch):
     monkeypatch.setattr(analyst, "NODES", dict.fromkeys(analyst.NODES, 2000))
-    monkeypatch.setattr(analyst.runtimes, "compiled_firmware", lambda: None)
     async with sit_down() as player:
         player.game.submit("new manual", "f3", "e5", "g4", "Qh4")
         await player.settle()
