@@ -130,8 +130,12 @@ class Session(Core):
     def _set_up(self, item: Item, paused: bool = False, resume: bool = False) -> None:
         item = item.as_puzzle() if self._to_play else item
         if item.puzzle and not item.players:
-            self.begin(PuzzleActivity(self, item.puzzle, None))
-            self.item = item
+            self.clear()  # A UCI opponent keeps its side.
+            self.activity, self.item, self.held = (
+                PuzzleActivity(self, item.puzzle, None),
+                item,
+                False,
+            )
             self.note(item.title)
             return
         mode = self.state.game.mode if self.state.game.mode in ANY_POSITION_MODES else "chess"
