@@ -21,9 +21,9 @@ def load():
 
 
 class Silent:
-    """Links on which nothing arrives."""
+    """Links on which nothing arrives, and a game with no calibration under way."""
 
-    panel = None
+    panel = trial = None
 
     def __init__(self):
         self.outlet = self
@@ -40,7 +40,7 @@ def test_the_console_feeds_it_after_a_change_of_mode_with_no_robot():
     load()
     from console.loop import Console
 
-    console = Console(Silent(), None, {})
+    console = Console(Silent(), Silent(), None)
     started = time.ticks_ms()
     for _ in range(8):
         time.sleep_ms(DAY_MS)  # raises machine.Reset if it bites

@@ -32,7 +32,7 @@ def test_it_is_downloaded_once_and_again_if_the_cache_is_damaged(site, tmp_path,
     monkeypatch.setattr(image, "URL", f"{site}/good.uf2")
     monkeypatch.setattr(image, "SHA256", SHA256)
     cached = parts.micropython_image()
-    assert cached.read_bytes() == CONTENT
+    assert cached.is_relative_to(tmp_path) and cached.read_bytes() == CONTENT
     cached.write_bytes(b"damaged")
     assert parts.micropython_image().read_bytes() == CONTENT
     (tmp_path / "good.uf2").unlink()

@@ -13,7 +13,7 @@ from mcuchess.problems import Problem
 from tools.pico import image
 
 HOME = Path(platformdirs.user_cache_dir("pico-emulator"))
-_CACHED_IMAGE = HOME / "micropython.uf2"
+_CACHED_IMAGE = "micropython.uf2"
 _VERSIONS = {"rp2040js": "1.4.3", "rp2350js": "2.0.1"}
 # For each board: its chip, and the KB of its flash and of the filesystem at that flash's end.
 BOARDS = {
@@ -26,14 +26,14 @@ BOARDS = {
 
 def has_image() -> bool:
     """Whether `micropython_image` would do without a download."""
-    return bool(os.environ.get("PICO_UF2")) or _CACHED_IMAGE.exists()
+    return bool(os.environ.get("PICO_UF2")) or (HOME / _CACHED_IMAGE).exists()
 
 
 def micropython_image(given: Path | None = None) -> Path:
     """The image that is given, or named by $PICO_UF2, or cached, or else downloaded."""
     chosen = given or os.environ.get("PICO_UF2")
     if not chosen:
-        return image.fetch(image.URL, image.SHA256, _CACHED_IMAGE)
+        return image.fetch(image.URL, image.SHA256, HOME / _CACHED_IMAGE)
     if not Path(chosen).is_file():
         raise Problem(f"no MicroPython image at {chosen}", f"Download {image.URL}")
     return Path(chosen)
