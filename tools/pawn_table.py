@@ -1,7 +1,7 @@
 """Works out king and pawn against king backwards from promotion, and writes the firmware's table.
 
 Every array here is indexed [black king, white king], with a1 = 0, b1 = 1 and h8 = 63; the pawn is
-White's. firmware/engine/pawn_ending.py describes the file.
+White's. firmware/engine/kpk.py describes the file.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Works out king and rook against king backwards from the goal, and writes the firmware's tables.
 
 Every array here is indexed [white king, white rook, black king], with a1 = 0, b1 = 1 and h8 = 63.
-firmware/engine/endgame.py describes the files.
+firmware/engine/tablebase.py describes the files.
 """
 
 import argparse

@@ -8,8 +8,8 @@ from base import heap, storage
 from base.heap import Borrowed, module
 from chess0x88 import STATE_SIZE
 from engine.netfile import KINDS
-from engine.paged import PAGED_ROOM
-from kernels.neural import COARSE_ROOM, NETWORK_ROOM
+from engine.paged import PAGED_BUFFER_BYTES
+from kernels.nnue import INT8_BUFFER_BYTES, NNUE_BUFFER_BYTES
 from micropython import const
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _FOR_MACHINE = const(60 * 1024)
 _FOR_PARTS = const(44 * 1024)  # to build one with sensors or a panel, once its code is loaded
 # By the room that a whole network takes: that of its coarse rows, or of its rows in use.
-_LESS_ROOM = {NETWORK_ROOM: COARSE_ROOM, KINDS["octavius"][1]: PAGED_ROOM}
+_LESS_ROOM = {NNUE_BUFFER_BYTES: INT8_BUFFER_BYTES, KINDS["octavius"][1]: PAGED_BUFFER_BYTES}
 
 
 def prepare() -> None:
@@ -34,7 +34,7 @@ def prepare() -> None:
         if name != "connect4":
             heap.plots[STATE_SIZE] = bytearray(STATE_SIZE)
         if name != "torres":
-            size = NETWORK_ROOM if name == "chess" else KINDS[name][1]
+            size = NNUE_BUFFER_BYTES if name == "chess" else KINDS[name][1]
             if heap.free() - sum(heap.plots) >= size + _FOR_MACHINE * machine:
                 heap.plots[size] = bytearray(size)
             else:

@@ -1,1 +1,1 @@
-"""Deepening, limits, levels, the book and the network files."""
+"""Iterative deepening, time management, levels, the book, tablebases and the network files."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from engine.deepening import Engine
 
 BENCH_HASH_KB = const(8)
-_POSITIONS = (  # with their rounds of deepening: an opening, two middlegames and an ending
+_POSITIONS = (  # with their depths: an opening, two middlegames and an ending
     (5, "rnbqkb1r/pp2pppp/3p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R b KQkq - 2 5"),
     (5, "r1bq1rk1/pp1nbppp/2p1pn2/3p2B1/2PP4/2NBPN2/PP3PPP/R2QK2R w KQ - 4 8"),
     (4, "2rq1rk1/pb2bppp/1pn1pn2/8/3P4/P1NQ1N2/1PB2PPP/R1B1R1K1 w - - 1 15"),
@@ -52,13 +52,13 @@ def run(
             return None
         for depth, position in _POSITIONS:
             # Together, a collection and the reading of a position would keep `stop` waiting.
-            if (yield from engine.rest()):
+            if (yield from engine.poll_stop()):
                 break
             heap.collect()
-            if (yield from engine.rest()):
+            if (yield from engine.poll_stop()):
                 break
             fen.load(engine.board, position)
-            if (yield from engine.rest()):
+            if (yield from engine.poll_stop()):
                 break
             engine.clear(BENCH_HASH_KB)
             engine.begin(stopping)

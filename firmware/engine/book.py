@@ -8,7 +8,7 @@ import struct
 
 from base import storage
 
-from engine.dice import dice
+from engine.prng import random_below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def moves(board: "Board") -> list[tuple[int, int]]:
 def choose(board: "Board", seed: int) -> int:
     """A book move, drawn by weight, or 0."""
     candidates = moves(board)
-    ticket = dice(seed, board.key(), sum(weight for _, weight in candidates))
+    ticket = random_below(seed, board.key(), sum(weight for _, weight in candidates))
     for move, weight in candidates:
         ticket -= weight
         if ticket < 0:

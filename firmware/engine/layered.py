@@ -1,4 +1,4 @@
-"""The layered network of Octavius or Connect Four, in memory. kernels/dense.py runs a layer."""
+"""The multilayer perceptron of Octavius or Connect Four. kernels/dense.py runs a layer."""
 
 from array import array
 
@@ -16,7 +16,7 @@ OUTPUT_LIMIT = const(32767)
 
 
 class Network:
-    """Set `inputs`, then `run`. Its room is taken once, so a later upload always fits."""
+    """Set `inputs`, then `run`. Its buffer is allocated once, so a later upload always fits."""
 
     def __init__(self, kind: str, report: Report, room: int = 0) -> None:
         with Borrowed():

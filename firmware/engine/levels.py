@@ -1,8 +1,8 @@
-"""Choosing a move without the full search: the book, the endgame tables and the lower levels.
+"""Choosing a move without the full search: the book, the tablebases and the lower levels.
 
 A weaker level errs as people do. It sees less far, misjudges each move a little, so that small
 errors are common and large ones rare, and a beginner sometimes forgets that the other side will
-reply: then it grabs a guarded pawn or leaves a piece hanging. In the opening it follows habits.
+reply: then it grabs a guarded pawn or leaves a piece hanging. In the opening it follows principles.
 
 A strength is a level, or from ratings.LOWEST up a rating.
 """
@@ -10,43 +10,43 @@ A strength is a level, or from ratings.LOWEST up a rating.
 from kernels.node import MATE
 from micropython import const
 
-from engine.dice import dice
-from engine.scores import further, mate_in
+from engine.prng import random_below
+from engine.scores import add_mate_plies, mate_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from engine.prober import Prober
+    from engine.searcher import Searcher
 
 FULL_STRENGTH = const(10)
 
 # Levels 1 to 5 look at every move. For each: the plies that it sees after the move, besides
-# captures; its worst misjudgement in centipawns; and on how many turns in 100 it forgets replies.
+# captures; the most noise in its scores, in centipawns; and how many turns in 100 forget replies.
 _CASUAL = ((0, 400, 50), (0, 260, 22), (0, 160, 7), (1, 110, 2), (1, 30, 0))
 # Levels 6 to 9 search as level 10 does, for at most this many nodes.
 _NODES = (700, 1800, 4500, 12000)
 _RATED_NODES = const(34000)  # with which level 10 has its rating
-_HABIT_SHARE = const(5)  # a point of habit weighs this part of the worst misjudgement
+_PRINCIPLE_SHARE = const(5)  # a point of `principles.bonus` weighs this part of the noise
 
 
 def node_limit(strength: int, asked: int) -> int:
     """A rating between two levels that search gets a budget between theirs."""
-    level, way = strength, 0
+    level, percent = strength, 0
     if strength > FULL_STRENGTH:
         from engine import ratings
 
-        level, way = ratings.place(strength)
-    if level + way // 100 == FULL_STRENGTH or level + (way > 0) <= len(_CASUAL):
+        level, percent = ratings.place(strength)
+    if level + percent // 100 == FULL_STRENGTH or level + (percent > 0) <= len(_CASUAL):
         return asked
     budgets = _NODES[:1] + _NODES + (_RATED_NODES,)
     low, high = budgets[level - len(_CASUAL) :][:2]
-    own = low + (high - low) * way * (100 + way) // 200 // 100  # close to geometric
+    own = low + (high - low) * percent * (100 + percent) // 200 // 100  # close to geometric
     return min(own, asked or own)
 
 
 def _score(
-    engine: Prober, move: int, depth: int, careless: bool = False
+    engine: Searcher, move: int, depth: int, careless: bool = False
 ) -> "Generator[int, None, int | None]":
     """The move's score for the side that plays it, or None when a limit comes first."""
     board = engine.board
@@ -55,26 +55,26 @@ def _score(
         if board.outcome() not in (None, "checkmate"):
             return 0
         if careless and not board.in_check():
-            return -engine.glance()
-        score = yield from engine.probe(depth)
+            return -engine.static_eval()
+        score = yield from engine.alpha_beta(depth)
     finally:
         board.unmake()
-    return None if score is None else further(-score, 1)
+    return None if score is None else add_mate_plies(-score, 1)
 
 
 def rank(
-    engine: Prober, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
+    engine: Searcher, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
 ) -> "Generator[int, None, list[tuple[int, int]]]":
     """(score, move) for every legal move, best first.
 
-    Each round goes a ply deeper, and the last whole one counts.
+    Each iteration goes a ply deeper, and the last whole one counts.
     """
     engine.begin(stopping, ms, nodes)
     board = engine.board
     ranked = []
     for move in board.legal_moves():
         board.make(move)
-        ranked.append((0 if board.in_check() else -engine.glance(), move))
+        ranked.append((0 if board.in_check() else -engine.static_eval(), move))
         board.unmake()
         yield 0
     for depth in range(20):
@@ -90,52 +90,56 @@ def rank(
     return sorted(ranked, reverse=True)
 
 
-def _casual(engine: Prober, level: int, seed: int) -> "Generator[int, None, tuple[int, int, int]]":
-    from engine import habits
+def _casual(
+    engine: Searcher, level: int, seed: int
+) -> "Generator[int, None, tuple[int, int, int]]":
+    from engine import principles
 
-    depth, misjudgement, forgets = _CASUAL[level - 1]
+    depth, noise, forgets = _CASUAL[level - 1]
     seed ^= engine.board.key()
-    careless = dice(seed, 0, 100) < forgets
+    careless = random_below(seed, 0, 100) < forgets
     moves = engine.board.legal_moves()
     best = (-2 * MATE, 0, moves[0])
-    habit = misjudgement // _HABIT_SHARE if engine.board.men() >= habits.FEWEST_MEN else 0
+    weight = noise // _PRINCIPLE_SHARE if engine.board.piece_count() >= principles.MIN_PIECES else 0
     for move in moves:
         score = yield from _score(engine, move, depth, careless)
         if score is None:
             break
-        error = dice(seed, move, misjudgement) - dice(seed, move + 1, misjudgement)
-        error += habit * habits.appeal(engine.board, move)
+        error = random_below(seed, move, noise) - random_below(seed, move + 1, noise)
+        error += weight * principles.bonus(engine.board, move)
         best = max(best, (score if mate_in(score) else score + error, score, move))
         yield 0
     return depth + 1, best[1], best[2]
 
 
 def choose(
-    engine: Prober, strength: int, use_book: bool, seed: int
+    engine: Searcher, strength: int, use_book: bool, seed: int
 ) -> "Generator[int, None, tuple[int, int, int] | None]":
     """(depth, score, move), or None where it is for the full search to choose."""
-    level, luck = strength, seed ^ engine.board.key()
+    level, salted = strength, seed ^ engine.board.key()
     if strength > FULL_STRENGTH:
         from engine import ratings
 
-        level = ratings.level_for_move(strength, luck)
-    if use_book and (level > 2 or dice(luck, 3, 3) < level):  # a beginner forgets the book
+        level = ratings.level_for_move(strength, salted)
+    if use_book and (
+        level > 2 or random_below(salted, 3, 3) < level
+    ):  # a beginner forgets the book
         from engine import book
 
         move = book.choose(engine.board, seed)
         if move:
-            return 1, engine.glance(), move
+            return 1, engine.static_eval(), move
     if level <= len(_CASUAL):
         return (yield from _casual(engine, level, seed))
-    if level == FULL_STRENGTH and engine.board.men() == 3:
-        from engine import endgame
+    if level == FULL_STRENGTH and engine.board.piece_count() == 3:
+        from engine import tablebase
 
-        if endgame.covers(engine.board):
-            mate, move = (yield from endgame.rank(engine.board))[0]
-            return 1, endgame.score(mate), move
-        from engine import pawn_ending
+        if tablebase.covers(engine.board):
+            mate, move = (yield from tablebase.rank(engine.board))[0]
+            return 1, tablebase.score(mate), move
+        from engine import kpk
 
-        if pawn_ending.covers(engine.board):
-            score, move = yield from pawn_ending.best(engine.board)
+        if kpk.covers(engine.board):
+            score, move = yield from kpk.best(engine.board)
             return 1, score, move
     return None

@@ -7,7 +7,7 @@ rows of the inputs that it has lately met, packed into a smaller layer for kerne
 from array import array
 from struct import unpack_from
 
-from kernels.dense import LIFT, STORED_ZERO, WEIGHT_BITS, pack, run_layer
+from kernels.dense import SUM_OFFSET, WEIGHT_BITS, WEIGHT_ZERO, pack, run_layer
 from micropython import const
 
 from engine.layered import HIDDEN_LIMIT, OUTPUT_LIMIT, Network
@@ -18,22 +18,22 @@ if TYPE_CHECKING:
 
     from base.types import Buffer, Report
 
-PAGED_ROOM = const(16 * 1024)
-_MOST_ROWS = const(512)  # held of one layer; a middlegame has about 250 inputs that are not zero
+PAGED_BUFFER_BYTES = const(16 * 1024)
+_MAX_ROWS = const(512)  # held of one layer; a middlegame has about 250 inputs that are not zero
 
 
 class _Layer:
-    """Its biases begin at `at` in the file, and at `start` in the room. Rows follow them in both.
+    """Its biases begin at `at` in the file, and at `start` in the buffer. Rows follow them in both.
 
-    `places` has each input's row in the room. Row 0 is never filled, and stands for "not held".
+    `places` has each input's row in the buffer. Row 0 is never filled, and stands for "not held".
     """
 
     def __init__(self, at: int, start: int, width: int, room: int, places: Buffer) -> None:
         self.at, self.start, self.width, self.places = at, start, width, places
-        self.capacity = min(len(places) + 1, _MOST_ROWS, room // width - 2)
-        self.forget()
+        self.capacity = min(len(places) + 1, _MAX_ROWS, room // width - 2)
+        self.evict_all()
 
-    def forget(self) -> None:
+    def evict_all(self) -> None:
         places = self.places
         for index in range(len(places)):
             places[index] = 0
@@ -43,8 +43,8 @@ class _Layer:
 class PagedNetwork(Network):
     def __init__(self, kind: str, report: Report) -> None:
         self._file: BinaryIO | None = None
-        self._packed: Buffer = array("h", bytes(2 * _MOST_ROWS))  # a layer's inputs, by row
-        super().__init__(kind, report, PAGED_ROOM)
+        self._packed: Buffer = array("h", bytes(2 * _MAX_ROWS))  # a layer's inputs, by row
+        super().__init__(kind, report, PAGED_BUFFER_BYTES)
 
     def _read(self, path: str) -> None:
         from engine import netfile, networks
@@ -63,7 +63,7 @@ class PagedNetwork(Network):
         start = first = 0
         # The later layers are small as a rule, and the first gets what they leave of their shares.
         while shapes:
-            share = (PAGED_ROOM - start) // len(shapes)
+            share = (PAGED_BUFFER_BYTES - start) // len(shapes)
             count, width = shapes.pop()
             at -= (count + 2) * width
             layer = _Layer(at, start, width, share, self._places[first : first + count])
@@ -77,12 +77,12 @@ class PagedNetwork(Network):
         for layer in self._layers:
             last = layer is self._layers[-1]
             lowest, highest = (-OUTPUT_LIMIT, OUTPUT_LIMIT) if last else (0, HIDDEN_LIMIT)
-            shares = self._pack(layer, inputs)
+            partial_sums = self._pack(layer, inputs)
             self._run_packed(layer, nodes, lowest, highest)
-            if shares:
-                shares.append(self._share(layer))
+            if partial_sums:
+                partial_sums.append(self._partial_sum(layer))
                 for node, bias in enumerate(self._biases(layer)):
-                    total = bias + (sum([share[node] for share in shares]) >> WEIGHT_BITS)
+                    total = bias + (sum([sums[node] for sums in partial_sums]) >> WEIGHT_BITS)
                     nodes[node] = max(lowest, min(highest, total))
             inputs = nodes
         outputs: array[int] = nodes[: self.sizes[-1]]
@@ -91,16 +91,16 @@ class PagedNetwork(Network):
     def _pack(self, layer: _Layer, inputs: Buffer) -> list[list[int]]:
         """Fetch the rows that these inputs need, and put each input beside its row.
 
-        If they need more rows than there are, the first ones are run, and their shares are given.
+        If they need more rows than there are, the first are run, and their partial sums given.
         """
         packed, places, width = self._packed, layer.places, layer.width
-        shares: list[list[int]] = []
+        partial_sums: list[list[int]] = []
         index, stale = len(places), layer.rows > 1
         while True:
             packed[0] = 0
             index = pack(inputs, index, places, packed)
             if not packed[0]:
-                return shares
+                return partial_sums
             row = layer.rows
             if row < layer.capacity:
                 self._fetch(layer.at + (index + 2) * width, layer.start + (row + 2) * width, width)
@@ -110,9 +110,9 @@ class PagedNetwork(Network):
                 index, stale = len(places), False
             else:
                 packed[0] = 0
-                shares.append(self._share(layer))
+                partial_sums.append(self._partial_sum(layer))
                 index += 1
-            layer.forget()
+            layer.evict_all()
 
     def _run_packed(self, layer: _Layer, outputs: Buffer, lowest: int, highest: int) -> None:
         start, packed = layer.start, self._packed
@@ -128,9 +128,9 @@ class PagedNetwork(Network):
             highest,
         )
 
-    def _share(self, layer: _Layer) -> list[int]:
+    def _partial_sum(self, layer: _Layer) -> list[int]:
         """What the packed inputs add to each node, before the shift. It spoils them."""
-        excess = LIFT + sum(self._packed[: layer.rows]) * STORED_ZERO
+        excess = SUM_OFFSET + sum(self._packed[: layer.rows]) * WEIGHT_ZERO
         self._run_packed(layer, self._packed, 0, 0)
         sums = zip(unpack_from("<%di" % layer.width, self._sums), self._biases(layer))
         return [lifted - excess - (bias << WEIGHT_BITS) for lifted, bias in sums]

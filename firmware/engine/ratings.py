@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from engine.dice import dice
+from engine.prng import random_below
 
 LOWEST = const(600)
 HIGHEST = const(2600)  # full strength
@@ -21,5 +21,5 @@ def place(rating: int) -> tuple[int, int]:
 
 def level_for_move(rating: int, seed: int) -> int:
     """One of the two levels around the rating; the nearer one more often."""
-    level, way = place(rating)
-    return level + (dice(seed, 2, 100) < way)
+    level, percent = place(rating)
+    return level + (random_below(seed, 2, 100) < percent)

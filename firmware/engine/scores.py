@@ -24,7 +24,7 @@ def mate_in(score: int) -> int:
     return 0 if plies >= MATE_PLIES else (plies + 1) // 2 if score > 0 else -(plies // 2)
 
 
-def further(score: int, plies: int) -> int:
+def add_mate_plies(score: int, plies: int) -> int:
     """The same score, with any mate in it so many plies further off."""
     if MATE - abs(score) >= MATE_PLIES - 1:
         return score

@@ -1,4 +1,4 @@
-"""Runs a layered integer network: clipped-ReLU layers, then a linear one.
+"""Runs a quantised multilayer perceptron: clipped-ReLU layers, then a linear one.
 
 A node's value is 16 bits, signed, with ONE for 1.0. Each layer is stored as its biases (16 bits,
 signed, little-endian, in the same unit) and then, input by input, a byte for each connection: the
@@ -10,8 +10,8 @@ from micropython import const
 
 ONE = const(1024)
 WEIGHT_BITS = const(7)
-STORED_ZERO = const(128)
-LIFT = const(3 << 27)  # keeps every sum from 0 to 2**30, to read the same on 32 and 64 bits
+WEIGHT_ZERO = const(128)
+SUM_OFFSET = const(3 << 27)  # keeps every sum from 0 to 2**30, to read the same on 32 and 64 bits
 
 
 @micropython.viper
@@ -34,11 +34,11 @@ def run_layer(  # type: ignore[no-untyped-def]
     """Fill `width` outputs from `count` inputs, by the layer that begins at weights[start].
 
     Inputs that are zero, as most are, cost little. `inputs` and `outputs` may be the same array.
-    `sums` are left as they were before the shift: over by LIFT, and STORED_ZERO times the inputs.
+    `sums` are left unshifted: over by SUM_OFFSET, and WEIGHT_ZERO times the inputs.
     """
     for node in range(width):
         bias = int(_signed(weights[start] | weights[start + 1] << 8))
-        sums[node] = LIFT + (bias << WEIGHT_BITS)
+        sums[node] = SUM_OFFSET + (bias << WEIGHT_BITS)
         start += 2
 
     total = 0
@@ -53,7 +53,7 @@ def run_layer(  # type: ignore[no-untyped-def]
                 node -= 1
                 sums[node] += value * row[node]
 
-    excess = LIFT + total * STORED_ZERO
+    excess = SUM_OFFSET + total * WEIGHT_ZERO
     node = width
     while node:
         node -= 1

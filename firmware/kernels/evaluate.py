@@ -1,33 +1,33 @@
-"""The evaluation as the search uses it: the network or the tables, and what corrects them."""
+"""The static evaluation: NNUE or piece-square tables, endgame scaling and correction history."""
 
 import micropython
 from chess0x88 import HALFMOVE
 from micropython import const
 
 from kernels.corrections import correction
-from kernels.endings import correct_ending, lacks_pawns
-from kernels.neural import network_score
-from kernels.node import EVALUATION, SELECTIVE, TABLES, ZERO
-from kernels.tables import tables_score
+from kernels.nnue import nnue_evaluate
+from kernels.node import EVALUATOR, PSQT, SELECTIVE, ZERO
+from kernels.psqt import psqt_evaluate
+from kernels.scaling import lacks_pawns, scale_endgame
 
-_FADES_FROM = const(16)  # halfmoves
-_FADES_UNTIL = const(100)
+_DAMPING_FROM = const(16)  # halfmoves
+_DAMPING_UNTIL = const(100)
 
 
 @micropython.viper
-def static_score(state: ptr32, node: ptr16, table: ptr16, weights: ptr8) -> int:
-    """The corrected score, biased. It must see every node with children.
+def static_evaluation(state: ptr32, node: ptr16, tt: ptr16, weights: ptr8) -> int:
+    """The corrected score, biased. It updates the accumulator, so every parent node must call it.
 
-    In a selective search it fades as the fifty-move rule nears.
+    In a selective search it is damped as the fifty-move rule nears.
     """
-    if state[EVALUATION] != TABLES:
-        score = int(network_score(state, weights))
+    if state[EVALUATOR] != PSQT:
+        score = int(nnue_evaluate(state, weights))
     else:
-        score = int(tables_score(state, ptr16(int(weights))))
+        score = int(psqt_evaluate(state, ptr16(int(weights))))
     if lacks_pawns(state) and state[SELECTIVE]:
-        score = int(correct_ending(state, score))
-    score += int(correction(state, node, table))
+        score = int(scale_endgame(state, score))
+    score += int(correction(state, node, tt))
     halfmoves = node[HALFMOVE]
-    if halfmoves >= _FADES_FROM and state[SELECTIVE]:
-        score -= score * (halfmoves if halfmoves < _FADES_UNTIL else _FADES_UNTIL) >> 8
+    if halfmoves >= _DAMPING_FROM and state[SELECTIVE]:
+        score -= score * (halfmoves if halfmoves < _DAMPING_UNTIL else _DAMPING_UNTIL) >> 8
     return ZERO + score

@@ -2,8 +2,8 @@
 
 Scores are for the side to move, and biased so that they are never negative:
 
-    0 .. MATED + ply .. LOST ...... ZERO ...... WON .. FLIP - MATED - ply .. FLIP
-         is mated                centipawns            gives mate
+    0 .. MATED + ply .. MATED_IN_MAX .. ZERO .. MATE_IN_MAX .. FLIP - MATED - ply .. FLIP
+         is mated                    centipawns                gives mate
 
 `FLIP - score` is the same score seen by the other side.
 """
@@ -16,22 +16,23 @@ FLIP = const(2 * ZERO)
 MATE = const(16000)  # unbiased, with no ply to go
 MATED = const(ZERO - MATE)
 MATE_PLIES = const(100)
-LOST = const(MATED + MATE_PLIES)
-WON = const(FLIP - LOST)
+MATED_IN_MAX = const(MATED + MATE_PLIES)
+MATE_IN_MAX = const(FLIP - MATED_IN_MAX)
 
-# Slots. The engine writes them, and the search CHOICE and SCORE.
-PAIRS = const(SEARCH_SLOTS)  # of entries in the hash table
-AGE = const(PAIRS + 1)  # of this search, already shifted into place
-SELECTIVE = const(AGE + 1)  # 0 for a plain alpha-beta that prunes nothing on a guess
-LEARNING = const(SELECTIVE + 1)  # 0 if the hash table has no room for corrections and sequels
-EVALUATION = const(LEARNING + 1)  # what the weights are: TABLES, NETWORK or COARSE
-FIFTY = const(EVALUATION + 1)  # the halfmove count that is a draw
-CHOICE = const(FIFTY + 1)  # the best root move so far
-SCORE = const(CHOICE + 1)  # its score, or the root's when the search ends
+# Slots. The engine writes them, and the search ROOT_MOVE and ROOT_SCORE.
+TT_BUCKETS = const(SEARCH_SLOTS)  # in the transposition table
+GENERATION = const(TT_BUCKETS + 1)  # of this search, already shifted into place
+SELECTIVE = const(GENERATION + 1)  # 0 for a plain alpha-beta, with no forward pruning
+CONTINUATION_SPAN = const(SELECTIVE + 1)  # bytes in which a continuation history's row may start
+HAS_HISTORIES = const(CONTINUATION_SPAN)  # the same slot as a flag: 0 in too small a hash table
+EVALUATOR = const(CONTINUATION_SPAN + 1)  # PSQT, NNUE or NNUE_INT8
+DRAW_HALFMOVES = const(EVALUATOR + 1)  # the halfmove clock that is a draw
+ROOT_MOVE = const(DRAW_HALFMOVES + 1)  # the best so far
+ROOT_SCORE = const(ROOT_MOVE + 1)  # its score, or the root's when the search ends
 
 # Small tables, as byte offsets.
-VALUES = const(SEARCH_TABLES)  # by kind, 16 bits: what it counts for in exchanges and margins
-LOGS = const(VALUES + 16)  # by n: 16 ln n
+VALUES = const(SEARCH_TABLES)  # by kind, 16 bits: piece values, for SEE and pruning margins
+LOGS = const(VALUES + 16)  # by n: 16 ln n, for late-move reductions
 LOGS_SIZE = const(64)
 
 # A frame's halfwords. A Cortex-M0+ reaches the first 32 in one instruction: they are the busiest.
@@ -39,41 +40,42 @@ ALPHA = const(SEARCH_FIELDS)
 BETA = const(ALPHA + 1)
 DEPTH = const(BETA + 1)  # 0 in quiescence
 HEIGHT = const(DEPTH + 1)  # plies from the root
-PRINCIPAL = const(HEIGHT + 1)  # the window was open when the node began
-FOE_KING = const(PRINCIPAL + 1)  # its square
-LOSING = const(FOE_KING + 1)  # moves from FIRST to here are captures put off; the quiet ones follow
-END = const(LOSING + 1)  # of the node's part of the move stack
-CURSOR = const(END + 1)  # the stage's next move
-LIMIT = const(CURSOR + 1)  # the end of the stage's moves
-STAGE = const(LIMIT + 1)
-HASH_MOVE = const(STAGE + 1)
-KILLER = const(HASH_MOVE + 1)  # two: quiet moves that cut off at this ply
-STATIC = const(KILLER + 2)  # the evaluation; 0 in check
-PATIENCE = const(STATIC + 1)  # after this many moves, quiet ones must give check
-TRIED = const(PATIENCE + 1)  # legal moves so far
-BEST = const(TRIED + 1)  # score so far; when the node is left, its result
-BEST_MOVE = const(BEST + 1)  # 0 until a move beats alpha
-WAITING = const(BEST_MOVE + 1)  # what the search below is
-FIRST = const(WAITING + 1)  # the node's part of the move stack starts here
-LAST_STAGE = const(FIRST + 1)
-IMPROVING = const(LAST_STAGE + 1)  # the evaluation is no lower than two plies ago
-FULL_DEPTH = const(IMPROVING + 1)  # of the search below, unreduced
-MOVE_CELL = const(FULL_DEPTH + 1)  # of the last move's correction; 0 if it has none
-CUTTING = const(MOVE_CELL + 1)  # it is expected to be cut off
-BAR = const(CUTTING + 1)  # above LOST, the score for a trial; else the hash move's extra plies
-OWN_DEPTH = const(BAR + 1)  # while a trial has another in DEPTH; else 0
+PV_NODE = const(HEIGHT + 1)  # it began with a full window
+ENEMY_KING = const(PV_NODE + 1)  # its square
+BAD_CAPTURES_END = const(ENEMY_KING + 1)  # they lie from MOVES_START; the quiet moves follow
+MOVES_END = const(BAD_CAPTURES_END + 1)  # of the node's part of the move stack
+CURSOR = const(MOVES_END + 1)  # the stage's next move
+STAGE_END = const(CURSOR + 1)  # of the stage's moves
+STAGE = const(STAGE_END + 1)
+TT_MOVE = const(STAGE + 1)
+KILLER = const(TT_MOVE + 1)  # two killer moves
+STATIC_EVAL = const(KILLER + 2)  # 0 in check
+LMP_LIMIT = const(STATIC_EVAL + 1)  # after this many moves, quiet ones must give check
+MOVE_COUNT = const(LMP_LIMIT + 1)  # legal moves searched so far
+BEST_SCORE = const(MOVE_COUNT + 1)  # so far; when the node returns, its result
+BEST_MOVE = const(BEST_SCORE + 1)  # 0 until a move beats alpha
+CHILD_SEARCH = const(BEST_MOVE + 1)  # which kind of search the node is waiting for
+MOVES_START = const(CHILD_SEARCH + 1)  # of the node's part of the move stack
+LAST_STAGE = const(MOVES_START + 1)
+IMPROVING = const(LAST_STAGE + 1)  # the static evaluation is no lower than two plies ago
+NEW_DEPTH = const(IMPROVING + 1)  # of the child, unreduced
+CORRECTION_INDEX = const(NEW_DEPTH + 1)  # of the last move's correction; 0 if it has none
+CUT_NODE = const(CORRECTION_INDEX + 1)  # it is expected to fail high
+SINGULAR_BETA = const(CUT_NODE + 1)  # above MATED_IN_MAX while a singular search is due
+EXTENSION = const(SINGULAR_BETA)  # of TT_MOVE, in plies. The frame is full, so they share a field
+SAVED_DEPTH = const(SINGULAR_BETA + 1)  # the node's DEPTH during a singular search; else 0
 
-TEACHING_DEPTH = const(8)  # deeper searches teach no more than this one
-MOST_MOVES = const(280)  # room that a node may need on the move stack
+MAX_BONUS_DEPTH = const(8)  # a deeper search gives no larger history bonus
+MAX_MOVES = const(280)  # room that a node may need on the move stack
 
-# Stages of handing out moves.
-TRY_HASH = const(1)
-TRY_CAPTURES = const(2)
-TRY_KILLER = const(3)  # and 4
-TRY_QUIETS = const(5)
-TRY_LOSING = const(6)
+# The move picker's stages.
+STAGE_TT = const(1)
+STAGE_GOOD_CAPTURES = const(2)
+STAGE_KILLER = const(3)  # and 4
+STAGE_QUIETS = const(5)
+STAGE_BAD_CAPTURES = const(6)
 
-# The evaluations.
-TABLES = const(0)
-NETWORK = const(1)
-COARSE = const(1 << 10)  # the network with coarse rows; a bit that no feature has
+# The evaluators.
+PSQT = const(0)  # piece-square tables
+NNUE = const(1)
+NNUE_INT8 = const(1 << 10)  # the NNUE with 8-bit feature weights; a bit that no feature has

@@ -1,4 +1,4 @@
-"""What a selective search leaves out on a guess. `make measure-tune` tries other margins."""
+"""Forward pruning, of nodes and of moves. `make measure-tune` tries other margins."""
 
 import micropython
 from chess0x88 import (
@@ -17,84 +17,104 @@ from chess0x88 import (
 )
 from micropython import const
 
-from kernels.exchange import gains
-from kernels.node import ALPHA, DEPTH, FOE_KING, IMPROVING, STAGE, STATIC, TRIED, TRY_LOSING, WON
-from kernels.threats import checks_directly, uncovers_check
+from kernels.checks import gives_direct_check, gives_discovered_check
+from kernels.node import (
+    ALPHA,
+    DEPTH,
+    ENEMY_KING,
+    IMPROVING,
+    MATE_IN_MAX,
+    MOVE_COUNT,
+    STAGE,
+    STAGE_BAD_CAPTURES,
+    STATIC_EVAL,
+)
+from kernels.see import see_ge
 
 # In centipawns, plies and moves.
-_STATIC_CUT_DEPTH = const(6)
-_STATIC_CUT_MARGIN = const(50)
+_RFP_DEPTH = const(6)  # reverse futility pruning
+_RFP_MARGIN = const(50)
 _IMPROVING_MARGIN = const(32)
-_PASS_REDUCTION = const(4)
-_MOST_FOR_A_LEAD = const(3)  # further plies off a pass, one for each 256 centipawns
+_NULL_MOVE_REDUCTION = const(4)
+_NULL_MOVE_MAX_EXTRA = const(3)  # further plies, one for each 256 centipawns above beta
 _FUTILITY_BASE = const(50)
 _FUTILITY_MARGIN = const(80)
-_PATIENCE_BASE = const(3)
+_LMP_BASE = const(3)  # late-move pruning
 _DELTA_MARGIN = const(70)
 _DELTA_PER_PLY = const(100)
-_QUIESCENT_PATIENCE = const(2)  # after so many captures, only taking back is tried
-_LOSS_DEPTH = const(4)
-_LOSS_PER_PLY = const(50)
+_QUIESCENCE_LMP_LIMIT = const(2)  # after so many captures, only recaptures are tried
+_SEE_DEPTH = const(4)
+_SEE_MARGIN = const(50)  # a ply
 
 
 @micropython.viper
-def patience(node: ptr16) -> int:
-    """The moves to try before the rest are late; none, if the node is futile."""
+def lmp_limit(node: ptr16) -> int:
+    """Late-move pruning: how many moves are not late. Futility pruning makes that none."""
     depth = node[DEPTH]
-    if node[STATIC] + _FUTILITY_BASE + _FUTILITY_MARGIN * depth <= node[ALPHA] < WON:
+    if node[STATIC_EVAL] + _FUTILITY_BASE + _FUTILITY_MARGIN * depth <= node[ALPHA] < MATE_IN_MAX:
         return 0
-    return (_PATIENCE_BASE + depth * depth) >> (1 - node[IMPROVING])
+    return (_LMP_BASE + depth * depth) >> (1 - node[IMPROVING])
 
 
 @micropython.viper
-def is_far_ahead(node: ptr16, lead: int) -> bool:
-    """Whether the lead over beta is more than a shallow search will change."""
-    margin = _STATIC_CUT_MARGIN * node[DEPTH] - node[IMPROVING] * _IMPROVING_MARGIN
-    return node[DEPTH] <= _STATIC_CUT_DEPTH and lead >= margin
+def reverse_futility(node: ptr16, lead: int) -> bool:
+    """Reverse futility pruning: the lead over beta is more than a shallow search will change."""
+    margin = _RFP_MARGIN * node[DEPTH] - node[IMPROVING] * _IMPROVING_MARGIN
+    return node[DEPTH] <= _RFP_DEPTH and lead >= margin
 
 
 @micropython.viper
-def may_pass(state: ptr32, node: ptr16) -> bool:
-    """Not twice running, and not with pawns alone, where having to move can lose."""
-    officers = ptr8(int(state) + LISTS)[state[SIDE] << 3] & IN_LIST
-    return node[DEPTH] > 1 and node[MOVE] != 0 and officers > 1
+def allows_null_move(state: ptr32, node: ptr16) -> bool:
+    """Null-move pruning: not twice running, and not with pawns alone, for fear of zugzwang."""
+    non_pawns = ptr8(int(state) + LISTS)[state[SIDE] << 3] & IN_LIST
+    return node[DEPTH] > 1 and node[MOVE] != 0 and non_pawns > 1
 
 
 @micropython.viper
-def depth_after_pass(node: ptr16, lead: int) -> int:
-    depth = node[DEPTH] - _PASS_REDUCTION - (node[DEPTH] >> 2)
-    depth -= lead >> 8 if lead < _MOST_FOR_A_LEAD << 8 else _MOST_FOR_A_LEAD
+def null_move_depth(node: ptr16, lead: int) -> int:
+    depth = node[DEPTH] - _NULL_MOVE_REDUCTION - (node[DEPTH] >> 2)
+    depth -= lead >> 8 if lead < _NULL_MOVE_MAX_EXTRA << 8 else _NULL_MOVE_MAX_EXTRA
     return depth if depth > 0 else 0
 
 
 @micropython.viper
-def _is_doubtful(state: ptr32, node: ptr16, move: int, prize: int, late: int) -> bool:
+def _is_prunable(state: ptr32, node: ptr16, move: int, gain: int, late: int) -> bool:
     """Whether the move is late, cannot reach alpha, or loses too much."""
     depth = node[DEPTH]
-    if not prize:
+    if not gain:
+        # Late-move pruning and futility pruning
         if late:
             return True
     elif not node[CHECKER]:
-        if node[STATIC] + prize + _DELTA_MARGIN + _DELTA_PER_PLY * depth <= node[ALPHA] < WON:
+        # Delta pruning
+        if (
+            node[STATIC_EVAL] + gain + _DELTA_MARGIN + _DELTA_PER_PLY * depth
+            <= node[ALPHA]
+            < MATE_IN_MAX
+        ):
             return True
-        if not depth and node[TRIED] >= _QUIESCENT_PATIENCE:
+
+        # Move-count pruning in quiescence
+        if not depth and node[MOVE_COUNT] >= _QUIESCENCE_LMP_LIMIT:
             return int(move_to(move)) != node[ADDED] & SQUARE
-    if not depth or depth > _LOSS_DEPTH:
+
+    # SEE pruning
+    if not depth or depth > _SEE_DEPTH:
         return False
     if ptr8(int(state) + BOARD)[int(move_from(move))] & KIND == KING:
         return False
-    if prize | node[CHECKER] and node[STAGE] != TRY_LOSING:
+    if gain | node[CHECKER] and node[STAGE] != STAGE_BAD_CAPTURES:
         return False
-    return int(gains(state, move, 0 - _LOSS_PER_PLY * depth)) == 0
+    return int(see_ge(state, move, 0 - _SEE_MARGIN * depth)) == 0
 
 
 @micropython.viper
-def leaves_out(state: ptr32, node: ptr16, move: int, prize: int, late: int) -> bool:
-    """A doubtful move stays in only if it gives check; in quiescence, without losing the piece."""
-    if not _is_doubtful(state, node, move, prize, late):
+def should_prune(state: ptr32, node: ptr16, move: int, gain: int, late: int) -> bool:
+    """A prunable move stays in only if it gives check; in quiescence, without losing the piece."""
+    if not _is_prunable(state, node, move, gain, late):
         return False
     origin = int(move_from(move))
     to = int(move_to(move))
-    if checks_directly(state, ptr8(int(state) + BOARD)[origin], to, node[FOE_KING]):
-        return node[DEPTH] | prize == 0 and int(gains(state, move, 0)) == 0
-    return False if uncovers_check(state, origin, to, node[FOE_KING]) else True
+    if gives_direct_check(state, ptr8(int(state) + BOARD)[origin], to, node[ENEMY_KING]):
+        return node[DEPTH] | gain == 0 and int(see_ge(state, move, 0)) == 0
+    return False if gives_discovered_check(state, origin, to, node[ENEMY_KING]) else True

@@ -1,64 +1,65 @@
-"""Finds hash moves that have no rival, which are then searched deeper.
+"""Singular extensions: a TT move that is much better than all others is searched deeper.
 
-Before such a node tries its hash move, it holds a trial: it searches its other moves, at half the
-depth, for one that reaches a bar a little below the hash table's score.
+Before its TT move, such a node runs a singular search: it searches its other moves, at half the
+depth, for one that reaches singular beta, a little below the transposition table's score.
 """
 
 import micropython
 from micropython import const
 
-from kernels.hashtable import promises
 from kernels.node import (
     ALPHA,
-    BAR,
-    BEST,
+    BEST_SCORE,
     BETA,
     DEPTH,
+    EXTENSION,
     HEIGHT,
-    LOST,
-    OWN_DEPTH,
-    PRINCIPAL,
+    MATE_IN_MAX,
+    MATED_IN_MAX,
+    PV_NODE,
+    SAVED_DEPTH,
+    SINGULAR_BETA,
     STAGE,
-    TRY_HASH,
-    WON,
+    STAGE_TT,
 )
+from kernels.transposition import has_lower_bound
 
-_TRIAL_DEPTH = const(6)
-_STALE_PLIES = const(3)  # the entry may be this much shallower than the node
-_BAR_PER_PLY = const(2)  # centipawns
-_FAR_SHORT = const(20)
-_DOUBLING_HEIGHT = const(16)  # beyond it a line may keep its depth, but not gain any
+_SINGULAR_DEPTH = const(6)
+_TT_DEPTH_MARGIN = const(3)  # the entry may be this much shallower than the node
+_BETA_MARGIN = const(2)  # centipawns a ply
+_DOUBLE_MARGIN = const(20)  # for a double extension
+_DOUBLE_HEIGHT = const(16)  # beyond it a line may keep its depth, but not gain any
 
 
 @micropython.viper
-def set_bar(node: ptr16, info: int):  # type: ignore[no-untyped-def]
-    """Ask for a trial, if what `look_up` found is worth one."""
+def set_singular_beta(node: ptr16, info: int):  # type: ignore[no-untyped-def]
+    """Ask for a singular search, if the entry that `probe` found is deep enough."""
     depth = node[DEPTH]
-    if depth >= _TRIAL_DEPTH and promises(info, depth - _STALE_PLIES):
-        bar = node[BEST] - _BAR_PER_PLY * depth
-        if bar > LOST and node[BEST] < WON:
-            node[BAR] = bar
+    if depth >= _SINGULAR_DEPTH and has_lower_bound(info, depth - _TT_DEPTH_MARGIN):
+        singular_beta = node[BEST_SCORE] - _BETA_MARGIN * depth
+        if singular_beta > MATED_IN_MAX and node[BEST_SCORE] < MATE_IN_MAX:
+            node[SINGULAR_BETA] = singular_beta
 
 
 @micropython.viper
-def begin_trial(node: ptr16):  # type: ignore[no-untyped-def]
-    node[BETA] = node[BAR]
-    node[ALPHA] = node[BAR] - 1
-    node[OWN_DEPTH] = node[DEPTH]
+def begin_search(node: ptr16):  # type: ignore[no-untyped-def]
+    node[BETA] = node[SINGULAR_BETA]
+    node[ALPHA] = node[SINGULAR_BETA] - 1
+    node[SAVED_DEPTH] = node[DEPTH]
     node[DEPTH] = (node[DEPTH] - 1) >> 1
-    node[BAR] = node[PRINCIPAL] = 0
-    node[STAGE] = TRY_HASH  # as if that move had been tried
+    node[SINGULAR_BETA] = node[PV_NODE] = 0
+    node[STAGE] = STAGE_TT  # which excludes that move
 
 
 @micropython.viper
-def end_trial(node: ptr16, bar: int) -> bool:
-    """With its own window back, whether the node is cut off: by two moves, it seems."""
-    node[DEPTH] = node[OWN_DEPTH]
-    node[OWN_DEPTH] = 0
-    short = bar - node[BEST]
-    if short <= 0:
-        return node[BETA] <= node[BEST] < WON
-    node[BAR] = 1
-    if short > _FAR_SHORT and not node[PRINCIPAL] and node[HEIGHT] < _DOUBLING_HEIGHT:
-        node[BAR] = 2
+def end_search(node: ptr16, singular_beta: int) -> bool:
+    """Set EXTENSION. True for a multi-cut: a second move has beaten the node's own beta."""
+    node[DEPTH] = node[SAVED_DEPTH]
+    node[SAVED_DEPTH] = 0
+    shortfall = singular_beta - node[BEST_SCORE]
+    if shortfall <= 0:
+        return node[BETA] <= node[BEST_SCORE] < MATE_IN_MAX
+    node[EXTENSION] = 1
+    if shortfall > _DOUBLE_MARGIN and not node[PV_NODE] and node[HEIGHT] < _DOUBLE_HEIGHT:
+        node[EXTENSION] = 2
     return False

@@ -15,11 +15,11 @@ def start_for(mode: Mode, text: str) -> str:
         return text
     if not (mode.settings["variant"] == "chess960" or text.isdigit()):
         return text
-    from engine.dice import dice
+    from engine.prng import random_below
     from rules.chess960 import STARTS
 
     seed = mode.seed()
-    return "chess960 %s" % (text or dice(seed, 0, STARTS))
+    return "chess960 %s" % (text or random_below(seed, 0, STARTS))
 
 
 def note_start(game: Game, mode: Mode) -> None:

@@ -1,6 +1,6 @@
 """Who attacks a square, for checking positions and explaining them. The kernels have their own."""
 
-from chess0x88 import REACH, STEP_BIAS, TOWARD
+from chess0x88 import ATTACK_TABLE, DIRECTIONS, STEP_BIAS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,9 +11,12 @@ def line(board: "Board", origin: int, target: int) -> list[int] | None:
     """The pieces between `origin` and `target`, or None if it does not attack that way."""
     index = origin - target
     piece = board.squares[origin]
-    if origin == target or not board.state[REACH + index * 2 + (piece >> 3)] >> (piece & 7) & 1:
+    if (
+        origin == target
+        or not board.state[ATTACK_TABLE + index * 2 + (piece >> 3)] >> (piece & 7) & 1
+    ):
         return None
-    step = board.state[TOWARD + index] - STEP_BIAS
+    step = board.state[DIRECTIONS + index] - STEP_BIAS
     return [square for square in range(origin + step, target, step) if board.squares[square]]
 
 

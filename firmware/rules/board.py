@@ -16,7 +16,6 @@ from chess0x88 import (
     FRAMES,
     GAME_KEYS,
     HALFMOVE,
-    KEPT_PLIES,
     KEYS,
     KING,
     KNIGHT,
@@ -29,12 +28,13 @@ from chess0x88 import (
     PLY,
     PROMOTION_SHIFT,
     QUEEN,
+    REPETITION_PLIES,
     ROOK,
     SIDE,
     STATE_SIZE,
     WHITE,
     ZOBRIST,
-    list_legal,
+    generate_legal,
     make,
     move_from,
     move_to,
@@ -134,7 +134,7 @@ class Board:
             found.extend(self.state[LISTS + start + 1 : LISTS + self.state[LISTS + start] + 1])
         return found
 
-    def men(self) -> int:
+    def piece_count(self) -> int:
         return len(self.pieces(WHITE)) + len(self.pieces(BLACK))
 
     def king(self, colour: int) -> int:
@@ -143,10 +143,10 @@ class Board:
 
     def legal_moves(self) -> list[int]:
         """Not for use while a search is under way: they share the move stack."""
-        return list(unpack_from("<%dI" % list_legal(self.state), self.state, MOVES))
+        return list(unpack_from("<%dI" % generate_legal(self.state), self.state, MOVES))
 
     def count_moves(self) -> int:
-        return list_legal(self.state)
+        return generate_legal(self.state)
 
     def promotion(self, move: int) -> int:
         """The kind that the move, not yet made, promotes to, or 0."""
@@ -188,7 +188,7 @@ class Board:
     def repetitions(self) -> int:
         """How often the position has stood, this time included."""
         now, key = self.get(PLY), self.key()
-        earlier = range(now - 4, now - min(self.halfmove(), KEPT_PLIES) - 1, -2)
+        earlier = range(now - 4, now - min(self.halfmove(), REPETITION_PLIES) - 1, -2)
         return 1 + sum(self.get(index, KEYS) == key for index in earlier)
 
     def insufficient(self) -> bool:

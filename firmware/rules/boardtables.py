@@ -3,12 +3,15 @@
 from struct import pack_into, unpack_from
 
 from chess0x88 import (
+    ATTACK_TABLE,
     BLACK_BIT,
     BOARD,
     CASTLE_SIZE,
     CASTLES,
     CASTLING,
+    CASTLING_MASKS,
     CHECKER,
+    DIRECTIONS,
     EN_PASSANT,
     EN_PASSANT_KEY,
     FEATURES,
@@ -20,26 +23,23 @@ from chess0x88 import (
     KIND,
     KING,
     KNIGHT,
+    LIST_INDEX,
     LISTS,
     NO_SQUARE,
+    OFF_BOARD,
+    PADDING,
     PAWN,
     PAWN_KEY,
     PAWN_LIST,
-    PLACES,
     PLY,
     QUEEN,
     QUEENS,
     RAYS,
-    REACH,
-    RIGHTS,
     ROOK,
     SEARCH_FIELDS,
     SIDE,
     SIDE_KEY,
     STEP_BIAS,
-    TOWARD,
-    WALL,
-    WALLS,
     ZOBRIST,
     attacker,
     feature,
@@ -57,14 +57,14 @@ _CORNERS = (0x07, 0x00, 0x77, 0x70)  # by castling right: its rook's square in s
 
 def _aim(state: bytearray, piece: int, step: int, distance: int) -> None:
     for index in range(-step, -step * (distance + 1), -step):
-        state[TOWARD + index] = step + STEP_BIAS
-        state[REACH + index * 2 + (piece >> 3)] |= 1 << (piece & 7)
+        state[DIRECTIONS + index] = step + STEP_BIAS
+        state[ATTACK_TABLE + index * 2 + (piece >> 3)] |= 1 << (piece & 7)
 
 
 def fill(state: bytearray) -> None:
     """Write the walls, the geometry of every piece and the hash keys."""
-    for cell in range(-WALLS, 128 + WALLS):
-        state[BOARD + cell] = WALL if cell & 0x88 else 0
+    for cell in range(-PADDING, 128 + PADDING):
+        state[BOARD + cell] = OFF_BOARD if cell & 0x88 else 0
 
     ray = 8
     both = _DIAGONAL + _STRAIGHT
@@ -80,7 +80,7 @@ def fill(state: bytearray) -> None:
         _aim(state, PAWN, step, 1)
         _aim(state, PAWN | BLACK_BIT, -step, 1)
     # A square counts as in line with itself, so that a king's own move is always checked.
-    state[REACH] = 1 << QUEEN
+    state[ATTACK_TABLE] = 1 << QUEEN
 
     # Keys of 30 bits from a multiplicative generator whose products stay small integers. The
     # first stays zero: it stands for no feature and for no castling rights.
@@ -122,7 +122,7 @@ def _set_pieces(state: bytearray, squares: bytes | bytearray) -> tuple[int, int,
             if piece & KIND != KING:
                 index = state[LISTS + start] = state[LISTS + start] + 1
             state[LISTS + index] = square
-            state[PLACES + square] = index
+            state[LIST_INDEX + square] = index
             part = _key_of(state, feature(piece, square))
             key ^= part
             pawn_key ^= part if piece & KIND == PAWN else 0
@@ -133,7 +133,7 @@ def _set_pieces(state: bytearray, squares: bytes | bytearray) -> tuple[int, int,
 def _set_castling(state: bytearray, wanted: int, rooks: list[int] | None) -> int:
     """Write the tables for those of the wanted rights that the pieces allow, and give these."""
     state[IS_CHESS960] = 1 if rooks else 0
-    for rank in range(RIGHTS, RAYS, 16):
+    for rank in range(CASTLING_MASKS, RAYS, 16):
         for at in range(rank, rank + 8):
             state[at] = 0x0F
     rights = 0
@@ -143,8 +143,8 @@ def _set_castling(state: bytearray, wanted: int, rooks: list[int] | None) -> int
         at_home = king & 0x70 == rank if rooks else king == rank | 4
         if wanted >> bit & 1 and at_home and state[BOARD + rook] == ROOK | side:
             rights |= 1 << bit
-            state[RIGHTS + king] &= ~(1 << bit)
-            state[RIGHTS + rook] &= ~(1 << bit)
+            state[CASTLING_MASKS + king] &= ~(1 << bit)
+            state[CASTLING_MASKS + rook] &= ~(1 << bit)
             landing = rank | (2 if bit & 1 else 6)
             ends = (king, rook, landing, rank | (3 if bit & 1 else 5))
             castle = rook if rooks else landing, min(ends), max(ends) + 1, king

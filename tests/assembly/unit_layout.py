@@ -6,8 +6,8 @@ from assembly import layout
 from base import heap, storage
 from checks import equal
 from chess0x88 import STATE_SIZE
-from engine.paged import PAGED_ROOM
-from kernels.neural import COARSE_ROOM, NETWORK_ROOM
+from engine.paged import PAGED_BUFFER_BYTES
+from kernels.nnue import INT8_BUFFER_BYTES, NNUE_BUFFER_BYTES
 
 OCTAVIUS_ROOM = 49152
 NO_PARTS = {"sensors": "none", "display": "none", "lights": "none"}
@@ -33,14 +33,14 @@ def prepared(mode, free_kb):
 
 def test_a_classic_esp32_sets_the_whole_network_aside_before_it_loads_the_robot():
     sys.modules.pop("robot.robot", None)
-    equal(prepared("chess", 134), ([NETWORK_ROOM], False))  # as free as under QEMU
+    equal(prepared("chess", 134), ([NNUE_BUFFER_BYTES], False))  # as free as under QEMU
     assert "robot.robot" in sys.modules
 
 
 def test_a_smaller_heap_or_a_machine_with_sensors_or_a_panel_gets_the_smaller_plot():
     for mode, whole, less in (
-        ("chess", NETWORK_ROOM, COARSE_ROOM),
-        ("octavius", OCTAVIUS_ROOM, PAGED_ROOM),
+        ("chess", NNUE_BUFFER_BYTES, INT8_BUFFER_BYTES),
+        ("octavius", OCTAVIUS_ROOM, PAGED_BUFFER_BYTES),
     ):
         equal(prepared(mode, 110)[0], [less])
         for part, free_kb, size in (

@@ -6,9 +6,9 @@ from chess0x88 import ADDED, FRAME_SIZE, FRAMES
 from engine import levels, weights
 from engine.deepening import Engine, time_for_move
 from engine.scores import coordinate, mate_in
-from kernels import exchange
-from kernels.node import BAR, MATE, TABLES
-from kernels.sequels import sequels_of
+from kernels import see
+from kernels.continuation import continuation_history
+from kernels.node import EXTENSION, MATE, PSQT
 from modes.octavius.mode import count_material, material_engine
 from rules import fen
 from rules.board import Board
@@ -56,13 +56,13 @@ def test_it_takes_a_perpetual_check_only_when_behind():
 
 def test_the_depth_reported_is_the_depth_searched():
     engine.configure(8, True)
-    probe, probed, reported = engine.probe, [], []
+    probe, probed, reported = engine.alpha_beta, [], []
 
     def noting(depth, *window):
         probed.append(depth)
         return probe(depth, *window)
 
-    engine.probe = noting
+    engine.alpha_beta = noting
     try:
         for last in (4, 5):
             fen.load(board, "8/1p3pk1/p3r1p1/3R3p/1P5P/P4KP1/5P2/8 w - - 0 38")
@@ -73,7 +73,7 @@ def test_the_depth_reported_is_the_depth_searched():
             finish(task)
             equal(reported[-1], (last, last))
     finally:
-        engine.probe = probe
+        engine.alpha_beta = probe
     equal([said for said, _ in reported], [searched for _, searched in reported])
 
 
@@ -88,7 +88,7 @@ def test_the_node_limit_is_exact_with_or_without_a_table():
 
 
 def corrections():
-    cells = struct.unpack("<1024h", engine.table[-3072:-1024])
+    cells = struct.unpack("<1024h", engine.tt[-3072:-1024])
     return cells[:512], cells[512:]
 
 
@@ -101,55 +101,55 @@ def test_corrections_are_learnt_within_their_limits_and_forgotten():
     equal(corrections(), ((0,) * 512,) * 2)
 
 
-def test_sequels_are_learnt_both_ways_and_leave_the_corrections_alone():
+def test_continuation_history_is_learnt_both_ways_and_leaves_the_corrections_alone():
     think(QUIET, hash_kb=8, nodes=1500)
-    cells = struct.unpack("<1024b", engine.table[-1024:])
+    cells = struct.unpack("<1024b", engine.tt[-1024:])
     assert min(cells) < 0 < max(cells)
     for added in range(768):
         node = bytearray(80)
         struct.pack_into("<H", node, 2 * ADDED, added)
-        start = sequels_of(board.state, node, engine.table) - sequels_of(
-            board.state, bytearray(80), engine.table
+        start = continuation_history(board.state, node, engine.tt) - continuation_history(
+            board.state, bytearray(80), engine.tt
         )
         assert 0 <= start <= 1024 - 768
 
 
-def test_a_small_table_has_no_room_for_sequels_and_gets_none():
+def test_a_small_table_has_no_room_for_continuation_history_and_gets_none():
     engine.configure(4, True)
-    engine.table = engine.table + bytes(4096)
+    engine.tt = engine.tt + bytes(4096)
     fen.load(board, QUIET)
     finish(engine.think(bool, nodes=1500))
-    assert any(engine.table[:4096]) and not any(engine.table[4096:])
+    assert any(engine.tt[:4096]) and not any(engine.tt[4096:])
 
 
-def test_only_a_move_with_no_rival_is_extended():
+def test_only_a_singular_move_is_extended():
     for position, move, extra in (
         ("4k3/7p/8/3q4/4P3/8/7P/4K3 w - - 0 1", "e4d5", 1),
         ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1", "e1e2", 0),  # any move will do
     ):
         engine.configure(16, False)
-        engine.use_weights(weights.material(), TABLES)
+        engine.use_weights(weights.material(), PSQT)
         fen.load(board, position)
         engine.begin(bool)
-        finish(engine.probe(6, first=legal(move)))
+        finish(engine.alpha_beta(6, first=legal(move)))
         # Come to it again from its parent, as a node with a hash move.
         fen.load(board, position.replace(" w ", " b ").replace("4k3", "3k4"))
         parent = legal("d8e8")
         engine.begin(bool)
-        probe = engine.probe(7, first=parent)
+        probe = engine.alpha_beta(7, first=parent)
         equal((position, extension_below_root(probe)), (position, extra))
     engine.configure(4, True)
 
 
 def extension_below_root(probe):
-    """The plies that the root's first child adds to its hash move, once its trial is over."""
+    """The plies that the root's first child adds to its TT move, after its singular search."""
     run, seen = search.run, []
 
     def stepping(state, budget, *buffers):
         for left in range(budget - 1, -1, -1):
             if run(state, 1, *buffers) >= 0:
                 return left
-            seen.append(struct.unpack_from("<2H", state, FRAMES + FRAME_SIZE + 2 * BAR))
+            seen.append(struct.unpack_from("<2H", state, FRAMES + FRAME_SIZE + 2 * EXTENSION))
         return -1
 
     search.run = stepping
@@ -157,17 +157,17 @@ def extension_below_root(probe):
         finish(probe)
     finally:
         search.run = run
-    in_trial = [own_depth != 0 for _, own_depth in seen]
-    return seen[in_trial.index(False, in_trial.index(True))][0]
+    in_singular = [saved_depth != 0 for _, saved_depth in seen]
+    return seen[in_singular.index(False, in_singular.index(True))][0]
 
 
 def test_clearing_empties_a_table_of_any_size():
     for hash_kb in (0, 1, 6):
         engine.resize(hash_kb)
-        size = len(engine.table)
-        engine.table[:] = b"\xff" * size
+        size = len(engine.tt)
+        engine.tt[:] = b"\xff" * size
         engine.clear()
-        assert engine.table == bytes(size)
+        assert engine.tt == bytes(size)
 
 
 def test_the_most_crowded_position_stays_inside_the_buffer():
@@ -215,7 +215,7 @@ def test_exchanges():
         ("4k3/8/8/8/2p5/8/8/2N1K3 w - - 0 1", "c1b3", -320),
     ):
         fen.load(board, position)
-        verdicts = [exchange.gains(board.state, legal(move), worth + n) for n in (0, 1)]
+        verdicts = [see.see_ge(board.state, legal(move), worth + n) for n in (0, 1)]
         equal((position, verdicts), (position, [True, False]))
         equal(fen.write(board, 1), position)
 

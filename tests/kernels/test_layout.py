@@ -18,9 +18,9 @@ def test_the_search_fits_the_room_that_the_board_leaves_it(modules):
     constants = Constants(modules)
     board, node = constants.of("chess0x88"), constants.of("kernels.node")
     assert board["STATE_SIZE"] <= 20_000
-    assert node["SCORE"] < board["_SLOTS"]
+    assert node["ROOT_SCORE"] < board["_SLOTS"]
     assert node["LOGS"] + node["LOGS_SIZE"] <= board["FRAMES"]
-    assert 2 * node["OWN_DEPTH"] < board["FRAME_SIZE"]
+    assert 2 * node["SAVED_DEPTH"] < board["FRAME_SIZE"]
 
 
 def test_no_function_of_the_search_is_long(modules):

@@ -1,12 +1,18 @@
-"""Sums made move by move equal sums made afresh, and coarse rows judge nearly as whole ones."""
+"""An updated accumulator equals a refreshed one, and 8-bit weights score nearly as 16-bit ones."""
 
 from base import heap
 from checks import equal
 from engine import weights
 from engine.deepening import Engine
-from kernels.neural import COARSE_ROOM, COARSE_SAVING, NETWORK_BYTES, NETWORK_ROOM, network_score
-from kernels.node import COARSE, NETWORK, TABLES
-from kernels.tables import TABLE_BYTES, TABLE_ROOM, tables_score
+from kernels.nnue import (
+    INT8_BUFFER_BYTES,
+    INT8_SAVING,
+    NNUE_BUFFER_BYTES,
+    NNUE_BYTES,
+    nnue_evaluate,
+)
+from kernels.node import NNUE, NNUE_INT8, PSQT
+from kernels.psqt import PSQT_BUFFER_BYTES, PSQT_BYTES, psqt_evaluate
 from rules import fen
 from rules.board import Board
 
@@ -19,41 +25,41 @@ POSITIONS = (  # castling both ways, promotions, en passant, and kings that cros
 )
 
 
-def test_every_move_and_a_pass():
+def test_every_move_and_the_null_move():
     board = Board()
     engine = Engine(board)
     for loaded, evaluation, start, end in (
-        (weights.whole(), NETWORK, NETWORK_BYTES, NETWORK_ROOM),
-        (weights.coarse(), COARSE, NETWORK_BYTES - COARSE_SAVING, COARSE_ROOM),
-        (weights.load(False)[0], TABLES, TABLE_BYTES, TABLE_ROOM),
+        (weights.nnue(), NNUE, NNUE_BYTES, NNUE_BUFFER_BYTES),
+        (weights.nnue_int8(), NNUE_INT8, NNUE_BYTES - INT8_SAVING, INT8_BUFFER_BYTES),
+        (weights.load(False)[0], PSQT, PSQT_BYTES, PSQT_BUFFER_BYTES),
     ):
         engine.use_weights(loaded, evaluation)
         for position in POSITIONS:
             fen.load(board, position)
-            engine.glance()
+            engine.static_eval()
             for move in board.legal_moves() + [0]:
                 board.make(move)
-                updated = (tables_score if evaluation == TABLES else network_score)(
+                updated = (psqt_evaluate if evaluation == PSQT else nnue_evaluate)(
                     board.state, loaded
                 )
                 sums = loaded[start:end]
-                equal(engine.glance(), updated)
+                equal(engine.static_eval(), updated)
                 equal(loaded[start:end], sums)
                 board.unmake()
                 equal(fen.write(board, 1), position)
 
 
-def test_coarse_rows_misjudge_by_a_few_centipawns():
+def test_int8_weights_err_by_a_few_centipawns():
     board = Board()
     engine = Engine(board)
-    both = (weights.whole(), NETWORK), (weights.coarse(), COARSE)
+    both = (weights.nnue(), NNUE), (weights.nnue_int8(), NNUE_INT8)
     errors = []
     fen.load(board, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")
     for ply in range(120):
         scores = []
         for loaded in both:
             engine.use_weights(*loaded)
-            scores.append(engine.glance())
+            scores.append(engine.static_eval())
         errors.append(abs(scores[0] - scores[1]))
         moves = board.legal_moves()
         board.play(moves[7 * ply % len(moves)])
@@ -63,7 +69,7 @@ def test_coarse_rows_misjudge_by_a_few_centipawns():
 def test_the_best_evaluation_that_fits_is_loaded():
     free = heap.free
     try:
-        for kb, evaluation in (100, NETWORK), (60, COARSE), (40, TABLES):
+        for kb, evaluation in (100, NNUE), (60, NNUE_INT8), (40, PSQT):
             heap.free = lambda kb=kb: kb * 1024
             equal(weights.load(True)[1], evaluation)
     finally:

@@ -3,7 +3,7 @@
 from base import storage
 from base.errors import Refused
 from checks import equal, finish, raises
-from engine import endgame
+from engine import tablebase
 from rules import fen, notation
 from rules.board import Board
 
@@ -12,13 +12,13 @@ board = Board()
 
 def ranking(position):
     fen.load(board, position)
-    return {notation.coordinate(move, 0): mate for mate, move in finish(endgame.rank(board))}
+    return {notation.coordinate(move, 0): mate for mate, move in finish(tablebase.rank(board))}
 
 
 def test_it_covers_one_rook_of_either_colour_and_nothing_else():
     for rank, expected in (("R7", True), ("r7", True), ("Q7", False), ("Rr6", False), ("8", False)):
         fen.load(board, "7k/8/8/%s/8/8/8/6K1 w - -" % rank)
-        equal(endgame.covers(board), expected)
+        equal(tablebase.covers(board), expected)
 
 
 def test_mate_stalemate_and_a_hanging_rook_are_told_apart():
@@ -37,7 +37,7 @@ def test_castling_moves_the_rook_too():
 def test_closing_the_task_restores_the_board():
     position = "8/8/8/3k4/8/8/2R5/K7 b - - 0 1"
     fen.load(board, position)
-    task = endgame.rank(board)
+    task = tablebase.rank(board)
     next(task)
     task.close()
     equal(fen.write(board, 1), position)

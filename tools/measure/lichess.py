@@ -33,7 +33,7 @@ from tools.lichess.server import Server
 from tools.lichess.site import TOKEN
 
 SEARCHED = "note a search has begun"
-FIRST_LINE = "        self._stopping = stopping\n"  # Of Prober.begin, which starts every search.
+FIRST_LINE = "        self._stopping = stopping\n"  # Of Searcher.begin, which starts every search.
 OPENINGS = ("e4 e5 Nf3 Nf6 Bc4 Bc5 O-O O-O", "f3 e5 g4 Qh4#", "e4 a6 e5 d5 exd6", "d4", "c4")
 PATIENCE_SECONDS = 120
 WAIT_SECONDS = 0.2  # For the minute after a 429.
@@ -41,10 +41,10 @@ PULL_CHANCE, TAKEBACK_CHANCE, SENSED_CHANCE = 0.03, 0.04, 0.5
 
 
 def telling_firmware(folder: Path) -> Path:
-    prober = shutil.copytree(FIRMWARE, folder) / "engine" / "prober.py"
-    text = prober.read_text()
+    searcher = shutil.copytree(FIRMWARE, folder) / "engine" / "searcher.py"
+    text = searcher.read_text()
     assert text.count(FIRST_LINE) == 1
-    prober.write_text(text.replace(FIRST_LINE, f"{FIRST_LINE}        print({SEARCHED!r})\n"))
+    searcher.write_text(text.replace(FIRST_LINE, f"{FIRST_LINE}        print({SEARCHED!r})\n"))
     return folder
 
 

@@ -50,6 +50,6 @@ while words := sys.stdin.readline().split():
     elif words[0] == "go":
         go(*map(int, words[1:]))
     else:
-        print(thinker.glance())
+        print(thinker.static_eval())
     if hasattr(sys.stdout, "flush"):
         sys.stdout.flush()

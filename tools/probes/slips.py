@@ -7,8 +7,8 @@ Each is printed as `MOVE FEN`, and an empty line ends the game.
 import sys
 
 from engine.deepening import Engine
-from engine.dice import dice
-from engine.lines import Lines
+from engine.multipv import MultiPV
+from engine.prng import random_below
 from engine.scores import PROMOTED_SHIFT, coordinate, mate_in
 from rules import fen
 from rules.board import Board
@@ -42,7 +42,7 @@ def score_after(move: int, depth: int, *window: int) -> int:
     """For the other side; 0 if that takes too long to tell."""
     board.make(move)
     engine.begin(bool, 0, PROOF_NODES)
-    score = finish(engine.probe(depth, *window))
+    score = finish(engine.alpha_beta(depth, *window))
     board.unmake()
     return score or 0
 
@@ -50,7 +50,7 @@ def score_after(move: int, depth: int, *window: int) -> int:
 def has_one_answer(move: int) -> bool:
     board.make(move)
     engine.begin(bool, 0, 2 * PROOF_NODES)
-    lines = Lines(engine, board.legal_moves(), 2)
+    lines = MultiPV(engine, board.legal_moves(), 2)
     finish(lines.search(lambda: None, 0, 0, True))
     board.unmake()
     return len(lines.best) == 2 and lines.best[1][0] < LEVEL_CP
@@ -60,7 +60,7 @@ def list_slips(seed: int, ply: int) -> None:
     looks = sorted([(score_after(move, 0), move) for move in board.legal_moves()])
     for rank, (look, move) in enumerate(looks):
         odds = 1 if rank < TEMPTING and look < WINNING_CP else CARELESS_ONE_IN
-        chosen = not dice(seed ^ board.key(), move, MATED_ONE_IN if mate_in(look) else odds)
+        chosen = not random_below(seed ^ board.key(), move, MATED_ONE_IN if mate_in(look) else odds)
         if chosen and score_after(move, PROOF_DEPTH, WINNING_CP - 1, WINNING_CP) >= WINNING_CP:
             name = coordinate(move | board.promotion(move) << PROMOTED_SHIFT)
             if has_one_answer(move):

@@ -1,6 +1,6 @@
 """What a command may ask of the chess engine beyond limits, and the fuller `info` that it gets."""
 
-from engine import gauges
+from engine import stats
 from engine.scores import PLAIN_MOVE, mate_in
 
 TYPE_CHECKING = False
@@ -33,18 +33,18 @@ class Study:
     def _think(
         self, _: Report, ms: int, nodes: int, depth: int, level: int, book: bool
     ) -> Generator[int, None, int]:
-        gauges.reset(self._chess.engine)
+        stats.reset(self._chess.engine)
         if self._special:  # where book and level have no say
             return self._search(ms, nodes, depth)
         return self._chess.think(self._report, ms, nodes, depth, level, book)
 
     def _search(self, ms: int, nodes: int, depth: int) -> Generator[int, None, int]:
-        from engine.lines import Lines
+        from engine.multipv import MultiPV
 
         chess, engine, stopping = self._chess, self._chess.engine, self._chess.audience.stopping
         chess.check_engine()
         engine.begin(stopping, ms, nodes)
-        lines = Lines(engine, self._moves or chess.legal_moves(), self._lines)
+        lines = MultiPV(engine, self._moves or chess.legal_moves(), self._lines)
 
         def report() -> None:
             totals = engine.nodes, engine.elapsed_ms()
@@ -64,7 +64,7 @@ class Study:
         names = chess.variation(pv)
         if rank <= 1:
             chess.expected, chess.guess = (pv[1] & PLAIN_MOVE, names[1]) if pv[1:] else (0, "")
-            self._readings = gauges.furthest_ply(chess.engine), gauges.hash_in_use(chess.engine)
+            self._readings = stats.seldepth(chess.engine), stats.hashfull(chess.engine)
         mate = mate_in(score)
         fields = (depth, "mate" if mate else "cp", mate or score, nodes, ms) + self._readings
         line = "info depth %d score %s %d nodes %d ms %d seldepth %d hashfull %d" % fields

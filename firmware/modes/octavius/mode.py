@@ -7,10 +7,10 @@ from base import heap
 from base.heap import RESERVE, Borrowed
 from base.stopwatch import Stopwatch
 from engine.layered import Network
-from engine.prober import Prober
 from engine.scores import mate_in
+from engine.searcher import Searcher
 from kernels.dense import ONE
-from kernels.node import MATE, TABLES
+from kernels.node import MATE, PSQT
 from micropython import const
 
 from modes.chessrules import ChessRules
@@ -46,20 +46,20 @@ def reading(nodes: list[int], output: str) -> int:
     return sum(nodes)
 
 
-def material_engine(board: Board) -> Prober:
+def material_engine(board: Board) -> Searcher:
     """An engine with no hash table, whose evaluation holds nothing but the pieces' values."""
-    engine = Prober(board)
+    engine = Searcher(board)
     with Borrowed():
         from engine import weights
 
-        engine.use_weights(weights.material(), TABLES)
+        engine.use_weights(weights.material(), PSQT)
     return engine
 
 
-def count_material(engine: Prober, depth: int) -> Generator[int, None, int]:
+def count_material(engine: Searcher, depth: int) -> Generator[int, None, int]:
     """The side to move's lead after `depth` plies and their captures, with nothing guessed."""
     engine.begin(bool, selective=False)
-    score = yield from engine.probe(depth)
+    score = yield from engine.alpha_beta(depth)
     assert score is not None  # nothing limits this search
     return score
 

@@ -5,7 +5,7 @@ import time
 from base.errors import Refused
 from base.events import AUTOMATON_STOPPED, LAMP_LIT
 from chess0x88 import BLACK, WHITE
-from engine import endgame
+from engine import tablebase
 from kernels.node import MATE
 from micropython import const
 
@@ -45,21 +45,21 @@ class Torres(ChessRules):
 
     def draws(self) -> bool:
         """Only once the rook is lost: the six rules can need more than fifty moves."""
-        return not endgame.covers(self.board)
+        return not tablebase.covers(self.board)
 
     def load(self, start: str) -> str:
         """Takes a FEN, or just the black king's square."""
         if len(start) <= 2:
             start = _start_with_king_on(start.lower() or _USUAL_SQUARE)
         start = super().load(start)
-        if not endgame.covers(self.board) or len(self.board.pieces(BLACK)) > 1:
+        if not tablebase.covers(self.board) or len(self.board.pieces(BLACK)) > 1:
             raise Refused("fen", "El Ajedrecista plays only white king and rook against black king")
         return start
 
     def choose(self, limits: Limits) -> Generator[int, None, int]:
         """White's move in the chosen style; for Black, the longest defence."""
         began, board = time.ticks_ms(), self.board
-        ranked = yield from endgame.rank(board)
+        ranked = yield from tablebase.rank(board)
         mate, move = ranked[0]
         mating, rule = self.side() == WHITE and mate, 0
         perfect = self.settings["style"] == "perfect"
@@ -79,7 +79,7 @@ class Torres(ChessRules):
         return move
 
     def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
-        ranked = yield from endgame.rank(self.board)
+        ranked = yield from tablebase.rank(self.board)
         return [(_score(mate), move) for mate, move in ranked]
 
     def begin(self) -> None:

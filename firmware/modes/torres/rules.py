@@ -4,7 +4,7 @@ Squares are 0x88. The left zone is files a to c, the right zone f to h; "down" i
 """
 
 from chess0x88 import move_from, move_to
-from engine import endgame
+from engine import tablebase
 from micropython import const
 
 TYPE_CHECKING = False
@@ -40,13 +40,13 @@ def apply(king: int, rook: int, lone: int) -> tuple[int, int, int]:
 
 def choose(board: Board) -> Generator[int, None, tuple[int, int]]:
     """A task that gives White's move, after the number of its rule, or 0 where it steers."""
-    king, rook, lone = endgame.squares(board)
+    king, rook, lone = tablebase.squares(board)
     moves = board.legal_moves()
     if in_domain(king, rook, lone):
         rule, origin, target = apply(king, rook, lone)
         return rule, next(m for m in moves if move_from(m) == origin and move_to(m) == target)
     ways = []
-    with endgame.Table("steer", 8) as table:
+    with tablebase.Table("steer", 8) as table:
         for move in moves:
             ways.append((table.after(move, king, rook, lone), move))
             yield 0

@@ -9,7 +9,7 @@ from mcuchess.toolchain.sources import Modules
 # On every board. boot.py needs the first part, and is in a hurry.
 BASE = ("base.storage", "base.heap", "base.stopwatch")
 # With a machine, and in the modes that have chess pieces. Each is loaded after those before it.
-OPTIONAL = ("robot.robot", "modes.chessrules", "engine.prober", "modes.chess")
+OPTIONAL = ("robot.robot", "modes.chessrules", "engine.searcher", "modes.chess")
 # What else stays on the fullest machine that we ship, `corexy`, in a game with clocks.
 _SENSING = ("robot.hand", "hardware.sensors")
 EXTRAS = (*_SENSING, "table.paths", "play.clock")

@@ -1,6 +1,6 @@
 """The NNUE and the piece-square tables in PyTorch, and their weights as the firmware reads them.
 
-firmware/kernels/neural.py and firmware/kernels/evaluate.py describe the features and the layouts.
+firmware/kernels/nnue.py and firmware/kernels/evaluate.py describe the features and the layouts.
 """
 
 from dataclasses import dataclass

@@ -4,9 +4,9 @@ import select
 import sys
 
 from engine.deepening import Engine
-from engine.lines import Lines
+from engine.multipv import MultiPV
 from engine.scores import PROMOTED_SHIFT, coordinate, mate_in
-from kernels.hashtable import MOST_KB
+from kernels.transposition import MAX_HASH_KB
 from rules import fen
 from rules.board import Board
 
@@ -72,7 +72,7 @@ def go(words: list[str]) -> None:
         list(engine.think(stopping, report, ms, nodes))
     else:
         engine.begin(stopping, ms, nodes)
-        lines = Lines(engine, moves or board.legal_moves(), count)
+        lines = MultiPV(engine, moves or board.legal_moves(), count)
         list(lines.search(report_lines, 0, 0, True))
         report_lines()
     tell(True)
@@ -80,7 +80,7 @@ def go(words: list[str]) -> None:
 
 
 poller.register(keyboard, select.POLLIN)
-engine.configure(MOST_KB, True)
+engine.configure(MAX_HASH_KB, True)
 while (heard := keyboard.readline().decode().split()) and heard[0] != "quit":
     if heard[0] == "uci":
         say(GREETING)

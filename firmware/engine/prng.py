@@ -1,7 +1,7 @@
-"""Chance that repeats: the same seed gives the same choices on every runtime."""
+"""Stateless pseudorandom numbers: the same seed gives the same choices on every runtime."""
 
 
-def dice(seed: int, salt: int, sides: int) -> int:
+def random_below(seed: int, salt: int, sides: int) -> int:
     """A number below `sides` that depends only on the arguments."""
     mixed = (seed ^ salt ^ salt >> 15) & 0x7FFF
     for odd in (0x2C1B, 0x297B, 0x5851):

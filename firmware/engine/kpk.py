@@ -1,7 +1,7 @@
-"""King and pawn against king without a fault, from a table that stays in flash.
+"""The KPK endgame tablebase: perfect play of king and pawn against king, read from flash.
 
 pawn.bin holds a byte for each position in which the lone king is to move: the king moves that the
-other side needs before its pawn can advance and still win, or NEVER. endgame.py has the packing.
+other side needs before its pawn can advance and still win, or NO_WIN. tablebase.py has the packing.
 
     "KPK", version 1
     blocks [pawn's file][pawn's rank - 2][half of the board that the lone king is in]
@@ -14,8 +14,8 @@ from chess0x88 import PAWN, move_to
 from kernels.node import MATE
 from micropython import const
 
-from engine.endgame import NEVER, TableFile
-from engine.scores import further
+from engine.scores import add_mate_plies
+from engine.tablebase import NO_WIN, TableFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _PER_RANK = const(20)  # more than any entry, so a winning advance beats every k
 
 
 def covers(board: Board) -> bool:
-    return board.men() == 3 and board.piece_at(_third_man(board)) & 7 == PAWN
+    return board.piece_count() == 3 and board.piece_at(_pawn_square(board)) & 7 == PAWN
 
 
 def best(board: Board) -> Generator[int, None, tuple[int, int]]:
@@ -38,7 +38,7 @@ def best(board: Board) -> Generator[int, None, tuple[int, int]]:
     return found
 
 
-def _third_man(board: Board) -> int:
+def _pawn_square(board: Board) -> int:
     return (board.pieces(0)[1:] + board.pieces(1)[1:])[0]
 
 
@@ -48,7 +48,7 @@ def _distance(first: int, second: int) -> int:
 
 def _best(board: Board, table: TableFile) -> Generator[int, None, tuple[int, int]]:
     """Of equal moves, the one that ends nearest the pawn: that takes it, or keeps it guarded."""
-    pawn = _third_man(board)
+    pawn = _pawn_square(board)
     attacking = len(board.pieces(board.side())) > 1
     found = (-MATE, 0, 0)
     for move in board.legal_moves():
@@ -59,7 +59,7 @@ def _best(board: Board, table: TableFile) -> Generator[int, None, tuple[int, int
             elif board.outcome():
                 score = 0
             else:
-                score = further(-(yield from _best(board, table))[0], 1)
+                score = add_mate_plies(-(yield from _best(board, table))[0], 1)
         finally:
             board.unmake()
         found = max(found, (score, -_distance(move_to(move), pawn), -move))  # a queen first
@@ -78,8 +78,8 @@ def _attacker_score(board: Board, table: TableFile) -> int:
         number = ((piece & 7) * 6 + (piece >> 4) - 1) << 3 | lone >> 4
         needed = table.entry(number, (lone & 7) << 6 | (king + (king & 7)) >> 1)
     else:
-        needed = NEVER if _distance(lone, piece) == 1 < _distance(king, piece) else -kind
-    if needed == NEVER:
+        needed = NO_WIN if _distance(lone, piece) == 1 < _distance(king, piece) else -kind
+    if needed == NO_WIN:
         return 0
     # Besides stalemate and a minor piece, this sees the draws that the game's past brings about.
     if outcome := board.outcome():

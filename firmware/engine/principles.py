@@ -1,4 +1,4 @@
-"""What a beginner has been taught about the opening. It steers the levels that misjudge moves."""
+"""Opening principles, as a beginner is taught them. They steer the levels that add noise."""
 
 from chess0x88 import BISHOP, KIND, KING, KNIGHT, PAWN, QUEEN, move_from, move_to
 from micropython import const
@@ -7,11 +7,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rules.board import Board
 
-FEWEST_MEN = const(26)  # with fewer, the opening is over
+MIN_PIECES = const(26)  # with fewer, the opening is over
 _PAWN_BY_FILE = (-2, -1, 1, 3, 3, -2, -1, -2)
 
 
-def appeal(board: Board, move: int) -> int:
+def bonus(board: Board, move: int) -> int:
     """From -4, for a move that people do not think of, to 3 for one that they think of first."""
     origin, target = move_from(move), move_to(move)
     kind, home = board.piece_at(origin) & KIND, 7 * board.side()

@@ -1,7 +1,7 @@
-"""Perfect play of king and rook against king, from tables that stay in flash.
+"""The KRK endgame tablebases: perfect play of king and rook against king, read from flash.
 
 A table holds a byte for each position in which the lone king is to move: the moves that the rook's
-side then needs to force its goal, or NEVER. The goal of rook-mate.bin is mate; that of
+side then needs to force its goal, or NO_WIN. The goal of rook-mate.bin is mate; that of
 rook-steer.bin is a position that Torres's rules win.
 
     "KRK", version 1
@@ -31,17 +31,17 @@ if TYPE_CHECKING:
     from rules.board import Board
 
 _HEADER_BYTES = const(4)
-_PIECE_BYTES = const(512)  # a full heap has no long free run; no packed block is longer either
-NEVER = const(255)
+_CHUNK_BYTES = const(512)  # a full heap has no long free run; no packed block is longer either
+NO_WIN = const(255)
 
 
 class TableFile:
     """An open file of packed blocks, for a `with` block."""
 
-    def __init__(self, name: str, header: bytes, pieces_per_block: int) -> None:
-        self._pieces_per_block = pieces_per_block
+    def __init__(self, name: str, header: bytes, chunks_per_block: int) -> None:
+        self._chunks_per_block = chunks_per_block
         self._path = storage.asset("data/%s.bin" % name)
-        self._number, self._piece = -1, b""  # the last piece read; most moves share one
+        self._number, self._chunk = -1, b""  # the last chunk read; most moves share one
         try:
             self._file = open(self._path, "rb")
         except OSError:
@@ -57,29 +57,29 @@ class TableFile:
         self._file.close()
 
     def entry(self, number: int, index: int) -> int:
-        """From that piece, counted through the whole file."""
+        """From that chunk, counted through the whole file."""
         if number != self._number:
-            self._number, self._piece = number, self._read_piece(number)
-        return self._piece[index]
+            self._number, self._chunk = number, self._read_chunk(number)
+        return self._chunk[index]
 
-    def _read_piece(self, number: int) -> bytes:
-        file, count = self._file, self._pieces_per_block
+    def _read_chunk(self, number: int) -> bytes:
+        file, count = self._file, self._chunks_per_block
         wanted, length = b"", 0
         try:
             file.seek(_HEADER_BYTES + 2 * (number // count))
             file.seek(int.from_bytes(file.read(2), "little"))
-            packed = io.BytesIO(file.read(_PIECE_BYTES))  # deflate would read the file bytewise
+            packed = io.BytesIO(file.read(_CHUNK_BYTES))  # deflate would read the file bytewise
             stream = deflate.DeflateIO(packed, deflate.ZLIB)
             for place in range(count):
-                piece = stream.read(_PIECE_BYTES)
-                length += len(piece)
+                chunk = stream.read(_CHUNK_BYTES)
+                length += len(chunk)
                 if place == number % count:
-                    wanted = piece
+                    wanted = chunk
             # Asking for a byte too many reaches the stream's end, where its checksum is tested.
             length += len(stream.read(1))
         except (OSError, EOFError):
             raise self._damaged()
-        if length != count * _PIECE_BYTES:
+        if length != count * _CHUNK_BYTES:
             raise self._damaged()
         return wanted
 
@@ -146,7 +146,7 @@ def _attacks(board: Board, table: Table) -> Generator[int, None, list[tuple[int,
     ranked = []
     for move in board.legal_moves():
         left = table.after(move, king, rook, lone)
-        ranked.append((0 if left == NEVER else left + 1, move))
+        ranked.append((0 if left == NO_WIN else left + 1, move))
         yield 0
     return sorted(ranked, key=lambda entry: (not entry[0], entry))
 

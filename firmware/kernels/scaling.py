@@ -1,4 +1,4 @@
-"""What learnt weights get wrong when a side has no pawns."""
+"""Endgame scaling and mop-up evaluation: what learnt weights get wrong without pawns."""
 
 import micropython
 from chess0x88 import (
@@ -17,17 +17,17 @@ from chess0x88 import (
 )
 from micropython import const
 
-from kernels.exchange import value_of
 from kernels.node import VALUES
+from kernels.see import piece_value
 
-_SLIM_LEAD = const(400)
-_SURE_WIN = const(1500)  # above anything that the other evaluations say of an undecided game
-_DARK = const(1)  # the shades of square on which a side has bishops
-_BOTH_SHADES = const(3)
+_DRAWISH_LEAD = const(400)
+_KNOWN_WIN = const(1500)  # above anything that the evaluators say of an undecided game
+_DARK = const(1)  # the colours of square on which a side has bishops
+_BOTH_COLOURS = const(3)
 
 
 @micropython.viper
-def _officers(state: ptr32, side: int) -> int:
+def _non_pawns(state: ptr32, side: int) -> int:
     """How many, with the king."""
     return ptr8(int(state) + LISTS)[side << 3] & IN_LIST
 
@@ -39,7 +39,7 @@ def _pawns(state: ptr32, side: int) -> int:
 
 @micropython.viper
 def _is_bare(state: ptr32, side: int) -> bool:
-    return int(_officers(state, side)) + int(_pawns(state, side)) == 1
+    return int(_non_pawns(state, side)) + int(_pawns(state, side)) == 1
 
 
 @micropython.viper
@@ -49,31 +49,31 @@ def lacks_pawns(state: ptr32) -> bool:
 
 
 @micropython.viper
-def _hunt(hunter: int, prey: int, shade: int) -> int:
-    """Rises as the bare king goes to the edge, or to a corner of that shade, and is followed."""
-    files = (hunter & 7) - (prey & 7)
-    ranks = (hunter >> 4) - (prey >> 4)
+def _mop_up(strong_king: int, weak_king: int, colour: int) -> int:
+    """Rises as the bare king goes to the edge, or to a corner of that colour, and is followed."""
+    files = (strong_king & 7) - (weak_king & 7)
+    ranks = (strong_king >> 4) - (weak_king >> 4)
     apart = files * files + ranks * ranks
-    files = 2 * (prey & 7) - 7
-    ranks = 2 * (prey >> 4) - 7
+    files = 2 * (weak_king & 7) - 7
+    ranks = 2 * (weak_king >> 4) - 7
     outward = files * files + ranks * ranks
-    if shade:
-        corner = files + ranks if shade & _DARK else files - ranks
+    if colour:
+        corner = files + ranks if colour & _DARK else files - ranks
         outward += corner * corner
     return 2 * (outward - apart)
 
 
 @micropython.viper
-def correct_ending(state: ptr32, score: int) -> int:
+def scale_endgame(state: ptr32, score: int) -> int:
     """Correct the side to move's `score`.
 
-    Without pawns, a lead of a minor piece or less seldom wins. Against a bare king, the score
-    says how to go on.
+    Without pawns, a lead of a minor piece or less is drawish. Against a bare king, the mop-up
+    evaluation leads the way to mate.
     """
     board = ptr8(int(state) + BOARD)
     lists = ptr8(int(state) + LISTS)
     strong = state[SIDE] ^ (0 if score > 0 else BLACK_BIT)
-    hunting = True
+    mop_up = True
     if _is_bare(state, 0):
         strong = BLACK_BIT
     elif _is_bare(state, BLACK_BIT):
@@ -81,28 +81,28 @@ def correct_ending(state: ptr32, score: int) -> int:
     elif int(_pawns(state, strong)):
         return score
     else:
-        hunting = False
+        mop_up = False
     weak = strong ^ BLACK_BIT
 
     pawns = int(_pawns(state, strong))
     material = pawns * ptr16(int(state) + VALUES)[PAWN]
-    kinds = shades = 0
+    kinds = colours = 0
     for index in range((strong << 3) + 2, lists[strong << 3] + 1):
         square = lists[index]
         kind = board[square] & KIND
-        material += int(value_of(state, square))
+        material += int(piece_value(state, square))
         kinds |= 1 << kind
         if kind == BISHOP:
-            shades |= 1 << ((square ^ square >> 4) & 1)
-    if not hunting:
+            colours |= 1 << ((square ^ square >> 4) & 1)
+    if not mop_up:
         for index in range((weak << 3) + 2, lists[weak << 3] + 1):
-            material -= int(value_of(state, lists[index]))
-        return score if material > _SLIM_LEAD and kinds != 1 << KNIGHT else score >> 3
+            material -= int(piece_value(state, lists[index]))
+        return score if material > _DRAWISH_LEAD and kinds != 1 << KNIGHT else score >> 3
 
-    if kinds >= 1 << ROOK or shades == _BOTH_SHADES:
-        shades = 0  # any edge will do
+    if kinds >= 1 << ROOK or colours == _BOTH_COLOURS:
+        colours = 0  # any edge will do
     elif kinds != 1 << KNIGHT | 1 << BISHOP:
-        return score if pawns or (int(_officers(state, strong)) > 3 and not shades) else 0
-    score = _SURE_WIN + material
-    score += int(_hunt(int(king_of(state, strong)), int(king_of(state, weak)), shades))
+        return score if pawns or (int(_non_pawns(state, strong)) > 3 and not colours) else 0
+    score = _KNOWN_WIN + material
+    score += int(_mop_up(int(king_of(state, strong)), int(king_of(state, weak)), colours))
     return score if strong == state[SIDE] else 0 - score

@@ -1,0 +1,113 @@
+"""Static exchange evaluation (SEE): what the captures on one square come to, without a search."""
+
+import micropython
+from chess0x88 import (
+    ATTACK_TABLE,
+    BLACK_BIT,
+    BOARD,
+    IN_LIST,
+    KIND,
+    LISTS,
+    MOVES,
+    MOVES_SIZE,
+    OFF_BOARD,
+    PAWN,
+    QUEEN,
+    is_unblocked,
+    move_from,
+    move_to,
+    on_end_rank,
+    pawn_step,
+)
+from micropython import const
+
+from kernels.node import VALUES
+
+PIECE_VALUES = (0, 100, 320, 330, 500, 950, 10000)  # by kind, for VALUES
+
+_REMOVED = const(MOVES + MOVES_SIZE * 4 - 64)  # square << 8 | piece, atop the move stack
+_NO_ATTACKER = const(-1)
+
+
+@micropython.viper
+def piece_value(state: ptr32, square: int) -> int:
+    return ptr16(int(state) + VALUES)[ptr8(int(state) + BOARD)[square] & KIND]
+
+
+@micropython.viper
+def capture_value(state: ptr32, move: int) -> int:
+    """The material that a move, not yet made, wins by capture and promotion; 0 if it is quiet."""
+    origin = int(move_from(move))
+    to = int(move_to(move))
+    value = int(piece_value(state, to))
+    if ptr8(int(state) + BOARD)[origin] & KIND == PAWN:
+        if on_end_rank(to):
+            value += ptr16(int(state) + VALUES)[QUEEN]
+        elif not value and (origin ^ to) & 7:
+            value = ptr16(int(state) + VALUES)[PAWN]
+    return value
+
+
+@micropython.viper
+def _least_valuable_attacker(state: ptr32, target: int, side: int) -> int:
+    board = ptr8(int(state) + BOARD)
+    lists = ptr8(int(state) + LISTS)
+    behind = target - int(pawn_step(side))
+    if board[behind - 1] == PAWN | side:
+        return behind - 1
+    if board[behind + 1] == PAWN | side:
+        return behind + 1
+    found = _NO_ATTACKER
+    cheapest = OFF_BOARD | side
+    index = lists[side << 3]
+    attack_table = ptr16(int(state) + ATTACK_TABLE - (target << 1))
+    while index & IN_LIST:
+        square = lists[index]
+        piece = board[square]
+        if (
+            attack_table[square] >> piece & 1
+            and piece < cheapest
+            and is_unblocked(state, square, target)
+        ):
+            found = square
+            cheapest = piece
+        index -= 1
+    return found
+
+
+@micropython.viper
+def see_ge(state: ptr32, move: int, threshold: int) -> bool:
+    """Whether the move, not yet made, wins `threshold` or more when the captures are over.
+
+    Each side captures with its least valuable piece, and may stop. That piece stays off the board
+    until the end, which lets X-ray attackers behind it through. Pins are ignored.
+    """
+    board = ptr8(int(state) + BOARD)
+    removed = ptr16(int(state) + _REMOVED)
+    target = int(move_to(move))
+    balance = int(piece_value(state, target)) - threshold  # of the last to capture
+    if balance < 0:
+        return False
+    victim = board[target]
+    board[target] = OFF_BOARD
+    attacker = int(move_from(move))
+    count = 0
+    wins = 1
+    while True:
+        balance = int(piece_value(state, attacker)) - balance - 1
+        if balance < 0:
+            break
+        piece = board[attacker]
+        removed[count] = attacker << 8 | piece
+        count += 1
+        board[attacker] = 0
+        attacker = int(_least_valuable_attacker(state, target, piece & BLACK_BIT ^ BLACK_BIT))
+        if attacker == _NO_ATTACKER:
+            break
+        wins ^= 1
+
+    while count:
+        count -= 1
+        board[removed[count] >> 8] = removed[count]
+    board[target] = victim
+    return wins != 0
