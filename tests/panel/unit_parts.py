@@ -66,7 +66,7 @@ def test_the_matrix_stays_within_its_current():
 
 
 def faults(**changes):
-    return [fault[0] for fault in schema("panel").faults(parsed(**changes))]
+    return [fault.args[0] for fault in schema("panel").faults(parsed(**changes))]
 
 
 def test_settings_that_cannot_work_are_named():
