@@ -63,8 +63,8 @@ class Lobby:
             self._post_request(f"seeking a {terms} game", post)
             return
         form = _form(terms) | {"ratingRange": terms.ratings or None}
-        told = "the seek stays on Lichess until it is taken; `join` then lists the game"
-        self._ask(lambda api: api.raw.post("/api/board/seek", data=form), told)
+        notice = "the seek stays on Lichess until it is taken; `join` then lists the game"
+        self._call(lambda api: api.raw.post("/api/board/seek", data=form), notice)
 
     def challenge(self, name: str, terms: Terms) -> None:
         """Kept alive by its connection; else it would lapse in twenty seconds."""
@@ -84,7 +84,7 @@ class Lobby:
             game = api.challenges.create_ai(level, limit, increment, days, colour, terms.variant)
             self._start(checked_id(game["id"]), True)
 
-        self._ask(post)
+        self._call(post)
 
     def accept(self, challenge: str) -> None:
         def post(api: Api) -> None:
@@ -92,11 +92,11 @@ class Lobby:
             self._start(challenge, True)  # A game has the id of its challenge.
 
         self.challenges.pop(challenge, None)
-        self._ask(post)
+        self._call(post)
 
     def decline(self, challenge: str) -> None:
         self.challenges.pop(challenge, None)
-        self._ask(lambda api: api.challenges.decline(challenge), "the challenge is declined")
+        self._call(lambda api: api.challenges.decline(challenge), "the challenge is declined")
 
     def cancel(self) -> None:
         """Withdraw the seek or challenge that is out."""
@@ -126,11 +126,11 @@ class Lobby:
         with self._lock:
             return [*(old for old, _ in self._withdrawals), *filter(None, [self._request])]
 
-    def _ask(self, request: Callable[[Api], object], told: str = "") -> None:
+    def _call(self, request: Callable[[Api], object], notice: str = "") -> None:
         def task() -> None:
             self._client.retry(request, self._events.closed)
-            if told:
-                self._client.notify(told)
+            if notice:
+                self._client.notify(notice)
 
         self._tasks.put(task)
 

@@ -36,7 +36,7 @@ def score(state: State, ply: int) -> State | None:
 
 
 def graph(review: Review, width: int, rows: int, viewed: int | None = None) -> Text:
-    """White's chances, with each fault in its colour. A click looks at that move."""
+    """White's chances, with each mistake in its colour. A click looks at that move."""
     lines = [Text(row) for row in report.graph(review, width, rows)]
     for column, plies in enumerate(report.column_plies(review, width)):
         faults = [fault for ply in plies if ply and (fault := review.judgement(ply - 1))]

@@ -279,7 +279,7 @@ def _game(state: State, text: str) -> State:
     state = replace(
         state, person=values["person"], demo=demo, self_played=demo, result="", reason=""
     )
-    if state.online and not game.moves:  # Perhaps `new`, which ends it: the next look will tell.
+    if state.online and not game.moves:  # Perhaps `new`, which ends it: the next report will tell.
         state = replace(state, online=("watch", "?"))
     return _replaced(replace(state, game_id=_id_in(values)), game)
 

@@ -172,7 +172,8 @@ def request(state: State) -> str:
         return HALTED
     if state.alarm:
         cause = cause if raised == code else f"{LOCKED} ({code})"
-        text = re.sub("[,;] (then )?send resume.*", "", cause) + ". Put it right, then resume."
+        remedy = "" if "resume" in cause else ". Put it right, then resume"
+        text = f"{cause}{remedy}.".replace("send resume", "resume")
     return sentence(text)
 
 

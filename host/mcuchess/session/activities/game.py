@@ -94,8 +94,8 @@ class EngineGame(LocalGame):
             self._session.command(f"sides {self._person}")
 
     def _plays(self, state: State) -> bool:
-        seated = self._session.activity is self and self._person
-        return bool(seated) and state.game.mode == "chess" and not state.online
+        active = self._session.activity is self and self._person
+        return bool(active) and state.game.mode == "chess" and not state.online
 
     def _declines_draw(self, state: State) -> bool:
         asked = self._person in COLOURS and not state.result
