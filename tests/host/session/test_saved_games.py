@@ -62,7 +62,7 @@ def full_disk(monkeypatch):
     @contextlib.contextmanager
     def full():
         with monkeypatch.context() as patch:
-            patch.setattr(Path, "write_text", fail)
+            patch.setattr(Path, "write_bytes", fail)
             yield
 
     return full
