@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mcuchess.calibration.dialogue import Question
-from mcuchess.calibration.rehearsal import Bench
+from mcuchess.calibration.sim_operator import SimOperator
 from mcuchess.link import Link
 
 RULER_MM = 0.5
@@ -34,7 +34,7 @@ class Builder:
     def __init__(
         self, link: Link, faster: bool = True, interrupt: Callable[[Question], None] | None = None
     ) -> None:
-        self.bench = Bench(link)
+        self.operator = SimOperator(link)
         self.told: list[str] = []
         self.asked: list[Question] = []
         self._faster = faster
@@ -51,11 +51,11 @@ class Builder:
         self.asked.append(question)
         if len(self.asked) > MOST_QUESTIONS or question.topic == "mend":
             raise AssertionError(f"the wizard is stuck at: {question.text}")
-        sight = self.bench.attend(question)
+        observed = self.operator.act(question)
         if self._interrupt:
             self._interrupt(question)
-        answer = self._answer(question, sight.facts if sight else {})
-        self.told.append(f"{question.text} ({sight.text if sight else ''}) {answer}")
+        answer = self._answer(question, observed.facts if observed else {})
+        self.told.append(f"{question.text} ({observed.text if observed else ''}) {answer}")
         return answer
 
     def _answer(self, question: Question, seen: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 import chess
 
 from mcuchess.progress import track
-from mcuchess.sim import reading
+from mcuchess.sim import profile_check
 from mcuchess.sim.client import SimBoard
 from tools.measure.games import RANDOM_PLIES, random_game
 from tools.measure.shipped import shipped
@@ -87,9 +87,9 @@ def main() -> int:
 
     sound = True
     for profile in args.profiles or sorted(FOLDER.glob("*.conf")):
-        found = reading.read(profile, CHIPS.get(profile.stem, reading.CHIPS[0]))
+        found = profile_check.check(profile, CHIPS.get(profile.stem, profile_check.CHIPS[0]))
         for fault in found.faults:
-            print(fault.about(profile))
+            print(fault.format(profile))
         if found.faults or (found.values["gantry"] and not play(profile, args.games, args.plies)):
             sound = False
     return int(not sound)

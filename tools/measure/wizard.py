@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mcuchess.board.discovery import open_link
-from mcuchess.calibration.dialogue import Left, Question
+from mcuchess.calibration.dialogue import Aborted, Question
 from mcuchess.calibration.steps import STEPS, calibrate, untried
 from mcuchess.link import Link, Refusal, fields
 from mcuchess.problems import Problem
@@ -135,9 +135,9 @@ class Run:
                     return REWIRE
                 require(settings(link) == self._kept, "breaking off has changed a setting")
                 self._broke_off = False
-                self.builder.bench.tidy()
+                self.builder.operator.tidy()
             steps = untried(link)
-        self.builder.bench.tidy()
+        self.builder.operator.tidy()
         require(not report(link).collisions, "a collision")
         return PLAYS
 
@@ -151,7 +151,7 @@ class Run:
         self.broken += 1
         self._broke_off = True
         if way == "q":
-            raise Left
+            raise Aborted
         if way == "Ctrl-C":
             raise KeyboardInterrupt
         if way == "refusal":
@@ -167,7 +167,7 @@ class Run:
                 link.command("sim wait 0")
         require(settings(link) == self._kept, f"the board keeps a trial after: {way}")
         check_coils_off(link)
-        raise Left
+        raise Aborted
 
 
 def play(link: Link) -> None:

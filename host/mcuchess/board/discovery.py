@@ -82,16 +82,6 @@ def open_link(name: str, timeout: float | None = None) -> Link:
         raise
 
 
-def check_version(link: Link) -> None:
-    """Only `flash` and `doctor` have business with a firmware that is older."""
-    version = fields(link.banner)["mcuchess"]
-    if tuple(map(int, re.findall("[0-9]{1,6}", version))) < OLDEST_FIRMWARE:
-        raise Problem(
-            f"the board on {link.name} has firmware {version}, which is too old for this program",
-            "Flash the board: `mcuchess flash` keeps its game and settings.",
-        )
-
-
 class _Handshake:
     def __init__(self, port: serial.Serial, name: str, timeout: float) -> None:
         self._port = port
@@ -117,6 +107,12 @@ class _Handshake:
                 f"and this program {PROTOCOL}",
                 "Upgrade mcuchess on this computer." if newer else "Run `mcuchess flash`.",
             )
+        version = fields(banner)["mcuchess"]
+        if tuple(map(int, re.findall("[0-9]{1,6}", version))) < OLDEST_FIRMWARE:
+            raise Problem(
+                f"the board on {self._name} has firmware {version}, which is older than 0.2.0",
+                "Flash the board: `mcuchess flash` keeps its game and settings.",
+            )
         self._port.write(SETTLE)
         deadline = time.monotonic() + self._timeout
         answered = False
@@ -129,7 +125,7 @@ class _Handshake:
                     self._port.write(b"\n" + SETTLE)
                 if line == REPL_PROMPT:
                     raise self._at_repl()
-        raise self._mute()
+        raise self._no_answer()
 
     def _read(self) -> list[str]:
         lines = self._reader.read()
@@ -157,7 +153,7 @@ class _Handshake:
                 self._restart(simulated=REPL_PROMPT not in lines)
                 began = due = time.monotonic()
                 deadline = due + self._timeout
-        raise self._mute()
+        raise self._no_answer()
 
     def _restart(self, simulated: bool) -> None:
         """Start our firmware again, and no other program: it runs, or shows why it does not."""
@@ -197,7 +193,7 @@ class _Handshake:
             "Reset the board. If it comes back to the REPL, run `mcuchess flash`.",
         )
 
-    def _mute(self) -> Problem:
+    def _no_answer(self) -> Problem:
         if any("waiting for download" in line for line in self._heard):
             return Problem(
                 f"the board on {self._name} is in its boot loader",

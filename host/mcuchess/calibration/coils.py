@@ -59,7 +59,7 @@ def _find_polarity(machine: Machine, part: str) -> None:
             machine.command("calibrate forget coils")
             raise _on_by_itself(part)
         # A line in doubt is not driven while it is off, so the wrong polarity may show no change.
-        machine.try_out({key: inverted(machine.get(key))})
+        machine.set_temporary({key: inverted(machine.get(key))})
         if answer == "n" and tries % 2 == 0:
             builder.wait("mend", f"Check the wire from GPIO {machine.get(key).lstrip('!')}.", part)
         else:
@@ -107,7 +107,7 @@ def _ask_rating(machine: Machine, part: str) -> None:
     if longest < machine.number("coil_seconds") and rating < machine.number(key):
         changes["coil_seconds"] = longest
         machine.builder.say(f"No coil will stay on for more than {longest} s at a time.")
-    machine.try_out(changes)
+    machine.set_temporary(changes)
 
 
 def _seconds_to(machine: Machine, part: str, percent: float) -> float:

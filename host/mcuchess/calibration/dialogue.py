@@ -22,12 +22,12 @@ class Question:
 
 class Face(Protocol):
     def ask(self, question: Question) -> str:
-        """The builder's answer as text, or `Left`."""
+        """The builder's answer as text, or `Aborted`."""
 
     def say(self, text: str) -> None: ...
 
 
-class Left(Problem):
+class Aborted(Problem):
     """The builder has broken the calibration off."""
 
     def __init__(self) -> None:

@@ -1,9 +1,11 @@
 """The board as the steps see it: settings that are tried, and kept only when a step has passed."""
 
 import contextlib
+import math
 from collections.abc import Iterator, Mapping
 
 from mcuchess.calibration.dialogue import Dialogue
+from mcuchess.formats.settings import parse_listing
 from mcuchess.link import LEASE_ENDED, Link, LinkLost, Refusal, fields
 from mcuchess.problems import Problem
 
@@ -35,19 +37,14 @@ class Machine:
         self.homed = False  # in this run, and nothing has moved the carriage unseen since
         self._settings: dict[str, str] = {}
         self._cleared = False
-        self._lapsed = False
+        self._lease_lost = False
 
     @contextlib.contextmanager
-    def on_trial(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         """However this block ends, the board is left with what has been kept, and no more."""
         link = self.link
         link.lease()
-        try:
-            link.command("calibrate begin")
-        except Refusal as refusal:
-            raise Problem(
-                "this firmware is too old for the wizard", "Run `mcuchess flash`."
-            ) from refusal
+        link.command("calibrate begin")
         link.listeners.append(self._hear)
         try:
             yield
@@ -60,10 +57,10 @@ class Machine:
                 link.command("lease off")
 
     def _hear(self, line: str) -> None:
-        self._lapsed |= line == LEASE_ENDED or line.startswith("ready ")
+        self._lease_lost |= line == LEASE_ENDED or line.startswith("ready ")
 
     def command(self, line: str) -> list[str]:
-        if self._lapsed:  # a move that was worked out for the trial's figures may not be safe now
+        if self._lease_lost:  # a move that was worked out for unstored settings may not be safe now
             raise Problem("the board has restarted, or lost touch with the wizard")
         return self.link.command(line)
 
@@ -81,15 +78,14 @@ class Machine:
 
     def get(self, key: str) -> str:
         if not self._settings:  # a board reads them all about as quickly as one
-            listed = [line for line in self.command("settings") if line.startswith("setting ")]
-            pairs = [line.split(" | ")[0].split(" ", 2)[1:] for line in listed]
-            self._settings = {pair[0]: pair[1] for pair in pairs}
+            listed = parse_listing(self.command("settings"))
+            self._settings = {name: setting.text for name, setting in listed.items()}
         return self._settings[key]
 
     def number(self, key: str) -> float:
         return float(self.get(key).replace(",", "."))
 
-    def try_out(self, changes: Mapping[str, str | float]) -> list[str]:
+    def set_temporary(self, changes: Mapping[str, str | float]) -> list[str]:
         """Put them in force together, unstored. Gives the board's notes."""
         texts = {k: v if isinstance(v, str) else f"{round(v, 4):g}" for k, v in changes.items()}
         texts = {key: text for key, text in texts.items() if text != self.get(key)}
@@ -107,7 +103,7 @@ class Machine:
         self._settings = {}
 
     def swap(self, one: str, other: str) -> None:
-        self.try_out({one: self.get(other), other: self.get(one)})
+        self.set_temporary({one: self.get(other), other: self.get(one)})
         self.builder.say(f"{one} and {other} are now swapped. Once more, to be sure.")
 
     # The gantry
@@ -115,6 +111,15 @@ class Machine:
     @property
     def has_switches(self) -> bool:
         return self.get("switch_x_pin").lower() != "none"
+
+    @property
+    def belt_ratio(self) -> float:
+        """The most mm that one belt makes for a mm of the carriage."""
+        return math.sqrt(2) if self.get("kinematics") == "corexy" else 1
+
+    def homes_to_max(self, axis: str) -> bool:
+        low, high = self.number(f"{axis}_min"), self.number(f"{axis}_max")
+        return 2 * self.number(f"home_{axis}") > low + high
 
     def inputs(self) -> dict[str, str]:
         return fields(self.command("calibrate inputs")[-1].removeprefix("inputs"))

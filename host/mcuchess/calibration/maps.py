@@ -19,10 +19,10 @@ def sensors(machine: Machine) -> bool:
         for file in "abcdefgh" if rank % 2 else "hgfedcba":
             if not _find_channel(machine, f"{file}{rank}", found):
                 builder.wait("clear", "Take the piece off.")
-                machine.try_out({"sensor_data_pins": pins})
+                machine.set_temporary({"sensor_data_pins": pins})
                 return False
     builder.wait("clear", "Take the piece off.")
-    machine.try_out({"sensor_map": "".join(found[channel] for channel in range(_SQUARES))})
+    machine.set_temporary({"sensor_map": "".join(found[channel] for channel in range(_SQUARES))})
     return True
 
 
@@ -32,7 +32,7 @@ def _closed(machine: Machine) -> list[int]:
 
 def _check_empty(machine: Machine, pins: str) -> None:
     if len(_closed(machine)) == _SQUARES and machine.get("sensors") != "mcp23017":
-        machine.try_out({"sensor_data_pins": inverted(pins)})
+        machine.set_temporary({"sensor_data_pins": inverted(pins)})
         machine.builder.say(f"All read as closed, so trying sensor_data_pins {inverted(pins)}.")
 
 

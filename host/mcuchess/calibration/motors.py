@@ -28,7 +28,7 @@ _MOST_BELT_MM = 50  # that the board takes in one command
 _USUAL_RATIOS = [2.0**power * pulley for power in range(-8, 9) for pulley in (1, 0.8, 1.25)]
 
 
-class _Across(Exception):
+class _MotorsSwapped(Exception):
     """A motor has moved the carriage along the other's line."""
 
 
@@ -50,7 +50,7 @@ def motors(machine: Machine) -> bool:
         try:
             found = {motor: _Motor(machine, motor, given[motor]).measure() for motor in "ab"}
             break
-        except _Across:
+        except _MotorsSwapped:
             machine.swap("motor_a_pins", "motor_b_pins")
     else:
         raise Problem(
@@ -60,7 +60,7 @@ def motors(machine: Machine) -> bool:
     a, b = found.values()
     if machine.get("kinematics") == "corexy" and found != given and abs(a / b - 1) < 0.02:
         found = dict.fromkeys("ab", (a + b) / 2)  # a ruler's error between them would be a skew
-    machine.try_out({f"steps_per_mm_{motor}": found[motor] for motor in "ab"})
+    machine.set_temporary({f"steps_per_mm_{motor}": found[motor] for motor in "ab"})
     builder.say("A mm of belt takes motor A {a:.5g} steps, and motor B {b:.5g}.".format(**found))
     return True
 
@@ -71,14 +71,12 @@ class _Motor:
         self._builder = machine.builder
         self._name = name
         self._given = given
-        kinematics = machine.get("kinematics")
-        self._heading = HEADINGS[kinematics][name]
-        self._belt = math.sqrt(2) if kinematics == "corexy" else 1  # mm for a mm of the carriage
+        self._heading = HEADINGS[machine.get("kinematics")][name]
         self._goes_right = False
 
     def measure(self) -> float:
         """Its steps for a mm of belt."""
-        long_mm = _LONG_SQUARES * self._machine.number("square_mm") * self._belt
+        long_mm = _LONG_SQUARES * self._machine.number("square_mm") * self._machine.belt_ratio
         while True:
             self._builder.wait(
                 "start",
@@ -86,14 +84,14 @@ class _Motor:
                 "Mark where the carriage is, and have a ruler ready.",
                 self._name,
             )
-            if not (per_mm := self._roughly()):
+            if not (per_mm := self._estimate()):
                 continue
             seen = self._move(per_mm, long_mm)
             if abs(seen / long_mm - 1) <= _AGREES:
-                return self._usual(per_mm * long_mm / seen, _RULER_MM / long_mm)
+                return self._snap_to_usual(per_mm * long_mm / seen, _RULER_MM / long_mm)
             self._builder.say(f"That was meant to be about {long_mm:.0f} mm. Once more.")
 
-    def _roughly(self) -> float | None:
+    def _estimate(self) -> float | None:
         """From short moves; None if the builder must start again."""
         most = _MOST_STEPS_PER_MM.get(self._machine.get("driver"), _MOST_WITHOUT_MICROSTEPS)
         per_mm = min(self._given, _FULL_STEPS_PER_MM)
@@ -128,8 +126,8 @@ class _Motor:
     def _move(self, per_mm: float, mm: float) -> float:
         """There and back; gives the mm that the builder saw, and mends the direction."""
         machine, name = self._machine, self._name
-        machine.try_out({f"steps_per_mm_{name}": per_mm})
-        self._turn(mm * self._belt)
+        machine.set_temporary({f"steps_per_mm_{name}": per_mm})
+        self._turn(mm * self._machine.belt_ratio)
         text = "How far from the mark is it, in mm and in a straight line? 0 if it has not moved."
         seen = self._builder.number(Question("distance", text, name), 0, 1000)
         way = ""
@@ -137,12 +135,12 @@ class _Motor:
             ways = {"y": "that way", "o": "the opposite way", "c": "across that line"}
             text = f"It should have gone {self._heading}. Which way did it go?"
             way = self._builder.choose("heading", text, name, **ways)
-        self._turn(-mm * self._belt)
+        self._turn(-mm * self._machine.belt_ratio)
         if way == "c":
-            raise _Across
+            raise _MotorsSwapped
         if way == "o":
             key = f"motor_{name}_reverse"
-            machine.try_out({key: "off" if machine.get(key).lower() == "on" else "on"})
+            machine.set_temporary({key: "off" if machine.get(key).lower() == "on" else "on"})
         self._goes_right |= way == "y"
         return seen
 
@@ -151,7 +149,7 @@ class _Motor:
         for _ in range(pieces):
             self._machine.command(f"calibrate motor {self._name} {belt_mm / pieces:.3f}")
 
-    def _usual(self, measured: float, error: float) -> float:
+    def _snap_to_usual(self, measured: float, error: float) -> float:
         """The exact figure that the measurement stands for, if a usual one is near enough."""
         nearest = min(_USUAL_RATIOS, key=lambda ratio: abs(self._given * ratio / measured - 1))
         usual = self._given * nearest

@@ -3,7 +3,7 @@
 from mcuchess.calibration.dialogue import Question
 from mcuchess.calibration.machine import Machine
 from mcuchess.calibration.sizes import name_places_out_of_reach
-from mcuchess.calibration.squares import be_homed
+from mcuchess.calibration.squares import ensure_homed
 from mcuchess.link import Refusal
 from mcuchess.problems import Problem
 
@@ -22,14 +22,15 @@ def queens(machine: Machine) -> bool:
             x, y = (float(each) * machine.number("square_mm") for each in first.split(","))
             spares.append(f"a spare {queen} queen on {name} (x {x:.0f}, y {y:.0f} mm from a1)")
     text = f"Is there {' and '.join(spares)}? If not, a pawn stands in for a new queen."
-    machine.try_out({"spare_queens": "on" if machine.builder.confirm("queens", text) else "off"})
+    present = machine.builder.confirm("queens", text)
+    machine.set_temporary({"spare_queens": "on" if present else "off"})
     return True
 
 
 def piece(machine: Machine) -> bool:
     builder, drags = machine.builder, machine.get("grip") != "lift"
     machine.clear_board()
-    be_homed(machine)
+    ensure_homed(machine)
     losses = 0
     while True:
         builder.wait("piece", f"Put your heaviest piece on the centre of {_START}.", _START)
@@ -46,7 +47,7 @@ def piece(machine: Machine) -> bool:
             raise _off_centre()
         if answer == "n":
             losses += 1
-            _be_gentler(machine, drags, losses)
+            _slow_down(machine, drags, losses)
         elif _lands_on_centre(machine, drags):
             name_places_out_of_reach(machine)
             builder.wait("clear", "That works. Take the piece off.")
@@ -57,7 +58,7 @@ def _off_centre() -> Problem:
     return Problem("the piece has missed its square's centre", "Run `mcuchess calibrate squares`.")
 
 
-def _be_gentler(machine: Machine, drags: bool, losses: int) -> None:
+def _slow_down(machine: Machine, drags: bool, losses: int) -> None:
     if losses > _MOST_LOSSES:
         raise Problem(
             "the magnet does not hold the piece",
@@ -68,7 +69,7 @@ def _be_gentler(machine: Machine, drags: bool, losses: int) -> None:
         keys += [f"travel_{key}" for key in keys if machine.get(f"travel_{key}").lower() != "auto"]
     changes = {key: max(10.0, round(machine.number(key) * _GENTLER)) for key in keys}
     changes["magnet_seconds"] = min(3, machine.number("magnet_seconds") + 0.2)
-    machine.try_out(changes | {"magnet_hold": 100})
+    machine.set_temporary(changes | {"magnet_hold": 100})
     machine.builder.say("Trying again more slowly, with a longer wait and the full hold.")
 
 
@@ -88,7 +89,7 @@ def _lands_on_centre(machine: Machine, drags: bool) -> bool:
             )
         raise _off_centre()
     try:
-        machine.try_out({"lag_mm": wanted})
+        machine.set_temporary({"lag_mm": wanted})
     except Refusal as refusal:
         raise Problem(
             f"the carriage has no room to go {wanted:g} mm past a piece: {refusal.text}",

@@ -27,7 +27,7 @@ def sizes(machine: Machine) -> bool:
     if not _frame_is_as_set(machine):
         changes |= _measure_frame(machine)
     try:
-        machine.try_out(changes)
+        machine.set_temporary(changes)
     except Refusal as refusal:
         raise Problem(
             f"the machine cannot play with those sizes: {refusal.text}",
@@ -71,9 +71,7 @@ def _measure_frame(machine: Machine) -> dict[str, float]:
         found[f"origin_{axis}"] = 0
 
         low, high = f"{axis}_min", f"{axis}_max"
-        homeward = (
-            high if 2 * machine.number(key) > machine.number(low) + machine.number(high) else low
-        )
+        homeward = high if machine.homes_to_max(axis) else low
         for limit, sign in ((low, -1), (high, 1)):
             if machine.has_switches and limit == homeward:
                 found[limit] = found[key] + machine.number(limit) - machine.number(key)

@@ -9,7 +9,7 @@ import re
 from typing import NamedTuple
 
 from mcuchess.calibration.machine import Machine
-from mcuchess.calibration.squares import be_homed, find_home, show_magnet
+from mcuchess.calibration.squares import ensure_homed, find_home, show_magnet
 from mcuchess.problems import Problem
 
 # Both motors turn at full speed along these lines.
@@ -45,30 +45,25 @@ def speeds(machine: Machine) -> bool:
         "The carriage will cross the board to check for lost steps. Shall it also go faster and "
         "faster, to find what this machine can do? A motor will then stall, which only sounds bad.",
     )
-    be_homed(machine)
+    ensure_homed(machine)
     before = {key: machine.get(key) for key in _KEYS}
     present = _present(machine)
     present = present._replace(speed=_set(machine, present))
-    if not _holds(machine, present):
-        _settle_on(machine, _slower(machine, present).less_margin())
+    if not _keeps_steps(machine, present):
+        _adopt(machine, _slower(machine, present).less_margin())
     elif faster and (pace := _faster(machine, present)):
-        _settle_on(machine, pace)
+        _adopt(machine, pace)
     else:
-        machine.try_out(before)
+        machine.set_temporary(before)
         why = "The board cannot step much faster" if faster else "No step was lost"
         builder.say(f"{why}, so the speeds stay as they are.")
     return True
 
 
-def _belt(machine: Machine) -> float:
-    """The most mm that one belt makes for a mm of the carriage."""
-    return math.sqrt(2) if machine.get("kinematics") == "corexy" else 1
-
-
 def _present(machine: Machine) -> _Pace:
     """The most that travel in any direction now asks of a belt."""
     speed, acceleration = (
-        machine.number(key) * _belt(machine)
+        machine.number(key) * machine.belt_ratio
         if machine.get(f"travel_{key}").lower() == "auto"
         else machine.number(f"travel_{key}")
         for key in ("speed", "acceleration")
@@ -88,7 +83,7 @@ def _faster(machine: Machine, present: _Pace) -> _Pace | None:
         most = _set(machine, pace)
         if most < good.speed * 1.02:
             break
-        if not _holds(machine, pace := pace._replace(speed=most)):
+        if not _keeps_steps(machine, pace := pace._replace(speed=most)):
             return good.less_margin()
         good = pace
     # The board cannot step faster, and the motors' own limit lies somewhere beyond.
@@ -100,7 +95,7 @@ def _slower(machine: Machine, pace: _Pace) -> _Pace:
     for _ in range(_MOST_SLOWINGS):
         pace = pace.times(1 / _RISE**2)
         _set(machine, pace)
-        if _holds(machine, pace):
+        if _keeps_steps(machine, pace):
             return pace
     raise Problem(
         f"the carriage loses steps even at {pace.speed:.0f} mm/s",
@@ -108,9 +103,9 @@ def _slower(machine: Machine, pace: _Pace) -> _Pace:
     )
 
 
-def _settle_on(machine: Machine, pace: _Pace) -> None:
+def _adopt(machine: Machine, pace: _Pace) -> None:
     _set(machine, pace)
-    if not _holds(machine, pace):
+    if not _keeps_steps(machine, pace):
         raise Problem(
             f"the carriage has lost steps at {pace.speed:.0f} mm/s, though not when it went faster",
             "Check the belts, the pulleys' screws, and whether the drivers overheat.",
@@ -125,13 +120,13 @@ def _set(machine: Machine, pace: _Pace) -> float:
     changes = {}
     for key, most in pace._asdict().items():
         changes[f"travel_{key}"] = min(max(10, round(most)), _LIMITS[key])
-        if machine.number(key) * _belt(machine) > most + 1:
-            changes[key] = max(10, math.floor(most / _belt(machine)))
-    short = re.search(r"travel_speed reaches (\d+)", "\n".join(machine.try_out(changes)))
+        if machine.number(key) * machine.belt_ratio > most + 1:
+            changes[key] = max(10, math.floor(most / machine.belt_ratio))
+    short = re.search(r"travel_speed reaches (\d+)", "\n".join(machine.set_temporary(changes)))
     return float(short[1]) if short else pace.speed
 
 
-def _holds(machine: Machine, pace: _Pace) -> bool:
+def _keeps_steps(machine: Machine, pace: _Pace) -> bool:
     """Whether the speeds in force lose no step, either way. Leaves the position known."""
     machine.builder.say(f"Trying {pace.speed:.0f} mm/s and {pace.acceleration:.0f} mm/s².")
     ends = _STROKES[machine.get("kinematics")]

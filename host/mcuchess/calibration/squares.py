@@ -61,7 +61,7 @@ def find_home(machine: Machine) -> None:
     machine.homed = True
 
 
-def be_homed(machine: Machine) -> None:
+def ensure_homed(machine: Machine) -> None:
     if not machine.homed:
         find_home(machine)
 
@@ -92,7 +92,7 @@ def _make_room(machine: Machine) -> None:
             )
             choices = {"y": "yes", "n": "no"}
             if machine.builder.pick(Question("room", text, key, choices, {key: limit})) == "y":
-                machine.try_out({key: limit})
+                machine.set_temporary({key: limit})
 
 
 def _jog_to(machine: Machine, place: str, target: str) -> list[str]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable
 
-from mcuchess.calibration import coils, contacts, maps, motors, pieces, sizes, speeds, squares
+from mcuchess.calibration import coils, endstops, maps, motors, pieces, sizes, speeds, squares
 from mcuchess.calibration.dialogue import Dialogue, Face
 from mcuchess.calibration.machine import Machine, passed_steps
 from mcuchess.link import Link, Refusal
 
 # Each says whether it has passed.
 _STEPS: dict[str, Callable[[Machine], bool]] = {
-    "safety": contacts.safety,
+    "safety": endstops.safety,
     "coils": coils.coils,
     "motors": motors.motors,
-    "switches": contacts.switches,
+    "switches": endstops.switches,
     "sensors": maps.sensors,
     "lights": maps.lights,
     "sizes": sizes.sizes,
@@ -40,7 +40,7 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
     """Take those steps, each after any untried one without which it would not be safe."""
     wanted = set(wanted)
     machine = Machine(link, Dialogue(face))
-    with machine.on_trial():
+    with machine.transaction():
         _choose_profile(machine)
         passed = passed_steps(link)
         needed = wanted & set(passed)
@@ -73,7 +73,7 @@ def _choose_profile(machine: Machine) -> None:
         text = "Which machine is this: cornell, corexy, or your own profile's name?"
         if name := builder.text("profile", text):
             try:
-                machine.try_out({"profile": name})
+                machine.set_temporary({"profile": name})
             except Refusal as refusal:
                 builder.say(f"Refused: {refusal.text}")
     for line in machine.attempt("calibrate wiring") or ():

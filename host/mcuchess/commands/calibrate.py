@@ -7,8 +7,8 @@ import argparse
 import contextlib
 from collections.abc import Callable, Iterable
 
-from mcuchess.calibration.dialogue import Left, Question
-from mcuchess.calibration.rehearsal import Bench
+from mcuchess.calibration.dialogue import Aborted, Question
+from mcuchess.calibration.sim_operator import SimOperator
 from mcuchess.calibration.steps import STEPS, calibrate, untried
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.link import Link, LinkLost, Refusal
@@ -46,12 +46,12 @@ class Wizard:
         self._link = link
         self._read = read
         self._show = say
-        self._bench = Bench(link) if link.simulated else None
+        self._operator = SimOperator(link) if link.simulated else None
 
     def run(self, steps: Iterable[str]) -> None:
         self.say("Answer q at any time to leave; Ctrl-C stops the machine at once.")
         self.say("A step stores what it has found only once it has passed.")
-        if self._bench:
+        if self._operator:
             self.say("A simulated hand does what is asked, and tells in brackets what it sees.")
         try:
             calibrate(self._link, self, steps)
@@ -62,8 +62,8 @@ class Wizard:
         self._end(finished=True)
 
     def _end(self, finished: bool) -> None:
-        if self._bench:
-            self._bench.tidy()
+        if self._operator:
+            self._operator.tidy()
         if self._link.query("get profile") == "none":
             self.say("\nNo step has passed, so the board has no profile yet and drives no pin.")
         elif left := untried(self._link):
@@ -78,17 +78,17 @@ class Wizard:
         self._show(text)
 
     def ask(self, question: Question) -> str:
-        if self._bench and (sight := self._bench.attend(question)):
-            self.say(f"({sight.text})")
+        if self._operator and (observed := self._operator.act(question)):
+            self.say(f"({observed.text})")
         listed = ", ".join(f"[{letter}] {meaning}" for letter, meaning in question.choices.items())
         while True:
             try:
                 answer = self._read(question.text + (f"\n  {listed}: " if listed else " ")).strip()
             except EOFError:
-                raise Left from None
+                raise Aborted from None
             if answer.lower() == "q":
-                raise Left
-            if not (self._bench and answer.startswith("sim ")):
+                raise Aborted
+            if not (self._operator and answer.startswith("sim ")):
                 return answer
             self._pass_on(answer)
 

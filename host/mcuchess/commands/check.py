@@ -6,25 +6,25 @@ No board is needed. The exit status is 1 if a board with that chip would refuse 
 import argparse
 from pathlib import Path
 
-from mcuchess.sim import reading
+from mcuchess.sim import profile_check
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE.conf", type=Path, help="the profile")
     parser.add_argument(
         "--chip",
-        default=reading.CHIPS[0],
-        help=f"{', '.join(reading.CHIPS)}, or a board such as pico_w (default: %(default)s)",
+        default=profile_check.CHIPS[0],
+        help=f"{', '.join(profile_check.CHIPS)}, or a board such as pico_w (default: %(default)s)",
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    found = reading.read(args.file, args.chip)
+    found = profile_check.check(args.file, args.chip)
     faults = found.faults + found.missing
     for fault in faults:
-        print(fault.about(args.file))
+        print(fault.format(args.file))
     for note in found.notes:
-        print(note.about(args.file, "note: "))
+        print(note.format(args.file, "note: "))
     if found.speed:
         print(found.speed)
     count = len(faults)

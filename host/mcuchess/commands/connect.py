@@ -6,14 +6,14 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mcuchess.board.discovery import check_version, find_board, open_link
+from mcuchess.board.discovery import find_board, open_link
 from mcuchess.formats.textfile import printable
 from mcuchess.link import Link, LinkLost
 from mcuchess.problems import Problem
 
 DEFAULT_PROFILE = "cornell"
 SIMULATOR_HANDSHAKE_SECONDS = 120.0
-HURRIED_SECONDS = 3.0
+FAST_FORWARD_SECONDS = 3.0
 
 
 def add_link_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,6 @@ def connect(
     tell: Callable[[str], None] = lambda notice: print(notice, file=sys.stderr),
     greet: bool = True,
     timeout: float | None = None,
-    any_version: bool = False,
 ) -> Iterator[Link]:
     """Open the link that the arguments ask for.
 
@@ -48,8 +47,6 @@ def connect(
     and with `greet` the board's notes and alarms; without it the caller shows `link.greeting`.
     """
     with _simulated(args, profile, tell) if args.sim else _real(args, timeout) as link:
-        if not any_version:
-            check_version(link)
         for line in link.greeting if greet else ():
             tell(printable(line))
         yield link
@@ -87,5 +84,5 @@ def _simulated(
             except LinkLost as lost:
                 raise LinkLost("the simulator has stopped", simulator.errors().strip()) from lost
             if link.left and args.state:  # A real board would go on alone; this one ends here.
-                simulator.hurry()
-                link.drain(HURRIED_SECONDS)
+                simulator.fast_forward()
+                link.drain(FAST_FORWARD_SECONDS)

@@ -33,13 +33,13 @@ class Report:
     def __init__(self) -> None:
         self.failed = False
 
-    def good(self, text: str) -> None:
+    def ok(self, text: str) -> None:
         print(f"ok    {text}")
 
-    def remark(self, text: str, remedy: str = "") -> None:
+    def note(self, text: str, remedy: str = "") -> None:
         self._print("note", Problem(text, remedy))
 
-    def bad(self, problem: Problem) -> None:
+    def fail(self, problem: Problem) -> None:
         self.failed = True
         self._print("FAIL", problem)
 
@@ -63,45 +63,45 @@ def run(args: argparse.Namespace) -> int:
         if not args.sim:
             _list_ports(report)
         if args.sim or args.port or args.profile or args.chip or args.state or args.fast:
-            with connect(args, greet=False, any_version=True) as link:
+            with connect(args, greet=False) as link:
                 _check_board(report, link, args.measure)
         else:
             _check_every_port(report, args.measure)
     except Problem as problem:
-        report.bad(problem)
+        report.fail(problem)
     return int(report.failed)
 
 
 def _check_software(report: Report) -> None:
-    report.good(f"mcuchess {metadata.version('mcuchess')} on Python {platform.python_version()}")
+    report.ok(f"mcuchess {metadata.version('mcuchess')} on Python {platform.python_version()}")
     try:
-        report.good(", ".join(f"{tool} {metadata.version(tool)}" for tool in TOOLS))
+        report.ok(", ".join(f"{tool} {metadata.version(tool)}" for tool in TOOLS))
     except metadata.PackageNotFoundError as error:
-        report.bad(Problem(f"{error.name} is missing", "Install mcuchess again."))
+        report.fail(Problem(f"{error.name} is missing", "Install mcuchess again."))
     try:
         if micropython := find_micropython(install=False):
-            report.good(f"the simulator runs on {micropython}")
+            report.ok(f"the simulator runs on {micropython}")
         else:
-            report.remark(
+            report.note(
                 "no unix MicroPython with viper is installed",
                 "The simulator fetches one, or else runs more slowly under CPython.",
             )
     except RuntimeUnavailable as error:
-        report.bad(Problem(str(error)))
+        report.fail(Problem(str(error)))
 
 
 def _check_terminal(report: Report) -> None:
     size = shutil.get_terminal_size()
     if size.columns < FULL_SCREEN.columns or size.lines < FULL_SCREEN.lines:
-        report.remark(
+        report.note(
             f"this terminal is {size.columns}x{size.lines}", "Make it 80x24, or play with --plain."
         )
     if "utf" not in (sys.stdout.encoding or "").lower():
-        report.remark("this terminal is not set to UTF-8", "Set it so, or play with --plain.")
+        report.note("this terminal is not set to UTF-8", "Set it so, or play with --plain.")
     if program := speech.find_program():
-        report.good(f"speech by {program}")
+        report.ok(f"speech by {program}")
     else:
-        report.remark("no speech program, so check and mate are not spoken", "Install espeak-ng.")
+        report.note("no speech program, so check and mate are not spoken", "Install espeak-ng.")
 
 
 def _check_games_folder(report: Report) -> None:
@@ -111,18 +111,18 @@ def _check_games_folder(report: Report) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         remedy = "Make it writable, or name another folder in MCUCHESS_DATA."
-        report.bad(Problem(f"games cannot be saved: {describe(error)}", remedy))
+        report.fail(Problem(f"games cannot be saved: {describe(error)}", remedy))
     else:
-        report.good(f"games are saved in {folder}")
+        report.ok(f"games are saved in {folder}")
 
 
 def _list_ports(report: Report) -> None:
     known = ports.candidates()
     for port in sorted(list_ports.comports()):
         if port.device in known:
-            report.good(f"{port.device}: {known[port.device]}")
+            report.ok(f"{port.device}: {known[port.device]}")
         elif port.vid is not None:
-            report.remark(
+            report.note(
                 f"{port.device}: {port.description} is no known board, so it is left alone",
                 f"If it is yours, add --port {port.device}",
             )
@@ -138,42 +138,40 @@ def _check_every_port(report: Report, measure: bool) -> None:
             with outcome:
                 _check_board(report, outcome, measure)
         elif boards:
-            report.remark(outcome.fault, outcome.remedy)
+            report.note(outcome.fault, outcome.remedy)
         else:
-            report.bad(outcome)
+            report.fail(outcome)
     if len(boards) > 1:
-        report.bad(ports.several_boards(boards))
+        report.fail(ports.several_boards(boards))
 
 
 def _check_board(report: Report, link: Link, measure: bool) -> None:
     told = fields(link.banner)
-    report.good(f"{link.name}: {link.banner}")
+    report.ok(f"{link.name}: {link.banner}")
     if told["mcuchess"] != metadata.version("mcuchess"):
-        report.remark("the firmware is of another version", "`mcuchess flash` brings it level.")
+        report.note("the firmware is of another version", "`mcuchess flash` brings it level.")
     if told.get("profile") == "none":
-        report.remark(
-            "its profile is none: it plays, but moves nothing", "See `mcuchess calibrate`."
-        )
-    with contextlib.suppress(Refusal):  # under profile none, or from an earlier firmware
+        report.note("its profile is none: it plays, but moves nothing", "See `mcuchess calibrate`.")
+    with contextlib.suppress(Refusal):  # under profile none
         for line in link.command("calibrate wiring"):
             if line.startswith("wiring "):
-                report.remark(line.removeprefix("wiring "), "See docs/build/machine.md.")
+                report.note(line.removeprefix("wiring "), "See docs/build/machine.md.")
     _check_calibration(report, link)
     for line in driver_lines(link):
         if "not answering" in line:
-            report.bad(Problem(line, "Check the motor supply, the UART wire and the address."))
+            report.fail(Problem(line, "Check the motor supply, the UART wire and the address."))
         else:
-            report.good(line)
+            report.ok(line)
     lines = link.command("state")
     for line in link.greeting:
         if line.startswith("note ") and line.replace("note", "chore", 1) not in lines:
-            report.remark(line.removeprefix("note "))
+            report.note(line.removeprefix("note "))
     if alarm := value_of("alarm", lines):
-        report.bad(
+        report.fail(
             Problem(f"alarm: {alarm}", "Put it right, then type `resume` in `mcuchess play`.")
         )
     if ask := value_of("ask", lines):
-        report.remark(f"the board asks: {ask.partition(' ')[2]}", "Answer in `mcuchess play`.")
+        report.note(f"the board asks: {ask.partition(' ')[2]}", "Answer in `mcuchess play`.")
     if measure:
         _measure_board(report, link)
 
@@ -182,24 +180,21 @@ def _measure_board(report: Report, link: Link) -> None:
     figures = benchmark.measure(link)
     print(f"\n{benchmark.table(figures)}\n")
     if link.simulated:
-        report.remark("these are the simulator's figures, which say nothing of a real board")
+        report.note("these are the simulator's figures, which say nothing of a real board")
         return
     for figure in figures:
         if not figure.within:
             fault = f"{figure.name}: {figure.measured}, where {figure.assumed} is assumed"
-            report.bad(Problem(fault, "Please report it, with all the lines above."))
+            report.fail(Problem(fault, "Please report it, with all the lines above."))
 
 
 def _check_calibration(report: Report, link: Link) -> None:
-    with contextlib.suppress(Refusal):  # from an earlier firmware
-        passed = passed_steps(link)
-        if left := [step for step in passed if not passed[step]]:
-            how = (
-                "has never been calibrated" if len(left) == len(passed) else "is partly calibrated"
-            )
-            report.remark(
-                f"this machine {how}; not tried yet: {', '.join(left)}",
-                f"Run `mcuchess calibrate {' '.join(left)}`.",
-            )
-        elif passed:
-            report.good("every step of the calibration has passed")
+    passed = passed_steps(link)
+    if left := [step for step in passed if not passed[step]]:
+        how = "has never been calibrated" if len(left) == len(passed) else "is partly calibrated"
+        report.note(
+            f"this machine {how}; not tried yet: {', '.join(left)}",
+            f"Run `mcuchess calibrate {' '.join(left)}`.",
+        )
+    elif passed:
+        report.ok("every step of the calibration has passed")

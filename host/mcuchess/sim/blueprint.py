@@ -188,19 +188,19 @@ def blueprint(profile: str, changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def altered(original: Blueprint, changes: Mapping[str, Any]) -> dict[str, Any]:
-    plan = dataclasses.asdict(original)
+    spec = dataclasses.asdict(original)
     for key, value in changes.items():
-        if key not in plan:
+        if key not in spec:
             raise ValueError(f"a simulated table has no {key!r}")
         if expected := _fault(key, value):
             raise ValueError(f"a table's {key} is {expected}, not {value!r}")
-        plan[key] = value
-    four_lines = plan["driver"].startswith("four")
-    matrix = plan["sensors"] == "matrix"
+        spec[key] = value
+    four_lines = spec["driver"].startswith("four")
+    matrix = spec["sensors"] == "matrix"
     usual = {
         "motor_a_pins": (2, 3, 4, 5) if four_lines else (2, 3),
         "motor_b_pins": (8, 9, 10, 11) if four_lines else (4, 5),
         "sensor_select_pins": tuple(range(10 if matrix else 14, 18)),
         "sensor_data_pins": (18, 19, 20, 21, 22, 26, 27, 28) if matrix else (18,),
     }
-    return plan | {key: pins for key, pins in usual.items() if plan[key] is None}
+    return spec | {key: pins for key, pins in usual.items() if spec[key] is None}

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from mcuchess.paths import FIRMWARE
 from mcuchess.problems import Problem
-from mcuchess.sim import reading
+from mcuchess.sim import profile_check
 from mcuchess.sim.blueprint import BLUEPRINTS, Blueprint, altered, blueprint
 
 Values = Mapping[str, Any]
@@ -24,20 +24,21 @@ _FIT = ("origin_x", "scale_x", "skew_x", "origin_y", "scale_y", "skew_y")
 # Pin keys, which have the same names in a profile and in a blueprint.
 _USUALLY_HIGH = (
     "motor_a_pins motor_b_pins servo_pin supply_pin buzzer_pin lamp_pin sensor_address_pins "
-    "sensor_clock_pin sensor_load_pin sensor_latch_pin i2c_sda_pin i2c_scl_pin lights_pins"
+    "sensor_clock_pin sensor_load_pin sensor_latch_pin i2c_sda_pin i2c_scl_pin lights_pins "
+    "microstep_a_pins microstep_b_pins sleep_pins reset_pins tmc_tx_pin tmc_rx_pin"
 )
-_USUALLY_LOW = "enable_pin switch_x_pin switch_y_pin estop_pin button_pin sensor_select_pins "
-_USUALLY_LOW += "sensor_data_pins"
-_USUALLY_HIGH += " microstep_a_pins microstep_b_pins sleep_pins reset_pins tmc_tx_pin tmc_rx_pin"
-_USUALLY_LOW += " enable_b_pin limit_pins"
-_USUALLY_LOW += " button_up_pin button_down_pin button_select_pin button_back_pin encoder_pins"
+_USUALLY_LOW = (
+    "enable_pin switch_x_pin switch_y_pin estop_pin button_pin sensor_select_pins "
+    "sensor_data_pins enable_b_pin limit_pins "
+    "button_up_pin button_down_pin button_select_pin button_back_pin encoder_pins"
+)
 _COILS = "magnet_pin lift_pin"
 _ESP32_INPUTS = range(34, 40)
 
 
-class Machine(NamedTuple):
+class Description(NamedTuple):
     name: str  # of its profile, on the board
-    plan: dict[str, Any]  # its table's complete blueprint
+    spec: dict[str, Any]  # its table's complete blueprint
     file: bytes | None = None  # its profile, unless the firmware has that already
 
 
@@ -45,44 +46,44 @@ def is_file(profile: str | Path) -> bool:
     return isinstance(profile, Path) or bool(re.search(r"[./\\]", profile))
 
 
-def machine(
+def describe(
     profile: str | Path,
     chip: str | None = None,
     changes: Values | None = None,
     runtime: str | None = None,
-) -> Machine:
+) -> Description:
     """`profile` is a shipped one's name, or a file. Raises ValueError for unsound `changes`."""
     changes = changes or {}
-    board = chip or reading.CHIPS[0]
-    chip = reading.chip_named(board)
+    board = chip or profile_check.CHIPS[0]
+    chip = profile_check.chip_named(board)
     # A PC has a Pico's pins.
-    on_chip = {"chip": "pc" if chip == reading.CHIPS[0] else chip}
+    on_chip = {"chip": "pc" if chip == profile_check.CHIPS[0] else chip}
     if is_file(profile):
         path = Path(profile)
     elif on_chip["chip"] == "pc" or profile == "none" or profile not in BLUEPRINTS:
-        return Machine(str(profile), blueprint(str(profile), {**on_chip, **changes}))
+        return Description(str(profile), blueprint(str(profile), {**on_chip, **changes}))
     else:
         path = FIRMWARE / "profiles" / f"{profile}.conf"
 
-    found = reading.read(path, board, runtime)
+    found = profile_check.check(path, board, runtime)
     if found.faults:
-        listed = "\n".join(fault.about(path) for fault in found.faults)
+        listed = "\n".join(fault.format(path) for fault in found.faults)
         raise Problem(f"a board with the {chip} would refuse this profile:", listed)
-    described = _plan(found.values) | _pins(found.values, found.wired, chip)
-    plan = altered(Blueprint(), {**described, **on_chip, **changes})
+    described = _spec(found.values) | _pins(found.values, found.wired, chip)
+    spec = altered(Blueprint(), {**described, **on_chip, **changes})
     name = re.sub(r"[^a-z0-9_]+", "-", path.stem.lower())[:24].strip("-")
-    return Machine("own" if name in ("", "none") else name, plan, found.data)
+    return Description("own" if name in ("", "none") else name, spec, found.data)
 
 
-def _plan(values: Values) -> dict[str, Any]:
-    plan = {key: values[key] for key in _SAME}
-    plan["sensor_map"] = "".join(
+def _spec(values: Values) -> dict[str, Any]:
+    spec = {key: values[key] for key in _SAME}
+    spec["sensor_map"] = "".join(
         "abcdefgh"[at % 8] + str(at // 8 + 1) for at in values["sensor_map"]
     )
-    plan |= {"display_address": sum(values["display_address"]), "lights_map": _lights(values)}
+    spec |= {"display_address": sum(values["display_address"]), "lights_map": _lights(values)}
     if values["gantry"]:
-        return plan | _gantry(values)
-    return plan | {"wired": False, "grip": "magnet", "parking_left": [], "parking_right": []}
+        return spec | _gantry(values)
+    return spec | {"wired": False, "grip": "magnet", "parking_left": [], "parking_right": []}
 
 
 def _lights(values: Values) -> str:
@@ -126,15 +127,15 @@ def _gantry(values: Values) -> dict[str, Any]:
 
 def _pins(values: Values, wired: list[str], chip: str) -> dict[str, Any]:
     """Only the lines that the machine uses are wired, each with the resistor that it needs."""
-    plan: dict[str, Any] = {"inverted_pins": [], "sunk_pins": [], "pulled_up_pins": []}
+    spec: dict[str, Any] = {"inverted_pins": [], "sunk_pins": [], "pulled_up_pins": []}
     for key in f"{_USUALLY_HIGH} {_USUALLY_LOW} {_COILS}".split():
         pins = values[key] if key in wired else []
         numbers = [number for number, _ in pins]
-        plan[key] = numbers if key.endswith("s") else numbers[0] if numbers else None
+        spec[key] = numbers if key.endswith("s") else numbers[0] if numbers else None
         for number, low in pins:
             if low != (key in _USUALLY_LOW.split()):
-                plan["sunk_pins" if key in _COILS.split() else "inverted_pins"].append(number)
+                spec["sunk_pins" if key in _COILS.split() else "inverted_pins"].append(number)
             pulled_down = not low and key in ("supply_pin", "sensor_data_pins")
             if chip == "esp32" and number in _ESP32_INPUTS and not pulled_down:
-                plan["pulled_up_pins"].append(number)
-    return plan
+                spec["pulled_up_pins"].append(number)
+    return spec

@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
-Plan = dict[str, Any]
+Spec = dict[str, Any]
 
 _SHARE = 0.4  # of tables that have any one fault
 _FULL_STEPS_PER_MM = 5  # of a 200-step motor with a 20-tooth GT2 pulley
@@ -13,41 +13,41 @@ _MOST_STEPS_PER_MM = 170  # 32 microsteps of those
 _COIL_WIRINGS = {"": 5, "sunk_pins": 5, "pulled_up_pins": 1, "inverted_pins": 1}
 
 
-def miswired(plan: Mapping[str, Any], seed: int) -> Plan:
-    """A blueprint like `plan`, with any mix of faults."""
+def miswired(spec: Mapping[str, Any], seed: int) -> Spec:
+    """A blueprint like `spec`, with any mix of faults."""
     chance = random.Random(seed)
-    plan = dict(plan)
-    faults = [_shuffle_sensors] * (plan["sensors"] != "none")
-    if plan["wired"]:
+    spec = dict(spec)
+    faults = [_shuffle_sensors] * (spec["sensors"] != "none")
+    if spec["wired"]:
         faults += [_reverse_motors, _swap_motors, _change_steps, _weaken_motors, _invert_coils]
         faults += [_label_coils, _invert_contacts, _resize, _change_pieces, _lose_queens]
-        faults += [_swap_switches] * plan["switches"] + [_change_lag] * (plan["grip"] != "lift")
+        faults += [_swap_switches] * spec["switches"] + [_change_lag] * (spec["grip"] != "lift")
     for fault in faults:
         if chance.random() < _SHARE:
-            fault(plan, chance)
-    return plan
+            fault(spec, chance)
+    return spec
 
 
-def _shuffle_sensors(plan: Plan, chance: random.Random) -> None:
+def _shuffle_sensors(spec: Spec, chance: random.Random) -> None:
     squares = [file + rank for rank in "12345678" for file in "abcdefgh"]
-    plan["sensor_map"] = "".join(chance.sample(squares, len(squares)))
+    spec["sensor_map"] = "".join(chance.sample(squares, len(squares)))
 
 
-def _reverse_motors(plan: Plan, chance: random.Random) -> None:
+def _reverse_motors(spec: Spec, chance: random.Random) -> None:
     for motor in chance.choice(("a", "b", "ab")):
-        plan[f"reverse_{motor}"] = not plan[f"reverse_{motor}"]
+        spec[f"reverse_{motor}"] = not spec[f"reverse_{motor}"]
 
 
-def _swap_motors(plan: Plan, chance: random.Random) -> None:
-    plan["motor_a_pins"], plan["motor_b_pins"] = plan["motor_b_pins"], plan["motor_a_pins"]
+def _swap_motors(spec: Spec, chance: random.Random) -> None:
+    spec["motor_a_pins"], spec["motor_b_pins"] = spec["motor_b_pins"], spec["motor_a_pins"]
 
 
-def _change_steps(plan: Plan, chance: random.Random) -> None:
+def _change_steps(spec: Spec, chance: random.Random) -> None:
     """Other straps on one driver or both. A driver that has none gets another motor or wheel."""
-    own = {"steps_per_mm": plan["steps_per_mm"]}
-    own["steps_per_mm_b"] = plan["steps_per_mm_b"] or plan["steps_per_mm"]
+    own = {"steps_per_mm": spec["steps_per_mm"]}
+    own["steps_per_mm_b"] = spec["steps_per_mm_b"] or spec["steps_per_mm"]
     ratios = [0.8, 1.25, 2.0]
-    if plan["driver"] == "stepdir":
+    if spec["driver"] == "stepdir":
         every = [2.0**power for power in range(-5, 6) if power] + [1.25]
         a = own["steps_per_mm"]
         ratios = [each for each in every if _FULL_STEPS_PER_MM <= a * each <= _MOST_STEPS_PER_MM]
@@ -56,55 +56,55 @@ def _change_steps(plan: Plan, chance: random.Random) -> None:
         keys = [chance.choice(keys)]
     elif chance.random() < 0.2:
         ratio *= chance.uniform(1.04, 1.2)  # wheels of no usual size
-    plan |= own | {key: own[key] * ratio for key in keys}
+    spec |= own | {key: own[key] * ratio for key in keys}
 
 
-def _weaken_motors(plan: Plan, chance: random.Random) -> None:
-    plan["max_speed"] = round(plan["max_speed"] * chance.uniform(0.6, 1))
+def _weaken_motors(spec: Spec, chance: random.Random) -> None:
+    spec["max_speed"] = round(spec["max_speed"] * chance.uniform(0.6, 1))
 
 
-def _invert_coils(plan: Plan, chance: random.Random) -> None:
+def _invert_coils(spec: Spec, chance: random.Random) -> None:
     keys = {"magnet": ["magnet_pin"], "lift": ["magnet_pin", "lift_pin"], "servo": []}
-    for pin in [plan[key] for key in keys[plan["grip"]]]:
+    for pin in [spec[key] for key in keys[spec["grip"]]]:
         (built,) = chance.choices(list(_COIL_WIRINGS), list(_COIL_WIRINGS.values()))
         for wiring in filter(None, _COIL_WIRINGS):
-            plan[wiring] = [each for each in plan[wiring] if each != pin] + [pin] * (
+            spec[wiring] = [each for each in spec[wiring] if each != pin] + [pin] * (
                 wiring == built
             )
 
 
-def _label_coils(plan: Plan, chance: random.Random) -> None:
-    plan["coil_rating"] = chance.choice((25, 40, 100))
+def _label_coils(spec: Spec, chance: random.Random) -> None:
+    spec["coil_rating"] = chance.choice((25, 40, 100))
 
 
-def _invert_contacts(plan: Plan, chance: random.Random) -> None:
+def _invert_contacts(spec: Spec, chance: random.Random) -> None:
     """Normally closed for normally open, or the other way round."""
-    pins = [plan["estop_pin"], *plan["limit_pins"]]
-    pins += [plan["switch_x_pin"], plan["switch_y_pin"]] * plan["switches"]
+    pins = [spec["estop_pin"], *spec["limit_pins"]]
+    pins += [spec["switch_x_pin"], spec["switch_y_pin"]] * spec["switches"]
     if pins := [pin for pin in pins if pin is not None]:
         inverted = chance.sample(pins, chance.randint(1, len(pins)))
-        plan["inverted_pins"] = sorted(set(plan["inverted_pins"]) ^ set(inverted))
+        spec["inverted_pins"] = sorted(set(spec["inverted_pins"]) ^ set(inverted))
 
 
-def _swap_switches(plan: Plan, chance: random.Random) -> None:
-    plan["switch_x_pin"], plan["switch_y_pin"] = plan["switch_y_pin"], plan["switch_x_pin"]
+def _swap_switches(spec: Spec, chance: random.Random) -> None:
+    spec["switch_x_pin"], spec["switch_y_pin"] = spec["switch_y_pin"], spec["switch_x_pin"]
 
 
-def _resize(plan: Plan, chance: random.Random) -> None:
+def _resize(spec: Spec, chance: random.Random) -> None:
     """Another board, with pieces and a frame to suit it."""
-    square_mm = round(2 * plan["square_mm"] * chance.uniform(0.8, 1.4)) / 2
-    ratio = square_mm / plan["square_mm"]
-    plan |= {"square_mm": square_mm, "piece_mm": round(plan["piece_mm"] * ratio)}
-    plan |= {key: [mm * ratio for mm in plan[key]] for key in ("travel", "home")}
+    square_mm = round(2 * spec["square_mm"] * chance.uniform(0.8, 1.4)) / 2
+    ratio = square_mm / spec["square_mm"]
+    spec |= {"square_mm": square_mm, "piece_mm": round(spec["piece_mm"] * ratio)}
+    spec |= {key: [mm * ratio for mm in spec[key]] for key in ("travel", "home")}
 
 
-def _change_pieces(plan: Plan, chance: random.Random) -> None:
-    plan["piece_mm"] = round(plan["square_mm"] * chance.uniform(0.35, 0.55))
+def _change_pieces(spec: Spec, chance: random.Random) -> None:
+    spec["piece_mm"] = round(spec["square_mm"] * chance.uniform(0.35, 0.55))
 
 
-def _change_lag(plan: Plan, chance: random.Random) -> None:
-    plan["lag_mm"] = round(chance.uniform(0, 5), 1)
+def _change_lag(spec: Spec, chance: random.Random) -> None:
+    spec["lag_mm"] = round(chance.uniform(0, 5), 1)
 
 
-def _lose_queens(plan: Plan, chance: random.Random) -> None:
-    plan["spare_queens"] = False
+def _lose_queens(spec: Spec, chance: random.Random) -> None:
+    spec["spare_queens"] = False

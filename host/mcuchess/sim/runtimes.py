@@ -198,17 +198,8 @@ def script_command(
         )
         return [str(program), "-X", f"heapsize={heap_mb}M", "-c", start]
     mode = "checking" if runtime == "cpython-checking" else "plain"
-    module_path = os.pathsep.join(folders)
-    return [
-        sys.executable,
-        "-P",
-        "-m",
-        "mcuchess.sim.cpython",
-        mode,
-        module_path,
-        str(script),
-        *args,
-    ]
+    interpreter = [sys.executable, "-P", "-m", "mcuchess.sim.cpython", mode]
+    return [*interpreter, os.pathsep.join(folders), str(script), *args]
 
 
 def run_script(

@@ -6,6 +6,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,6 +26,7 @@ class SimulatorError(Problem):
     """The simulator cannot start."""
 
 
+@dataclass(eq=False)
 class Simulator:
     """A board and its table, running for as long as the `with` block.
 
@@ -36,35 +38,21 @@ class Simulator:
     Without `inline` the kernels run as they are written, and the engine is ten times slower.
     """
 
-    port: str  # the board's USB serial port
-    uart_port: str  # its machine.UART
+    profile: str | Path | None = None
+    state: str | Path | None = None
+    fast: bool = False
+    runtime: str | None = None
+    settings: Mapping[str, object] | None = None
+    table: Mapping[str, Any] | None = None
+    firmware: Path | None = None
+    inline: bool = True
+    chip: str | None = None
+    miswire: int | None = None
 
-    def __init__(
-        self,
-        profile: str | Path | None = None,
-        state: str | Path | None = None,
-        fast: bool = False,
-        runtime: str | None = None,
-        settings: Mapping[str, object] | None = None,
-        table: Mapping[str, Any] | None = None,
-        firmware: Path | None = None,
-        inline: bool = True,
-        chip: str | None = None,
-        miswire: int | None = None,
-    ) -> None:
-        self._miswire = miswire
-        self._inline = inline
-        self._firmware = firmware
+    def __post_init__(self) -> None:
+        self.port = self.uart_port = ""  # the board's USB serial port, and its machine.UART
         self.notice: str | None = None
         self.greeting: list[str] = []  # the notes and alarms of its first boot
-        self._profile = profile
-        self._chip = chip
-        self._state = state
-        self._fast = fast
-        self._runtime = runtime
-        self._settings = settings or {}
-        self._table = table or {}
-        self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as cleanup:
@@ -78,35 +66,33 @@ class Simulator:
     def _start(self, cleanup: contextlib.ExitStack) -> None:
         if not hasattr(os, "openpty"):
             raise SimulatorError("the simulator needs a pty", "On Windows, run it under WSL.")
-        profile = self._profile or DEFAULT_PROFILE
+        profile = self.profile or DEFAULT_PROFILE
         try:
-            machine = description.machine(profile, self._chip, self._table, self._runtime)
+            machine = description.describe(profile, self.chip, self.table, self.runtime)
         except ValueError as error:
             raise SimulatorError(str(error)) from None
-        state = cleanup.enter_context(StateFolder(self._state))
-        stored = state.load(machine if self._profile else None, self._miswire)
-        stored = stored or state.begin(machine, self._miswire)
-        if self._profile and machine.file is not None:
+        state = cleanup.enter_context(StateFolder(self.state))
+        stored = state.load(machine if self.profile else None, self.miswire)
+        stored = stored or state.begin(machine, self.miswire)
+        if self.profile and machine.file is not None:
             state.give_profile(machine.name, machine.file)
 
         (usb, self.port), (uart, self.uart_port) = _pty(cleanup), _pty(cleanup)
-        firmware = runtimes.runnable(
-            self._firmware or FIRMWARE, self._runtime, self._inline
-        ).resolve()
+        firmware = runtimes.runnable(self.firmware or FIRMWARE, self.runtime, self.inline).resolve()
         setup = {
             "firmware": str(firmware),
             "flash": str(state.flash),
             "stored": stored,  # what the table's file holds; it has no "table" while new
-            "table_file": str(state.table_file) if self._state else None,
+            "table_file": str(state.table_file) if self.state else None,
             "commissioning": self._commissioning(machine),
-            "fast": self._fast,
+            "fast": self.fast,
             "usb": usb,
             "uart": uart,
         }
         command = runtimes.script_command(
-            _SCRIPT, json.dumps(setup), runtime=self._runtime, firmware=firmware
+            _SCRIPT, json.dumps(setup), runtime=self.runtime, firmware=firmware
         )
-        if not self._runtime and runtimes.default_runtime() != "micropython":
+        if not self.runtime and runtimes.default_runtime() != "micropython":
             self.notice = runtimes.fallback_notice()
 
         errors = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -132,7 +118,7 @@ class Simulator:
             raise SimulatorError(f"the simulated board did not start: {verdict}{self.errors()}")
         self.greeting = verdict
 
-    def hurry(self) -> None:
+    def fast_forward(self) -> None:
         """Go on in virtual time."""
         assert self.process.stdin is not None
         with contextlib.suppress(OSError):
@@ -143,13 +129,13 @@ class Simulator:
         self._errors.seek(0)
         return self._errors.read().decode(errors="replace")
 
-    def _commissioning(self, machine: description.Machine) -> list[str]:
+    def _commissioning(self, machine: description.Description) -> list[str]:
         lines = [f"set profile {machine.name}", f"set hash {PICO_HASH_KB}"]
-        if self._settings:
-            lines += [f"stage {key} {value}" for key, value in self._settings.items()]
+        if self.settings:
+            lines += [f"stage {key} {value}" for key, value in self.settings.items()]
             lines.append("stage apply")
-        if self._miswire is None:
-            lines += ["home"] * machine.plan["wired"] + ["placed"] * (machine.name != "none")
+        if self.miswire is None:
+            lines += ["home"] * machine.spec["wired"] + ["placed"] * (machine.name != "none")
         return [*lines, "version"]
 
     def _stop(self) -> None:

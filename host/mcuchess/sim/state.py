@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from mcuchess.problems import Problem
 from mcuchess.sim.blueprint import Blueprint, altered, blueprint
-from mcuchess.sim.description import Machine
+from mcuchess.sim.description import Description
 from mcuchess.sim.miswiring import miswired
 
 VERSION = 2
@@ -50,9 +50,9 @@ def _read(path: Path) -> dict[str, Any] | None:
     raise Problem(f"{path} is damaged, or is not a simulated table", _START_AGAIN)
 
 
-def _described(machine: Machine) -> str:
+def _described(machine: Description) -> str:
     """A checksum of a table that was built from a profile, as it was then."""
-    differences = {key: v for key, v in machine.plan.items() if v != getattr(Blueprint, key)}
+    differences = {key: v for key, v in machine.spec.items() if v != getattr(Blueprint, key)}
     text = json.dumps(differences, sort_keys=True)
     return "" if machine.file is None else f"{zlib.crc32(text.encode()):08x}"
 
@@ -84,7 +84,7 @@ class StateFolder:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def load(self, wanted: Machine | None, miswire: int | None = None) -> dict[str, Any] | None:
+    def load(self, wanted: Description | None, miswire: int | None = None) -> dict[str, Any] | None:
         """The table that is kept here, which must be the one that is wanted, if any is."""
         stored = _read(self.table_file)
         if stored and wanted and stored["profile"] != wanted.name:
@@ -103,11 +103,11 @@ class StateFolder:
             )
         return stored
 
-    def begin(self, machine: Machine, miswire: int | None = None) -> dict[str, Any]:
+    def begin(self, machine: Description, miswire: int | None = None) -> dict[str, Any]:
         named = {"profile": machine.name, "described": _described(machine)}
-        stored = {"version": VERSION, **named, "blueprint": machine.plan}
+        stored = {"version": VERSION, **named, "blueprint": machine.spec}
         if miswire is not None:
-            stored |= {"miswired": miswire, "blueprint": miswired(machine.plan, miswire)}
+            stored |= {"miswired": miswire, "blueprint": miswired(machine.spec, miswire)}
         return stored
 
     def give_profile(self, name: str, data: bytes) -> None:
@@ -127,12 +127,12 @@ class StateFolder:
                 "Make it a folder that you may write to, or name another one.",
             ) from error
 
-    def _lock(self, folder: Path, patience: float, cleanup: contextlib.ExitStack) -> int:
+    def _lock(self, folder: Path, timeout: float, cleanup: contextlib.ExitStack) -> int:
         import fcntl  # POSIX only
 
         descriptor = os.open(folder, os.O_RDONLY)
         cleanup.callback(os.close, descriptor)
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         while True:
             with contextlib.suppress(BlockingIOError):
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mcuchess.sim.client import BoardError, Report
-from mcuchess.sim.description import machine
+from mcuchess.sim.description import describe
 from mcuchess.sim.runtimes import script_command
 
 _SCRIPT = Path(__file__).with_name("scripts") / "run_table.py"
@@ -28,8 +28,8 @@ class TracedTable:
         runtime: str | None = None,
         chip: str | None = None,
     ) -> None:
-        plan = json.dumps(machine(profile, chip, table, runtime).plan)
-        self._command = script_command(_SCRIPT, plan, runtime=runtime)
+        spec = json.dumps(describe(profile, chip, table, runtime).spec)
+        self._command = script_command(_SCRIPT, spec, runtime=runtime)
 
     def __enter__(self) -> Self:
         self._process = subprocess.Popen(

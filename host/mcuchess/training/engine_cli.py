@@ -26,7 +26,7 @@ def train(arguments: argparse.Namespace) -> None:
     from mcuchess.training.labelling import label_games
     from mcuchess.training.run import Run
 
-    run = Run.from_arguments(arguments, {"games": arguments.games.name, "epochs": arguments.epochs})
+    run = Run(arguments, {"games": arguments.games.name, "epochs": arguments.epochs})
     run.log(f"labelling positions from {arguments.games}")
     labels = run.folder / f"labels-{arguments.games.name}"
     fit(run, label_games(arguments.games, labels, os.cpu_count() or 1), arguments.epochs)

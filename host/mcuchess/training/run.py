@@ -27,42 +27,37 @@ class Run:
     ends with the same weights as one that was never interrupted.
     """
 
-    def __init__(
-        self, folder: Path, settings: Mapping[str, Any], seed: int, resume: bool, threads: int = 1
-    ) -> None:
-        """`settings` holds what must not change between a run and its resumption."""
-        self.folder = folder
-        self.settings = {**settings, "seed": seed}
+    def __init__(self, arguments: argparse.Namespace, settings: Mapping[str, Any]) -> None:
+        """`arguments` are those of `add_run_options`; `settings` must not change on resumption."""
+        self.folder: Path = arguments.folder
+        self.settings = {**settings, "seed": arguments.seed}
         self.history: list[dict[str, float]] = []
-        self.rng = np.random.default_rng(seed)
+        self.rng = np.random.default_rng(arguments.seed)
         self._parts: dict[str, Any] = {}
-        self._checkpoint = folder / "checkpoint.pt"
-        self._saved = self._read_checkpoint() if resume else None
-        if not resume and self._checkpoint.exists():
-            raise Problem(
-                f"{folder} holds an earlier run: continue it with --resume, "
-                "choose another folder with --folder, or replace it with --force"
-            )
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "train.log").touch()
-        torch.manual_seed(seed)
-        torch.set_num_threads(threads)
+        self._checkpoint = self.folder / "checkpoint.pt"
+        self._log = self.folder / "train.log"
+        self._claim_folder(arguments.resume, arguments.force)
+        self._saved = self._read_checkpoint() if arguments.resume else None
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._log.touch()
+        torch.manual_seed(arguments.seed)
+        torch.set_num_threads(arguments.threads)
         torch.set_flush_denormal(True)  # the momentum of idle weights fades into slow numbers
 
-    @classmethod
-    def from_arguments(cls, arguments: argparse.Namespace, settings: Mapping[str, Any]) -> "Run":
-        """The run that the flags of `options.add_run_options` ask for."""
-        folder = arguments.folder
-        if arguments.force and not arguments.resume:
-            (folder / "checkpoint.pt").unlink(missing_ok=True)
-        is_own = (folder / "train.log").exists() or (folder / "checkpoint.pt").exists()
-        found = [name for name in OUTPUTS if (folder / name).exists()]
-        if found and not (is_own or arguments.force):
+    def _claim_folder(self, resume: bool, force: bool) -> None:
+        if force and not resume:
+            self._checkpoint.unlink(missing_ok=True)
+        found = [name for name in OUTPUTS if (self.folder / name).exists()]
+        if found and not (force or self._log.exists() or self._checkpoint.exists()):
             raise Problem(
-                f"{folder} holds {found[0]}, which no training run there has written",
+                f"{self.folder} holds {found[0]}, which no training run there has written",
                 "Choose another folder with --folder, or add --force to replace it.",
             )
-        return cls(folder, settings, arguments.seed, arguments.resume, arguments.threads)
+        if not resume and self._checkpoint.exists():
+            raise Problem(
+                f"{self.folder} holds an earlier run: continue it with --resume, "
+                "choose another folder with --folder, or replace it with --force"
+            )
 
     def restore(self, **parts: Any) -> dict[str, Any] | None:
         """Load these models and optimisers, which every checkpoint then holds.
@@ -99,7 +94,7 @@ class Run:
         """Add a line to the log, and print it above any progress bar."""
         if shown:
             print(text)
-        with (self.folder / "train.log").open("a", encoding="utf-8") as file:
+        with self._log.open("a", encoding="utf-8") as file:
             file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {text}\n")
 
     def record(self, **figures: float) -> None:
@@ -122,7 +117,7 @@ class Run:
 
     def _read_checkpoint(self) -> dict[str, Any] | None:
         if not self._checkpoint.exists():
-            if (self.folder / "train.log").exists():
+            if self._log.exists():
                 return None  # interrupted before its first checkpoint
             raise Problem(f"there is no run to resume in {self.folder}")
         try:

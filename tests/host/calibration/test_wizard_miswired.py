@@ -2,7 +2,7 @@
 
 import pytest
 
-from mcuchess.calibration.dialogue import Left
+from mcuchess.calibration.dialogue import Aborted
 from mcuchess.calibration.steps import calibrate, untried
 from mcuchess.problems import Problem
 from mcuchess.sim.blueprint import Blueprint, altered, blueprint
@@ -71,18 +71,18 @@ def test_without_endstops_the_speeds_keep_a_margin_below_what_loses_steps(limit,
         assert "It has lost steps." in builder.told
         assert least <= float(link.query("get travel_speed")) <= 0.75 * limit
         assert "speeds" not in untried(link)
-        builder.bench.tidy()
+        builder.operator.tidy()
         play(link)
 
 
 def test_leaving_while_steps_may_be_lost_forgets_the_position_and_the_speed():
     def leave(question):
         if question.topic == "centred" and link.query("get travel_speed") != "auto":
-            raise Left
+            raise Aborted
 
     with table("cornell", None) as link:
         skip_to_speeds(link)
-        with pytest.raises(Left):
+        with pytest.raises(Aborted):
             calibrate(link, Builder(link, interrupt=leave), ["speeds"])
         assert link.query("get travel_speed") == "auto"
         with pytest.raises(Problem, match="position"):

@@ -4,7 +4,7 @@ import pytest
 
 from mcuchess import cli
 from mcuchess.paths import FIRMWARE
-from mcuchess.sim import reading
+from mcuchess.sim import profile_check
 
 COREXY = (FIRMWARE / "profiles" / "corexy.conf").read_text()
 FAULTY = """\
@@ -68,5 +68,5 @@ def test_a_profile_as_people_type_it_reads_the_same(tmp_path):
     typed = typed.replace("= !6", "=!gp6 // ENABLE").replace("\n", "\r\n")
     (tmp_path / "clean").write_text(COREXY)
     (tmp_path / "typed").write_bytes(typed.encode("utf-8-sig"))
-    clean, found = reading.read(tmp_path / "clean"), reading.read(tmp_path / "typed")
+    clean, found = profile_check.check(tmp_path / "clean"), profile_check.check(tmp_path / "typed")
     assert found.values == clean.values and not found.faults

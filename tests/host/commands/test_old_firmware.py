@@ -22,10 +22,10 @@ def test_an_old_board_is_to_be_flashed_and_is_left_alone(board_of, mcuchess, mon
     assert {line.split()[-2] for line in board.received if " " in line} <= {"lease", "echo", "get"}
 
 
-def test_doctor_still_reaches_it(board_of, mcuchess):
-    board = board_of("0.0.9")
-    assert "another version" in mcuchess("doctor", "--port", board.port).out
-    assert "state" in board.received
+def test_doctor_says_so(board_of, mcuchess):
+    ran = mcuchess("doctor", "--port", board_of("0.1.0").port)
+    assert ran.status == 1
+    assert "firmware 0.1.0, which is older than 0.2.0\n      Flash the board" in ran.out
 
 
 @pytest.mark.parametrize("version", ["0.2.0", "0.10.0", "1.0.0rc1"])

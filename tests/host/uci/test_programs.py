@@ -133,7 +133,7 @@ def test_cute_chess_is_let_go_before_the_pieces_arrive_and_the_last_move_is_made
     engine.send("quit")
     assert engine.process.wait() == 0
     with serial.Serial(board.port, timeout=120) as port:
-        board.hurry()
+        board.fast_forward()
         assert b"move b1c3" in port.read_until(b"event lease off")
     found = found_afterwards(board)
     assert (found["table"], found["person"]) == (placement("g1f3", reply, "b1c3"), "white")

@@ -9,11 +9,7 @@ from array import array
 import micropython
 from micropython import const
 from rig.clock import SHARED, clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+from rig.hints import Any, Callable
 
 PINS = const(64)
 _WRAP = const(0x3FFFFFFF)  # as in the clock: viper needs its constants in its own module
@@ -22,8 +18,8 @@ _WRITE_US = const(2)  # a call of Pin.value takes longer than this on every boar
 # One array holds, for each pin, the level last written, when that changed and who hears of it.
 _LEVEL = const(0)
 _CHANGED_AT = const(_LEVEL + PINS)
-_HEARD_BY = const(_CHANGED_AT + PINS)
-_LOGGED = const(_HEARD_BY + PINS)  # words used in the log
+_LISTENER = const(_CHANGED_AT + PINS)
+_LOGGED = const(_LISTENER + PINS)  # words used in the log
 _CELLS = const(_LOGGED + 1)
 
 _NOBODY = const(0)
@@ -38,7 +34,7 @@ CELLS = array("i", bytes(4 * (_CELLS + _LOG_WORDS)))
 
 @micropython.viper
 def write(cells: ptr32, shared: ptr32, pin: int, level: int) -> bool:
-    """Set a pin's output latch. True if `Bus.attend` must follow."""
+    """Set a pin's output latch. True if `Bus.notify` must follow."""
     now = (shared[0] + _WRITE_US) & _WRAP
     shared[0] = now
     high = 1 if level else 0
@@ -46,8 +42,8 @@ def write(cells: ptr32, shared: ptr32, pin: int, level: int) -> bool:
         return False
     cells[_LEVEL + pin] = high
     cells[_CHANGED_AT + pin] = now
-    if cells[_HEARD_BY + pin] != _LOG:
-        return cells[_HEARD_BY + pin] == _WATCHER
+    if cells[_LISTENER + pin] != _LOG:
+        return cells[_LISTENER + pin] == _WATCHER
     used = cells[_LOGGED]
     cells[_LOG_START + used] = now
     cells[_LOG_START + used + 1] = pin << 1 | high
@@ -67,7 +63,7 @@ def settled_levels(cells: ptr32, shared: ptr32, pins: ptr8, count: int, settle_u
     return bits
 
 
-def _with_heap(action: "Callable[[int], None]", pin: int) -> None:
+def _with_heap(action: Callable[[int], None], pin: int) -> None:
     """The table may allocate even where the firmware may not."""
     micropython.heap_lock()
     depth = micropython.heap_unlock()
@@ -86,7 +82,7 @@ class Bus:
         self.pwm: list[tuple[float, float] | None] = [None] * PINS  # duty from 0 to 1, and Hz
         self.pulls = bytearray(PINS)
         self.connected = True  # false while a board without power runs its last lines
-        self._tell = self._tell_watcher  # bound once: the heap may be locked when it is needed
+        self._call = self._call_watcher  # bound once: the heap may be locked when it is needed
         self._empty = self._empty_log
         self.unwire()
 
@@ -104,16 +100,16 @@ class Bus:
         CELLS[_LOGGED] = 0
         self.release_all()
 
-    def log(self, pins: list[int], reader: "Callable[[memoryview], None]") -> None:
+    def log(self, pins: list[int], reader: Callable[[memoryview], None]) -> None:
         """Have `reader` called with the edges of these pins."""
         self._log_pins = pins
         self._log_reader = reader
 
-    def watch(self, pin: int, watcher: "Callable[[float, float], None]") -> None:
+    def watch(self, pin: int, watcher: Callable[[float, float], None]) -> None:
         """Have `watcher(duty, hz)` called whenever this pin changes; a steady level has 0 Hz."""
         self.watchers[pin] = watcher
 
-    def follow(self, pin: int, edge: "Callable[[int], None]") -> None:
+    def follow(self, pin: int, edge: Callable[[int], None]) -> None:
         """Have `edge(level)` called at each edge of a logic line."""
         last = [self.level(pin)]
 
@@ -145,7 +141,7 @@ class Bus:
     def configure(self, pin: int, output: bool, level: int | None = None) -> None:
         """Make a pin a plain output or an input, which also takes it from its PWM."""
         before = self.level(pin)
-        CELLS[_HEARD_BY + pin] = _NOBODY
+        CELLS[_LISTENER + pin] = _NOBODY
         if level is not None:
             write(CELLS, SHARED, pin, level)  # type: ignore[arg-type]
         self.outputs[pin] = output
@@ -153,21 +149,21 @@ class Bus:
         if pin in self._log_pins:
             latch = CELLS[_LEVEL + pin]
             after = self.level(pin)
-            CELLS[_HEARD_BY + pin] = _LOG
+            CELLS[_LISTENER + pin] = _LOG
             CELLS[_LEVEL + pin] = before
             if write(CELLS, SHARED, pin, after):  # type: ignore[arg-type]
                 self.flush()
             CELLS[_LEVEL + pin] = latch
-            CELLS[_HEARD_BY + pin] = _LOG if output else _NOBODY
+            CELLS[_LISTENER + pin] = _LOG if output else _NOBODY
         elif pin in self.watchers:
-            CELLS[_HEARD_BY + pin] = _WATCHER if output else _NOBODY
-            self.attend(pin)
+            CELLS[_LISTENER + pin] = _WATCHER if output else _NOBODY
+            self.notify(pin)
 
     def modulate(self, pin: int, duty: float, hz: float) -> None:
         """Give a pin to its PWM; writes to its latch then change nothing."""
-        CELLS[_HEARD_BY + pin] = _NOBODY
+        CELLS[_LISTENER + pin] = _NOBODY
         self.pwm[pin] = (duty, hz)
-        self.attend(pin)
+        self.notify(pin)
 
     def release_all(self) -> None:
         """As after a reset: every pin floats."""
@@ -176,17 +172,17 @@ class Bus:
                 self.configure(pin, False)
             CELLS[_LEVEL + pin] = self.pulls[pin] = 0
 
-    def attend(self, pin: int) -> None:
+    def notify(self, pin: int) -> None:
         self.flush()
         if pin in self.watchers and self.connected:
-            _with_heap(self._tell, pin)
+            _with_heap(self._call, pin)
 
     def flush(self) -> None:
         """Bring the table up to date with the motor lines."""
         if CELLS[_LOGGED]:
             _with_heap(self._empty, 0)
 
-    def _tell_watcher(self, pin: int) -> None:
+    def _call_watcher(self, pin: int) -> None:
         duty, hz = self.pwm[pin] or (self.level(pin), 0)
         self.watchers[pin](duty, hz)
 

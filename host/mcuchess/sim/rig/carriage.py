@@ -3,12 +3,8 @@
 import math
 
 from rig.bus import bus
+from rig.hints import Callable, Spec
 from rig.motors import Motors
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 _SWITCH_MM = 15  # from the edge of the useful area to where an endstop closes
 _STOP_MM = 25  # and to the frame
@@ -20,58 +16,58 @@ _CORNER_MM = 1  # off the x endstop, from which an endstop in the corner is stil
 class Carriage:
     """`x`, `y` are board millimetres; `u`, `v` run along the frame, which may be off true."""
 
-    def __init__(self, plan: "dict[str, Any]", collided: "Callable[[], None]") -> None:
-        self.motors = Motors(plan, self._turned)
+    def __init__(self, spec: Spec, collided: Callable[[], None]) -> None:
+        self.motors = Motors(spec, self._turned)
         self.moved: Callable[[float, float], None] = lambda x, y: None
         self.stuck: dict[str, bool] = {}  # a faulty switch, by axis: is it closed?
-        self.strides = [1.0, 1.0]  # of a pulse, as a share of what `steps_per_mm` counts on
+        self.step_scales = [1.0, 1.0]  # of a pulse, as a share of what `steps_per_mm` counts on
         self._rotors = [0.0, 0.0]  # mm of belt that each has turned
-        self._in_corner = plan["corner_switch"]
+        self._in_corner = spec["corner_switch"]
         self._collided = collided
-        self._corexy = plan["kinematics"] == "corexy"
-        self._play_a = self._play_b = 0.0  # where each rotor stands within its backlash
+        self._corexy = spec["kinematics"] == "corexy"
+        self._slack_a = self._slack_b = 0.0  # where each rotor stands within its backlash
         self._against_frame = False
         self.x = self.y = self.u = self.v = 0.0
-        self.measure(plan)
+        self.measure(spec)
 
-    def switches(self, plan: "dict[str, Any]") -> "list[tuple[int, Callable[[], bool]]]":
+    def switches(self, spec: Spec) -> list[tuple[int, Callable[[], bool]]]:
         """The pin of each endstop, and what says whether it is pressed."""
-        home = [(plan["switch_x_pin"], self._switch_x), (plan["switch_y_pin"], self._switch_y)]
-        pins = list(plan["limit_pins"])
+        home = [(spec["switch_x_pin"], self._switch_x), (spec["switch_y_pin"], self._switch_y)]
+        pins = list(spec["limit_pins"])
         far = list(zip(pins[:1] + pins[-1:], (lambda: self._limit(0), lambda: self._limit(1))))
-        return (home if plan["switches"] else []) + far
+        return (home if spec["switches"] else []) + far
 
-    def measure(self, plan: "dict[str, Any]") -> None:
-        """Take the dimensions from `plan`."""
-        self._half_play_a = self._half_play_b = plan["backlash_mm"] / 2
-        if plan["backlash_b_mm"] is not None:
-            self._half_play_b = plan["backlash_b_mm"] / 2
-        self._lay_frame(plan)
+    def measure(self, spec: Spec) -> None:
+        """Take the dimensions from `spec`."""
+        self._half_backlash_a = self._half_backlash_b = spec["backlash_mm"] / 2
+        if spec["backlash_b_mm"] is not None:
+            self._half_backlash_b = spec["backlash_b_mm"] / 2
+        self._lay_frame(spec)
         self._locate()
 
-        square = plan["square_mm"]
+        square = spec["square_mm"]
         self.mark = (-square / 2, -square / 2)
-        if plan["travel"]:
-            left, near, right, far = plan["travel"]
-            u, v = self._home = plan["home"]
+        if spec["travel"]:
+            left, near, right, far = spec["travel"]
+            u, v = self._home = spec["home"]
             self._homeward = (-1 if 2 * u < left + right else 1, -1 if 2 * v < near + far else 1)
             self._u_min, self._u_max = min(left, u) - _OVERTRAVEL_MM, max(right, u) + _OVERTRAVEL_MM
             self._v_min, self._v_max = min(near, v) - _OVERTRAVEL_MM, max(far, v) + _OVERTRAVEL_MM
-            if plan["switches"]:
+            if spec["switches"]:
                 u, v = max(left, -square / 2), max(near, -square / 2)
             self.mark = self._on_board(u, v)
         else:
             self._home = (-3 * square - _SWITCH_MM, -square / 2 - _SWITCH_MM)
             self._homeward = (-1, -1)
-            beyond = _OVERTRAVEL_MM if plan["switches"] else _STOP_MM - _SWITCH_MM
+            beyond = _OVERTRAVEL_MM if spec["switches"] else _STOP_MM - _SWITCH_MM
             self._u_min, self._u_max = self._home[0] - beyond, 10 * square + _STOP_MM
             self._v_min, self._v_max = self._home[1] - beyond, 7.5 * square + _STOP_MM
 
-    def _lay_frame(self, plan: "dict[str, Any]") -> None:
+    def _lay_frame(self, spec: Spec) -> None:
         """Find where the frame's zero lies on the board, and where a mm along each rail leads."""
-        zero_u, u_per_x, u_per_y, zero_v, v_per_y, v_per_x = plan["fit"]
+        zero_u, u_per_x, u_per_y, zero_v, v_per_y, v_per_x = spec["fit"]
         area = u_per_x * v_per_y - u_per_y * v_per_x
-        scale, skew = plan["scale"], math.radians(plan["skew_deg"])
+        scale, skew = spec["scale"], math.radians(spec["skew_deg"])
 
         def lead(u: float, v: float) -> tuple[float, float]:
             x, y = (u * v_per_y - v * u_per_y) / area, (v * u_per_x - u * v_per_x) / area
@@ -80,7 +76,7 @@ class Carriage:
         self._x_per_u, self._y_per_u = lead(1, 0)
         self._x_per_v, self._y_per_v = lead(0, 1)
         x, y = lead(zero_u, zero_v)
-        self._origin_x, self._origin_y = plan["origin_x"] - x, plan["origin_y"] - y
+        self._origin_x, self._origin_y = spec["origin_x"] - x, spec["origin_y"] - y
 
     def push_to(self, x: float, y: float) -> None:
         """A person moves it, which leaves the belts slack."""
@@ -89,7 +85,7 @@ class Carriage:
         area = self._x_per_u * self._y_per_v - self._x_per_v * self._y_per_u
         self.u = (x * self._y_per_v - y * self._x_per_v) / area
         self.v = (y * self._x_per_u - x * self._y_per_u) / area
-        self._play_a = self._play_b = 0.0
+        self._slack_a = self._slack_b = 0.0
         self._locate()
 
     def frame(self) -> tuple[float, float, float, float]:
@@ -110,22 +106,22 @@ class Carriage:
     def snap(self, motor: int, cycle_mm: float) -> None:
         """A rotor jumps to the nearest place at which its driver's cycle starts."""
         turned = self._rotors[motor]
-        jump = (round(turned / cycle_mm) * cycle_mm - turned) / self.strides[motor]
+        jump = (round(turned / cycle_mm) * cycle_mm - turned) / self.step_scales[motor]
         self._turned(0 if motor else jump, jump if motor else 0)
 
     def _turned(self, a: float, b: float) -> None:
-        a *= self.strides[0]
-        b *= self.strides[1]
+        a *= self.step_scales[0]
+        b *= self.step_scales[1]
         self._rotors[0] += a
         self._rotors[1] += b
-        most = self._half_play_a
-        a += self._play_a
-        self._play_a = play = most if a > most else -most if a < -most else a
-        a -= play
-        most = self._half_play_b
-        b += self._play_b
-        self._play_b = play = most if b > most else -most if b < -most else b
-        b -= play
+        most = self._half_backlash_a
+        a += self._slack_a
+        self._slack_a = slack = most if a > most else -most if a < -most else a
+        a -= slack
+        most = self._half_backlash_b
+        b += self._slack_b
+        self._slack_b = slack = most if b > most else -most if b < -most else b
+        b -= slack
         if self._corexy:
             a, b = (a + b) / 2, (a - b) / 2
         self.u += a

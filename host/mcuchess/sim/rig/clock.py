@@ -5,11 +5,10 @@ from array import array
 
 import micropython
 from micropython import const
+from rig.hints import Callable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from rig.machine import Timer
 
 WRAP = const(0x3FFFFFFF)  # times in shared arrays are microseconds, cut to 30 bits
@@ -24,7 +23,7 @@ _wall_us = time.ticks_us
 _wall_diff = time.ticks_diff
 
 
-def _cpu_timer() -> "Callable[[], int]":
+def _cpu_timer() -> Callable[[], int]:
     """CPU microseconds of this process, so that a busy PC does not age the simulated board."""
     if hasattr(time, "process_time_ns"):
         cpu_ns = getattr(time, "process_time_ns")  # noqa: B009 (CPython only)
@@ -72,13 +71,13 @@ class Clock:
     def now(self) -> int:
         return self._base + ((SHARED[0] - self._base) & WRAP)
 
-    def after(self, us: int, action: "Callable[[], None]") -> None:
+    def after(self, us: int, action: Callable[[], None]) -> None:
         """Call `action` once `us` have passed."""
         self._events.append((self.now() + us, action))
         self._events.sort(key=lambda event: event[0])
         self._event_at = self._events[0][0]
 
-    def cancel(self, action: "Callable[[], None]") -> None:
+    def cancel(self, action: Callable[[], None]) -> None:
         self._events = [event for event in self._events if event[1] is not action]
         self._event_at = self._events[0][0] if self._events else NEVER
 

@@ -4,25 +4,21 @@ A contact closes to ground; on one of the `inverted_pins` it opens instead.
 """
 
 from rig.bus import bus
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+from rig.hints import Callable, Spec
 
 
-def open_level(plan: "dict[str, Any]", pin: int) -> int | None:
+def open_level(spec: Spec, pin: int) -> int | None:
     """What an input has on it while nothing pulls it down."""
-    return 1 if pin in plan["pulled_up_pins"] else None
+    return 1 if pin in spec["pulled_up_pins"] else None
 
 
 class Contacts:
-    def __init__(self, plan: "dict[str, Any]") -> None:
-        self._plan = plan
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
         self._switches: dict[int, list[Callable[[], bool]]] = {}
         self._held: set[int] = set()
 
-    def attach(self, pin: int | None, pressed: "Callable[[], bool] | None" = None) -> None:
+    def attach(self, pin: int | None, pressed: Callable[[], bool] | None = None) -> None:
         """A contact that the machine presses when `pressed` says so, or one for `hold`."""
         if pin is None or (bus.sources[pin] and pin not in self._switches):
             return  # the table has no such contact, or has other uses for its usual pin
@@ -39,9 +35,9 @@ class Contacts:
         """A finger presses the contact on this pin, or lets it go."""
         (self._held.add if down else self._held.discard)(pin)
 
-    def _reader(self, pin: int) -> "Callable[[], int | None]":
+    def _reader(self, pin: int) -> Callable[[], int | None]:
         switches, held = self._switches[pin], self._held
-        opens, opened = pin in self._plan["inverted_pins"], open_level(self._plan, pin)
+        opens, opened = pin in self._spec["inverted_pins"], open_level(self._spec, pin)
 
         def level() -> int | None:
             pressed = pin in held

@@ -1,13 +1,9 @@
 """What decides whether a STEP/DIR driver obeys its pulses, and how far each takes the motor."""
 
 from rig.bus import bus
+from rig.carriage import Carriage
+from rig.hints import Spec
 from rig.tmc2209 import SingleWire, Tmc2209
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from rig.carriage import Carriage
 
 # Microsteps by the levels of MS1, MS2, MS3, as the data sheets list them. An open input is low.
 _MODES = {
@@ -31,25 +27,25 @@ class Drivers:
     After SLEEP or RESET a driver starts from its home state, and its rotor jumps to match.
     """
 
-    def __init__(self, plan: "dict[str, Any]", carriage: "Carriage") -> None:
-        self._plan = plan
+    def __init__(self, spec: Spec, carriage: Carriage) -> None:
+        self._spec = spec
         self._carriage = carriage
-        self._enables = _for_each([plan["enable_pin"], plan["enable_b_pin"]])
-        self._wakes = list(zip(_for_each(plan["sleep_pins"]), _for_each(plan["reset_pins"])))
-        self._modes = plan["microstep_a_pins"], plan["microstep_b_pins"] or plan["microstep_a_pins"]
+        self._enables = _for_each([spec["enable_pin"], spec["enable_b_pin"]])
+        self._wakes = list(zip(_for_each(spec["sleep_pins"]), _for_each(spec["reset_pins"])))
+        self._modes = spec["microstep_a_pins"], spec["microstep_b_pins"] or spec["microstep_a_pins"]
         self._forgotten = [False, False]
         self._chips: list[Tmc2209] = []
         self.wire: SingleWire | None = None
-        if plan["driver"] != "stepdir" or not plan["wired"]:
+        if spec["driver"] != "stepdir" or not spec["wired"]:
             return
 
-        if plan["tmc_tx_pin"] is not None:
-            self._chips = [Tmc2209(each, plan["sense_ohms"]) for each in plan["tmc_addresses"]]
+        if spec["tmc_tx_pin"] is not None:
+            self._chips = [Tmc2209(each, spec["sense_ohms"]) for each in spec["tmc_addresses"]]
             self.wire = SingleWire(self._chips, self._update)
-            bus.serial[plan["tmc_tx_pin"], plan["tmc_rx_pin"]] = self.wire
+            bus.serial[spec["tmc_tx_pin"], spec["tmc_rx_pin"]] = self.wire
         for motor, enable in enumerate(self._enables):
             if enable is not None:
-                bus.rest_levels[enable] = enable not in plan["inverted_pins"]
+                bus.rest_levels[enable] = enable not in spec["inverted_pins"]
             for pin in [enable] + list(self._wakes[motor]) + list(self._modes[motor]):
                 if pin is not None:
                     bus.follow(pin, lambda level: self._update())
@@ -73,24 +69,24 @@ class Drivers:
         if self._chips:
             return self._chips[motor].microsteps()
         if not self._modes[motor]:
-            return int(self._plan["microsteps"])  # by straps
+            return int(self._spec["microsteps"])  # by straps
         levels = "".join(str(bus.level(pin)) for pin in self._modes[motor]) + "00"
-        return _MODES[self._plan["driver_chip"]].get(levels[:3], 0)
+        return _MODES[self._spec["driver_chip"]].get(levels[:3], 0)
 
     def _update(self) -> None:
         bus.flush()
-        plan, carriage = self._plan, self._carriage
+        spec, carriage = self._spec, self._carriage
         for motor, enable in enumerate(self._enables):
             awake = all(pin is None or bus.level(pin) for pin in self._wakes[motor])
             on = awake and (
-                enable is None or bus.level(enable) == (enable in plan["inverted_pins"])
+                enable is None or bus.level(enable) == (enable in spec["inverted_pins"])
             )
             if self._chips:
-                on = on and self._chips[motor].milliamperes() >= _WEAKEST * plan["motor_ma"]
+                on = on and self._chips[motor].milliamperes() >= _WEAKEST * spec["motor_ma"]
             microsteps = self._microsteps(motor)
-            carriage.strides[motor] = plan["microsteps"] / (microsteps or 1)
+            carriage.step_scales[motor] = spec["microsteps"] / (microsteps or 1)
             carriage.motors.switch(motor, on and microsteps > 0)
             if on and self._forgotten[motor]:
-                per_mm = (plan["steps_per_mm_b"] if motor else None) or plan["steps_per_mm"]
-                carriage.snap(motor, 4 * plan["microsteps"] / per_mm)
+                per_mm = (spec["steps_per_mm_b"] if motor else None) or spec["steps_per_mm"]
+                carriage.snap(motor, 4 * spec["microsteps"] / per_mm)
             self._forgotten[motor] = not awake or (self._forgotten[motor] and not on)

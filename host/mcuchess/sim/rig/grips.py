@@ -3,15 +3,10 @@
 import math
 
 from rig.bus import bus
+from rig.carriage import Carriage
 from rig.clock import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from rig.carriage import Carriage
-    from rig.pieces import Piece, Pieces
+from rig.hints import Callable, Spec
+from rig.pieces import Piece, Pieces
 
 _COOLING_US = 120e6  # a coil's thermal time constant
 _PULL_DUTY = 0.9
@@ -28,20 +23,20 @@ _HEAD_RADIUS_MM = 8
 _HEAD_PLAY_MM = 1  # a lowered head may shift this much without disturbing a piece under it
 _BOUNCE_MM = 2.5  # how far off a piece lands that falls from the lifted head
 _DROP_AFTER_MM = 20
-_CLOSE_WATCH_MM = 1
-_LOOSE_WATCH_MM = 50
+_FINE_MM = 1  # between two looks at the path, while a piece could be touched
+_COARSE_MM = 50
 
 _DOWN, _MOVING, _UP = "down", "moving", "up"
 
 
-class Delay:
+class OneShot:
     """Calls an action after a while, unless it is given another first."""
 
     def __init__(self) -> None:
         self._action: Callable[[], None] = lambda: None
         self._fire = self._run
 
-    def start(self, us: int, action: "Callable[[], None]") -> None:
+    def start(self, us: int, action: Callable[[], None]) -> None:
         self.cancel()
         self._action = action
         clock.after(us, self._fire)
@@ -54,7 +49,7 @@ class Delay:
         self._action()
 
 
-class Sight:
+class Indicator:
     """What a person has seen of something that is on or off, since last asked."""
 
     def __init__(self) -> None:
@@ -69,7 +64,7 @@ class Sight:
                 self._seen = self._seen[-_MOST_SEEN:] + [on]
             self._since = clock.now()
 
-    def tell(self) -> str:
+    def history(self) -> str:
         seen, self._seen = self._seen, self._seen[-1:]
         self._since = clock.now() - _GLIMPSE_US
         return ",".join("on" if on else "off" for on in seen)
@@ -78,9 +73,9 @@ class Sight:
 class Coil:
     """Heat is the rise in temperature, where 1 is the rise after full power for ever."""
 
-    def __init__(self, plan: "dict[str, Any]", key: str, changed: "Callable[[], None]") -> None:
+    def __init__(self, spec: Spec, key: str, changed: Callable[[], None]) -> None:
         self.duty = 0.0
-        self.lamp = Sight()  # its driver's, which needs no coil supply
+        self.lamp = Indicator()  # its driver's, which needs no coil supply
         self._asked = 0.0  # the duty at the driver
         self._supplied = True
         self.peak = 0.0
@@ -88,12 +83,12 @@ class Coil:
         self._heat = 0.0
         self._at = self._on_at = clock.now()
         self._changed = changed
-        self._pin = pin = plan[key]
-        self._pulled_up = plan["wired"] and pin in plan.get("pulled_up_pins", ())
-        rests_high = self._pulled_up or pin in plan.get("sunk_pins", ())
-        self._inverted = rests_high or pin in plan["inverted_pins"]
-        self.on_when_unplugged = self._inverted and pin not in plan.get("sunk_pins", ())
-        if plan["wired"]:
+        self._pin = pin = spec[key]
+        self._pulled_up = spec["wired"] and pin in spec.get("pulled_up_pins", ())
+        rests_high = self._pulled_up or pin in spec.get("sunk_pins", ())
+        self._inverted = rests_high or pin in spec["inverted_pins"]
+        self.on_when_unplugged = self._inverted and pin not in spec.get("sunk_pins", ())
+        if spec["wired"]:
             bus.rest_levels[pin] = rests_high
             bus.watch(pin, self._driven)
 
@@ -102,7 +97,7 @@ class Coil:
         if self._pulled_up:
             bus.rest_levels[self._pin] = on
         if self._pin in bus.watchers:
-            bus.attend(self._pin)
+            bus.notify(self._pin)
 
     def heat(self) -> float:
         now = clock.now()
@@ -134,24 +129,24 @@ class Coil:
 class Grip:
     """What all grips share: a magnet that is engaged or not, and the faults to inject."""
 
-    def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
+    def __init__(self, spec: Spec, carriage: Carriage, pieces: Pieces) -> None:
         self.coils: dict[str, Coil] = {}
-        self.pull = Sight()  # whether a piece in reach would be held
+        self.pull = Indicator()  # whether a piece in reach would be held
         self.held: Piece | None = None
         self.failing_picks = 0
         self.drop_after_mm: float | None = None
-        self.lag_mm: float = plan["lag_mm"]
+        self.lag_mm: float = spec["lag_mm"]
         self._carriage = carriage
         self._pieces = pieces
         self._engaged = False
         self._slipped = False  # it has failed this piece, and stays empty until engaged afresh
-        self._field = Delay()
+        self._field = OneShot()
         carriage.moved = self._moved
-        self._attend()
+        self._set_resolution()
 
     def drop_next(self) -> None:
         self.drop_after_mm = _DROP_AFTER_MM
-        self._attend()
+        self._set_resolution()
 
     def lose(self) -> None:
         """The piece falls where it is, through no choice of the firmware's."""
@@ -167,8 +162,8 @@ class Grip:
         elif self.held:
             self.held.loose = True  # a permanent magnet holds on until the board has booted
 
-    def _add_magnet(self, plan: "dict[str, Any]") -> None:
-        self.coils["magnet"] = Coil(plan, "magnet_pin", self._magnet_changed)
+    def _add_magnet(self, spec: Spec) -> None:
+        self.coils["magnet"] = Coil(spec, "magnet_pin", self._magnet_changed)
 
     def _magnet_changed(self) -> None:
         duty = self.coils["magnet"].duty
@@ -189,9 +184,9 @@ class Grip:
             piece = self.held
             self._let_go(piece)
             self._pieces.released(piece)
-        self._attend()
+        self._set_resolution()
 
-    def _piece_in_reach(self) -> "Piece | None":
+    def _piece_in_reach(self) -> Piece | None:
         if self.held or self._slipped or not self._engaged:
             return None
         return self._pieces.nearest(self._carriage.x, self._carriage.y, _CAPTURE_MM)
@@ -203,9 +198,9 @@ class Grip:
                 self.drop_after_mm = None
                 self.lose()
 
-    def _attend(self) -> None:
+    def _set_resolution(self) -> None:
         """The path needs following closely only while something could touch a piece."""
-        self._carriage.motors.report_every(_CLOSE_WATCH_MM if self._touches() else _LOOSE_WATCH_MM)
+        self._carriage.motors.report_every(_FINE_MM if self._touches() else _COARSE_MM)
 
     def _touches(self) -> bool:
         return self._engaged
@@ -213,7 +208,7 @@ class Grip:
     def _reach(self) -> None:
         raise NotImplementedError
 
-    def _let_go(self, piece: "Piece") -> None:
+    def _let_go(self, piece: Piece) -> None:
         self.held = None
 
     def _moved(self, x: float, y: float) -> None:
@@ -251,22 +246,22 @@ class Drag(Grip):
 class Magnet(Drag):
     """An electromagnet. Without current, its iron core still draws the pieces' magnets."""
 
-    def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
+    def __init__(self, spec: Spec, carriage: Carriage, pieces: Pieces) -> None:
         self.flipped: list[Piece] = []  # their magnets face the other way, so it repels them
         self._tug_mm = 0.0
         self._tugged: tuple[Piece, float, float] | None = None  # and where it stood
-        super().__init__(plan, carriage, pieces)
-        self._add_magnet(plan)
+        super().__init__(spec, carriage, pieces)
+        self._add_magnet(spec)
 
     def tug(self, mm: float) -> None:
         """How far a piece follows the unpowered core that passes under it."""
         self._tug_mm, self._tugged = mm, None
-        self._attend()
+        self._set_resolution()
 
     def _touches(self) -> bool:
         return self._engaged or self._tug_mm > 0
 
-    def _piece_in_reach(self) -> "Piece | None":
+    def _piece_in_reach(self) -> Piece | None:
         piece = super()._piece_in_reach()
         return None if piece in self.flipped else piece
 
@@ -291,12 +286,12 @@ class Magnet(Drag):
 class Servo(Drag):
     """A permanent magnet on a servo's arm, which stays where it is when the pulses stop."""
 
-    def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
-        super().__init__(plan, carriage, pieces)
+    def __init__(self, spec: Spec, carriage: Carriage, pieces: Pieces) -> None:
+        super().__init__(spec, carriage, pieces)
         self._aim = False
-        self._grip_us = plan["servo_grip_us"]
-        self._inverted = plan["servo_pin"] in plan["inverted_pins"]
-        bus.watch(plan["servo_pin"], self._pulsed)
+        self._grip_us = spec["servo_grip_us"]
+        self._inverted = spec["servo_pin"] in spec["inverted_pins"]
+        bus.watch(spec["servo_pin"], self._pulsed)
 
     def _pulsed(self, duty: float, hz: float) -> None:
         duty = 1 - duty if self._inverted else duty
@@ -310,13 +305,13 @@ class Servo(Drag):
 class Lift(Grip):
     """An electromagnet above the board, which a solenoid lifts clear of the pieces."""
 
-    def __init__(self, plan: "dict[str, Any]", carriage: "Carriage", pieces: "Pieces") -> None:
+    def __init__(self, spec: Spec, carriage: Carriage, pieces: Pieces) -> None:
         self.head = _DOWN
-        super().__init__(plan, carriage, pieces)
-        self._plunger = Delay()
+        super().__init__(spec, carriage, pieces)
+        self._plunger = OneShot()
         self._lowered_at: tuple[float, float] | None = None
-        self._add_magnet(plan)
-        self.coils["solenoid"] = Coil(plan, "lift_pin", self._solenoid_changed)
+        self._add_magnet(spec)
+        self.coils["solenoid"] = Coil(spec, "lift_pin", self._solenoid_changed)
 
     def _solenoid_changed(self) -> None:
         duty = self.coils["solenoid"].duty
@@ -341,7 +336,7 @@ class Lift(Grip):
             if self.held:
                 self._pieces.sweep(self.held.x, self.held.y, self._pieces.diameter / 2, None)
             self._reach()
-        self._attend()
+        self._set_resolution()
 
     def _touches(self) -> bool:
         return self.head != _UP or self.drop_after_mm is not None
@@ -353,7 +348,7 @@ class Lift(Grip):
             piece.x, piece.y = self._carriage.x, self._carriage.y
             self.held = piece
 
-    def _let_go(self, piece: "Piece") -> None:
+    def _let_go(self, piece: Piece) -> None:
         self.held = None
         if self.head != _DOWN:
             piece.x += _BOUNCE_MM

@@ -2,15 +2,12 @@
 
 from rig.bus import bus
 from rig.pieces import PARKING, SQUARES, Piece
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rig.table import Table
+from rig.table import Table
 
 _KINDS = {"king": "k", "queen": "q", "rook": "r", "bishop": "b", "knight": "n", "pawn": "p"}
 
 
-class Cannot(Exception):
+class SimError(Exception):
     """A `sim` line cannot be carried out; the text says why."""
 
 
@@ -31,7 +28,7 @@ def _is_chore(words: list[str]) -> bool:
 
 
 class Hand:
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: Table) -> None:
         self.holding: list[Piece] = []
         self.lines_heard = 0
         self._table = table
@@ -64,10 +61,14 @@ class Hand:
         there = [one for one in self._pieces.standing if self._pieces.place_of(one) == place]
         return min(there, key=lambda one: one.distance(x, y)) if there else None
 
-    def lift(self, place: str) -> None:
+    def find(self, place: str) -> Piece:
         piece = self.at(place)
         if piece is None:
-            raise Cannot("nothing stands on " + place)
+            raise SimError("nothing stands on " + place)
+        return piece
+
+    def lift(self, place: str) -> None:
+        piece = self.find(place)
         self._take(piece)
         self.holding.append(piece)
 
@@ -75,9 +76,9 @@ class Hand:
         """Put down the piece lifted last, or one with this letter: in hand, else from the box."""
         held = [piece for piece in self.holding if letter in (None, piece.letter)]
         if not held and (letter is None or place == "box"):
-            raise Cannot("the hand holds no such piece" if letter else "the hand is empty")
+            raise SimError("the hand holds no such piece" if letter else "the hand is empty")
         if place != "box" and self.at(place):
-            raise Cannot(place + " is not free")
+            raise SimError(place + " is not free")
         if held:
             self.holding.remove(held[-1])
         if place != "box":

@@ -3,16 +3,14 @@
 from errno import ENODEV
 
 from rig.clock import clock
+from rig.hints import Any, Iterable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
     from rig.machine import Pin
 
 # By address. A chip has `write(data)`, called once for each transfer to it, and `read(count)`.
-devices: "dict[int, Any]" = {}
+devices: dict[int, Any] = {}
 _pins: list[int | None] = []  # SCL and SDA
 
 _BITS_A_BYTE = 9  # with its acknowledgement
@@ -36,7 +34,7 @@ class SoftI2C:
         self._transfer(address, len(data)).write(bytes(data))
         return len(data)
 
-    def writevto(self, address: int, parts: "Iterable[bytes]", stop: bool = True) -> int:
+    def writevto(self, address: int, parts: Iterable[bytes], stop: bool = True) -> int:
         return self.writeto(address, b"".join(bytes(part) for part in parts))
 
     def readfrom(self, address: int, count: int, stop: bool = True) -> bytes:
@@ -49,7 +47,7 @@ class SoftI2C:
         self.writeto(address, bytes([register]), False)
         return self.readfrom(address, count)
 
-    def _transfer(self, address: int, count: int) -> "Any":
+    def _transfer(self, address: int, count: int) -> Any:
         """Let its time pass, and give the chip that acknowledges."""
         device = devices.get(address) if self._pins == _pins else None
         clock.sleep((count + 1 if device else 1) * _BITS_A_BYTE * 1_000_000 // self._hz)

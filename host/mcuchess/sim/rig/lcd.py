@@ -58,7 +58,7 @@ class Lcd:
         else:
             byte, self._high = self._high | nibble >> 4, None
         if not is_letter:
-            self._obey(byte)
+            self._execute(byte)
         elif not self._to_font:
             self._memory[self._address] = byte
             self._advance(self._step)
@@ -68,7 +68,7 @@ class Lcd:
         along = (self._address // 0x40 * _LINE + self._address % 0x40 + step) % (2 * _LINE)
         self._address = along // _LINE * 0x40 + along % _LINE
 
-    def _obey(self, code: int) -> None:
+    def _execute(self, code: int) -> None:
         if self._instructions < len(_RESET_US):
             self._busy_until = self._now + _RESET_US[self._instructions]
             self._instructions += 1

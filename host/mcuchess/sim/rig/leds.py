@@ -34,7 +34,7 @@ class Ws2812:
         self._bytes = bytearray(3 * self._count)
         self._bits = 0  # since the last latch
         self._rose_at = self._fell_at = -_LATCH_NS
-        self._spoilt = False
+        self._corrupt = False
 
     def edge(self, ns: int, level: int) -> None:
         if level:
@@ -44,7 +44,7 @@ class Ws2812:
         at, mask = self._bits >> 3, 0x80 >> (self._bits & 7)
         self._bits += 1
         if bit is None:
-            self._spoilt = True
+            self._corrupt = True
         elif at < len(self._bytes):
             self._bytes[at] = self._bytes[at] & ~mask | mask * bit
 
@@ -54,7 +54,7 @@ class Ws2812:
         if (_bit(timing[0]), _bit(timing[2])) != (0, 1) or min(
             timing[1], timing[3]
         ) < _SHORTEST_LOW_NS:
-            self._spoilt = True
+            self._corrupt = True
         at = self._bits >> 3
         part = data[: max(0, len(self._bytes) - at)]
         self._bytes[at : at + len(part)] = part
@@ -62,15 +62,15 @@ class Ws2812:
         self._fell_at = ns + 8 * len(data) * (timing[0] + timing[1])
 
     def colours(self) -> "list[Colour]":
-        data = b"\xff" * len(self._bytes) if self._spoilt else self._bytes
+        data = b"\xff" * len(self._bytes) if self._corrupt else self._bytes
         return [(data[at + 1], data[at], data[at + 2]) for at in range(0, len(data), 3)]
 
     def _rise(self, ns: int) -> None:
         low_ns, self._rose_at = ns - self._fell_at, ns
         if low_ns >= _LATCH_NS:
-            self._bits, self._spoilt = 0, False
+            self._bits, self._corrupt = 0, False
         elif not _SHORTEST_LOW_NS <= low_ns < _LONGEST_LOW_NS:
-            self._spoilt = True
+            self._corrupt = True
 
 
 class Max7219:

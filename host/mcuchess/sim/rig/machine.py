@@ -3,13 +3,11 @@
 import micropython
 from rig.bus import CELLS, PINS, bus, write
 from rig.clock import NEVER, SHARED, WRAP, clock
+from rig.hints import Callable, NoReturn
 from rig.i2c import SoftI2C  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import NoReturn
-
     from rig.wire import Wire
 
 PWRON_RESET = 1
@@ -32,9 +30,9 @@ class Chip:
     hz = 125_000_000
     reset_cause = PWRON_RESET
     uart_wire: "Wire | None" = None
-    handlers: "dict[int, Callable[[], None]]" = {}  # of the pins' interrupts
+    handlers: dict[int, Callable[[], None]] = {}  # of the pins' interrupts
     # By pin, what hears a `bitstream`: its start in ns, its timing and its bytes.
-    streams: "dict[int, Callable[[int, tuple[int, ...], bytes], None]]" = {}
+    streams: dict[int, Callable[[int, tuple[int, ...], bytes], None]] = {}
 
     @staticmethod
     def interrupt(pin: int) -> None:
@@ -43,7 +41,7 @@ class Chip:
             Chip.handlers[pin]()
 
     @staticmethod
-    def die(cause: int) -> "NoReturn":
+    def die(cause: int) -> NoReturn:
         bus.release_all()
         bus.flush()
         bus.connected = False
@@ -102,7 +100,7 @@ class Pin:
         if level is None:
             return bus.read(self.number)
         if write(CELLS, SHARED, self.number, level):  # type: ignore[arg-type]
-            bus.attend(self.number)
+            bus.notify(self.number)
         return None
 
     __call__ = value
@@ -249,11 +247,11 @@ def freq(hz: int | None = None) -> int:
     return Chip.hz
 
 
-def reset() -> "NoReturn":
+def reset() -> NoReturn:
     Chip.die(WDT_RESET)  # an RP2040 resets itself through its watchdog
 
 
-def soft_reset() -> "NoReturn":
+def soft_reset() -> NoReturn:
     if not Chip.name.startswith("rp2"):
         Chip.reset_cause = SOFT_RESET
     raise SystemExit

@@ -11,11 +11,7 @@ import micropython
 from micropython import const
 from rig.bus import PINS, bus
 from rig.clock import SHARED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+from rig.hints import Callable, Spec
 
 _WRAP = const(0x3FFFFFFF)
 _BIAS = const(1 << 20)  # added to signed slots, since loads zero-extend
@@ -41,7 +37,7 @@ _MOVED = const(2)  # units since the table last heard, biased
 _TURNED = const(3)  # units of a reversing step, which belong to the next report; biased
 _FORWARD = const(4)
 _STEP_AT = const(5)
-_DEBT_US = const(6)  # how far the rotor is behind its field
+_LAG_US = const(6)  # how far the rotor is behind its field
 _EDGE_AT = const(7)  # of STEP
 _DIR_AT = const(8)
 _TAKEN = const(9)  # 1 if the present pulse has moved the rotor
@@ -120,12 +116,12 @@ def _follow(state: ptr32, roles: ptr8, angles: ptr8, edges: ptr32, index: int, e
                 forward = 0
 
         # Whether the rotor can follow.
-        debt = state[motor + _DEBT_US] - ((now - state[motor + _STEP_AT]) & _WRAP)
-        if debt < 0:
-            debt = 0
+        lag = state[motor + _LAG_US] - ((now - state[motor + _STEP_AT]) & _WRAP)
+        if lag < 0:
+            lag = 0
         state[motor + _STEP_AT] = now
-        state[motor + _DEBT_US] = debt
-        debt += units * state[_UNIT_US]
+        state[motor + _LAG_US] = lag
+        lag += units * state[_UNIT_US]
         age = (now - state[motor + _WINDOW_AT]) & _WRAP
         reverses = forward ^ state[motor + _FORWARD]
         if age >= _WINDOW_US or reverses:
@@ -134,12 +130,12 @@ def _follow(state: ptr32, roles: ptr8, angles: ptr8, edges: ptr32, index: int, e
             state[motor + _IN_WINDOW] = 0
             state[motor + _WINDOW_AT] = now
         count = state[motor + _IN_WINDOW] + units
-        if debt > state[_SLACK_US] or count > state[motor + _BEFORE_WINDOW] + state[_JUMP]:
+        if lag > state[_SLACK_US] or count > state[motor + _BEFORE_WINDOW] + state[_JUMP]:
             faulty = 1
         if faulty | state[_UNSUPPLIED]:
             state[_LOST] += units
             continue
-        state[motor + _DEBT_US] = debt
+        state[motor + _LAG_US] = lag
         state[motor + _IN_WINDOW] = count
         if state[_SKIP] >= units:
             state[_SKIP] -= units
@@ -164,24 +160,24 @@ def _follow(state: ptr32, roles: ptr8, angles: ptr8, edges: ptr32, index: int, e
 class Motors:
     """Calls `turned(a_mm, b_mm)` for each stretch in which neither motor changed direction."""
 
-    def __init__(self, plan: "dict[str, Any]", turned: "Callable[[float, float], None]") -> None:
+    def __init__(self, spec: Spec, turned: Callable[[float, float], None]) -> None:
         self._turned = turned
-        driver = plan["driver"]
+        driver = spec["driver"]
         self._step_units = 2 if driver in ("phase", "four_full") else 1
-        a = plan["steps_per_mm"] * self._step_units
-        b = (plan["steps_per_mm_b"] or plan["steps_per_mm"]) * self._step_units
+        a = spec["steps_per_mm"] * self._step_units
+        b = (spec["steps_per_mm_b"] or spec["steps_per_mm"]) * self._step_units
         self._units_per_mm: float = max(a, b)  # the finer motor sets the limits of both
-        self._a_mm = (-1 if plan["reverse_a"] else 1) / a
-        self._b_mm = (-1 if plan["reverse_b"] else 1) / b
+        self._a_mm = (-1 if spec["reverse_a"] else 1) / a
+        self._b_mm = (-1 if spec["reverse_b"] else 1) / b
         self._angles = _TWO_LINES if driver == "phase" else _FOUR_LINES
 
         self._state = state = array("i", bytes(4 * (_MOTORS + 2 * _MOTOR_SIZE)))
         state[_PULSED] = driver == "stepdir"
-        state[_UNIT_US] = int(1e6 / (plan["max_speed"] * self._units_per_mm))
+        state[_UNIT_US] = int(1e6 / (spec["max_speed"] * self._units_per_mm))
         slack = max(2 * self._step_units, int(_SLACK_MM * self._units_per_mm))
         state[_SLACK_US] = slack * state[_UNIT_US]
-        state[_JUMP] = int(plan["max_jump"] * self._units_per_mm * _WINDOW_US / 1e6) + 1
-        state[_MIN_PULSE_US] = plan["min_pulse_us"]
+        state[_JUMP] = int(spec["max_jump"] * self._units_per_mm * _WINDOW_US / 1e6) + 1
+        state[_MIN_PULSE_US] = spec["min_pulse_us"]
 
         self._roles = bytearray(PINS)
         pins = []
@@ -189,12 +185,12 @@ class Motors:
             motor = _MOTORS + number * _MOTOR_SIZE
             state[motor + _MOVED] = state[motor + _TURNED] = _BIAS
             state[motor + _LINES] = 3 if driver == "phase" else 0
-            for line, pin in enumerate(plan[key]):
-                inverted = pin in plan["inverted_pins"]
+            for line, pin in enumerate(spec[key]):
+                inverted = pin in spec["inverted_pins"]
                 self._roles[pin] = number << 2 | line | (_INVERTED if inverted else 0)
                 bus.rest_levels[pin] = (driver == "phase") != inverted
                 pins.append(pin)
-        if plan["wired"]:
+        if spec["wired"]:
             bus.log(pins, self._read_edges)
 
     def report_every(self, mm: float) -> None:

@@ -51,7 +51,7 @@ class Oled:
                 self._store(data[at + 1 : end])
             else:
                 for byte in data[at + 1 : end]:
-                    self._obey(byte)
+                    self._execute(byte)
             at = end
 
     def rows(self) -> list[str]:
@@ -82,7 +82,7 @@ class Oled:
             if not self._sh1106:
                 self._column %= self._columns
 
-    def _obey(self, byte: int) -> None:
+    def _execute(self, byte: int) -> None:
         self._command.append(byte)
         code = self._command[0]
         if len(self._command) <= self._lengths.get(code, 0):

@@ -2,15 +2,13 @@
 
 from rig import i2c
 from rig.clock import clock
+from rig.contacts import Contacts
+from rig.hints import Spec, Task
 from rig.leds import Max7219, Ws2812
 from rig.machine import Chip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from rig.contacts import Contacts
     from rig.lcd import Lcd
     from rig.oled import Oled
 
@@ -32,27 +30,27 @@ def _display(kind: str) -> "Lcd | Oled | None":
 
 
 class Panel:
-    def __init__(self, plan: "dict[str, Any]", contacts: "Contacts") -> None:
-        self._plan = plan
+    def __init__(self, spec: Spec, contacts: Contacts) -> None:
+        self._spec = spec
         self._contacts = contacts
-        self.display = _display(plan["display"])
-        self._address = plan["display_address"] or (0x27 if "lcd" in plan["display"] else 0x3C)
+        self.display = _display(spec["display"])
+        self._address = spec["display_address"] or (0x27 if "lcd" in spec["display"] else 0x3C)
         self._plugged = self.watched = False
         self._writes = 0  # to the display
-        self._told: list[object] = [None, None, None]  # those, its rows, and the lights
+        self._reported: list[object] = [None, None, None]  # those, its rows, and the lights
         self.plug(True)
         self._places = [
-            plan["lights_map"][at : at + 2] for at in range(0, len(plan["lights_map"]), 2)
+            spec["lights_map"][at : at + 2] for at in range(0, len(spec["lights_map"]), 2)
         ]
         self.lights: Max7219 | Ws2812 | None = None
         self.chain: Ws2812 | None = None
         Chip.streams.clear()
-        if plan["lights"] == "max7219":
-            self.lights = Max7219(plan["lights_pins"])
-        elif plan["lights"] != "none":
+        if spec["lights"] == "max7219":
+            self.lights = Max7219(spec["lights_pins"])
+        elif spec["lights"] != "none":
             self.lights = self.chain = Ws2812(len(self._places))
-            Chip.streams[plan["lights_pins"][0]] = self.chain.stream
-        for pin in [plan["button_%s_pin" % key] for key in KEYS] + list(plan["encoder_pins"]):
+            Chip.streams[spec["lights_pins"][0]] = self.chain.stream
+        for pin in [spec["button_%s_pin" % key] for key in KEYS] + list(spec["encoder_pins"]):
             contacts.attach(pin)
 
     def plug(self, plugged: bool) -> None:
@@ -72,20 +70,22 @@ class Panel:
             self.display.write(data)
 
     def watch(self, on: bool) -> None:
-        """Whether the client wants `news`. It starts with all that there is to see."""
-        self.watched, self._told = on and bool(self.display or self.lights), [None, None, None]
+        """Whether the client wants `events`. It starts with all that there is to see."""
+        self.watched, self._reported = on and bool(self.display or self.lights), [None, None, None]
 
-    def news(self) -> list[str]:
+    def events(self) -> list[str]:
         """An `event` line for the display and for the lights, if it has changed."""
-        writes, rows, lit = self._told
+        writes, rows, lit = self._reported
         lines = []
         if self.display and writes != self._writes:
-            self._told[:2] = self._writes, "|".join(self.display.rows())
-            lines += ["event display |%s|" % self._told[1]] * (self._told[1] != rows)
+            self._reported[:2] = self._writes, "|".join(self.display.rows())
+            lines += ["event display |%s|" % self._reported[1]] * (self._reported[1] != rows)
         if self.lights:
-            self._told[2] = self.lit()
-            word = "corners" if self._plan["lights"].endswith("corners") else "leds"
-            lines += [("event %s %s" % (word, self._told[2])).strip()] * (self._told[2] != lit)
+            self._reported[2] = self.lit()
+            word = "corners" if self._spec["lights"].endswith("corners") else "leds"
+            lines += [("event %s %s" % (word, self._reported[2])).strip()] * (
+                self._reported[2] != lit
+            )
         return lines
 
     def lose_power(self) -> None:
@@ -107,13 +107,13 @@ class Panel:
 
     def has_knob(self, key: str) -> bool:
         """Whether a knob stands in for this key."""
-        knob = self._plan["encoder_pins"] and key in ("up", "down")
-        return bool(knob and self._plan["button_%s_pin" % key] is None)
+        knob = self._spec["encoder_pins"] and key in ("up", "down")
+        return bool(knob and self._spec["button_%s_pin" % key] is None)
 
-    def click(self, clockwise: bool) -> "Iterator[int]":
+    def click(self, clockwise: bool) -> Task:
         """From one detent to the next. Clockwise, A closes first."""
         first, second = (
-            self._plan["encoder_pins"] if clockwise else reversed(self._plan["encoder_pins"])
+            self._spec["encoder_pins"] if clockwise else reversed(self._spec["encoder_pins"])
         )
         for pin, closed in ((first, True), (second, True), (first, False), (second, False)):
             self._contacts.hold(pin, closed)

@@ -2,9 +2,7 @@
 
 import math
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from rig.hints import Spec
 
 LETTERS = "KQRBNPkqrbnpXO"
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
@@ -13,7 +11,7 @@ PARKING: list[str] = []  # the names of the table's parking places; there is one
 _START = "RNBQKBNR" + "P" * 8 + "." * 32 + "p" * 8 + "rnbqkbnr"
 _ASIDE_MM = 3  # further than this from every place, a piece may have been set aside on purpose
 _NEAR_MM = 30  # how far a moving disc goes before its neighbours are looked up again
-_BRINK_MM = 0.5  # a piece tips over an edge once its centre is this near
+_EDGE_MM = 0.5  # a piece tips over an edge once its centre is this near
 _BIN_MM = 2  # and into a bin, once it is this near to a drop point
 
 
@@ -29,7 +27,7 @@ class Piece:
 
 
 class Pieces:
-    def __init__(self, plan: "dict[str, Any]") -> None:
+    def __init__(self, spec: Spec) -> None:
         self.standing: list[Piece] = []  # all that touch the table, dragged ones too
         self.changes = 0  # counts up whenever one of them moves, comes or goes
         self.collisions = 0
@@ -42,18 +40,18 @@ class Pieces:
         self._parking: dict[str, tuple[float, float]] = {}  # in squares from a1
         PARKING.clear()
         for side, key in (("L", "parking_left"), ("R", "parking_right")):
-            for at in range(0, len(plan[key]), 2):
+            for at in range(0, len(spec[key]), 2):
                 PARKING.append(side + str(at // 2 + 1))
-                self._parking[PARKING[-1]] = plan[key][at], plan[key][at + 1]
-        bins = plan["drop_bin"]
+                self._parking[PARKING[-1]] = spec[key][at], spec[key][at + 1]
+        bins = spec["drop_bin"]
         self._bins = [(bins[at], bins[at + 1]) for at in range(0, len(bins), 2)]
-        self._edge = plan["drop_edge"]
+        self._edge = spec["drop_edge"]
         self.has_drops = bool(self._bins) or self._edge != "none"
-        self.measure(plan)
+        self.measure(spec)
 
-    def measure(self, plan: "dict[str, Any]") -> None:
-        self.pitch: float = plan["square_mm"]
-        self.diameter: float = plan["piece_mm"]
+    def measure(self, spec: Spec) -> None:
+        self.pitch: float = spec["square_mm"]
+        self.diameter: float = spec["piece_mm"]
         self._near = None
 
     def set_up(self, spare_queens: bool) -> None:
@@ -118,7 +116,7 @@ class Pieces:
         self._touching = []
 
     def taken(self, piece: Piece) -> None:
-        """It has been picked up again, so wherever it was is no longer its last word."""
+        """It has been picked up again, so where it stood no longer counts."""
         piece.loose = False
         if piece in self._aside:
             self._aside.remove(piece)
@@ -127,7 +125,7 @@ class Pieces:
         """Whether it is over a drop. If so it leaves the table, and is as good as in the box."""
         x, y, last = piece.x, piece.y, 7 * self.pitch
         out = {"left": -x, "right": x - last, "near": -y, "far": y - last}.get(self._edge, 0)
-        over = out >= self.pitch / 2 - _BRINK_MM
+        over = out >= self.pitch / 2 - _EDGE_MM
         for file, rank in self._bins:
             over = over or piece.distance(file * self.pitch, rank * self.pitch) <= _BIN_MM
         if over:
@@ -146,12 +144,12 @@ class Pieces:
             self.worst_mm = max(self.worst_mm, error)
         self.changed()
 
-    def judge_strays(self) -> None:
+    def count_strays(self) -> None:
         """The machine has finished: what it set aside and did not fetch back is misplaced."""
         while self._aside:
             self.worst_mm = max(self.worst_mm, self.off_centre(self._aside.pop()))
 
-    def excuse_strays(self) -> None:
+    def forget_strays(self) -> None:
         """The machine was not allowed to finish."""
         self._aside = []
 

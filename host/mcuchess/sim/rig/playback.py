@@ -5,15 +5,12 @@ import json
 from rig import i2c
 from rig.bus import CELLS, bus, write
 from rig.clock import SHARED, clock
-from rig.grips import Delay
-from rig.hand import Cannot
-from rig.lines import Lines
+from rig.commands import SimCommands
+from rig.grips import OneShot
+from rig.hand import SimError
+from rig.hints import Spec
 from rig.machine import Chip
 from rig.table import Table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _SLOWEST_PWM_US = 25_000
 
@@ -24,7 +21,7 @@ class Demodulator:
     def __init__(self, pin: int) -> None:
         self._pin = pin
         self._rose_at = self._fell_at = -_SLOWEST_PWM_US
-        self._quiet = Delay()
+        self._quiet = OneShot()
 
     def edge(self, level: int) -> None:
         now = clock.now()
@@ -45,12 +42,12 @@ class Demodulator:
 
 
 class Playback:
-    def __init__(self, plan: "dict[str, Any]") -> None:
-        self._table = Table(plan)
-        self._lines = Lines(self._table)
+    def __init__(self, spec: Spec) -> None:
+        self._table = Table(spec)
+        self._commands = SimCommands(self._table)
         self._demodulators = {pin: Demodulator(pin) for pin in set(bus.watchers) - bus.followed}
 
-    def obey(self, line: str) -> None:
+    def execute(self, line: str) -> None:
         """`NS PIN LEVEL` is an edge and `NS` only time; `i2c NS ADDRESS HEX` is a transfer.
 
         `read PIN`, `panel` and `sim ...` each print one line.
@@ -79,15 +76,15 @@ class Playback:
         elif not bus.outputs[pin]:
             bus.configure(pin, True, level)
         elif write(CELLS, SHARED, pin, level):  # type: ignore[arg-type]
-            bus.attend(pin)
+            bus.notify(pin)
 
     def _answer(self, line: str) -> None:
         replies: list[str] = []
-        self._table.pieces.judge_strays()
+        self._table.pieces.count_strays()
         try:
-            for _ in self._lines.perform(line.encode(), replies.append):
+            for _ in self._commands.perform(line.encode(), replies.append):
                 pass  # only the recording moves the clock
-        except Cannot as why:
+        except SimError as why:
             print("error", why)
         else:
             print("ok", " ".join("".join(replies[:1]).split()[2:]))

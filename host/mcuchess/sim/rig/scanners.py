@@ -8,28 +8,26 @@ from rig import i2c
 from rig.bus import CELLS, bus, settled_levels
 from rig.clock import SHARED, clock
 from rig.contacts import open_level
+from rig.hints import Callable, Spec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
     Closed = Callable[[int], int]  # whether the switch on a channel is closed
 
 SETTLE_US = 100  # a line that is read sooner after a change of address shows what it showed before
 
 
-def _levels(plan: "dict[str, Any]", pin: int) -> tuple[int | None, int]:
+def _levels(spec: Spec, pin: int) -> tuple[int | None, int]:
     """On a data line: with every selected switch open, and with one closed."""
-    return open_level(plan, pin), int(pin in plan["inverted_pins"])
+    return open_level(spec, pin), int(pin in spec["inverted_pins"])
 
 
 class Multiplexers:
     """CD74HC4067s, a diode matrix, or one behind a 74HC138 and a 74HC4051: logic with no memory."""
 
-    def __init__(self, plan: "dict[str, Any]", closed: "Closed") -> None:
-        address = [] if plan["sensors"] == "matrix" else list(plan["sensor_address_pins"])
-        selects, data = list(plan["sensor_select_pins"]), plan["sensor_data_pins"]
+    def __init__(self, spec: Spec, closed: "Closed") -> None:
+        address = [] if spec["sensors"] == "matrix" else list(spec["sensor_address_pins"])
+        selects, data = list(spec["sensor_select_pins"]), spec["sensor_data_pins"]
         self.settle_us = SETTLE_US
         self._closed = closed
         self._lines = bytes(address + selects)
@@ -37,12 +35,12 @@ class Multiplexers:
         self._per_select = len(data) << len(address)
         self._flips = 0 if selects else 1 << len(address)  # without a select line, always enabled
         for bit, pin in enumerate(self._lines):
-            self._flips |= ((pin in selects) != (pin in plan["inverted_pins"])) << bit
+            self._flips |= ((pin in selects) != (pin in spec["inverted_pins"])) << bit
         self._shown = [0] * len(data)
         for line, pin in enumerate(data):
-            bus.sources[pin] = self._reader(line, _levels(plan, pin))
+            bus.sources[pin] = self._reader(line, _levels(spec, pin))
 
-    def _reader(self, line: int, levels: tuple[int | None, int]) -> "Callable[[], int | None]":
+    def _reader(self, line: int, levels: tuple[int | None, int]) -> Callable[[], int | None]:
         return lambda: levels[self._read(line)]
 
     def _read(self, line: int) -> int:
@@ -68,31 +66,31 @@ class ShiftRegisters:
     in at QA, and copies what it holds to its outputs as RCLK rises. Both power up with anything.
     """
 
-    def __init__(self, plan: "dict[str, Any]", closed: "Closed") -> None:
-        data = plan["sensor_data_pins"]
+    def __init__(self, spec: Spec, closed: "Closed") -> None:
+        data = spec["sensor_data_pins"]
         self.settle_us = SETTLE_US
         self._closed = closed
-        self._load = plan["sensor_load_pin"]
-        self._serial = plan["sensor_select_pins"][0] if plan["sensors"] == "74hc595" else None
+        self._load = spec["sensor_load_pin"]
+        self._serial = spec["sensor_select_pins"][0] if spec["sensors"] == "74hc595" else None
         self._columns = len(data) if self._load is None else 64 if self._serial is None else 8
-        self._active = int(self._serial in plan["inverted_pins"])
+        self._active = int(self._serial in spec["inverted_pins"])
         self._held = [row % 2 for row in range(64 // self._columns)]
         self._rows = self._rows_before = [0] if self._serial is None else self._selected()
         self._latched_at = 0
         self._waiting = [1, 0] * (self._columns // 2)  # closed or not, in the order of output
 
-        bus.follow(plan["sensor_clock_pin"], self._clocked)
+        bus.follow(spec["sensor_clock_pin"], self._clocked)
         if self._serial is not None:
-            bus.follow(plan["sensor_latch_pin"], self._latched)
+            bus.follow(spec["sensor_latch_pin"], self._latched)
         if self._load is not None:
             bus.follow(self._load, lambda level: self._take())
-            on = _levels(plan, data[0])[1]
+            on = _levels(spec, data[0])[1]
             bus.sources[data[0]] = lambda: on if self._output() else 1 - on
         else:
             for column, pin in enumerate(data):
-                bus.sources[pin] = self._reader(column, _levels(plan, pin))
+                bus.sources[pin] = self._reader(column, _levels(spec, pin))
 
-    def _reader(self, column: int, levels: tuple[int | None, int]) -> "Callable[[], int | None]":
+    def _reader(self, column: int, levels: tuple[int | None, int]) -> Callable[[], int | None]:
         return lambda: levels[self._column(column)]
 
     def _selected(self) -> list[int]:
@@ -177,14 +175,14 @@ class Expander:
         return (levels ^ registers[_IPOL + port]) & inputs | registers[_OLAT + port] & ~inputs
 
 
-def connect(plan: "dict[str, Any]", closed: "Closed") -> Multiplexers | ShiftRegisters | None:
+def connect(spec: Spec, closed: "Closed") -> Multiplexers | ShiftRegisters | None:
     """Gives the chips that need time to settle."""
-    if plan["sensors"] == "mcp23017":
-        addresses = plan["sensor_expanders"]
+    if spec["sensors"] == "mcp23017":
+        addresses = spec["sensor_expanders"]
         for index, address in enumerate(addresses):
             i2c.devices[address] = Expander(closed, 16 * index if len(addresses) > 1 else None)
-    elif plan["sensors"].startswith("74"):
-        return ShiftRegisters(plan, closed)
-    elif plan["sensors"] != "none":
-        return Multiplexers(plan, closed)
+    elif spec["sensors"].startswith("74"):
+        return ShiftRegisters(spec, closed)
+    elif spec["sensors"] != "none":
+        return Multiplexers(spec, closed)
     return None

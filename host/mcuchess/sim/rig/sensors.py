@@ -3,28 +3,23 @@
 from rig import scanners
 from rig.bus import bus
 from rig.clock import clock
-from rig.pieces import SQUARES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from rig.pieces import Pieces
+from rig.hints import Spec
+from rig.pieces import SQUARES, Pieces
 
 _REACH = 0.3  # of a square: how near its centre a piece closes the switch
 _FLICKER_US = 3000
 
 
 class Sensors:
-    def __init__(self, plan: "dict[str, Any]", pieces: "Pieces") -> None:
+    def __init__(self, spec: Spec, pieces: Pieces) -> None:
         self.bounce_us = 0
         self._pieces = pieces
         self._seen_changes = -1
         self._closed = bytearray(64)
         self._changed_at = [-(1 << 40)] * 64
-        order = plan["sensor_map"] or "".join(SQUARES)
+        order = spec["sensor_map"] or "".join(SQUARES)
         self._squares = bytes(SQUARES.index(order[at : at + 2]) for at in range(0, 128, 2))
-        self._scanner = scanners.connect(plan, self._is_closed)
+        self._scanner = scanners.connect(spec, self._is_closed)
 
     def slow_down(self, us: int) -> None:
         """The sensors answer only this long after they are chosen, as if that gave them power."""

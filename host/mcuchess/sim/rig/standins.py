@@ -10,14 +10,12 @@ import time
 
 from rig import machine
 from rig.clock import WRAP, clock
+from rig.hints import Any, Callable
 
 TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from rig.desk import Desk
+if TYPE_CHECKING:  # a script that needs only pins and time does without these
     from rig.pace import Pace
+    from rig.router import Router
 
 _HALF = (WRAP + 1) // 2
 _ERASE_US = 45_000  # for a block of flash
@@ -40,7 +38,7 @@ def replace_module(name: str, module: object) -> None:
     sys.modules[name] = module  # type: ignore[assignment]
 
 
-def install(sleep_us: "Callable[[int], None]" = clock.sleep) -> None:
+def install(sleep_us: Callable[[int], None] = clock.sleep) -> None:
     """From now on `import machine` and `import time` give simulated pins and time."""
     read = clock.read
     replace_module("machine", machine)
@@ -62,16 +60,16 @@ def install(sleep_us: "Callable[[int], None]" = clock.sleep) -> None:
 class Console:
     """Standard input and output at once, and their `buffer`s."""
 
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, router: "Router") -> None:
         self.buffer = self
-        self._desk = desk
+        self._router = router
 
     def any(self) -> int:
-        return len(self._desk.stdin)
+        return len(self._router.stdin)
 
     def read(self, count: int = 1) -> bytes:
-        data = self._desk.stdin[:count]
-        self._desk.stdin = self._desk.stdin[count:]
+        data = self._router.stdin[:count]
+        self._router.stdin = self._router.stdin[count:]
         return data
 
     def readinto(self, buffer: bytearray) -> int:
@@ -80,13 +78,13 @@ class Console:
         return len(data)
 
     def write(self, data: str | bytes) -> int:
-        self._desk.write(data.encode() if isinstance(data, str) else bytes(data))
+        self._router.write(data.encode() if isinstance(data, str) else bytes(data))
         return len(data)
 
-    def print(self, *values: object, sep: str = " ", end: str = "\n", file: "Any" = None) -> None:
+    def print(self, *values: object, sep: str = " ", end: str = "\n", file: Any = None) -> None:
         (file or self).write(sep.join(str(value) for value in values) + end)
 
-    def print_exception(self, error: BaseException, file: "Any" = None) -> None:
+    def print_exception(self, error: BaseException, file: Any = None) -> None:
         text = io.StringIO()
         sys.print_exception(error, text)
         (file or self).write(text.getvalue())
@@ -108,10 +106,10 @@ class Poll:
     def unregister(self, stream: object) -> None:
         self._streams = [other for other in self._streams if other is not stream]
 
-    def poll(self, timeout_ms: int = -1) -> "list[tuple[Any, int]] | tuple[()]":
+    def poll(self, timeout_ms: int = -1) -> list[tuple[Any, int]] | tuple[()]:
         if self._writes:
             return [(stream, select.POLLOUT) for stream in self._streams]
-        self._pace.glance()
+        self._pace.poll_wires()
         ready = self._ready()
         if timeout_ms and not ready:
             self._pace.await_input(timeout_ms, self._ready)
@@ -120,7 +118,7 @@ class Poll:
 
     ipoll = poll
 
-    def _ready(self) -> "list[tuple[Any, int]] | tuple[()]":
+    def _ready(self) -> list[tuple[Any, int]] | tuple[()]:
         for stream in self._streams:
             if stream.any():
                 return [(one, select.POLLIN) for one in self._streams if one.any()]
@@ -131,7 +129,7 @@ def _slow_flash(pace: "Pace") -> None:
     """Writing takes time, so power can fail halfway through; and a dead board writes nothing."""
     real_open = builtins.open
 
-    def flash_open(path: str, mode: str = "r", *more: "Any", **options: "Any") -> "Any":
+    def flash_open(path: str, mode: str = "r", *more: Any, **options: Any) -> Any:
         writing = "r" not in mode or "+" in mode
         if writing:
             pace.sleep(_PROGRAM_US)
@@ -139,7 +137,7 @@ def _slow_flash(pace: "Pace") -> None:
             pace.sleep(_ERASE_US)
         return real_open(path, mode, *more, **options)
 
-    def slowed(operation: "Callable[..., None]") -> "Callable[..., None]":
+    def slowed(operation: Callable[..., None]) -> Callable[..., None]:
         def slowly(*paths: str) -> None:
             pace.sleep(_PROGRAM_US)
             operation(*paths)
@@ -160,11 +158,11 @@ def as_chip(system: object, name: str) -> object:
     return StandIn(system, implementation=implementation, platform=platform)
 
 
-def install_board(desk: "Desk", pace: "Pace") -> Console:
+def install_board(router: "Router", pace: "Pace") -> Console:
     """All of a board: pins and time, and also its flash and its USB serial port."""
     install(pace.sleep)
     _slow_flash(pace)
-    console = Console(desk)
+    console = Console(router)
     setattr(builtins, "print", console.print)  # noqa: B010
     replace_module("select", StandIn(select, poll=lambda: Poll(pace)))
     # The firmware collects often, to pack a small heap; a PC's makes that slow and pointless.

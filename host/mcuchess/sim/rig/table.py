@@ -7,40 +7,37 @@ from rig.clock import clock
 from rig.contacts import Contacts
 from rig.drivers import Drivers
 from rig.grips import GRIPS
+from rig.hints import Any, Spec
 from rig.machine import Chip
 from rig.panel import Panel
 from rig.pieces import PARKING, Piece, Pieces
 from rig.sensors import Sensors
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 
 class Table:
-    """`plan` is a blueprint; `saved` is an earlier `state()`, or None for a new table."""
+    """`spec` is a blueprint; `saved` is an earlier `state()`, or None for a new table."""
 
-    def __init__(self, plan: "dict[str, Any]", saved: "dict[str, Any] | None" = None) -> None:
+    def __init__(self, spec: Spec, saved: dict[str, Any] | None = None) -> None:
         bus.unwire()
-        i2c.wire(plan["i2c_scl_pin"], plan["i2c_sda_pin"])
-        self.plan = plan
-        Chip.name = plan.get("chip", "pc")
-        self.pieces = Pieces(plan)
-        self.carriage = Carriage(plan, self.pieces.collide)
-        self.drivers = Drivers(plan, self.carriage)
-        self.grip = GRIPS[plan["grip"]](plan, self.carriage, self.pieces)
-        self.sensors = Sensors(plan, self.pieces)
+        i2c.wire(spec["i2c_scl_pin"], spec["i2c_sda_pin"])
+        self.spec = spec
+        Chip.name = spec["chip"]
+        self.pieces = Pieces(spec)
+        self.carriage = Carriage(spec, self.pieces.collide)
+        self.drivers = Drivers(spec, self.carriage)
+        self.grip = GRIPS[spec["grip"]](spec, self.carriage, self.pieces)
+        self.sensors = Sensors(spec, self.pieces)
         self.beeps = 0
         self._started_at = clock.now()
         self._buzzing = False
-        if plan["buzzer_pin"] is not None and plan["buzzer_pin"] not in bus.watchers:
-            bus.watch(plan["buzzer_pin"], self._buzzed)
-        self.contacts = Contacts(plan)
-        for pin, pressed in self.carriage.switches(plan):
+        if spec["buzzer_pin"] is not None and spec["buzzer_pin"] not in bus.watchers:
+            bus.watch(spec["buzzer_pin"], self._buzzed)
+        self.contacts = Contacts(spec)
+        for pin, pressed in self.carriage.switches(spec):
             self.contacts.attach(pin, pressed)
-        self.contacts.attach(plan["estop_pin"])
-        self.contacts.attach(plan["button_pin"])
-        self.panel = Panel(plan, self.contacts)
+        self.contacts.attach(spec["estop_pin"])
+        self.contacts.attach(spec["button_pin"])
+        self.panel = Panel(spec, self.contacts)
         self.supply(True)
         self.supply_coils(saved.get("coil_supply", True) if saved else True)
         if saved:
@@ -49,10 +46,10 @@ class Table:
                 self.pieces.standing[-1].loose = loose
             self.carriage.push_to(*saved["carriage"])
         else:
-            self.pieces.set_up(plan["spare_queens"])
+            self.pieces.set_up(spec["spare_queens"])
             self.carriage.push_to(*self.carriage.mark)
 
-    def state(self) -> "dict[str, Any]":
+    def state(self) -> dict[str, Any]:
         """As it would be found if the power went now."""
         bus.flush()
         held = self.grip.held
@@ -67,17 +64,17 @@ class Table:
     def alter(self, key: str, value: float) -> None:
         """Change a dimension of the table as it stands."""
         bus.flush()
-        self.plan[key] = value
+        self.spec[key] = value
         if key == "backlash_mm":
-            self.plan["backlash_b_mm"] = None
-        self.pieces.measure(self.plan)
-        self.carriage.measure(self.plan)
-        self.grip.lag_mm = self.plan["lag_mm"]
+            self.spec["backlash_b_mm"] = None
+        self.pieces.measure(self.spec)
+        self.carriage.measure(self.spec)
+        self.grip.lag_mm = self.spec["lag_mm"]
 
     def start_counting(self) -> None:
         bus.flush()
         self._started_at = clock.now()
-        self.pieces.judge_strays()
+        self.pieces.count_strays()
         self.pieces.collisions = self.beeps = 0
         self.pieces.worst_mm = 0
         self.carriage.motors.count_from(0)
@@ -85,7 +82,7 @@ class Table:
     def lose_power(self) -> None:
         """The lines fall to rest, and nothing that comes of it is the firmware's doing."""
         bus.flush()
-        self.pieces.excuse_strays()
+        self.pieces.forget_strays()
         self.grip.lose_power()
         self.panel.lose_power()
         lost = self.carriage.motors.lost_steps()
@@ -103,9 +100,9 @@ class Table:
     def supply(self, on: bool) -> None:
         """Switch the motors' supply."""
         bus.flush()
-        pin = self.plan["supply_pin"]
+        pin = self.spec["supply_pin"]
         if pin is not None and not bus.sources[pin]:
-            bus.fed[pin] = int(on != (pin in self.plan["inverted_pins"]))
+            bus.fed[pin] = int(on != (pin in self.spec["inverted_pins"]))
         self.carriage.motors.supply(on)
         self.drivers.supply(on)
 
@@ -116,10 +113,10 @@ class Table:
             coil.supply(on)
 
     def lamp_lit(self) -> bool:
-        pin = self.plan["lamp_pin"]
+        pin = self.spec["lamp_pin"]
         if pin is None or not bus.outputs[pin]:
             return False
-        return bus.level(pin) != (pin in self.plan["inverted_pins"])
+        return bus.level(pin) != (pin in self.spec["inverted_pins"])
 
     def coils_on(self) -> bool:
         return any(coil.duty for coil in self.grip.coils.values())
@@ -151,7 +148,7 @@ class Table:
         )
 
     def _buzzed(self, duty: float, hz: float) -> None:
-        if self.plan["buzzer_pin"] in self.plan["inverted_pins"]:
+        if self.spec["buzzer_pin"] in self.spec["inverted_pins"]:
             duty = 1 - duty
         if duty and not self._buzzing:
             self.beeps += 1

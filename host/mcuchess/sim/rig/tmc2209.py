@@ -1,10 +1,7 @@
 """TMC2209s on one UART wire, from the data sheet's chapters on the interface and the registers."""
 
 from rig.clock import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from rig.hints import Callable
 
 _GCONF, _GSTAT, _IFCNT, _NODECONF, _IHOLD_IRUN, _CHOPCONF = 0x00, 0x01, 0x02, 0x03, 0x10, 0x6C
 _AT_POWER_UP = {_GCONF: 0x101, _GSTAT: 1, _IFCNT: 0, _NODECONF: 0}
@@ -50,11 +47,11 @@ class Tmc2209:
         share *= _TRIMMER if registers[_GCONF] & 1 else 1
         return float(share * millivolts / (self._sense_ohms + 0.02) / 2**0.5)
 
-    def hear(self, data: bytes) -> bytes:
+    def receive(self, data: bytes) -> bytes:
         """Take one datagram, and give the reply if it has one."""
         registers = self._registers
-        sound = len(data) > 3 and data[0] & 15 == 5 and data[-1] == _crc(data[:-1])
-        if not (registers and sound and data[1] == self.address):
+        valid = len(data) > 3 and data[0] & 15 == 5 and data[-1] == _crc(data[:-1])
+        if not (registers and valid and data[1] == self.address):
             return b""
         register = data[2] & 0x7F
         if data[2] & 0x80 and len(data) == 8:
@@ -69,16 +66,16 @@ class Tmc2209:
 
 
 class SingleWire:
-    """It has the face of a `Wire` for `machine.UART`, which hears its own bytes come back."""
+    """It has the interface of a `Wire` for `machine.UART`, which hears its own bytes come back."""
 
-    def __init__(self, drivers: list[Tmc2209], changed: "Callable[[], None]") -> None:
+    def __init__(self, drivers: list[Tmc2209], changed: Callable[[], None]) -> None:
         self.received = b""
         self.broken = False  # beyond the resistor that joins TX to RX
         self._drivers = drivers
         self._changed = changed
 
     def send(self, data: bytes) -> None:
-        replies = [] if self.broken else [driver.hear(data) for driver in self._drivers]
+        replies = [] if self.broken else [driver.receive(data) for driver in self._drivers]
         self._arrive(len(data), data)
         for reply in replies:
             if reply:

@@ -3,16 +3,13 @@
 import select
 
 from rig.clock import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from rig.hints import Any
 
 _CHUNK = 4096
 _UNREAD_MS = 100
 
 
-class Finished(BaseException):
+class Shutdown(BaseException):
     """The program that started the simulator has gone."""
 
 
@@ -42,7 +39,7 @@ class Wire:
             if not data or self._lossy:
                 return
             if not self._writable.poll(_UNREAD_MS) and _parent_has_gone():
-                raise Finished
+                raise Shutdown
             clock.skip_computing()
 
 
@@ -54,12 +51,12 @@ _lifeline.register(_stdin, select.POLLIN)
 def _parent_has_gone() -> bool:
     if not _lifeline.poll(0):
         return False
-    Wires.hurried = bool(_stdin.read(1))
-    return not Wires.hurried
+    Wires.fast_forward = bool(_stdin.read(1))
+    return not Wires.fast_forward
 
 
 class Wires:
-    hurried = False
+    fast_forward = False
 
     def __init__(self, *wires: Wire) -> None:
         self._wires = wires
@@ -72,6 +69,6 @@ class Wires:
         """Take in what has arrived, waiting up to `timeout_ms` for it; -1 is for ever."""
         if self._poll.poll(timeout_ms):
             if _parent_has_gone():
-                raise Finished
+                raise Shutdown
             for wire in self._wires:
                 wire.receive()

@@ -1,7 +1,7 @@
 """Reads a profile as a board with a given chip would, but goes on past each fault.
 
 Its arguments are the file, the chip, and `radio` for a Pico W.
-It prints JSON, which `mcuchess.sim.reading` takes up.
+It prints JSON, which `mcuchess.sim.profile_check` takes up.
 """
 
 import json

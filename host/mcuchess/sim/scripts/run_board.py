@@ -3,6 +3,6 @@
 import json
 import sys
 
-from rig.session import Session
+from rig.lifecycle import Lifecycle
 
-Session(json.loads(sys.argv[1])).run()
+Lifecycle(json.loads(sys.argv[1])).run()

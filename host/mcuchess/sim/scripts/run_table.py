@@ -7,4 +7,4 @@ from rig.playback import Playback
 
 playback = Playback(json.loads(sys.argv[1]))
 while line := sys.stdin.readline():
-    playback.obey(line.strip())
+    playback.execute(line.strip())

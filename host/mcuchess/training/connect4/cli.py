@@ -23,4 +23,4 @@ def _train(arguments: argparse.Namespace) -> None:
     fixed = asdict(recipe)
     for name in ("steps", "goal_random", "goal_two_ply"):  # a finished run may be taken further
         del fixed[name]
-    dqn.train(recipe, Run.from_arguments(arguments, fixed))
+    dqn.train(recipe, Run(arguments, fixed))

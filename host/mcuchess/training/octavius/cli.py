@@ -42,7 +42,7 @@ def _train(arguments: argparse.Namespace) -> None:
 
     layers.check_sizes("octavius", [image.INPUTS, *recipe.layers, recipe.outputs])
     start = Model.read(netfile.find(arguments.start_from)) if arguments.start_from else None
-    run = Run.from_arguments(arguments, fixed)
+    run = Run(arguments, fixed)
     training_set.write(run.folder / "training-set.toml", files, recipe)
     path = trainer.train(files, recipe, run, start)
     plots.draw(Model.read(path), run.folder)

@@ -13,26 +13,20 @@ def safety(machine: Machine) -> bool:
     elif builder.confirm("estop", "Is an emergency stop wired?"):
         _check(machine, "estop", "the emergency stop")
     else:
-        machine.try_out({"estop_pin": "none"})
+        machine.set_temporary({"estop_pin": "none"})
     return True
 
 
 def switches(machine: Machine) -> bool:
     machine.forget_position()  # the carriage may have to be pushed off a switch
     if machine.has_switches:
-        _check(machine, "switch_x", f"the x switch ({_end(machine, 'x')})", "switch_y")
-        _check(machine, "switch_y", f"the y switch ({_end(machine, 'y')})")
+        for axis, twin in ("x", "switch_y"), ("y", ""):
+            end = _ENDS[axis][machine.homes_to_max(axis)]
+            _check(machine, f"switch_{axis}", f"the {axis} switch ({end})", twin)
     for name in machine.inputs():
         if name.startswith("limit_"):
             _check(machine, name, f"the far switch on GPIO {_pin(machine, name).lstrip('!')}")
     return True
-
-
-def _end(machine: Machine, axis: str) -> str:
-    home, low, high = (
-        machine.number(key) for key in (f"home_{axis}", f"{axis}_min", f"{axis}_max")
-    )
-    return _ENDS[axis][2 * home > low + high]
 
 
 def _check(machine: Machine, name: str, label: str, twin: str = "") -> None:
@@ -70,5 +64,5 @@ def _invert(machine: Machine, name: str) -> None:
     key, pins, at = _pins(machine, name)
     sharing = [f"{each}_pin" for each in _BUTTONS if machine.get(f"{each}_pin") == pins[at]]
     pins[at] = inverted(pins[at])
-    machine.try_out({key: " ".join(pins)} | dict.fromkeys(sharing, pins[at]))
+    machine.set_temporary({key: " ".join(pins)} | dict.fromkeys(sharing, pins[at]))
     machine.builder.say(f"{key} is now {' '.join(pins)}. Once more, to be sure.")

@@ -8,12 +8,13 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mcuchess.board import images
 from mcuchess.formats.textfile import printable
 from mcuchess.problems import Problem
 from mcuchess.sim.runtimes import run_script
 
-CHIPS = ("rp2040", "rp2350", "esp32", "esp32s3", "esp32c3")
-BOARDS = {"pico": "rp2040", "picow": "rp2040", "pico2": "rp2350", "pico2w": "rp2350"}
+BOARDS = {name.replace("_", ""): board.chip for name, board in images.BOARDS.items()}
+CHIPS = tuple(dict.fromkeys(BOARDS.values()))
 LARGEST_BYTES = 32 * 1024
 
 _SPEED_KEYS = "kinematics driver steps_per_mm_a steps_per_mm_b speed travel_speed tick_hz"
@@ -21,12 +22,12 @@ _MUST_BE_GIVEN = "must be given: no default can know it"
 _SCRIPT = Path(__file__).with_name("scripts") / "read_profile.py"
 
 
-class Remark(NamedTuple):
+class Diagnostic(NamedTuple):
     line: int  # 0 if the file leaves the key at its default
     key: str  # empty if the line has none that can be read
     text: str
 
-    def about(self, path: Path, kind: str = "") -> str:
+    def format(self, path: Path, kind: str = "") -> str:
         """As a compiler would say it."""
         place = f"{path}:{self.line}" if self.line else str(path)
         key = f"{self.key}: " if self.key and not self.text.startswith(self.key) else ""
@@ -34,13 +35,13 @@ class Remark(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Reading:
+class CheckedProfile:
     data: bytes  # the file
     values: dict[str, Any]  # every key of a machine; one that was misread has its default
     wired: list[str]  # the pin keys that this machine uses
-    faults: list[Remark]  # for each of which a board refuses the profile
-    missing: list[Remark]  # and for these, unless it has run the profile without them before
-    notes: list[Remark]  # on what is allowed, but needs care
+    faults: list[Diagnostic]  # for each of which a board refuses the profile
+    missing: list[Diagnostic]  # and for these, unless it has run the profile without them before
+    notes: list[Diagnostic]  # on what is allowed, but needs care
     speed: str  # what the gantry really reaches; empty without one, or if that hangs on a fault
 
 
@@ -51,7 +52,7 @@ def chip_named(text: str) -> str:
     return BOARDS.get(name, name)
 
 
-def read(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Reading:
+def check(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> CheckedProfile:
     """`chip` may also name a board."""
     board = [chip_named(chip), *["radio"] * chip.lower().endswith("w")]
     with open(path, "rb") as file:
@@ -62,27 +63,31 @@ def read(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Readin
         Path(flash, "profile").write_bytes(data)
         found = json.loads(run_script(_SCRIPT, "profile", *board, runtime=runtime, cwd=flash))
 
-    def remarks(kind: str) -> list[Remark]:
-        return [Remark(*each) for each in dict.fromkeys(map(tuple, found[kind]))]
+    def diagnostics(kind: str) -> list[Diagnostic]:
+        return [Diagnostic(*each) for each in dict.fromkeys(map(tuple, found[kind]))]
 
-    values, faults = found["values"], remarks("misread")
+    values, faults = found["values"], diagnostics("misread")
     doubtful = {fault.key for fault in faults}
     for key, line in found["lines"].items():
         if key not in values:
             meant = difflib.get_close_matches(key, values, 1, 0.75)
             hint = f"; is it {meant[0]}?" if meant else ""
-            faults.append(Remark(line, key, f"{key}: a machine has no such key{hint}"))
+            faults.append(Diagnostic(line, key, f"{key}: a machine has no such key{hint}"))
             doubtful.update(meant)
     # What follows from a default that stands in for a misread value is not the file's fault.
     faults += [
         fault
-        for fault in remarks("contradictions")
+        for fault in diagnostics("contradictions")
         if doubtful.isdisjoint([fault.key, *re.findall(r"\w+", fault.text)])
     ]
-    faults = sorted(faults + remarks("unreadable"), key=lambda fault: fault.line or LARGEST_BYTES)
-    missing = [Remark(0, key, _MUST_BE_GIVEN) for key in found["missing"] if key not in doubtful]
+    faults = sorted(
+        faults + diagnostics("unreadable"), key=lambda fault: fault.line or LARGEST_BYTES
+    )
+    missing = [
+        Diagnostic(0, key, _MUST_BE_GIVEN) for key in found["missing"] if key not in doubtful
+    ]
     doubtful.update(found["missing"])
-    notes, speed = remarks("notes"), ""
+    notes, speed = diagnostics("notes"), ""
     if values["gantry"] and not faults:
         notes += _unused(found["unused"], found["lines"])
     if values["gantry"] and doubtful.isdisjoint(_SPEED_KEYS.split()) and found["lines"]:
@@ -90,11 +95,11 @@ def read(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Readin
         for shortfall in found["shortfalls"]:
             key = "travel_speed" if "travel_speed" in shortfall else "speed"
             text = shortfall.removeprefix("note speed ")
-            notes.append(Remark(found["lines"].get(key, 0), key, text))
-    return Reading(data, values, found["wired"], faults, missing, sorted(notes), speed)
+            notes.append(Diagnostic(found["lines"].get(key, 0), key, text))
+    return CheckedProfile(data, values, found["wired"], faults, missing, sorted(notes), speed)
 
 
-def _unused(faults: list[tuple[str, str]], lines: dict[str, int]) -> list[Remark]:
+def _unused(faults: list[tuple[str, str]], lines: dict[str, int]) -> list[Diagnostic]:
     """From the key and the name of each lane and place that is out of reach."""
     notes = []
     for key in dict.fromkeys(key for key, _ in faults):
@@ -105,7 +110,7 @@ def _unused(faults: list[tuple[str, str]], lines: dict[str, int]) -> list[Remark
             text = f"out of reach, and never used: {len(names)} of its points"
         else:
             text = f"out of reach, and never used: {' '.join(names)}"
-        notes.append(Remark(lines.get(key, 0), key, text))
+        notes.append(Diagnostic(lines.get(key, 0), key, text))
     return notes
 
 

@@ -7,27 +7,20 @@ that yields microseconds to wait, or `IDLE` to wait until the firmware waits for
 
 from rig.bus import bus
 from rig.grips import Magnet
-from rig.hand import Cannot, Hand
+from rig.hand import Hand, SimError
+from rig.hints import Callable, Iterator, Task
 from rig.noise import Noise
 from rig.panel import KEYS
 from rig.pieces import LETTERS, PARKING, SQUARES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from rig.table import Table
-
-    Task = Iterator[int]
-    Telling = Iterator[int | str]
+from rig.table import Table
 
 IDLE = -1
 POLLED = -2
 
 _LONGEST_LINE = 200
 _HOUR_MS = 3_600_000
-_REACH_US = 100_000  # for the hand to lift or put down one piece
-_PATIENCE_US = 4_000_000  # for the board to react to a move
+_HAND_US = 100_000  # for the hand to lift or put down one piece
+_REACTION_US = 4_000_000  # for the board to react to a move
 _BETWEEN_PRESSES_US = 400_000
 _BETWEEN_KEYS_US = 100_000
 
@@ -81,20 +74,24 @@ USAGE = {
 }
 
 
-class Unknown(Cannot):
+class UnknownCommand(SimError):
     """No such line."""
 
 
 def _whole(text: str, most: int) -> int:
     if not text or any(digit not in "0123456789" for digit in text) or int(text) > most:
-        raise Cannot("expected a whole number from 0 to %d" % most)
+        raise SimError("expected a whole number from 0 to %d" % most)
     return int(text)
 
 
 def _one_of(text: str, *words: str) -> str:
     if text.lower() not in words:
-        raise Cannot("expected " + " or ".join(words))
+        raise SimError("expected " + " or ".join(words))
     return text.lower()
+
+
+def _is_on(text: str) -> bool:
+    return _one_of(text, "on", "off") == "on"
 
 
 def _place(text: str, or_box: bool = False) -> str:
@@ -104,7 +101,7 @@ def _place(text: str, or_box: bool = False) -> str:
         return text.upper()
     sides = [[place for place in PARKING if place[0] == side] for side in "LR"]
     runs = " or ".join("%s to %s" % (side[0], side[-1]) for side in sides if side)
-    raise Cannot("a place is a square" + (runs and ", " + runs))
+    raise SimError("a place is a square" + (runs and ", " + runs))
 
 
 def _layout(placement: str) -> str:
@@ -113,21 +110,21 @@ def _layout(placement: str) -> str:
     ranks = placement.split("/")
     layout = "".join(reversed(ranks))
     if [len(rank) for rank in ranks] != [8] * 8 or any(one not in LETTERS + "." for one in layout):
-        raise Cannot("expected the first field of a FEN")
+        raise SimError("expected the first field of a FEN")
     return layout
 
 
 def _parse(line: bytes) -> tuple[str, list[str]]:
     """The word and the arguments of `sim WORD ...`."""
     if len(line) > _LONGEST_LINE or max(line) > 126:
-        raise Unknown("a line of the simulator's is ASCII, and has 200 bytes at most")
+        raise UnknownCommand("a line of the simulator's is ASCII, and has 200 bytes at most")
     words = line.decode().split()
     word = words[1].lower() if len(words) > 1 else ""
     if word not in USAGE:
-        raise Unknown("no such line of the simulator's: `sim help` lists them")
+        raise UnknownCommand("no such line of the simulator's: `sim help` lists them")
     usage, least, most = USAGE[word]
     if not least <= len(words) - 2 <= most:
-        raise Cannot(("use: sim %s %s" % (word, usage)).strip())
+        raise SimError(("use: sim %s %s" % (word, usage)).strip())
     return word, words[2:]
 
 
@@ -135,20 +132,20 @@ def is_sim(line: bytes) -> bool:
     return line.lower().split()[:1] == [b"sim"]
 
 
-def sets_going(line: bytes) -> bool:
+def lets_board_act(line: bytes) -> bool:
     """Whether the board may act during this `sim` line, so that it counts as a command."""
     return b"".join(line.lower().split()[1:2]) in (b"move", b"arrange", b"press", b"wait")
 
 
-class Lines:
-    def __init__(self, table: "Table") -> None:
+class SimCommands:
+    def __init__(self, table: Table) -> None:
         self.hand = Hand(table)
         self.cut_us: int | None = None  # these two are orders for the next command
         self.later: list[tuple[int, bytes]] = []
         self._table = table
 
-    def perform(self, line: bytes, say: "Callable[[str], None]") -> "Task":
-        """Carry out one line, or raise `Cannot`."""
+    def perform(self, line: bytes, say: Callable[[str], None]) -> Task:
+        """Carry out one line, or raise `SimError`."""
         word, arguments = _parse(line)
         answer = getattr(self, word)(*arguments)
         for step in [answer] if isinstance(answer, str) else answer or ():
@@ -194,43 +191,41 @@ class Lines:
         lit = self._table.lamp_lit()
         return "lamp %s beeps %d" % ("on" if lit else "off", self._table.beeps)
 
-    def display(self) -> "Telling":
+    def display(self) -> Iterator[int | str]:
         if not self._table.panel.display:
-            raise Cannot("this table has no display")
+            raise SimError("this table has no display")
         yield POLLED  # a board draws after it has answered
         yield "\n".join(self._table.panel.rows())
 
-    def leds(self) -> "Telling":
+    def leds(self) -> Iterator[int | str]:
         if not self._table.panel.lights:
-            raise Cannot("this table has no lights")
+            raise SimError("this table has no lights")
         yield POLLED
         yield self._table.panel.lit()
 
     def ruler(self) -> str:
-        plan, carriage = self._table.plan, self._table.carriage
+        spec, carriage = self._table.spec, self._table.carriage
         names = "square_mm piece_mm left near right far home_x home_y"
-        home = carriage.home(plan["switches"])
-        sizes = (plan["square_mm"], plan["piece_mm"]) + carriage.frame() + home
+        home = carriage.home(spec["switches"])
+        sizes = (spec["square_mm"], spec["piece_mm"]) + carriage.frame() + home
         return " ".join("%s %.2f" % pair for pair in zip(names.split(), sizes))
 
     def offset(self, place: str) -> str:
-        piece, (x, y) = self.hand.at(_place(place)), self._table.pieces.centre(_place(place))
-        if piece is None:
-            raise Cannot("nothing stands on " + _place(place))
+        piece, (x, y) = self.hand.find(_place(place)), self._table.pieces.centre(_place(place))
         return "x %.2f y %.2f" % (piece.x - x, piece.y - y)
 
-    def coils(self, state: str = "") -> "Telling":
+    def coils(self, state: str = "") -> Iterator[int | str]:
         table = self._table
         if state:
-            table.supply_coils(_one_of(state, "on", "off") == "on")
-            yield _REACH_US
+            table.supply_coils(_is_on(state))
+            yield _HAND_US
         bus.flush()
         supply = "on" if table.coil_supply else "off"
-        words = ["supply", supply, "rating %g" % table.plan["coil_rating"]]
-        words += ["pull", table.grip.pull.tell()]
+        words = ["supply", supply, "rating %g" % table.spec["coil_rating"]]
+        words += ["pull", table.grip.pull.history()]
         for name, coil in sorted(table.grip.coils.items()):
             unplugged = "on" if coil.on_when_unplugged else "off"
-            words += [name, coil.lamp.tell(), name + "_unplugged", unplugged]
+            words += [name, coil.lamp.history(), name + "_unplugged", unplugged]
         yield " ".join(words)
 
     def cut(self, ms: str) -> None:
@@ -242,31 +237,30 @@ class Lines:
             _parse(line)
         self.later.append((_whole(ms, _HOUR_MS) * 1000, line))
 
-    def wait(self, ms: str) -> "Task":
+    def wait(self, ms: str) -> Task:
         yield _whole(ms, _HOUR_MS) * 1000
         yield IDLE
 
-    def lift(self, place: str) -> "Task":
+    def lift(self, place: str) -> Task:
         self.hand.lift(_place(place))
-        yield _REACH_US
+        yield _HAND_US
 
-    def put(self, place: str, letter: str | None = None) -> "Task":
+    def put(self, place: str, letter: str | None = None) -> Task:
         if letter and (len(letter) > 1 or letter not in LETTERS):
-            raise Cannot("a piece is one of the letters " + LETTERS)
+            raise SimError("a piece is one of the letters " + LETTERS)
         self.hand.put(_place(place, or_box=True), letter)
-        yield _REACH_US
+        yield _HAND_US
 
-    def move(self, source: str, target: str) -> "Task":
+    def move(self, source: str, target: str) -> Task:
         source, target = _place(source), _place(target, or_box=True)
-        if self.hand.at(source) is None:
-            raise Cannot("nothing stands on " + source)
+        self.hand.find(source)
         if target not in ("box", source) and self.hand.at(target):
-            raise Cannot(target + " is not free: to capture, `sim lift` the victim first")
+            raise SimError(target + " is not free: to capture, `sim lift` the victim first")
         yield from self.lift(source)
         yield from self.put(target)
         yield from self._step_back()
 
-    def arrange(self, placement: str, *other_fen_fields: str) -> "Task":
+    def arrange(self, placement: str, *other_fen_fields: str) -> Task:
         self.hand.arrange(_layout(placement))
         yield from self._step_back()
 
@@ -281,23 +275,23 @@ class Lines:
         self._table.grip.lose()
         self._table.carriage.push_to(*self._table.pieces.centre(_place(place)))
 
-    def clear(self) -> "Task":
+    def clear(self) -> Task:
         for square in SQUARES:
             while self.hand.at(square):
                 self.hand.lift(square)
                 self.hand.put("box")
-        yield _REACH_US
+        yield _HAND_US
 
-    def switch(self, name: str, state: str) -> "Task":
-        plan, at = self._table.plan, _SWITCHES.index(_one_of(name, *_SWITCHES))
-        pins = [plan["switch_x_pin"], plan["switch_y_pin"]] if plan["switches"] else [None, None]
-        pin = (pins + list(plan["limit_pins"]) + [None, None])[at]
+    def switch(self, name: str, state: str) -> Task:
+        spec, at = self._table.spec, _SWITCHES.index(_one_of(name, *_SWITCHES))
+        pins = [spec["switch_x_pin"], spec["switch_y_pin"]] if spec["switches"] else [None, None]
+        pin = (pins + list(spec["limit_pins"]) + [None, None])[at]
         if pin is None:
-            raise Cannot("this table has no such switch")
-        self._table.contacts.hold(pin, _one_of(state, "on", "off") == "on")
-        yield _REACH_US
+            raise SimError("this table has no such switch")
+        self._table.contacts.hold(pin, _is_on(state))
+        yield _HAND_US
 
-    def press(self, button: str, ms: str = "200") -> "Task":
+    def press(self, button: str, ms: str = "200") -> Task:
         key = _one_of(button, "button", *KEYS)
         contact = "button_" + key if key in KEYS else key
         held_us = _whole(ms, _HOUR_MS) * 1000
@@ -310,13 +304,13 @@ class Lines:
         yield _BETWEEN_KEYS_US if key in KEYS else _BETWEEN_PRESSES_US
         yield IDLE
 
-    def estop(self, state: str) -> "Task":
-        self._hold("estop", _one_of(state, "on", "off") == "on")
-        yield _REACH_US
+    def estop(self, state: str) -> Task:
+        self._hold("estop", _is_on(state))
+        yield _HAND_US
 
-    def supply(self, state: str) -> "Task":
-        self._table.supply(_one_of(state, "on", "off") == "on")
-        yield _REACH_US * (3 if self._table.drivers.wire else 1)  # for the board to ask them
+    def supply(self, state: str) -> Task:
+        self._table.supply(_is_on(state))
+        yield _HAND_US * (3 if self._table.drivers.wire else 1)  # for the board to ask them
 
     def fault(self, kind: str, *details: str) -> None:
         bus.flush()
@@ -342,10 +336,11 @@ class Lines:
         elif shape == ("tug", 1):
             self._core().tug(_whole(details[0], 20))
         elif shape == ("flip", 1):
-            self._flip(_place(details[0]))
+            piece = self.hand.find(_place(details[0]))
+            self._core().flipped.append(piece)
         elif shape == ("uart", 0):
             if not table.drivers.wire:
-                raise Cannot("this table's drivers have no UART")
+                raise SimError("this table's drivers have no UART")
             table.drivers.wire.broken = True
         elif shape == ("display", 0) and table.panel.display:
             table.panel.plug(False)
@@ -363,7 +358,7 @@ class Lines:
             table.grip.drop_after_mm = None
             table.grip.failing_picks = table.sensors.bounce_us = 0
         else:
-            raise Cannot("use: sim fault " + _FAULTS)
+            raise SimError("use: sim fault " + _FAULTS)
 
     def table(self, key: str, text: str) -> None:
         key = _one_of(key, *sorted(_DIMENSIONS))
@@ -373,36 +368,30 @@ class Lines:
         except ValueError:
             value = high + 1
         if not low <= value <= high:
-            raise Cannot("%s is a number from %s to %s" % (key, low, high))
+            raise SimError("%s is a number from %s to %s" % (key, low, high))
         self._table.alter(key, value)
 
     def _add_noise(self, longest_us: int) -> None:
-        plan = self._table.plan
-        pins = self._table.contacts.pins() + [plan["supply_pin"]]
-        motor_pins = list(plan["motor_a_pins"]) + list(plan["motor_b_pins"])
+        spec = self._table.spec
+        pins = self._table.contacts.pins() + [spec["supply_pin"]]
+        motor_pins = list(spec["motor_a_pins"]) + list(spec["motor_b_pins"])
         bus.glitch = Noise(pins, motor_pins, longest_us).flips if longest_us else None
 
     def _core(self) -> Magnet:
         if not isinstance(self._table.grip, Magnet):
-            raise Cannot("this table has no electromagnet under its board")
+            raise SimError("this table has no electromagnet under its board")
         return self._table.grip
 
-    def _flip(self, place: str) -> None:
-        piece = self.hand.at(place)
-        if piece is None:
-            raise Cannot("nothing stands on " + place)
-        self._core().flipped.append(piece)
-
     def _hold(self, contact: str, down: bool) -> None:
-        pin = self._table.plan[contact + "_pin"]
+        pin = self._table.spec[contact + "_pin"]
         if pin is None:
-            raise Cannot("this table has no " + " ".join(reversed(contact.split("_"))))
+            raise SimError("this table has no " + " ".join(reversed(contact.split("_"))))
         self._table.contacts.hold(pin, down)
 
-    def _step_back(self) -> "Task":
+    def _step_back(self) -> Task:
         """Give the board time to notice, and to do whatever it then does."""
         heard = self.hand.lines_heard
-        for _ in range(_PATIENCE_US // _REACH_US):
+        for _ in range(_REACTION_US // _HAND_US):
             if self.hand.lines_heard == heard:
-                yield _REACH_US
+                yield _HAND_US
         yield IDLE

@@ -5,17 +5,13 @@ far enough to know which lines are still open: a `sim` line starts once all befo
 and holds back all after it but `stop` and `halt`.
 """
 
-from rig import lines
+from rig import commands
 from rig.clock import clock
-from rig.hand import Cannot
+from rig.hand import SimError
+from rig.hints import Callable, Task
 from rig.machine import PWRON_RESET, Chip
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from rig.table import Table
-    from rig.wire import Wire
+from rig.table import Table
+from rig.wire import Wire
 
 _KEPT_BYTES = 1024  # of a line that is held back: plenty for the firmware to find it too long
 _MOST_WAITING = 256
@@ -24,29 +20,29 @@ _MOST_WAITING = 256
 class Request:
     """One line from the client. `closed` receives its closing line in place of the client."""
 
-    def __init__(self, text: bytes, closed: "Callable[[bytes], None] | None" = None) -> None:
+    def __init__(self, text: bytes, closed: Callable[[bytes], None] | None = None) -> None:
         self.text = text
         self.unsent = text + b"\n"
         self.closed = closed
-        self.is_sim = lines.is_sim(text)
+        self.is_sim = commands.is_sim(text)
         self.started = False
         self.hurried: Request | None = None  # for a `stop`: the last line that it has hurried
         self.closing: bytes | None = None
 
 
-class Desk:
-    def __init__(self, wire: "Wire", table: "Table") -> None:
+class Router:
+    def __init__(self, wire: Wire, table: Table) -> None:
         self._table = table
         self.stdin = b""  # what the firmware has yet to read
         self.tasks = 0  # while any is under way, the clock may not stand still
-        self.muffled: list[bytes] | None = None  # if a list, what the client is not to see yet
+        self.withheld: list[bytes] | None = None  # if a list, what the client is not to see yet
         self._wire = wire
-        self._lines = lines.Lines(table)
+        self._commands = commands.SimCommands(table)
         self._open: list[Request] = []  # in the order received
         self._with_firmware: list[Request] = []  # in the order passed on
         self._idle_tasks: list[Callable[[], None]] = []
         self._polled_tasks: list[Callable[[], None]] = []
-        self._doomed: Request | None = None
+        self._cut_during: Request | None = None
         self._cut = self._cut_power
         self._advancing = False
         self._typed = self._printed = b""
@@ -62,7 +58,7 @@ class Desk:
             wire.take(interrupt + 1)
             self._typed, self._passed = b"", 0
             raise KeyboardInterrupt
-        if self.muffled is not None or len(self._open) + len(self.stdin) // 64 > _MOST_WAITING:
+        if self.withheld is not None or len(self._open) + len(self.stdin) // 64 > _MOST_WAITING:
             return
         data = wire.take(len(wire.received))
         start = 0
@@ -103,7 +99,7 @@ class Desk:
                 (head.closed or self._show)(head.closing)
             elif head.is_sim and not head.started:
                 head.started = True
-                if lines.sets_going(head.text):
+                if commands.lets_board_act(head.text):
                     self._begin_command(head)
                 self._run(self._perform(head.text), head)
             else:
@@ -117,7 +113,7 @@ class Desk:
                     self._pass_on(request)
                 elif not self._overtake(request, held):
                     held.append(request)
-            holding = holding or request.is_sim or request is self._doomed
+            holding = holding or request.is_sim or request is self._cut_during
 
     def _overtake(self, request: Request, held: list[Request]) -> bool:
         """Let `stop` or `halt` act at once, and on the `held` lines as if the board had them."""
@@ -148,27 +144,27 @@ class Desk:
 
     def _begin_command(self, request: Request) -> None:
         """Start the clocks of `sim cut` and `sim after`."""
-        if self._lines.cut_us is not None:
-            self._doomed = request
-            clock.after(self._lines.cut_us, self._cut)
-            self._lines.cut_us = None
-        later, self._lines.later = self._lines.later, []
+        if self._commands.cut_us is not None:
+            self._cut_during = request
+            clock.after(self._commands.cut_us, self._cut)
+            self._commands.cut_us = None
+        later, self._commands.later = self._commands.later, []
         for delay_us, line in later:
             self._run(self._send_later(delay_us, line), None)
 
-    def _send_later(self, delay_us: int, line: bytes) -> "Iterator[int]":
+    def _send_later(self, delay_us: int, line: bytes) -> Task:
         yield delay_us
-        if lines.is_sim(line):
+        if commands.is_sim(line):
             self._run(self._perform(line), None)
         else:
             self.submit(Request(line))
 
     # The simulator's own lines
 
-    def _perform(self, line: bytes) -> "Iterator[int]":
-        return self._lines.perform(line, lambda reply: self._show(reply.encode()))
+    def _perform(self, line: bytes) -> Task:
+        return self._commands.perform(line, lambda reply: self._show(reply.encode()))
 
-    def _run(self, task: "Iterator[int]", request: Request | None) -> None:
+    def _run(self, task: Task, request: Request | None) -> None:
         """Step a task by the clock; its end closes `request`."""
 
         def step() -> None:
@@ -176,21 +172,21 @@ class Desk:
                 wait = next(task)
             except StopIteration:
                 finish(b"ok")
-            except Cannot as why:
-                code = "syntax" if isinstance(why, lines.Unknown) else "argument"
+            except SimError as why:
+                code = "syntax" if isinstance(why, commands.UnknownCommand) else "argument"
                 start = "error " + code if request else "note sim:"
                 finish(("%s %s" % (start, why)).encode())
             else:
-                if wait == lines.IDLE:
+                if wait == commands.IDLE:
                     self._idle_tasks.append(step)
-                elif wait == lines.POLLED:
+                elif wait == commands.POLLED:
                     self._polled_tasks.append(step)
                 else:
                     clock.after(wait, step)
 
         def finish(closing: bytes) -> None:
             self.tasks -= 1
-            if request is not None and request is self._doomed:
+            if request is not None and request is self._cut_during:
                 self._cut_power()
             elif request:
                 request.closing = closing
@@ -212,33 +208,33 @@ class Desk:
             if shown:
                 self._wire.send(line[shown:] + b"\n")
             else:
-                self._hear(line.rstrip(b"\r"))
+                self._from_firmware(line.rstrip(b"\r"))
 
-    def _hear(self, line: bytes) -> None:
+    def _from_firmware(self, line: bytes) -> None:
         word = line.split(b" ", 1)[0]
         waiting = self._with_firmware
         if waiting and line == waiting[0].text and waiting[0].closed:
             return  # the echo of a line of our own
         if waiting and (word == b"ok" or word == b"error"):
-            if waiting[0] is self._doomed:
+            if waiting[0] is self._cut_during:
                 self._cut_power()
-            self._table.pieces.judge_strays()
+            self._table.pieces.count_strays()
             waiting.pop(0).closing = line
             self._advance()
             return
         if word in (b"note", b"ask", b"event", b"move") and max(line) < 128:
-            self._lines.hand.hears(line.decode())
+            self._commands.hand.hears(line.decode())
         self._show(line)
 
     def _show(self, line: bytes) -> None:
-        if self.muffled is None:
+        if self.withheld is None:
             self._wire.send(line + b"\r\n")
         else:
-            self.muffled.append(line)
+            self.withheld.append(line)
 
-    def unmuffle(self, heard: list[bytes]) -> None:
+    def release(self, heard: list[bytes]) -> None:
         """Show these lines, in one piece, and all that follows."""
-        self.muffled = None
+        self.withheld = None
         self._wire.send(b"".join(line + b"\r\n" for line in heard))
 
     def firmware_polls(self) -> None:
@@ -246,19 +242,19 @@ class Desk:
         while self._polled_tasks:
             self._polled_tasks.pop(0)()
         if self._table.panel.watched and not self._shown:
-            for line in self._table.panel.news():
+            for line in self._table.panel.events():
                 self._show(line.encode())
 
     def firmware_is_idle(self) -> None:
         """It has read everything and waits for more, so nothing that it was sent is still open."""
-        if self.muffled is None and len(self._printed) > self._shown:
+        if self.withheld is None and len(self._printed) > self._shown:
             self._wire.send(self._printed[self._shown :])
             self._shown = len(self._printed)
         if self._with_firmware:  # what it took for blank lines
             self._open = [one for one in self._open if one not in self._with_firmware]
             self._with_firmware = []
             self._advance()
-        self._table.pieces.judge_strays()
+        self._table.pieces.count_strays()
         steps, self._idle_tasks = self._idle_tasks, []
         for step in steps:
             step()
@@ -268,13 +264,13 @@ class Desk:
 
     def _cut_power(self) -> None:
         self._table.lose_power()
-        self.muffled = [b"error power the power failed"]
+        self.withheld = [b"error power the power failed"]
         Chip.die(PWRON_RESET)
 
     def forget(self) -> None:
         """The firmware has stopped, and all that waited is void."""
         clock.cancel(self._cut)
-        self._doomed = None
+        self._cut_during = None
         self._advancing = False
         self._open = []
         self._with_firmware = []

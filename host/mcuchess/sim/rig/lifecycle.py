@@ -1,4 +1,4 @@
-"""The life of the simulated board: it boots, runs the firmware, and boots again."""
+"""The simulated board's main loop: it boots, runs the firmware, and boots again."""
 
 import gc
 import json
@@ -8,14 +8,11 @@ import sys
 from rig import machine, standins
 from rig.bus import bus
 from rig.clock import clock
-from rig.desk import Desk, Request
+from rig.hints import Any
 from rig.pace import Pace
+from rig.router import Request, Router
 from rig.table import Table
-from rig.wire import Finished, Wire, Wires
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from rig.wire import Shutdown, Wire, Wires
 
 _POWER_OFF_US = 500_000
 _FOLDER = 0x4000
@@ -31,16 +28,16 @@ def _remove_folder(folder: str) -> None:
     os.rmdir(folder)
 
 
-class Session:
+class Lifecycle:
     """`setup` comes from `Simulator`, which describes its keys."""
 
-    def __init__(self, setup: "dict[str, Any]") -> None:
+    def __init__(self, setup: dict[str, Any]) -> None:
         self._setup = setup
         self._table = Table(setup["stored"]["blueprint"], setup["stored"].get("table"))
         self._wire = Wire(setup["usb"])
         machine.Chip.uart_wire = uart = Wire(setup["uart"], lossy=True)
-        self._desk = Desk(self._wire, self._table)
-        self._pace = Pace(self._desk, Wires(self._wire, uart))
+        self._router = Router(self._wire, self._table)
+        self._pace = Pace(self._router, Wires(self._wire, uart))
         self._pace.on_idle = self._idle
         self._is_new = "table" not in setup["stored"]
         if self._is_new and "miswired" in setup["stored"]:
@@ -50,20 +47,20 @@ class Session:
         self._stdout: Any = open(1, "wb", buffering=0)  # noqa: SIM115
         self._saved: object = None
         os.chdir(setup["flash"])
-        self._console = standins.install_board(self._desk, self._pace)
+        self._console = standins.install_board(self._router, self._pace)
 
     def run(self) -> None:
         try:
             self._power_on()
             while True:
-                self._live()
-        except Finished:
+                self._run_once()
+        except Shutdown:
             self._save()
         if not self._setup["table_file"]:  # a parent that was killed cannot tidy up
             _remove_folder(self._setup["flash"])
             os.rmdir(self._setup["flash"].rpartition("/")[0])
 
-    def _live(self) -> None:
+    def _run_once(self) -> None:
         """From one start of the interpreter to the next."""
         try:
             if self._run_firmware():
@@ -73,7 +70,7 @@ class Session:
         self._unload_firmware()
         clock.timers.clear()
         if clock.dead:
-            self._desk.forget()
+            self._router.forget()
             machine.Chip.revive()
             clock.sleep(_POWER_OFF_US)
             clock.booted_at = clock.now()
@@ -104,51 +101,51 @@ class Session:
 
     def _repl(self) -> None:
         """Not Python's REPL: just enough to be seen, to answer `sim` lines and to restart."""
-        desk = self._desk
+        router = self._router
         self._preparing = []
-        desk.unmuffle(desk.muffled or [])
-        desk.forget()
+        router.release(router.withheld or [])
+        router.forget()
         self._wire.send(b"\r\n>>> ")
-        while _CTRL_D not in desk.stdin:
-            typed = self._console.read(desk.stdin.replace(b"\r", b"\n").rfind(b"\n") + 1)
+        while _CTRL_D not in router.stdin:
+            typed = self._console.read(router.stdin.replace(b"\r", b"\n").rfind(b"\n") + 1)
             for line in typed.replace(b"\r", b"\n").split(b"\n"):
                 if line.strip():
-                    desk.write(b"error repl the firmware is not running; Ctrl-D starts it\r\n")
+                    router.write(b"error repl the firmware is not running; Ctrl-D starts it\r\n")
             try:
-                self._await_more(len(desk.stdin))
+                self._await_more(len(router.stdin))
             except KeyboardInterrupt:
-                desk.stdin = b""
-        desk.forget()
+                router.stdin = b""
+        router.forget()
 
     def _await_more(self, waiting: int) -> None:
-        self._pace.await_input(-1, lambda: len(self._desk.stdin) > waiting)
+        self._pace.await_input(-1, lambda: len(self._router.stdin) > waiting)
 
     def _power_on(self) -> None:
         """List the lines that get the board ready, unseen by the client."""
         self._table.regain_power()
-        self._desk.muffled = self._desk.muffled or []
+        self._router.withheld = self._router.withheld or []
         self._preparing = list(self._setup["commissioning"]) if self._is_new else []
         if self._setup["fast"]:
             self._preparing.append("use ponder off")
         clock.skip_computing()
 
     def _idle(self) -> None:
-        desk = self._desk
-        if desk.muffled is None:
+        router = self._router
+        if router.withheld is None:
             self._save()
         elif self._preparing:
             line = self._preparing.pop(0)
             if line == "home":
                 self._table.carriage.push_to(*self._table.carriage.mark)
-            desk.submit(Request(line.encode(), lambda closing: self._prepared(line, closing)))
+            router.submit(Request(line.encode(), lambda closing: self._prepared(line, closing)))
         else:
-            self._hand_over(desk.muffled)
+            self._admit_client(router.withheld)
 
     def _prepared(self, line: str, closing: bytes) -> None:
         if closing != b"ok" and self._is_new:
             self._fail("`%s` got `%s`" % (line, closing.decode()))
 
-    def _hand_over(self, heard: list[bytes]) -> None:
+    def _admit_client(self, heard: list[bytes]) -> None:
         greeting = [line.decode() for line in heard if line.split(b" ")[0] in (b"note", b"alarm")]
         if self._is_new:
             self._is_new = False
@@ -158,7 +155,7 @@ class Session:
         self._save()
         if not self._setup["fast"]:
             self._pace.slow_down()
-        self._desk.unmuffle(heard)
+        self._router.release(heard)
         self._tell_parent(greeting)
 
     def _tell_parent(self, text: "str | list[str]") -> None:
@@ -169,10 +166,10 @@ class Session:
 
     def _fail(self, why: str) -> None:
         heard = [
-            line.decode() for line in self._desk.muffled or [] if not line.startswith(b"ready")
+            line.decode() for line in self._router.withheld or [] if not line.startswith(b"ready")
         ]
         self._tell_parent("\n".join([why] + heard))
-        raise Finished
+        raise Shutdown
 
     def _save(self) -> None:
         path = self._setup["table_file"]
@@ -181,7 +178,7 @@ class Session:
         bus.flush()
         table = self._table
         carriage = table.carriage.x, table.carriage.y
-        fingerprint = (table.pieces.changes, carriage, table.coil_supply, dict(table.plan))
+        fingerprint = (table.pieces.changes, carriage, table.coil_supply, dict(table.spec))
         if fingerprint != self._saved:
             self._saved = fingerprint
             self._setup["stored"]["table"] = table.state()

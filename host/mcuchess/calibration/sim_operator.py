@@ -10,12 +10,12 @@ from mcuchess.link import Link, Refusal, fields
 Point = tuple[float, float]
 
 
-class Sight(NamedTuple):
+class Observation(NamedTuple):
     text: str
     facts: dict[str, Any]
 
 
-class Bench:
+class SimOperator:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._start: Point = (0, 0)  # where the carriage was marked
@@ -24,13 +24,15 @@ class Bench:
         self._held = ""
         self._supply_was_on = False
 
-    def attend(self, question: Question) -> Sight | None:
+    def act(self, question: Question) -> Observation | None:
         """Do what the question asks of a hand, and give what there is to see for its answer."""
-        method: Callable[[str], Sight | None] | None = getattr(self, f"_on_{question.topic}", None)
+        method: Callable[[str], Observation | None] | None = getattr(
+            self, f"_on_{question.topic}", None
+        )
         try:
             return method(question.about) if method else None
         except Refusal as refusal:
-            return Sight(refusal.text, {})
+            return Observation(refusal.text, {})
 
     def tidy(self) -> None:
         """Leave the table as it was found."""
@@ -107,70 +109,72 @@ class Bench:
 
     # Eyes
 
-    def _on_driver(self, part: str) -> Sight:
+    def _on_driver(self, part: str) -> Observation:
         seen = fields(self._sim("coils"))[part]
-        return Sight(f"the driver was {seen.replace(',', ', then ')}", {"seen": seen})
+        return Observation(f"the driver was {seen.replace(',', ', then ')}", {"seen": seen})
 
-    def _on_effect(self, part: str) -> Sight:
+    def _on_effect(self, part: str) -> Observation:
         coils = fields(self._sim("coils"))
         seen = (
             coils.get(part, "") if part == "solenoid" and coils["supply"] == "on" else coils["pull"]
         )
-        return Sight(f"the {part} was {seen.replace(',', ', then ')}", {"seen": seen})
+        return Observation(f"the {part} was {seen.replace(',', ', then ')}", {"seen": seen})
 
-    def _on_unplugged(self, part: str) -> Sight:
+    def _on_unplugged(self, part: str) -> Observation:
         seen = fields(self._sim("coils"))[f"{part}_unplugged"]
-        return Sight(f"the driver is {seen}", {"seen": seen})
+        return Observation(f"the driver is {seen}", {"seen": seen})
 
-    def _on_rating(self, _: str) -> Sight:
+    def _on_rating(self, _: str) -> Observation:
         rating = float(fields(self._sim("coils"))["rating"])
-        return Sight(
+        return Observation(
             f"its label says {rating:g}%" if rating else "it has no label", {"duty": rating}
         )
 
-    def _on_distance(self, _: str) -> Sight:
+    def _on_distance(self, _: str) -> Observation:
         x, y = (now - then for now, then in zip(self._carriage(), self._start, strict=True))
         mm = math.hypot(x, y)
         text = f"it has gone {mm:.1f} mm: {x:.1f} toward h, and {y:.1f} toward rank 8"
-        return Sight(text, {"x": x, "y": y, "mm": mm})
+        return Observation(text, {"x": x, "y": y, "mm": mm})
 
     _on_heading = _on_distance
 
-    def _on_light(self, _: str) -> Sight:
+    def _on_light(self, _: str) -> Observation:
         place = self._sim("leds").partition("=")[0] or "--"
-        return Sight(f"{place} is lit", {"place": place})
+        return Observation(f"{place} is lit", {"place": place})
 
-    def _on_size(self, name: str) -> Sight:
+    def _on_size(self, name: str) -> Observation:
         ruler = self._ruler()
         reaches = {"board": 8 * ruler["square_mm"], "left": -ruler["left"], "near": -ruler["near"]}
         mm = (ruler | reaches)[name]
-        return Sight(f"the ruler shows {mm:.1f} mm", {"mm": mm})
+        return Observation(f"the ruler shows {mm:.1f} mm", {"mm": mm})
 
-    def _on_frame(self, _: str) -> Sight:
+    def _on_frame(self, _: str) -> Observation:
         ruler = self._ruler()
         text = "the frame is met at x {left:.0f} and {right:.0f}, y {near:.0f} and {far:.0f}; "
-        return Sight((text + "home is at x {home_x:.0f}, y {home_y:.0f}").format(**ruler), ruler)
+        return Observation(
+            (text + "home is at x {home_x:.0f}, y {home_y:.0f}").format(**ruler), ruler
+        )
 
     _on_room = _on_frame
 
-    def _on_jog(self, place: str) -> Sight:
+    def _on_jog(self, place: str) -> Observation:
         ruler, (x, y) = self._ruler(), self._carriage()
         to_x, to_y = ruler["home_x"], ruler["home_y"]
         if place != "mark":
             to_x = "abcdefgh".index(place[0]) * ruler["square_mm"]
             to_y = (int(place[1]) - 1) * ruler["square_mm"]
         x, y = to_x - x, to_y - y
-        return Sight(f"from the magnet, {place} is at {x:z.1f} {y:z.1f}", {"x": x, "y": y})
+        return Observation(f"from the magnet, {place} is at {x:z.1f} {y:z.1f}", {"x": x, "y": y})
 
     _on_centred = _on_jog
 
-    def _on_queens(self, _: str) -> Sight:
+    def _on_queens(self, _: str) -> Observation:
         parked = self._sim("parked")
-        return Sight(f"parked: {parked or 'nothing'}", {"parked": parked.split()})
+        return Observation(f"parked: {parked or 'nothing'}", {"parked": parked.split()})
 
-    def _on_arrived(self, square: str) -> Sight:
+    def _on_arrived(self, square: str) -> Observation:
         x, y = map(float, fields(self._sim(f"offset {square}")).values())
         text = f"it is {-x:z.1f} mm short of the centre, and {abs(y):.1f} mm to one side"
-        return Sight(text, {"short": -x, "aside": abs(y)})
+        return Observation(text, {"short": -x, "aside": abs(y)})
 
     _on_short = _on_arrived
