@@ -167,7 +167,7 @@ TAKERS = {
 def take_over(mcuchess, monkeypatch, tmp_path):
     def run(taker, board):
         words, typed = TAKERS[taker]
-        (tmp_path / "in.pgn").write_bytes(MORPHY.encode())
+        (tmp_path / "in.pgn").write_text(MORPHY)
         monkeypatch.chdir(tmp_path)
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         return mcuchess(*words, "--port", board.port)
