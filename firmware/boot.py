@@ -18,9 +18,9 @@ if _record and isinstance(_record[1], list):
             continue  # the other coils still matter
 
 if storage.exists("restart"):
-    from base.heap import Borrowed
+    from base.heap import TemporaryImports
 
-    with Borrowed():
+    with TemporaryImports():
         from assembly import handover
 
         storage.handed_over = handover.arrive()
@@ -28,8 +28,8 @@ if storage.exists("restart"):
 
 if sys.platform == "esp32":
     try:
-        from base import pieces
+        from base import regions
 
-        pieces.gather()
+        regions.take_regions()
     except (ImportError, MemoryError):
         pass  # the heap then grows by itself

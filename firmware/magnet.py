@@ -51,7 +51,7 @@ class Coil:
     def rate(self, rating: Rating) -> None:
         self.deadline_ms, self._seconds, self._ceiling, self._hold, self.hz = rating
 
-    def warmth(self) -> float:
+    def heat_now(self) -> float:
         """The heat now."""
         now = ticks_ms()
         elapsed = abs(ticks_diff(now, self._heat_at)) / 1000
@@ -61,13 +61,13 @@ class Coil:
 
     def cooling_seconds(self) -> float:
         """How long it must rest before it is switched on: 0, or enough for several moves."""
-        heat = self.warmth()
+        heat = self.heat_now()
         return self._seconds * log(heat / (0.85 * self._ceiling)) if heat > self._ceiling else 0.0
 
     def on(self) -> None:
         """Full power; the deadline starts."""
         watchdog.arm()
-        self.warmth()
+        self.heat_now()
         self._on_at = ticks_ms()
         self.duty = 1.0
         self.line.set(True)
@@ -75,7 +75,7 @@ class Coil:
     def hold(self) -> None:
         """It has pulled in, and needs less power."""
         if self._hold < 1:
-            self.warmth()
+            self.heat_now()
             self.duty = duty = self._hold
             high = 1 - duty if self.line.inverted else duty
             self._pwm = PWM(self.line.pin, freq=self.hz, duty_u16=int(high * 65535))
@@ -89,12 +89,12 @@ class Coil:
 
     def off(self) -> None:
         self.cut()
-        self.warmth()
+        self.heat_now()
         self.duty = 0.0
 
     def overdue(self) -> bool:
         if ticks_diff(ticks_ms(), self._heat_at) > _DAY_MS:
-            self.warmth()  # before the ticks wrap, and old heat looks new
+            self.heat_now()  # before the ticks wrap, and old heat looks new
         return bool(self.duty) and ticks_diff(ticks_ms(), self._on_at) > self.deadline_ms
 
 

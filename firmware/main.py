@@ -5,11 +5,11 @@ Whatever ends it, the coils go off first. Ctrl-C is not caught, so the REPL and 
 
 from base import heap
 
-heap.pack(True)
+heap.collect_often(True)
 
 from config.current import Settings  # noqa: E402
 from console.loop import Console  # noqa: E402
-from play.turns import Turns  # noqa: E402
+from play.controller import GameController  # noqa: E402
 from protocol.links import Links  # noqa: E402
 
 TYPE_CHECKING = False
@@ -21,43 +21,43 @@ def apply(values: Values, keys: list[str], machine: bool) -> None:
     if keys and keys[0] not in settings.values and not machine:  # only figures of the machine's
         from assembly import tuning
 
-        tuning.apply(values, links, turns)
+        tuning.apply(values, links, controller)
     else:
         from assembly.parts import Parts
 
-        Parts(links, settings, turns).apply(values, keys, machine)
+        Parts(links, settings, controller).apply(values, keys, machine)
 
 
 def change_mode(name: str) -> Task:
     from assembly import restart
 
-    return restart.into(name, links, settings, turns)
+    return restart.into(name, links, settings, controller)
 
 
 def start() -> Console:
-    if heap.correction:
-        with heap.Borrowed():
+    if heap.free_correction:
+        with heap.TemporaryImports():
             from assembly import layout
 
             layout.prepare()
             del layout
-    with heap.Borrowed():
+    with heap.TemporaryImports():
         from assembly import startup
 
-        startup.run(links, settings, turns)
-    heap.lend_to(turns.mode)
-    heap.settle()
-    heap.pack(False)
-    return Console(links, turns, settings)
+        startup.run(links, settings, controller)
+    heap.set_cache_owner(controller.mode)
+    heap.refill_caches()
+    heap.collect_often(False)
+    return Console(links, controller, settings)
 
 
 links = Links()
 settings = Settings(apply, links.report)
 settings.restart = change_mode
-turns = Turns(links.report)
+controller = GameController(links.report)
 try:
     start().run()
 finally:
-    turns.robot.close()
+    controller.robot.close()
     if links.panel:
         links.panel.close()

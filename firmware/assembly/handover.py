@@ -3,7 +3,7 @@
 import time
 
 from base import chip, storage
-from base.intake import Uart
+from base.rx_buffer import Uart
 from micropython import const
 
 TYPE_CHECKING = False

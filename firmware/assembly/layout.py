@@ -5,7 +5,7 @@ Then its large buffers are set aside, since nothing that large is in one piece a
 """
 
 from base import heap, storage
-from base.heap import Borrowed, module
+from base.heap import TemporaryImports, module
 from chess0x88 import STATE_SIZE
 from engine.netfile import KINDS
 from engine.paged import PAGED_BUFFER_BYTES
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json, Values
 
-# To load, build and restore one. With less, the heap eats the system's share and ends in crumbs.
+# To load, build and restore one. With less, the heap eats the system's share and ends fragmented.
 _FOR_MACHINE = const(60 * 1024)
 _FOR_PARTS = const(44 * 1024)  # to build one with sensors or a panel, once its code is loaded
 # By the room that a whole network takes: that of its coarse rows, or of its rows in use.
@@ -28,38 +28,41 @@ def prepare() -> None:
     try:
         handed = storage.handed_over or {}
         name = handed.get("mode") or _stored("game").get("mode", "chess")
-        with Borrowed(keep=True):
+        with TemporaryImports(keep=True):
             module("modes." + name + ("" if name == "chess" else ".mode"))
         machine = _stored("settings").get("common", {}).get("profile", "none") != "none"
         if name != "connect4":
-            heap.plots[STATE_SIZE] = bytearray(STATE_SIZE)
+            heap.reserved_buffers[STATE_SIZE] = bytearray(STATE_SIZE)
         if name != "torres":
             size = NNUE_BUFFER_BYTES if name == "chess" else KINDS[name][1]
-            if heap.free() - sum(heap.plots) >= size + _FOR_MACHINE * machine:
-                heap.plots[size] = bytearray(size)
+            if heap.free() - sum(heap.reserved_buffers) >= size + _FOR_MACHINE * machine:
+                heap.reserved_buffers[size] = bytearray(size)
             else:
                 _set_aside_less(size)
         if machine:
-            with Borrowed(keep=True):
+            with TemporaryImports(keep=True):
                 from robot import robot  # noqa: F401
                 from table import paths  # noqa: F401
     except Exception:
-        heap.plots.clear()
+        heap.reserved_buffers.clear()
 
 
 def fit_parts(values: Values) -> None:
     """Once the settings are read: sensors and a panel may need a whole network's room."""
     if any([values[key] != "none" for key in ("sensors", "display", "lights")]):
         for size in _LESS_ROOM:
-            if size in heap.plots and heap.free() - sum(heap.plots) < _FOR_PARTS:
-                del heap.plots[size]
+            if (
+                size in heap.reserved_buffers
+                and heap.free() - sum(heap.reserved_buffers) < _FOR_PARTS
+            ):
+                del heap.reserved_buffers[size]
                 _set_aside_less(size)
 
 
 def _set_aside_less(size: int) -> None:
     if size in _LESS_ROOM:
         heap.collect()
-        heap.plots[_LESS_ROOM[size]] = bytearray(_LESS_ROOM[size])
+        heap.reserved_buffers[_LESS_ROOM[size]] = bytearray(_LESS_ROOM[size])
 
 
 def _stored(name: str) -> Json:

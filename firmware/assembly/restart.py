@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json, Task
     from config.current import Settings
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.link import Link
     from protocol.links import Links
 
@@ -27,7 +27,7 @@ _QUIET_MS = const(100)  # the console reads 640 bytes in this time, which emptie
 _TRIES = const(8)
 
 
-def into(mode_name: str, links: Links, settings: Settings, turns: Turns) -> Task:
+def into(mode_name: str, links: Links, settings: Settings, controller: GameController) -> Task:
     """Reset, and start a game of that mode, or with none go on. Ends only by raising.
 
     The reset empties a UART's buffer, though not USB's. So what the UART has is read into the
@@ -44,9 +44,9 @@ def into(mode_name: str, links: Links, settings: Settings, turns: Turns) -> Task
             "uart": uart_wiring(settings.values) if uart else None,
             "links": [_state(link) for link in links.all],
             "sender": links.all.index(links.sender) if links.sender else -1,  # else the menu
-            "robot": turns.table_record(True),
-            "layout": turns.mode.layout().decode(),
-            "kit": turns.mode.kit,
+            "robot": controller.table_record(True),
+            "layout": controller.mode.layout().decode(),
+            "kit": controller.mode.kit,
         }
         try:
             storage.save("restart", VERSION, record)
@@ -56,7 +56,7 @@ def into(mode_name: str, links: Links, settings: Settings, turns: Turns) -> Task
             uart.flush()
         if not (uart and uart.any()):
             break
-    turns.robot.close()
+    controller.robot.close()
     chip.soft_reset()
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from play.mode import Mode
 
 
-def sound(record: Json) -> bool:
+def is_valid(record: Json) -> bool:
     """Whether it has the fields that `Turns.save` writes, each of its kind."""
     try:
         return (

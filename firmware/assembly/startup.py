@@ -5,8 +5,8 @@ from binascii import unhexlify
 from base import heap, storage, version
 from base.errors import Refused
 from base.events import GAME_DAMAGED, UNASKED_FAULT
-from base.heap import FOR_FIRST_COMMAND, RESERVE, Borrowed, module
-from play.turns import GAME_VERSION
+from base.heap import FOR_FIRST_COMMAND, RESERVE, TemporaryImports, module
+from play.controller import GAME_VERSION
 
 from assembly import resume
 from assembly.parts import Parts
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from base.types import Json
     from config.current import Settings
     from panel.panel import Panel
+    from play.controller import GameController
     from play.mode import Mode
-    from play.turns import Turns
     from protocol.links import Links
 
     Notes = list[tuple[str, int]]  # lines and their events, for after the banner
@@ -30,32 +30,32 @@ _NO_UART = "there is no second link"
 _NO_ROBOT = "using profile none"
 
 
-def run(links: Links, settings: Settings, turns: Turns) -> None:
+def run(links: Links, settings: Settings, controller: GameController) -> None:
     notes: Notes = []
-    parts = Parts(links, settings, turns)
+    parts = Parts(links, settings, controller)
     handed, storage.handed_over = storage.handed_over, None
     links.booting = not handed
     if handed:
         settings.overrides = handed["overrides"]
-    with Borrowed():
+    with TemporaryImports():
         common = _read_settings(settings, notes)
     parts.set_cpu()
     _try(notes, lambda: parts.open_uart(handed and handed["uart"]), _NO_UART)
 
     saved = storage.load("game")
     if storage.exists("game") and not (
-        saved and saved[0] == GAME_VERSION and resume.sound(saved[1])
+        saved and saved[0] == GAME_VERSION and resume.is_valid(saved[1])
     ):
         notes.append(
             ("note storage the saved game is" + _DAMAGED + "this is a new one", GAME_DAMAGED)
         )
         saved = None
-    turns.shelved = handed["robot"] if handed else saved and saved[1]["robot"]
+    controller.saved_table = handed["robot"] if handed else saved and saved[1]["robot"]
     was_known = settings.values["profile"] != "none" or (storage.exists("game") and not saved)
-    if was_known and not turns.shelved:
-        turns.shelved = ["", {}]  # a table whose record is gone
+    if was_known and not controller.saved_table:
+        controller.saved_table = ["", {}]  # a table whose record is gone
     if settings.values["profile"] != "none":
-        if heap.plots:
+        if heap.reserved_buffers:
             _try([], lambda: _fit_parts(settings), _NO_ROBOT)  # the boot goes on without it
         _learn_names()
     heap.collect()
@@ -64,12 +64,12 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
     settings.values = {key: settings.values[key] for key in common}
 
     def begin(name: str) -> None:
-        turns.begin(_create_mode(name, links, settings))
+        controller.begin(_create_mode(name, links, settings))
         parts.reset_clock()
 
     def go_on(record: Json, moves: bytes) -> None:
         begin(record["mode"])
-        resume.replay(turns.game, turns.mode, record, moves)
+        resume.replay(controller.game, controller.mode, record, moves)
 
     switching = handed and handed["mode"]
     switched = switching and _try(notes, lambda: begin(handed["mode"]), "the game stays")
@@ -83,19 +83,19 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
         _take_up_links(links, handed)
         layout, kit = handed["layout"].encode(), handed["kit"]
     else:
-        links.report("ready " + version.describe(turns.profile, turns.mode.name))
-        layout, kit = turns.mode.layout(), turns.mode.kit
+        links.report("ready " + version.describe(controller.profile, controller.mode.name))
+        layout, kit = controller.mode.layout(), controller.mode.kit
     links.booting = False  # `state` repeats what the robot says, for as long as it holds
     if not _try(notes, lambda: parts.restore_robot(layout, kit), "the table's record is dropped"):
-        turns.shelved = None
-        turns.robot.restore(None, layout, kit, False)
+        controller.saved_table = None
+        controller.robot.restore(None, layout, kit, False)
     links.booting = not handed
     if handed and handed["sender"] < 0:  # the menu asked, so no link waits for a closing line
         if refusal:
             links.report("note %s" % refusal, UNASKED_FAULT, refusal)
         elif links.panel:
             panel: Panel = links.panel  # type: ignore[assignment]
-            panel.view.orders = ["new " + turns.mode.sides]
+            panel.view.orders = ["new " + controller.mode.sides]
     elif handed:
         sender = links.all[min(handed["sender"], len(links.all) - 1)]
         if refusal:
@@ -110,7 +110,7 @@ def run(links: Links, settings: Settings, turns: Turns) -> None:
 
 def _learn_names() -> None:
     """A module's names stay in the heap for ever. `set` would put these in the hash table's way."""
-    with Borrowed():
+    with TemporaryImports():
         from config import cautions, reach  # noqa: F401
 
         from assembly import tuning  # noqa: F401
@@ -124,8 +124,10 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: str) -> bool:
     except Refused as error:
         reason = error
     except MemoryError:
-        if sum(heap.plots) > RESERVE:  # the network's is among them, and the machine matters more
-            del heap.plots[max(heap.plots)]
+        if (
+            sum(heap.reserved_buffers) > RESERVE
+        ):  # the network's is among them, and the machine matters more
+            del heap.reserved_buffers[max(heap.reserved_buffers)]
             return _try(notes, step, otherwise)
         reason = Refused("memory", _TOO_SMALL)
     except Exception as error:
@@ -135,7 +137,7 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: str) -> bool:
 
 
 def _fit_parts(settings: Settings) -> None:
-    with Borrowed():
+    with TemporaryImports():
         from assembly import layout
 
         layout.fit_parts(settings.values)
@@ -171,7 +173,7 @@ def _read_settings(settings: Settings, notes: Notes) -> list[str]:
 
 def _create_mode(name: str, links: Links, settings: Settings) -> Mode:
     heap.collect()
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         create = module("modes." + name + ("" if name == "chess" else ".mode")).create
         mode: Mode = create(settings, links)
         if heap.free() < FOR_FIRST_COMMAND and name != "chess":

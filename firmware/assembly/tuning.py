@@ -6,23 +6,23 @@ from motion import figures
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Values
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
     from robot.robot import Robot
 
 
-def apply(values: Values, links: Links, turns: Turns) -> None:
+def apply(values: Values, links: Links, controller: GameController) -> None:
     """`values` has the group `hardware`, and `table` too if the table has to be laid anew."""
-    robot: Robot = turns.robot  # type: ignore[assignment]
+    robot: Robot = controller.robot  # type: ignore[assignment]
     if "square_mm" not in values:
-        heap.open_fence(values)
+        heap.release_low(values)
         figures.retune(robot.gantry, values)
         return
 
-    from robot import assembly, recovery  # noqa: F401 (its code is to lie above the fence)
+    from robot import assembly, recovery  # noqa: F401 (its code is to lie above the low blocks)
 
     state, hand = robot.state(True), robot.scene.hand
-    heap.open_fence(values)
+    heap.release_low(values)
     figures.retune(robot.gantry, values)
     if hand:
         hand.sensors.order = values["sensor_map"]
@@ -31,4 +31,4 @@ def apply(values: Values, links: Links, turns: Turns) -> None:
     )
     if links.panel:
         links.panel.view.scene = robot.scene  # type: ignore[attr-defined]
-    robot.restore(state, turns.mode.layout(), turns.mode.kit, False)
+    robot.restore(state, controller.mode.layout(), controller.mode.kit, False)

@@ -1,11 +1,11 @@
 """The heap's one owner: what stays loaded, when garbage is collected, and who gives way.
 
-Every command runs inside `Borrowed()`, so a module that it imports, at the top of its group or
-inside a function, is forgotten when the command closes and the collector takes its code back.
-Modules with viper in them must be kept: an ESP32 never frees native code.
+Every command runs inside `TemporaryImports()`, so a module that it imports is forgotten when the
+command closes, and the collector takes its code back. Modules with viper in them must be kept: an
+ESP32 never frees native code.
 
-RESERVE bytes stay free for that code. The rest is lent to one tenant, the player, for its hash
-table and network. When more is needed the table goes first, and then the network.
+RESERVE bytes stay free for that code. The mode may use the rest as caches: its transposition table
+and its network. When more is needed the table goes first, and then the network.
 """
 
 import gc
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Protocol
 
-    class Tenant(Protocol):
+    class CacheOwner(Protocol):
         def claim(self) -> None:
             """Take what the heap can spare, unless it is taken already."""
 
@@ -35,21 +35,23 @@ FOR_SCHEMA = const(12 * 1024)  # to read one group of a machine's settings
 FOR_SCHEMAS = const(28 * 1024)  # to check them all, and build the machine anew
 FOR_ROBOT = const(72 * 1024)  # for that, and the machine's code
 
-_ELBOW_ROOM = const(6144)
+_HEADROOM = const(6144)
 _TABLE_STEP = const(2048)
-_PACKING_BYTES = const(6144)
-_LOOSE_PACKING_BYTES = const(20 * 1024)
-_FENCE_PIECE_BYTES = const(1000)
-_FENCE_PIECES = const(12)
-_FOR_FENCE = const(2 * FOR_SCHEMAS)  # for them, all of a machine's schemas at once, and its values
+_GC_THRESHOLD_BYTES = const(6144)
+_LOOSE_THRESHOLD_BYTES = const(20 * 1024)
+_LOW_BLOCK_BYTES = const(1000)
+_LOW_BLOCKS = const(12)
+_FOR_LOW_BLOCKS = const(
+    2 * FOR_SCHEMAS
+)  # for them, all of a machine's schemas at once, and its values
 
-_fenced: list[bytes] = []
-_largest_table = 0  # when the heap's pieces last set a limit
+_low_blocks: list[bytes] = []
+_largest_table = 0  # when fragmentation last set a limit
 _kept: set[str] = set()
-_tenant: Tenant | None = None
-correction: Callable[[bool], int] | None = None  # to `gc.mem_free`; see pieces.py
-plots: dict[int, bytearray] = {}  # by size: set aside at boot for `block`
-crowded = False  # the network has had to give way, and what was built then may lie in its place
+_cache_owner: CacheOwner | None = None
+free_correction: Callable[[bool], int] | None = None  # to `gc.mem_free`; see regions.py
+reserved_buffers: dict[int, bytearray] = {}  # by size: set aside at boot for `block`
+fragmented = False  # the network has had to give way, and what was built then may lie in its place
 
 
 def keep(name: str) -> None:
@@ -65,7 +67,7 @@ def module(name: str) -> Any:
     return sys.modules[name]
 
 
-class Borrowed:
+class TemporaryImports:
     """Drops every module first imported inside the block; with `keep`, only if the block fails."""
 
     def __init__(self, keep: bool = False) -> None:
@@ -89,13 +91,13 @@ class Borrowed:
                 delattr(sys.modules[package], child)
 
 
-def pack(tightly: bool) -> None:
+def collect_often(on: bool) -> None:
     """While on, garbage is collected often, so that what stays settles at the heap's low end.
 
     The collector moves nothing. Left alone, it lets long-lived objects scatter over the whole
-    heap, and then 90 KB can be free with no piece large enough for a 50 KB network.
+    heap, and then 90 KB can be free with no block large enough for a 50 KB network.
     """
-    gc.threshold(_PACKING_BYTES if tightly else -1)
+    gc.threshold(_GC_THRESHOLD_BYTES if on else -1)
 
 
 def collect() -> None:
@@ -106,7 +108,7 @@ def collect() -> None:
 def free(for_table: bool = False) -> int:
     """The bytes that are free after a collection."""
     gc.collect()
-    return gc.mem_free() + (correction(for_table) if correction else 0)
+    return gc.mem_free() + (free_correction(for_table) if free_correction else 0)
 
 
 def used() -> int:
@@ -115,7 +117,7 @@ def used() -> int:
 
 def block(size: int) -> bytearray:
     """Zero bytes for a board's state or a network."""
-    return plots.pop(size, None) or bytearray(size)
+    return reserved_buffers.pop(size, None) or bytearray(size)
 
 
 def room_for_table() -> int:
@@ -124,7 +126,7 @@ def room_for_table() -> int:
 
 
 def table(size: int) -> bytearray:
-    """`size` zero bytes, or as near to it in steps of 2 KB as the heap's pieces allow."""
+    """`size` zero bytes, or as near to it in steps of 2 KB as fragmentation allows."""
     global _largest_table
     gc.collect()
     # Each try that fails costs a collection, so one try tells whether the last limit still holds.
@@ -133,65 +135,65 @@ def table(size: int) -> bytearray:
             bytearray(_largest_table + _TABLE_STEP)
         except MemoryError:
             size = _largest_table
-    # What is left free is mostly crumbs, and opening a file takes over 1 KB in one piece.
-    elbow_room = None
+    # What is left free is mostly fragments, and opening a file takes over 1 KB in one block.
+    headroom = None
     while size > 0:
         try:
-            elbow_room = elbow_room or bytearray(min(_ELBOW_ROOM, size))
+            headroom = headroom or bytearray(min(_HEADROOM, size))
             return bytearray(size)
         except MemoryError:
             _largest_table = size = size - _TABLE_STEP
     return bytearray()
 
 
-def lend_to(tenant: Tenant) -> None:
-    global _tenant
-    _tenant = tenant
+def set_cache_owner(owner: CacheOwner) -> None:
+    global _cache_owner
+    _cache_owner = owner
 
 
 def make_room(wanted: int = 0) -> None:
     """Take back the hash table, and the network too if fewer than `wanted` bytes are then free."""
-    global crowded
-    if _tenant:
-        _tenant.release(False)
+    global fragmented
+    if _cache_owner:
+        _cache_owner.release(False)
         if free() < wanted:
-            crowded = True
-            _tenant.release(True)
+            fragmented = True
+            _cache_owner.release(True)
 
 
-def fence() -> bool:
-    """Take back the hash table, and hold the lowest free pieces for what is to stay.
+def reserve_low() -> bool:
+    """Take back the hash table, and reserve the lowest free blocks for what is to stay.
 
-    What only passes then goes above them, and needs less packing. So nothing is left where it would
-    cut the table's piece short. Gives False, having fenced nothing, if the heap has no room for it.
+    Short-lived objects then go above them, and need fewer collections. So nothing is left where it
+    would split the table's block. Gives False, having reserved nothing, if the heap has no room.
     """
-    if _tenant:
-        _tenant.release(False)
+    if _cache_owner:
+        _cache_owner.release(False)
     try:
-        if free() >= _FOR_FENCE:
-            for _ in range(_FENCE_PIECES):
-                _fenced.append(bytes(_FENCE_PIECE_BYTES))
-            gc.threshold(_LOOSE_PACKING_BYTES)
+        if free() >= _FOR_LOW_BLOCKS:
+            for _ in range(_LOW_BLOCKS):
+                _low_blocks.append(bytes(_LOW_BLOCK_BYTES))
+            gc.threshold(_LOOSE_THRESHOLD_BYTES)
     except MemoryError:
-        _fenced.clear()
-    return fenced()
+        _low_blocks.clear()
+    return low_reserved()
 
 
-def fenced() -> bool:
-    return bool(_fenced)
+def low_reserved() -> bool:
+    return bool(_low_blocks)
 
 
-def open_fence(values: dict[str, Any]) -> None:
-    """Free its pieces, and bring down into them those of these values that may be kept."""
-    if _fenced:
-        _fenced.clear()
+def release_low(values: dict[str, Any]) -> None:
+    """Free the low blocks, and bring down into them those of these values that may be kept."""
+    if _low_blocks:
+        _low_blocks.clear()
         gc.collect()
-        pack(True)
+        collect_often(True)
         for key, value in values.items():
-            values[key] = afresh(value)
+            values[key] = reallocate(value)
 
 
-def afresh(value: Any) -> Any:
+def reallocate(value: Any) -> Any:
     """A copy, which lies as low in the heap as there is room."""
     kind = type(value)
     if kind is float:
@@ -199,12 +201,12 @@ def afresh(value: Any) -> Any:
     if kind is str:
         return value.encode().decode()
     if kind is Refused:
-        return Refused(*[afresh(field) for field in value.args])
+        return Refused(*[reallocate(field) for field in value.args])
     return value[:] if kind is bytes or kind is array else value
 
 
-def settle() -> None:
-    """A command is over and its code is dropped, so the tenant may have what is spare."""
-    _fenced.clear()
-    if _tenant:
-        _tenant.claim()
+def refill_caches() -> None:
+    """A command is over and its code is dropped, so the mode may have what is spare."""
+    _low_blocks.clear()
+    if _cache_owner:
+        _cache_owner.claim()

@@ -30,26 +30,26 @@ def change(
 ) -> None:
     """Give each key its text, or with None its usual value; without `store`, until next boot.
 
-    If the caller `restarts` a crowded heap, a machine that does not fit now is only stored.
+    If the caller `restarts` a fragmented heap, a machine that does not fit now is only stored.
     """
     before = settings.values
     same_machine = before["profile"] != "none" and "profile" not in texts
-    if not (same_machine and _bears_on_machine(before, texts) and heap.fence()):
+    if not (same_machine and _bears_on_machine(before, texts) and heap.reserve_low()):
         _change(settings, texts, store, restarts)
         return
     try:
         _change(settings, texts, store, restarts)
         return
     except Refused as error:
-        heap.open_fence({})
-        refusal = heap.afresh(error)  # it outlasts the command
+        heap.release_low({})
+        refusal = heap.reallocate(error)  # it outlasts the command
     except MemoryError:
-        if not heap.fenced():
+        if not heap.low_reserved():
             raise
         refusal = None  # nothing has changed yet
     if refusal:
         raise refusal
-    heap.open_fence({})
+    heap.release_low({})
     _change(settings, texts, store, restarts)
 
 
@@ -57,8 +57,8 @@ def _change(
     settings: Settings, texts: Mapping[str, str | None], store: bool, restarts: bool
 ) -> None:
     sources, before = Sources(settings.overrides), settings.values
-    sources.holds_schemas = roomy = heap.fenced()
-    with heap.Borrowed():
+    sources.holds_schemas = roomy = heap.low_reserved()
+    with heap.TemporaryImports():
         old, values, keys, scope = _prepare(settings, sources, texts, store)
         machine, rebuild = bool(scope), scope == MACHINE_GROUPS
         notes = []
@@ -83,7 +83,7 @@ def _change(
         if not left_to_boot:
             raise error
         _save(sources)
-        heap.crowded = True
+        heap.fragmented = True
     finally:
         in_force, settings.values = settings.values, before  # which stays where it is in the heap
         for key in before:
@@ -92,8 +92,8 @@ def _change(
         settings.report(note)
     if settings.overrides != sources.overrides:
         settings.overrides = sources.overrides
-    if "eval" in keys and values["eval"] == "network" and heap.correction:
-        heap.crowded = True  # an ESP32 has room for it in one piece only at boot
+    if "eval" in keys and values["eval"] == "network" and heap.free_correction:
+        heap.fragmented = True  # an ESP32 has room for it in one piece only at boot
     if "profile" in keys and values["profile"] == "none":
         storage.remove("pins")  # so that boot.py drives no pin either
 
@@ -200,13 +200,13 @@ def _review(values: Values, old: Values, stored: bool) -> list[str]:
     """Refuse what the carriage could not reach; give notes on new wiring, and on speeds."""
     notes: list[str] = []
     if "square_mm" in values:
-        with heap.Borrowed():
+        with heap.TemporaryImports():
             from config import reach
 
             # What is not stored yet has been measured, and is judged as a profile's file is.
             refuse_first(reach.faults(values, old if stored else {}))
     if "sensor_data_pins" in values:
-        with heap.Borrowed():
+        with heap.TemporaryImports():
             from config import cautions
 
             known = cautions.find(old) if old else []

@@ -6,7 +6,7 @@ This module and the schemas are loaded only to read or change them.
 from base import storage
 from base.arguments import choice, decimal, integer
 from base.errors import Refused
-from base.heap import FOR_SCHEMA, Borrowed, make_room, module
+from base.heap import FOR_SCHEMA, TemporaryImports, make_room, module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ COMMON_GROUPS = ("play", "collected")
 MACHINE_GROUPS = ("wiring", "hardware", "drivers", "table", "panel")
 _CHECKED_GROUPS = ("play",) + MACHINE_GROUPS
 _ALL_GROUPS = COMMON_GROUPS + MACHINE_GROUPS
-_UNKNOWABLE = "kinematics steps_per_mm_a steps_per_mm_b square_mm x_min x_max y_min y_max"
+_REQUIRED = "kinematics steps_per_mm_a steps_per_mm_b square_mm x_min x_max y_min y_max"
 
 
 class Fault(ValueError):
@@ -42,9 +42,9 @@ class Sources:
     def __init__(self, overrides: dict[str, str]) -> None:
         self.overrides = dict(overrides)
         record = storage.load("settings")
-        self.readable = record is not None and record[0] == VERSION and _sound(record[1])
+        self.readable = record is not None and record[0] == VERSION and _is_valid(record[1])
         self._stored = record[1] if record and self.readable else {"common": {}, "profiles": {}}
-        # A record without this list is from before `unknowable` was asked, so all its machines ran.
+        # A record without this list is from before any key was required, so all its machines ran.
         self._stored.setdefault("assumed", list(self._stored["profiles"]))
         self._profile_file: dict[str, str] | None = None
         self._profile_read = ""
@@ -85,7 +85,7 @@ class Sources:
 
     def profile_file(self) -> dict[str, str]:
         if self._profile_file is None or self._profile_read != self.profile():
-            with Borrowed():
+            with TemporaryImports():
                 from config import profiles
 
                 self._profile_file = profiles.read(self.profile(), self.holds_schemas)
@@ -127,7 +127,7 @@ class Sources:
             return module(name)  # type: ignore[no-any-return]
         if group in MACHINE_GROUPS:
             make_room(FOR_SCHEMA)
-        with Borrowed():
+        with TemporaryImports():
             return module(name)  # type: ignore[no-any-return]
 
     def find(
@@ -146,7 +146,7 @@ class Sources:
     def check(self, groups: Iterable[str], values: Values) -> None:
         """Refuse values that contradict each other, or that stand in for what must be given."""
         if "gantry" in values and self.profile() not in self._stored["assumed"]:
-            if missing := unknowable(values, self._machine_texts()):
+            if missing := missing_required(values, self._machine_texts()):
                 raise Refused(
                     "setting",
                     "profile %s must give %s: no default can know them"
@@ -154,16 +154,16 @@ class Sources:
                 )
         for group in groups:
             if group in _CHECKED_GROUPS:
-                with Borrowed():
+                with TemporaryImports():
                     refuse_first(self.schema(group).faults(values))
 
     def save(self) -> None:
         storage.save("settings", VERSION, self._stored)
 
 
-def unknowable(values: Values, given: Container[str]) -> list[str]:
+def missing_required(values: Values, given: Container[str]) -> list[str]:
     """The keys that this machine lacks, and for which no default can be right."""
-    return [key for key in _UNKNOWABLE.split() if values["gantry"] and key not in given]
+    return [key for key in _REQUIRED.split() if values["gantry"] and key not in given]
 
 
 def not_saved(error: OSError) -> Refused:
@@ -203,7 +203,7 @@ def parse(row: Row, text: str) -> Json:
     return decimal(text, rule[0], rule[1], name, "setting")
 
 
-def _sound(stored: Json) -> bool:
+def _is_valid(stored: Json) -> bool:
     """Whether a record holds texts by key, for all profiles and for each, as `save` leaves it."""
     try:
         tables = [stored["common"]] + list(stored["profiles"].values())

@@ -10,7 +10,7 @@ import time
 
 from base.errors import Locked, Refused
 from base.events import ALARM, UNASKED_FAULT
-from base.heap import Borrowed, module, pack, settle
+from base.heap import TemporaryImports, collect_often, module, refill_caches
 from hardware import watchdog
 from micropython import const
 
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
     from base.types import Task
     from config.current import Settings
+    from play.controller import GameController
     from play.robot import Transfer
-    from play.turns import Turns
     from protocol.link import Link
     from protocol.links import Links
 
@@ -35,15 +35,15 @@ _HEAP_FULL = "memory", "the heap is full; a smaller `hash`, or `eval tables`, ma
 
 
 class Console:
-    def __init__(self, links: Links, turns: Turns, settings: Settings) -> None:
+    def __init__(self, links: Links, controller: GameController, settings: Settings) -> None:
         self._links = links
-        self._turns = turns
+        self._controller = controller
         self._settings = settings
         self._halted_by: Link | None = None
         self._pondering: Task | None = None
         self._answered_at = time.ticks_ms()
         links.booting = False
-        links.outlet.moving = lambda: turns.robot.moving
+        links.tx_buffer.moving = lambda: controller.robot.moving
 
     def run(self) -> None:
         """Serve until the input ends, which on a board it never does."""
@@ -63,26 +63,26 @@ class Console:
         self._answered_at = time.ticks_ms()
 
     def _idle(self) -> None:
-        turns = self._turns
-        game = turns.game
-        playing = game.demo and not turns.robot.waiting
+        controller = self._controller
+        game = controller.game
+        playing = game.demo and not controller.robot.waiting
         self._read(0 if playing else 1 if self._pondering else _IDLE_MS, True)
         for link in self._links.all:
             if link.waiting or self._halted_by:
                 return
         try:
-            turns.robot.service()
-            reader = self._links.panel or turns.robot
+            controller.robot.service()
+            reader = self._links.panel or controller.robot
             sensed = None
-            if turns.trial is None:  # a builder's hands make no move, and give no order
+            if controller.trial is None:  # a builder's hands make no move, and give no order
                 sensed = reader.poll(self._choices, game.usual_layout, self._earlier)
-            lease = not (sensed or turns.robot.moving) and turns.lease
+            lease = not (sensed or controller.robot.moving) and controller.lease
             if lease and time.ticks_diff(time.ticks_ms(), self._answered_at) > lease[0]:
                 sensed = "lease off"
             if sensed:
                 error = self._attempt(lambda: self._dispatch(sensed, True))
             elif playing or game.out_of_time():
-                error = self._attempt(turns.proceed)
+                error = self._attempt(controller.proceed)
             else:
                 self._ponder()
                 return
@@ -91,16 +91,16 @@ class Console:
             error = self._explain(fault)
         if error:
             game.demo = 0
-            turns.report("note %s" % error, UNASKED_FAULT, error)
+            controller.report("note %s" % error, UNASKED_FAULT, error)
 
     def _ponder(self) -> None:
-        turns = self._turns
-        if turns.game.may_ponder and not turns.robot.moving:
-            turns.game.may_ponder = False
-            self._pondering = turns.mode.ponder()
+        controller = self._controller
+        if controller.game.may_ponder and not controller.robot.moving:
+            controller.game.may_ponder = False
+            self._pondering = controller.mode.ponder()
         if self._pondering:
             try:
-                with Borrowed():
+                with TemporaryImports():
                     next(self._pondering)
             except StopIteration:
                 self._pondering = None
@@ -109,66 +109,66 @@ class Console:
         if self._pondering:
             task, self._pondering = self._pondering, None
             task.close()
-            self._turns.game.may_ponder = True
+            self._controller.game.may_ponder = True
 
     def _choices(self) -> Iterator[tuple[str, list[Transfer]]]:
         self._stop_pondering()
-        return self._turns.choices()
+        return self._controller.choices()
 
     def _earlier(self, plies: int) -> list[bytes] | None:
         self._stop_pondering()
         from play import retrace
 
-        return retrace.layouts(self._turns, plies)
+        return retrace.layouts(self._controller, plies)
 
     def _attempt(self, start: Callable[[], Task | None]) -> Refused | None:
         """Run `start` and the task that it may give."""
         error = None
         self._stop_pondering()
-        with Borrowed():
+        with TemporaryImports():
             try:
                 task = start()
                 if task:
                     self._drive(task)
             except Exception as fault:
                 error = self._explain(fault)
-        if not self._turns.robot.moving:
+        if not self._controller.robot.moving:
             if not self._halted_by:  # the `halt` saves before its own closing line
-                self._turns.save()
-            settle()
-        pack(False)
+                self._controller.save()
+            refill_caches()
+        collect_often(False)
         return error
 
     def _dispatch(self, line: str, sensed: bool = False) -> Task | None:
-        turns = self._turns
+        controller = self._controller
         word, _, args = line.partition(" ")
         word = word.lower()
         if word == "stop":
-            turns.game.demo, turns.game.may_ponder = 0, False
+            controller.game.demo, controller.game.may_ponder = 0, False
             return None
         if sensed and word == "illegal":
-            turns.illegal()
+            controller.illegal()
             return None
         if sensed and word == "aside":
-            return turns.robot.step_aside()
+            return controller.robot.step_aside()
         if sensed and word == "retract":
             from console.commands import game
 
-            game.retract(turns, int(args))
+            game.retract(controller, int(args))
             return None
         if sensed and line == "new":
-            args = turns.game.person  # pieces put back ask for another game like the last
+            args = controller.game.person  # pieces put back ask for another game like the last
         at = TABLE.find(" %s " % word)
         if at < 0:
-            return turns.play(line)
+            return controller.play(line)
         group = TABLE[TABLE.rfind("\n", 0, at) + 1 : at].partition(":")[0]
-        if group != turns.mode.name and group in MODES:
+        if group != controller.mode.name and group in MODES:
             raise Refused("mode", "%s needs `mode %s`" % (word, group))
         if group in USE_ENGINE:
-            turns.game.check_offline()
-        pack(group in LARGE)  # until its first yield: no motor may be held up
+            controller.game.check_offline()
+        collect_often(group in LARGE)  # until its first yield: no motor may be held up
         function, wanted = module("console.commands." + group).COMMANDS[word]
-        offered = turns, self._links, self._settings, turns.mode, args.strip()
+        offered = controller, self._links, self._settings, controller.mode, args.strip()
         if args.strip() and _ARGS not in wanted:
             from base.arguments import no_arguments
 
@@ -179,8 +179,8 @@ class Console:
     def _drive(self, task: Task) -> None:
         try:
             for ms in task:
-                pack(False)
-                if self._turns.reply_is_void():
+                collect_often(False)
+                if self._controller.reply_is_void():
                     return
                 while True:
                     if ms:
@@ -188,8 +188,8 @@ class Console:
                     self._read(0, False)
                     if self._halted_by:
                         raise Refused(*_HALTED)
-                    self._turns.robot.service()
-                    self._turns.game.out_of_time()  # a running clock must be read now and then
+                    self._controller.robot.service()
+                    self._controller.game.out_of_time()  # a running clock must be read now and then
                     ms -= _IDLE_MS
                     if ms <= 0:
                         break
@@ -199,22 +199,22 @@ class Console:
     def _read(self, wait_ms: int, one_line: bool) -> None:
         """With nothing running, what follows a line stays in the port's buffer."""
         watchdog.feed()
-        busy = not one_line or self._turns.trial is not None
+        busy = not one_line or self._controller.trial is not None
         if self._links.panel and self._links.panel.service(busy):
             wait_ms = 0
         self._halted_by = self._links.read(wait_ms, one_line)
         if self._halted_by:
-            self._turns.robot.halt()
+            self._controller.robot.halt()
 
     def _close_halted(self, sender: Link) -> None:
         links = self._links
         self._halted_by = None
         self._stop_pondering()
-        self._turns.game.interrupt()
-        self._turns.save()
+        self._controller.game.interrupt()
+        self._controller.save()
         while link := links.next_sender():
             try:
-                with Borrowed():
+                with TemporaryImports():
                     link.pop()
                 raise Refused(*_HALTED)
             except Refused as error:
@@ -223,12 +223,12 @@ class Console:
         links.close(None)
 
     def _explain(self, fault: Exception) -> Refused:
-        turns = self._turns
-        if turns.robot.moving:
-            turns.robot.halt()
+        controller = self._controller
+        if controller.robot.moving:
+            controller.robot.halt()
         if isinstance(fault, Refused):
             if isinstance(fault, Locked):
-                turns.game.interrupt()
+                controller.game.interrupt()
             return fault
         if isinstance(fault, MemoryError):
             return Refused(*_HEAP_FULL)

@@ -43,7 +43,7 @@ class Engine(Searcher):
         self.resize(0)
         if self.weights is None or network != self.network:
             self.weights = None
-            with heap.Borrowed():
+            with heap.TemporaryImports():
                 from engine import weights
 
                 self.use_weights(*weights.load(network))
@@ -72,7 +72,7 @@ class Engine(Searcher):
         limited = bool(ms or nodes or depth)
         found = None
         if limited and (book or level != FULL_STRENGTH or self.board.piece_count() == 3):
-            with heap.Borrowed():
+            with heap.TemporaryImports():
                 from engine import levels
 
                 found = yield from levels.choose(self, level, book, seed)

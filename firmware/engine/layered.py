@@ -3,7 +3,7 @@
 from array import array
 
 from base.errors import Refused
-from base.heap import Borrowed, block
+from base.heap import TemporaryImports, block
 from kernels.dense import run_layer
 from micropython import const
 
@@ -19,7 +19,7 @@ class Network:
     """Set `inputs`, then `run`. Its buffer is allocated once, so a later upload always fits."""
 
     def __init__(self, kind: str, report: Report, room: int = 0) -> None:
-        with Borrowed():
+        with TemporaryImports():
             from engine import netfile, networks
 
             self.weights: Buffer = block(room or netfile.KINDS[kind][1])

@@ -67,13 +67,15 @@ def load(want_network: bool) -> tuple[bytearray, int]:
     """The weights, and which evaluator they are: the best that is sound and leaves room."""
     choices = (nnue, NNUE, NNUE_BUFFER_BYTES), (nnue_int8, NNUE_INT8, INT8_BUFFER_BYTES)
     # A plot of the 8-bit size means that the boot found no room for more.
-    for read, evaluator, room in choices[INT8_BUFFER_BYTES in heap.plots :] if want_network else ():
+    for read, evaluator, room in (
+        choices[INT8_BUFFER_BYTES in heap.reserved_buffers :] if want_network else ()
+    ):
         if heap.free() >= room + RESERVE // 2:
             try:
                 return read(), evaluator
             except (MemoryError, Refused):
                 pass
-    heap.plots.clear()
+    heap.reserved_buffers.clear()
     return _read("tables", _PSQT_SHAPE, PSQT_BYTES, PSQT_BUFFER_BYTES), PSQT
 
 

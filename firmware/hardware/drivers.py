@@ -3,7 +3,7 @@
 from math import sqrt
 
 from base.errors import Refused
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from machine import UART, Pin
 from micropython import const
 
@@ -58,10 +58,10 @@ def set_up(values: Values) -> Line | None:
                 Pin(number, Pin.OUT, value=settings.index(int(values["microsteps"])) >> bit & 1)
     if len(lines) < 2:
         return optional(lines)
-    with Borrowed(keep=True):
-        from hardware.together import Together
+    with TemporaryImports(keep=True):
+        from hardware.ganged import GangedLines
 
-    return Together(*lines)
+    return GangedLines(*lines)
 
 
 def current(values: Values) -> tuple[int, int, float]:
@@ -78,7 +78,7 @@ def current(values: Values) -> tuple[int, int, float]:
 def on_uart(values: Values, running: Callable[[], bool]) -> Tmc2209s | None:
     if values["tmc_uart"] == "off" or values["driver"] != "stepdir":
         return None
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from hardware.tmc2209 import CHOPCONF, GCONF, GSTAT, IHOLD_IRUN, NODECONF, Tmc2209s
 
     vsense, run, _ = current(values)

@@ -1,7 +1,7 @@
 """Makes the lines that a pin setting names. Loaded only while a machine is put together."""
 
 from base import chip
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from machine import Pin
 from micropython import const
 
@@ -47,7 +47,7 @@ def buttons(values: Values, key: str, running: Callable[[], bool]) -> list[Line]
     lines = filtered(contacts(values[key])) if values["gantry"] else contacts(values[key])
     for index, pin in enumerate(values[key]):
         if values["gantry"] and pin in values["switch_x_pin"] + values["switch_y_pin"]:
-            with Borrowed(keep=True):
+            with TemporaryImports(keep=True):
                 from hardware.shared import SharedButton
 
             lines[index] = SharedButton(lines[index], running)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from base.types import Task
     from engine.deepening import Report
-    from play.mode import Audience, Limits, SettingValues
+    from play.mode import Limits, Listener, SettingValues
 
     Findings = tuple[int, int, int, int, list[int]]  # what the engine reports
 
@@ -24,8 +24,8 @@ _LONGEST_PONDER_MS = const(120_000)
 class Chess(ChessRules):
     name = "chess"
 
-    def __init__(self, settings: SettingValues, audience: Audience) -> None:
-        super().__init__(settings, audience)
+    def __init__(self, settings: SettingValues, listener: Listener) -> None:
+        super().__init__(settings, listener)
         self.engine = Engine(self.board)
         self._claimed: tuple[int | None, bool] | None = None  # the engine's hash and eval settings
         self._room_kb = 0  # the largest hash table that fitted then
@@ -43,9 +43,9 @@ class Chess(ChessRules):
         elo = self.settings["elo"]
         self.adapts = elo == "auto"
         if self.adapts:
-            from modes import adapting
+            from modes import adaptive
 
-            elo = adapting.standing()[0]
+            elo = adaptive.stored_rating()[0]
         self.elo = 0 if elo == "off" else elo
         self.pondered = None
         size = self._hash_kb()
@@ -62,12 +62,12 @@ class Chess(ChessRules):
             self._fault = None
         except Refused as error:
             self._fault = error
-            self.audience.report("note %s; the engine cannot play" % error)
+            self.listener.report("note %s; the engine cannot play" % error)
         self._room_kb = engine.hash_kb
         if size is not None and size < self._room_kb:
             engine.resize(size)
         if size and engine.hash_kb < size:
-            self.audience.report(
+            self.listener.report(
                 "note memory the heap has room for a hash of only %d KB" % engine.hash_kb
             )
 
@@ -115,7 +115,7 @@ class Chess(ChessRules):
         self.check_engine()
         from engine import levels
 
-        return levels.rank(self.engine, self.audience.stopping, limits.ms, limits.nodes)
+        return levels.rank(self.engine, self.listener.stopping, limits.ms, limits.nodes)
 
     def ponder(self) -> Task | None:
         """Search on from the move that the person is expected to play.
@@ -150,7 +150,7 @@ class Chess(ChessRules):
         # A node limit promises the same move every time; only the book may then vary.
         seed = self.seed(book or not nodes)
         return self.engine.think(
-            self.audience.stopping, report, ms, nodes, depth, level=level, book=book, seed=seed
+            self.listener.stopping, report, ms, nodes, depth, level=level, book=book, seed=seed
         )
 
     def _report(self, depth: int, score: int, nodes: int, ms: int, pv: list[int]) -> None:
@@ -158,5 +158,5 @@ class Chess(ChessRules):
         self.info(depth, score, mate_in(score), nodes, ms, pv)
 
 
-def create(settings: SettingValues, audience: Audience) -> Chess:
-    return Chess(settings, audience)
+def create(settings: SettingValues, listener: Listener) -> Chess:
+    return Chess(settings, listener)

@@ -1,6 +1,6 @@
 """Chess as a mode, without a player: the base of chess, Torres and Octavius."""
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from chess0x88 import NO_SQUARE, PROMOTION_SHIFT, QUEEN, move_from, move_to
 from micropython import const
 from play.mode import OFF, Mode, Unreadable
@@ -9,7 +9,7 @@ from rules.board import Board
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from play.mode import Audience, SettingValues
+    from play.mode import Listener, SettingValues
     from play.robot import Transfer
 
 # On the board a promotion to a queen looks like any other move, so the record marks promotions
@@ -18,8 +18,8 @@ _PROMOTES = const(0x08)
 
 
 class ChessRules(Mode):
-    def __init__(self, settings: SettingValues, audience: Audience) -> None:
-        super().__init__(settings, audience)
+    def __init__(self, settings: SettingValues, listener: Listener) -> None:
+        super().__init__(settings, listener)
         self.board = Board()
         self._ply = 0  # since White's first move
 
@@ -28,7 +28,7 @@ class ChessRules(Mode):
         return bool(self.settings["draws"])
 
     def load(self, start: str) -> str:
-        with Borrowed():
+        with TemporaryImports():
             from rules import fen
 
             number = fen.load(self.board, start or fen.START)

@@ -3,7 +3,7 @@
 from binascii import crc32
 
 from base import chip, storage
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from hardware import drivers
 from hardware.filtered import begin
 from hardware.signals import Signals
@@ -79,14 +79,14 @@ def motors_of(values: Values, counts: list[int]) -> Steppers:
 def grip_of(values: Values, cooling: Cooling) -> Grip:
     """Only a machine that has a servo or a lift holds its code."""
     if values["grip"] == "servo":
-        with Borrowed(keep=True):
+        with TemporaryImports(keep=True):
             from motion.servo import ServoGrip
 
         return ServoGrip(outputs(values["servo_pin"])[0], servo_angles(values), cooling)
     magnet = Coil("magnet", _coil_line(values, "magnet_pin"), rating_of(values, "magnet"))
     if values["grip"] == "magnet":
         return Grip([magnet], cooling)
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from motion.lift import LiftGrip
 
     solenoid = Coil("solenoid", _coil_line(values, "lift_pin"), rating_of(values, "solenoid"))
@@ -96,7 +96,7 @@ def grip_of(values: Values, cooling: Cooling) -> Grip:
 def _coil_line(values: Values, key: str) -> Line:
     if not _coils_in_doubt(values):
         return outputs(values[key])[0]
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from hardware.pulled import PulledLine
 
     return PulledLine(*values[key][0])

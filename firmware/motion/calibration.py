@@ -11,28 +11,28 @@ if TYPE_CHECKING:
 
     from motion.carriage import Carriage
     from motion.kinematics import Point
-    from motion.survey import Sighting
+    from motion.survey import Sample
 
 _FIT_KEYS = ("origin_x", "scale_x", "skew_x", "origin_y", "scale_y", "skew_y")
 _LEAST_SPREAD = 2  # of the squares' covariance: a right triangle with legs of three squares has 3
 _MOST_ERROR_MM = 1.5
 
 
-def sighting(carriage: Carriage, square: int) -> Sighting:
+def sample(carriage: Carriage, square: int) -> Sample:
     assert carriage.zero
     a, b, side_a, side_b = carriage.pose()
     return square, [a - carriage.zero[0], b - carriage.zero[1], side_a, side_b]
 
 
 def solve(
-    carriage: Carriage, sightings: list[Sighting], pitch: float
+    carriage: Carriage, samples: list[Sample], pitch: float
 ) -> tuple[dict[str, float], float]:
-    """The calibration's settings, and the furthest that a sighting lies from them, in mm."""
+    """The calibration's settings, and the furthest that a sample lies from them, in mm."""
     assert carriage.zero and carriage.touches
     old = carriage.frame
     found, slack = {}, list(old.slack)
     for motor, name in enumerate("ab"):
-        steps = _backlash(sightings, motor)
+        steps = _backlash(samples, motor)
         if steps is not None:
             slack[motor] = steps / 2
         found["backlash_%s_mm" % name] = 2 * slack[motor] / abs(old.per_mm[motor])
@@ -41,7 +41,7 @@ def solve(
     frame = Frame(old.corexy, old.per_mm, (slack[0], slack[1]), old.home, old.span, old.fit)
     home = zero(frame, carriage.touches)
     squares, points = [], []
-    for square, pose in sightings:
+    for square, pose in samples:
         a, b = frame.belts(pose)
         x, y = frame.millimetres((a + carriage.zero[0] - home[0], b + carriage.zero[1] - home[1]))
         squares.append((square % 8, square // 8))
@@ -73,12 +73,12 @@ def solve(
     return found, worst
 
 
-def _backlash(sightings: list[Sighting], motor: int) -> float | None:
+def _backlash(samples: list[Sample], motor: int) -> float | None:
     """The mean gap in steps between reaching one square from either side, if any square was."""
     gaps = [
         forward[motor] - back[motor]
-        for square, forward in sightings
-        for other, back in sightings
+        for square, forward in samples
+        for other, back in samples
         if square == other and forward[2 + motor] > 0 > back[2 + motor]
     ]
     return max(0, sum(gaps) / len(gaps)) if gaps else None

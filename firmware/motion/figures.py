@@ -65,7 +65,7 @@ def retune(gantry: Gantry, values: Values) -> None:
     gantry.survey = None
     time_grip(gantry, values)
     for coil in grip.coils:
-        coil.warmth()  # by the old time constant
+        coil.heat_now()  # by the old time constant
         coil.rate(rating_of(values, coil.name))
     if values["grip"] == "servo":
         grip.angles = servo_angles(values)  # type: ignore[attr-defined]

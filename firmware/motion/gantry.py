@@ -60,7 +60,7 @@ class Gantry:
         self.alarm: str | None = None  # its code
         self.must_park = False  # its motors are due to be released, and wait for `park`
         self.survey: Survey | None = None  # a calibration under way
-        self._known = self._watch_switches = False
+        self._homed = self._watch_switches = False
         self._tasks = 0
 
     def limit(self, limits: Limits) -> None:
@@ -70,7 +70,7 @@ class Gantry:
     @property
     def position(self) -> Point | None:
         """None while it is unknown."""
-        return self.carriage.board_point(self.carriage.belts()) if self._known else None
+        return self.carriage.board_point(self.carriage.belts()) if self._homed else None
 
     @property
     def moving(self) -> bool:
@@ -82,18 +82,18 @@ class Gantry:
 
     # What happens to the position
 
-    def located(self) -> None:
+    def set_homed(self) -> None:
         """The carriage has its home point, and its motors have held it ever since."""
         assert self.carriage.zero and self.carriage.motors.energised
-        self._known = True
+        self._homed = True
 
-    def _let_go(self) -> None:
+    def _disable_motors(self) -> None:
         """The motors are off. The home point is kept, so that homing can tell of any drift."""
         self.carriage.motors.release()
-        self._known = self.must_park = False
+        self._homed = self.must_park = False
 
-    def _stopped_dead(self) -> None:
-        self._let_go()
+    def _hard_stop(self) -> None:
+        self._disable_motors()
         self.carriage.lose()
 
     # Alarms
@@ -114,7 +114,7 @@ class Gantry:
         fault = self._input_fault()
         code = "estop" if fault == _ESTOP_PRESSED else "supply"
         if fault and self.alarm != code:
-            self._stopped_dead()
+            self._hard_stop()
             raise self.trip(code, fault)
 
         if motors.running():
@@ -129,7 +129,7 @@ class Gantry:
 
     def _release_idle(self) -> None:
         """Without switches the next `home` takes the carriage to be on its mark, so it must be."""
-        if self._known and not self.switches:
+        if self._homed and not self.switches:
             carriage = self.carriage
             a, b = carriage.steps_at(*self.mark)
             if abs(a - carriage.aim[0]) + abs(b - carriage.aim[1]) > 0.5:
@@ -138,7 +138,7 @@ class Gantry:
             self.report(
                 "note idle the motors are released; send home when the carriage is on its mark"
             )
-        self._let_go()
+        self._disable_motors()
 
     def _input_fault(self) -> str:
         if self.estop and self.estop.on():
@@ -157,19 +157,19 @@ class Gantry:
 
     def halt(self) -> None:
         self.grip.off()
-        self._stopped_dead()
+        self._hard_stop()
         self.alarm = self.alarm or "halted"
 
     def close(self) -> None:
         """Leave every output off, and the watchdog harmless."""
         self.grip.close()
-        self._let_go()
+        self._disable_motors()
         self.signals.close()
 
     def _abort(self) -> None:
         self.grip.off()
         if self.carriage.motors.running():
-            self._stopped_dead()
+            self._hard_stop()
         self.carriage.aim = self.carriage.belts()
 
     def clear(self) -> None:
@@ -180,7 +180,7 @@ class Gantry:
 
     def check(self) -> None:
         """Refuse unless a move could start now."""
-        lost = not (self._known or self.switches)
+        lost = not (self._homed or self.switches)
         if self.alarm and not (lost and self.alarm == "halted"):
             raise Locked(
                 "locked", "motion is locked (%s); send resume when it is safe" % self.alarm, ALARM
@@ -210,21 +210,21 @@ class Gantry:
     def prepare(self) -> Task:
         """Before a job: home if the position is unknown, or is due for a check."""
         self.check()
-        if 0 < self._rehome_mm < self.carriage.odometer_mm or not self._known:
-            yield from self.verify()
+        if 0 < self._rehome_mm < self.carriage.odometer_mm or not self._homed:
+            yield from self.rehome()
 
-    def verify(self) -> Task:
+    def rehome(self) -> Task:
         """Home again if there are switches, which measures and mends lost steps."""
         if self.switches and not self.grip.holding:
             from motion.homing import Homing, SwitchFault
 
-            self._known = False
+            self._homed = False
             homing = Homing(self.carriage, self.switches, self.stops)
             try:
                 yield from self.guard(homing.run(self.grip, self.mark, self.report))
             except SwitchFault as fault:
                 raise self.trip(*fault.args)
-            self.located()
+            self.set_homed()
 
     def travel(self, points: list[Point], free: bool = False) -> Task:
         """Go through the points and stop only at the last; if `free`, at travel speed."""
@@ -240,8 +240,8 @@ class Gantry:
                     "(%.1f, %.1f) is outside the travel: x %.0f to %.0f, y %.0f to %.0f mm"
                     % (x, y, left, right, near, far),
                 )
-        if not self._known:
-            yield from self.verify()
+        if not self._homed:
+            yield from self.rehome()
         carriage = self.carriage
         targets = [carriage.steps_at(x, y) for x, y in points]
         aim = carriage.aim

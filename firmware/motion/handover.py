@@ -19,7 +19,7 @@ def state(gantry: Gantry) -> Json:
             "known": gantry.position is not None,
         },
         "alarm": gantry.alarm,
-        "heat": {coil.name: coil.warmth() for coil in gantry.grip.coils},
+        "heat": {coil.name: coil.heat_now() for coil in gantry.grip.coils},
     }
 
 
@@ -44,4 +44,4 @@ def take_over(gantry: Gantry, saved: Json) -> None:
         set_home(carriage, motion["touches"])
     if motion["known"]:
         carriage.motors.energise()
-        gantry.located()
+        gantry.set_homed()

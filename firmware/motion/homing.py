@@ -1,4 +1,4 @@
-"""Finding out where the carriage is by its switches."""
+"""Homing: finds where the carriage is by its endstops, with a fast approach and a slow one."""
 
 from math import sqrt
 
@@ -59,12 +59,12 @@ class Homing:
         in_corner = self._switches[1] not in self._stops
         touches = []
         for axis in (0, 1):
-            yield from self._touch(axis)
+            yield from self._home_axis(axis)
             touches.append(carriage.pose())
             if axis or not in_corner:
-                yield from self._leave(axis)
+                yield from self._back_off(axis)
         if in_corner:
-            yield from self._leave(0)
+            yield from self._back_off(0)
         found = set_home(carriage, touches)
         yield from carriage.run([carriage.steps_at(*mark)], carriage.dynamics.home_speed)
         yield from grip.rest()  # a lift has used up much of its deadline
@@ -80,7 +80,7 @@ class Homing:
                     "lower speed and acceleration" % (abs(a), abs(b), drift)
                 )
 
-    def _touch(self, axis: int) -> Task:
+    def _home_axis(self, axis: int) -> Task:
         """Seek the switch fast, back off, and stop just where it closes."""
         dynamics, switch = self._carriage.dynamics, self._switches[axis]
         reach = 1.1 * abs(self._carriage.frame.span[axis])
@@ -91,7 +91,7 @@ class Homing:
 
         for distance, speed in ((reach, fast), (_ESCAPE_MM, slow)):
             if switch.on():
-                yield from self._leave(axis)
+                yield from self._back_off(axis)
             yield from self._creep(axis, -distance, speed, True)
             if not switch.on():
                 raise SwitchFault(
@@ -100,7 +100,7 @@ class Homing:
                     "the motors' directions" % ("xy"[axis], distance),
                 )
 
-    def _leave(self, axis: int) -> Task:
+    def _back_off(self, axis: int) -> Task:
         """Back away until the switch opens, and a little more."""
         dynamics = self._carriage.dynamics
         speed = min(dynamics.jump_speed, dynamics.home_speed)

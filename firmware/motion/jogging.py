@@ -20,13 +20,13 @@ def home(gantry: Gantry) -> Task:
     """Clear any alarm; then find the switches, or take the carriage to be on its mark."""
     gantry.clear()
     if gantry.switches:
-        yield from gantry.verify()
+        yield from gantry.rehome()
     else:
         carriage = gantry.carriage
         yield from gantry.guard(carriage.run([], 0))  # which powers the motors
         carriage.aim = carriage.belts()
         set_home(carriage, [carriage.pose()] * 2)
-        gantry.located()
+        gantry.set_homed()
 
 
 def jog(gantry: Gantry, dx: float, dy: float) -> Task:
@@ -35,7 +35,7 @@ def jog(gantry: Gantry, dx: float, dy: float) -> Task:
     if gantry.position or gantry.switches:
         gantry.check()
         if not gantry.position:
-            yield from gantry.verify()
+            yield from gantry.rehome()
         # From where it should be, not from the nearest step, so that small jogs add up.
         x, y = carriage.board_point(carriage.aim)
         yield from arrive(gantry, x + dx, y + dy)

@@ -5,11 +5,11 @@ if TYPE_CHECKING:
     from motion.kinematics import Point
 
     # A square, and the pose there, with its steps counted from the home point.
-    Sighting = tuple[int, list[float]]
+    Sample = tuple[int, list[float]]
 
 
 class Survey:
     def __init__(self) -> None:
-        self.sightings: list[Sighting] = []
+        self.samples: list[Sample] = []
         self.side = 0  # jogs arrive from a1's side (1), from h8's (-1), or from any
         self.last: tuple[int, Point] | None = None  # the square last sighted, and where it was

@@ -1,4 +1,4 @@
-"""Speeds along a chain of motor moves: ramps on the straights, and corners taken without stopping.
+"""The motion planner: trapezoidal ramps along a chain of moves, with lookahead at the junctions.
 
 The plan is made in millimetres of belt, from whole steps, so that the limits hold for what the
 motors really do, backlash take-up included. At a corner neither belt's speed may jump by more than

@@ -1,6 +1,6 @@
 """Puts the panel together from checked settings. Only the parts that a board has are loaded."""
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from hardware.wiring import buttons, contacts, i2c, optional, outputs
 
 TYPE_CHECKING = False
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from config.current import Settings
     from hardware.display import Display
     from hardware.keys import Keys
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
     from robot.scene import Scene
 
@@ -22,14 +22,14 @@ if TYPE_CHECKING:
 _OLED_HZ = 250_000  # SoftI2C's next step up would break the bus's least time low
 
 
-def build(links: Links, settings: Settings, turns: Turns, scene: Scene) -> Panel:
+def build(links: Links, settings: Settings, controller: GameController, scene: Scene) -> Panel:
     """It touches no bus, so a part that is missing cannot keep the board from starting."""
     values = settings.values
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from panel.panel import Panel
         from panel.view import View
 
-        view = View(turns, settings, scene)
+        view = View(controller, settings, scene)
         if values["lights"] != "none":
             view.lights = _lights(values, view)
         if values["display"] == "none":

@@ -55,13 +55,13 @@ def _menu(view: View, title: str, items: list[Item]) -> Dialog:
 
 def _main_items(view: View) -> list[Item]:
     """Only what can be done now. A program that has the board decides all but the moves."""
-    turns, scene = view.turns, view.scene
-    game, name = turns.game, turns.mode.name
-    ours = not (turns.lease or game.online)
+    controller, scene = view.controller, view.scene
+    game, name = controller.game, controller.mode.name
+    ours = not (controller.lease or game.online)
     playing = not (game.result or scene.request or view.machines_turn())
     both_sides = ours and name != "torres"
     return [
-        ("Leave online", "online off", game.online and not turns.lease),
+        ("Leave online", "online off", game.online and not controller.lease),
         ("New game", _new_game, ours),
         ("Hint", "hint", playing and ours),
         ("Take back", "undo", ours and (game.moves or game.verdict)),
@@ -71,20 +71,20 @@ def _main_items(view: View) -> list[Item]:
         ("Clock", _clock, ours),
         ("Offer a draw", "draw", ours and playing and name == "chess"),
         ("Resign", _resign, ours and not game.result),
-        ("Set up", _set_up, ours and turns.mode.kit == "chess"),
-        ("Turn the board", _turn, both_sides and turns.mode.kit == "chess"),
+        ("Set up", _set_up, ours and controller.mode.kit == "chess"),
+        ("Turn the board", _turn, both_sides and controller.mode.kit == "chess"),
         ("Mode", _mode, ours),
-        ("Machine", _machine, not turns.lease),
+        ("Machine", _machine, not controller.lease),
     ]
 
 
 def _sides(view: View, count: int) -> list[str]:
-    first, second = ("White", "Black") if view.turns.mode.kit == "chess" else ("X, first", "O")
+    first, second = ("White", "Black") if view.controller.mode.kit == "chess" else ("X, first", "O")
     return [first, second, "Two players", "Watch it play"][:count]
 
 
 def _new_game(view: View) -> Dialog:
-    mode = view.turns.mode
+    mode = view.controller.mode
     if mode.name == "torres":
         view.orders = ["new"]
     while not view.orders:
@@ -99,7 +99,7 @@ def _new_game(view: View) -> Dialog:
 
 
 def _colour(view: View) -> Dialog:
-    game = view.turns.game
+    game = view.controller.game
     side = yield from choose(view, "You play", _sides(view, 3), _SIDES.index(game.person))
     if side >= 0:
         view.orders = ["sides " + _SIDES[side]] + ["go"] * (side == 1 - view.side)
@@ -112,7 +112,7 @@ def _level(view: View) -> Dialog:
     names[0], names[-1] = names[0] + " easiest", names[-1] + " best"
     at = yield from choose(view, "Level", names, view.settings["level"] - 1)
     if at >= 0:
-        view.orders = ["set level %d" % (at + 1)] + ["set elo off"] * bool(view.turns.mode.elo)
+        view.orders = ["set level %d" % (at + 1)] + ["set elo off"] * bool(view.controller.mode.elo)
 
 
 def _clock(view: View) -> Dialog:
@@ -137,7 +137,7 @@ def _turn(view: View) -> Dialog:
 
 def _mode(view: View) -> Dialog:
     names = ["Chess", "Torres 1912", "Octavius", "Connect Four"]
-    at = yield from choose(view, "Mode", names, _MODES.index(view.turns.mode.name))
+    at = yield from choose(view, "Mode", names, _MODES.index(view.controller.mode.name))
     if at >= 0:
         view.orders = ["mode " + _MODES[at]]
 

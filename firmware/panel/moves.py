@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 
 def enter(view: View) -> Dialog:
-    mode = view.turns.mode
-    transfers = dict(view.turns.choices())
+    mode = view.controller.mode
+    transfers = dict(view.controller.choices())
     names = sorted(transfers)
     sans = {mode.coordinate(move): mode.san(move) for move in mode.legal_moves()}
 

@@ -6,7 +6,7 @@ While a motor runs or a coil is on, it only reads the buttons, and allocates not
 import sys
 from time import ticks_diff, ticks_ms
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from hardware.keys import BACK
 from micropython import const
 
@@ -26,7 +26,7 @@ class Panel:
     def __init__(self, links: Links, view: View, screen: Screen | None, keys: Keys | None) -> None:
         self._links = links
         self.view = view
-        self.hear = view.hear
+        self.on_event = view.on_event
         self._screen = screen
         self._keys = keys
         self._key = 0  # pressed, and not yet acted on
@@ -36,16 +36,16 @@ class Panel:
 
     def service(self, busy: bool) -> bool:
         view, keys = self.view, self._keys
-        moving = view.turns.robot.moving
+        moving = view.controller.robot.moving
         if keys and keys.encoder:
             keys.encoder.listen(not moving)
         if busy != view.busy:
-            view.busy, view.stale, self._links.hurried = busy, True, False
+            view.busy, view.stale, self._links.stop_requested = busy, True, False
         if keys and not self._key and (key := keys.read()):
-            if view.turns.game.demo or not busy:
+            if view.controller.game.demo or not busy:
                 self._key = key
             elif key == BACK:
-                self._links.hurried = True
+                self._links.stop_requested = True
         if moving:
             return False
         if view.stale or not 0 <= ticks_diff(ticks_ms(), self._drawn_at) < _TICK_MS:
@@ -63,7 +63,7 @@ class Panel:
                 view.notes, view.before = [], b""
             if view.lights:
                 view.lights.follow(choices)
-        if key and view.turns.game.demo and not view.scene.request:
+        if key and view.controller.game.demo and not view.scene.request:
             view.orders = ["stop"]
         elif (key or (nudged and view.dialog)) and not view.orders:
             choices()  # which ends the pondering, so that a dialog may ask the mode
@@ -72,7 +72,7 @@ class Panel:
         if view.orders:
             command, self._ordered = view.orders.pop(0), True
         elif not view.sensing:
-            command = view.turns.robot.poll(choices, start, earlier)
+            command = view.controller.robot.poll(choices, start, earlier)
         elif hand:
             hand.settled(view.scene.table.pieces, False)
         view.stale = view.stale or bool(command)
@@ -94,7 +94,7 @@ class Panel:
             key = 0
         view.notes = []
         try:
-            with Borrowed():
+            with TemporaryImports():
                 if view.dialog:
                     view.lines = view.dialog.send(key)
                 elif self._screen:

@@ -94,6 +94,8 @@ def _fen(layout: bytearray, side: int) -> str:
     for gap in range(8, 0, -1):
         pieces = pieces.replace("." * gap, str(gap))
     rights = [
-        name for name, king, rook, men in _RIGHTS if bytes((layout[king], layout[rook])) == men
+        name
+        for name, king, rook, letters in _RIGHTS
+        if bytes((layout[king], layout[rook])) == letters
     ]
     return "%s %s %s -" % (pieces, "wb"[side], "".join(rights) or "-")

@@ -5,7 +5,7 @@ The words of an ordinary turn are here. The others are loaded when they are need
 
 from time import ticks_diff, ticks_ms
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from micropython import const
 
 TYPE_CHECKING = False
@@ -35,11 +35,11 @@ class Screen:
     def draw(self, stale: bool) -> None:
         view, rows = self._view, self._view.rows
         scene = view.scene
-        stalled = scene.gantry.alarm or scene.request or view.turns.game.result
+        stalled = scene.gantry.alarm or scene.request or view.controller.game.result
         if stale:
             news = []
             if view.notes or (stalled and not view.dialog):
-                with Borrowed():
+                with TemporaryImports():
                     from panel import words
 
                     news = words.news(view)
@@ -63,7 +63,7 @@ class Screen:
     def _game(self) -> list[str]:
         """The lines that matter most come first, since a small display shows only two."""
         view = self._view
-        game, mode, action = view.turns.game, view.turns.mode, view.action()
+        game, mode, action = view.controller.game, view.controller.mode, view.action()
         colour = (("White", "Black") if mode.kit == "chess" else "XO")[view.side]
         if view.busy:
             moving = view.scene.table.steps

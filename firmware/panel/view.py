@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from config.current import Settings
+    from play.controller import GameController
     from play.robot import Choices
-    from play.turns import Turns
     from robot.scene import Scene
 
     class Lights(Protocol):
@@ -66,8 +66,8 @@ _NOTED = (
 
 
 class View:
-    def __init__(self, turns: Turns, settings: Settings, scene: Scene) -> None:
-        self.turns = turns
+    def __init__(self, controller: GameController, settings: Settings, scene: Scene) -> None:
+        self.controller = controller
         self.settings = settings
         self.scene = scene
         self.lights: Lights | None = None
@@ -93,30 +93,30 @@ class View:
         self.alone: int | None = None  # while their order is taught: the one LED that is lit
         self.sensing = False  # the dialog reads the hand, so the robot does not
 
-    def take_stock(self) -> None:
+    def snapshot(self) -> None:
         """Only while the mode's position is the game's."""
-        mode, moves = self.turns.mode, self.turns.game.moves
+        mode, moves = self.controller.mode, self.controller.game.moves
         self.layout, self.side, self.check = mode.layout(), mode.side(), mode.signal() != "clear"
         self.last = mode.recalled(moves[-1]) if moves else ""
         self.before, self.san, self.hint = b"", "", ()
 
-    def hear(self, event: int, details: tuple[Any, ...]) -> None:
+    def on_event(self, event: int, details: tuple[Any, ...]) -> None:
         self.stale = self.stale or event != INFO
         if event in (MOVE, NEW_GAME, ASK, ALARM, RESULT):
             self.end_dialog()
-        if self.hint and self.turns.game.online:
+        if self.hint and self.controller.game.online:
             self.hint = ()
         if event == MOVE:
             before = self.layout
-            self.take_stock()
+            self.snapshot()
             self.san = details[1]
             if self.scene.table.steps or not self.scene.hand:  # else the person has just made it
                 self.before = before
         elif event == NEW_GAME:
-            self.take_stock()
+            self.snapshot()
             self.notes = []
-        elif event == HINT and self.turns.mode.layout() == self.layout:
-            self.hint = details + (dict(self.turns.choices()).get(details[0], ()),)
+        elif event == HINT and self.controller.mode.layout() == self.layout:
+            self.hint = details + (dict(self.controller.choices()).get(details[0], ()),)
         elif event == ALARM:
             self.cause = details[0]
         elif event == PLACED and self.scene.hand:
@@ -127,17 +127,17 @@ class View:
                 self.orders, self.refused = [], True
 
     def machines_turn(self) -> bool:
-        game = self.turns.game
+        game = self.controller.game
         return bool(game.demo or (game.person == ("black", "white")[self.side] and not game.online))
 
     def over(self) -> bool:
         """The game has ended, and the table has shown its last move or never will."""
-        game = self.turns.game
+        game = self.controller.game
         return bool(game.result and (game.verdict or self.scene.request in (NONE, FIX)))
 
     def action(self) -> str:
         """The command that OK stands for; `move` asks for one, and with none it is the menu."""
-        scene, game = self.scene, self.turns.game
+        scene, game = self.scene, self.controller.game
         if scene.gantry.alarm or scene.request == UNFINISHED:
             return "resume"
         if self.over() or scene.request in (FIX, FINISH):

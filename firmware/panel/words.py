@@ -118,8 +118,8 @@ def _note(event: int, *details: Any) -> str:
 
 
 def _result(view: View) -> list[str]:
-    score, reason = view.turns.game.result or ("", "")
-    sides = ("White", "Black") if view.turns.mode.kit == "chess" else "XO"
+    score, reason = view.controller.game.result or ("", "")
+    sides = ("White", "Black") if view.controller.mode.kit == "chess" else "XO"
     verdict = "Draw" if "/" in score else "%s wins %s" % (sides[score == "0-1"], score)
     lines = [verdict, _REASONS.get(reason, reason)]
     again = ["Set the pieces up to play again"] if view.scene.hand and view.rows > 4 else []

@@ -39,7 +39,7 @@ class Game:
         self.clock: Clock | None = None
         # While it is played elsewhere, and no engine may help: the side played here, and a label.
         self.online: list[str] | None = None
-        self.rated = False  # its result will move the adapting opponent's rating
+        self.rated = False  # its result will move the adaptive opponent's rating
 
     def draw_id(self) -> None:
         """48 random bits tell this game from all others, on any board. `undo` keeps them."""

@@ -1,7 +1,7 @@
 """The games that the machine plays.
 
-A mode supplies rules, notation, a player and the transfers of a move. Turns, undo, self-play,
-clocks, saving and the robot are the same for all. `modes/NAME` has `create(settings, audience)`,
+A mode supplies rules, notation, a player and the transfers of a move. Turn order, undo, self-play,
+clocks, saving and the robot are the same for all. `modes/NAME` has `create(settings, listener)`,
 and is imported only when chosen. A change of mode restarts the firmware, so none is ever unloaded.
 
 A move is an int from 1 to 65535. Games are stored as these ints, so their meaning must not change.
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
         def __getitem__(self, __key: str) -> Json: ...
 
-    class Audience(Protocol):
+    class Listener(Protocol):
         """Whoever follows the game."""
 
         def report(self, line: str, event: int = 0, *details: object) -> None: ...
@@ -66,9 +66,9 @@ class Mode:
     elo = 0  # the rating that takes the place of `level`
     adapts = False  # that rating follows the person's results
 
-    def __init__(self, settings: SettingValues, audience: Audience) -> None:
+    def __init__(self, settings: SettingValues, listener: Listener) -> None:
         self.settings = settings
-        self.audience = audience
+        self.listener = listener
         self.guess = ""  # the answer that the last search expected to its move
 
     if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class Mode:
         names = self.variation(pv)
         self.guess = names[1] if len(names) > 1 else ""
         fields = depth, "mate" if mate else "cp", mate or score, nodes, ms, " ".join(names)
-        self.audience.report("info depth %d score %s %d nodes %d ms %d pv %s" % fields, INFO)
+        self.listener.report("info depth %d score %s %d nodes %d ms %d pv %s" % fields, INFO)
 
     def seed(self, varies: bool = True) -> int:
         """The setting's, or else a fresh one if the choice may vary."""
@@ -138,12 +138,12 @@ class Mode:
         """Report the reply to `board`."""
         letters = self.layout().decode()
         for rank in range(8, 0, -1):
-            self.audience.report("%d  %s" % (rank, " ".join(letters[8 * rank - 8 : 8 * rank])))
-        self.audience.report("   a b c d e f g h")
+            self.listener.report("%d  %s" % (rank, " ".join(letters[8 * rank - 8 : 8 * rank])))
+        self.listener.report("   a b c d e f g h")
 
     def evaluation(self, move: int, score: int) -> None:
         """Report one move of the last `rank`."""
-        self.audience.report("eval %s %d" % (self.coordinate(move), score))
+        self.listener.report("eval %s %d" % (self.coordinate(move), score))
 
     def time_for_move(self, remaining_ms: int, increment_ms: int, moves_to_go: int) -> int:
         return max(1, min(remaining_ms // 2, remaining_ms // (moves_to_go or 20) + increment_ms))
@@ -171,7 +171,7 @@ class Mode:
     def check_turn(self) -> None:
         """Raise Refused to turn down moves and `go`."""
 
-    def protest(self) -> bool:
+    def on_illegal_move(self) -> bool:
         """A move was not legal; says whether lamp and buzzer should show that."""
         return False
 
@@ -183,7 +183,7 @@ class Mode:
         """A task for the person's time. It is closed before anything else uses the mode."""
         return None
 
-    def recount(self, reply: Reply) -> None:
+    def report_state(self, reply: Reply) -> None:
         """Report the mode's part of `state`."""
 
     def state(self) -> Json:

@@ -39,4 +39,4 @@ class NoRobot:
     def _ignore(self, *arguments: object) -> None:
         pass
 
-    restore = check_ready = signal = halt = close = recount = _ignore
+    restore = check_ready = signal = halt = close = report_state = _ignore

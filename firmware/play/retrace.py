@@ -2,16 +2,16 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from play.turns import Turns
+    from play.controller import GameController
 
 
-def layouts(turns: Turns, plies: int) -> list[bytes] | None:
+def layouts(controller: GameController, plies: int) -> list[bytes] | None:
     """One ply back, then two, up to `plies`; None while the game is a program's to change.
 
     With 0 it says whether a slide may go on, which must not overturn a resignation or a flag.
     """
-    game, mode = turns.game, turns.mode
-    if turns.lease or game.online or (game.verdict and not plies):
+    game, mode = controller.game, controller.mode
+    if controller.lease or game.online or (game.verdict and not plies):
         return None
     found: list[bytes] = []
     if not plies:

@@ -65,5 +65,5 @@ if TYPE_CHECKING:
         def describe(self, reply: Reply) -> None:
             """Report its part of `status`, which is for people."""
 
-        def recount(self, reply: Reply) -> None:
+        def report_state(self, reply: Reply) -> None:
             """Report its part of `state`, which is for programs."""

@@ -9,18 +9,18 @@ from time import ticks_diff, ticks_ms
 
 import machine
 from base import chip
-from base.intake import ConsoleIntake
+from base.rx_buffer import ConsoleRxBuffer
 from micropython import const
 
 from protocol.link import Link
-from protocol.outlet import PACKET, Outlet
+from protocol.tx_buffer import PACKET, TxBuffer
 
 _UART_EMPTY_MS = const(13)  # it sends its FIFO of 128 bytes in 11.1 ms
 _C3_ENDPOINT = 0x60043004  # USB_SERIAL_JTAG_EP1_CONF_REG
 _C3_ENDPOINT_FREE = const(2)
 
 
-class ConsoleOutlet(Outlet):
+class ConsoleTxBuffer(TxBuffer):
     def __init__(self) -> None:
         super().__init__()
         self._chip = chip.name()
@@ -38,8 +38,8 @@ class ConsoleOutlet(Outlet):
         return len(packet)
 
 
-def console() -> tuple[Link, Outlet]:
-    intake, outlet = ConsoleIntake(), ConsoleOutlet()
-    link = Link(sys.stdin, intake, outlet)
-    link.intake = intake
-    return link, outlet
+def console() -> tuple[Link, TxBuffer]:
+    rx_buffer, tx_buffer = ConsoleRxBuffer(), ConsoleTxBuffer()
+    link = Link(sys.stdin, rx_buffer, tx_buffer)
+    link.rx_buffer = rx_buffer
+    return link, tx_buffer

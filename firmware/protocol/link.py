@@ -1,7 +1,7 @@
 """One serial link: bytes become lines, with echo and backspace, and wait their turn."""
 
 from base.errors import Refused
-from base.intake import LOST
+from base.rx_buffer import LOST
 from micropython import const
 
 TYPE_CHECKING = False
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Protocol
 
-    from base.intake import Intake, Uart
+    from base.rx_buffer import RxBuffer, Uart
 
     class Source(Protocol):
         def read(self, __count: int) -> bytes | tuple[int] | None: ...
@@ -42,7 +42,7 @@ class Link:
         self.source = source
         self._sink = sink
         self.uart = uart
-        self.intake: Intake | None = uart  # its source, if that keeps input of its own
+        self.rx_buffer: RxBuffer | None = uart  # its source, if that keeps input of its own
         self.echo = True
         self.leases = False  # it took the latest lease
         self.watching = False

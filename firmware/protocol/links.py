@@ -3,11 +3,11 @@
 import select
 import sys
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from micropython import const
 
 from protocol.link import Link, first_word
-from protocol.outlet import Outlet
+from protocol.tx_buffer import TxBuffer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     class Panel(Protocol):
         """The board's own display, keys and lights."""
 
-        def hear(self, event: int, details: tuple[Any, ...]) -> None:
+        def on_event(self, event: int, details: tuple[Any, ...]) -> None:
             """For each line that is reported, and when a command closes. It draws nothing."""
 
         def service(self, busy: bool) -> bool:
@@ -41,26 +41,26 @@ class Links:
         self.poller = select.poll()
         self.poller.register(sys.stdin, select.POLLIN)
         if sys.platform == "esp32":
-            with Borrowed(keep=True):
+            with TemporaryImports(keep=True):
                 from protocol import esp32
 
-            console, self.outlet = esp32.console()
+            console, self.tx_buffer = esp32.console()
         else:
-            self.outlet = Outlet()
-            console = Link(sys.stdin, sys.stdin.buffer, self.outlet)
+            self.tx_buffer = TxBuffer()
+            console = Link(sys.stdin, sys.stdin.buffer, self.tx_buffer)
         self.all = [console]  # then the UART's
         self.sender: Link | None = None  # of the running command
         self.ended = False  # standard input has, which on a board it never does
         self.booting = False
-        self.unheard: list[str] = []  # the boot's notes, when nobody may have been listening
+        self.boot_notes: list[str] = []  # the boot's notes, when nobody may have been listening
         self.panel: Panel | None = None
-        self.hurried = False  # by the panel, as by a `stop`
+        self.stop_requested = False  # by the panel, as by a `stop`
         self.uploads: list[tuple[str, int, BinaryIO]] = []  # the one under way: kind, size, file
         self._turn = 0
 
     def stopping(self) -> bool:
         """Whether a `stop` waits behind the running command."""
-        return self.all[0].stops + self.all[-1].stops + self.hurried > 0
+        return self.all[0].stops + self.all[-1].stops + self.stop_requested > 0
 
     def watching(self) -> bool:
         """Whether some link wants the events that only a picture needs."""
@@ -69,9 +69,9 @@ class Links:
     def report(self, line: str, event: int = 0, *details: object) -> None:
         """Send a reply to the link that asked, or an unasked line to all."""
         if self.panel:
-            self.panel.hear(event, details)
+            self.panel.on_event(event, details)
         if self.booting and line.startswith("note"):
-            self.unheard.append(line)
+            self.boot_notes.append(line)
         if self.sender and line.partition(" ")[0] not in _FOR_EVERYONE:
             self.sender.say(line)
             return
@@ -98,19 +98,19 @@ class Links:
     def close(self, error: Refused | None) -> None:
         """Give the sender's command its closing line."""
         if self.panel:
-            self.panel.hear(0, ())
+            self.panel.on_event(0, ())
         if self.sender:
             self.sender.say("error %s" % error if error else "ok")
-            self.outlet.flush()  # a coil may still be on, but no motor runs
+            self.tx_buffer.flush()  # a coil may still be on, but no motor runs
             self.sender = None
 
     def read(self, wait_ms: int, one_line: bool) -> Link | None:
         """Queue what has arrived, but end at a `halt` and give the link that sent it."""
-        self.outlet.service()
+        self.tx_buffer.service()
         for _ in range(_BYTES_PER_READ):
             sender = None
             for link in self.all:
-                if link.intake and link.intake.holds():
+                if link.rx_buffer and link.rx_buffer.holds():
                     sender, wait_ms = link, 0
             for event in self.poller.ipoll(wait_ms):
                 for link in self.all:

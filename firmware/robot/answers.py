@@ -6,7 +6,7 @@ from table.places import HAND, SQUARES
 
 from robot import chores
 from robot.requests import DONE, FINISH, FIX, PARKING, RESUMED, TABLE, UNFINISHED
-from robot.transitions import happen
+from robot.transitions import transition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def resume(scene: Scene) -> None:
     scene.gantry.clear()
     if table.steps and request in (TABLE, UNFINISHED, PARKING):
         scene.gantry.check()
-    if not happen(scene, RESUMED):
+    if not transition(scene, RESUMED):
         raise Refused("table", scene.asked, WAITING)
     if request == PARKING:
         table.unsure = set()
@@ -78,7 +78,7 @@ def seen(scene: Scene, count: int, is_move: bool = False) -> None:
 
 def _done(scene: Scene, count: int) -> None:
     scene.table.finish(count)
-    happen(scene, DONE)
+    transition(scene, DONE)
     if scene.hand:
         scene.hand.forget()
         if count and scene.hand.plies > 1:  # the reply has moved

@@ -6,7 +6,7 @@ from table.places import HAND, SQUARES
 
 from robot import chores
 from robot.requests import FIX, NO_FEED, NO_PIECE, NO_PLACE, PLACE_UNSURE, PROMOTION
-from robot.transitions import WATCHFUL, happen
+from robot.transitions import WATCHFUL, transition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _REQUESTS = {
 
 def ask(scene: Scene, event: int, handed: int = 0) -> None:
     """Open the request that an event leads to, and say it."""
-    if happen(scene, event, handed):
+    if transition(scene, event, handed):
         announce(scene)
 
 

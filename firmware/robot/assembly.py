@@ -1,6 +1,6 @@
 """Puts the robot's parts together from checked settings, which need not be kept afterwards."""
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from hardware.wiring import i2c, inputs, optional, outputs, settle_us
 from table.drops import drop_points
 from table.laying import lay
@@ -45,7 +45,7 @@ def dimensions_of(values: Values, bounds: Bounds) -> Dimensions:
 
 
 def hand_of(values: Values, sensors: Sensors) -> Hand:
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from robot.hand import Hand
 
     return Hand(sensors, values["settle_ms"], 1000 * values["promotion_s"])
@@ -54,7 +54,7 @@ def hand_of(values: Values, sensors: Sensors) -> Hand:
 def sensors_of(values: Values, report: Report) -> Sensors:
     """A machine holds the code of its own wiring only."""
     kind, order = values["sensors"], values["sensor_map"]
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         if kind == "mcp23017":
             from hardware.expanders import ExpandedSensors
 

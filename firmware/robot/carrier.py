@@ -62,7 +62,7 @@ class Carrier:
         for attempt in range(self._retries + 1):
             if attempt:
                 gantry.report("note retry the piece on %s did not follow the magnet" % name(source))
-                yield from gantry.verify()  # lost steps would explain it
+                yield from gantry.rehome()  # lost steps would explain it
             yield from gantry.travel([places.point(source)], True)
             self.under_way = True
             yield from gantry.pick()

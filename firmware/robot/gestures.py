@@ -17,7 +17,7 @@ from robot.requests import (
     REFILL,
     STOPPED,
 )
-from robot.transitions import WATCHFUL, happen
+from robot.transitions import WATCHFUL, transition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ _PROMOTIONS = "qrbn"  # in the order of the button's presses
 _MOST_IN_A_MOVE = 4  # squares that change; with more, the person is setting pieces up
 
 
-def judge(scene: Scene, hand: Hand, choices: Choices, start: bytes, earlier: Earlier) -> str | None:
+def interpret(
+    scene: Scene, hand: Hand, choices: Choices, start: bytes, earlier: Earlier
+) -> str | None:
     """The command that the table spells."""
     table, request = scene.table, scene.request
     returned, hand.returned = hand.returned, []
@@ -63,7 +65,7 @@ def judge(scene: Scene, hand: Hand, choices: Choices, start: bytes, earlier: Ear
     goes_on = bool(hand.plies) and moves.goes_on(table, hand, bool(longer or table.steps))
     if goes_on and earlier(0) is not None:
         scene.paused = False
-        happen(scene, DONE)
+        transition(scene, DONE)
         return "retract %d" % moves.retract(table, hand)
     if at_start and table.layout != start:
         hand.made, hand.set_up = [], start

@@ -5,7 +5,7 @@ With no sensors either it cannot watch, and takes each step as done.
 
 from array import array
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from table.places import EMPTY, HAND, SQUARES
 from table.planner import apply
 
@@ -14,7 +14,7 @@ from robot.requests import BY_HAND, NO_CARRIAGE
 from robot.robot import Robot
 from robot.scene import Scene
 from robot.signs import USUAL_START
-from robot.transitions import happen
+from robot.transitions import transition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,14 +53,14 @@ class Guide(Robot):
 
     def restore(self, state: Json, layout: bytes, kit: str, fresh: bool) -> None:
         scene = self.scene
-        with Borrowed():
+        with TemporaryImports():
             from robot import recovery
 
             recovery.restore(scene, state, layout, kit, fresh)
         if not scene.hand:
             answers.seen(scene, len(scene.table.steps))
         elif not self._done_already(scene.hand) and scene.request:
-            happen(scene, NO_CARRIAGE, len(scene.table.steps))
+            transition(scene, NO_CARRIAGE, len(scene.table.steps))
             self._announce()
 
     def state(self, live: bool = False) -> Json:
@@ -83,7 +83,7 @@ class Guide(Robot):
         if made:
             answers.seen(scene, len(table.steps))
         else:
-            happen(scene, NO_CARRIAGE, len(table.steps))  # before the save, for a power cut
+            transition(scene, NO_CARRIAGE, len(table.steps))  # before the save, for a power cut
         self._save()
         if not made:
             self._announce()
@@ -137,7 +137,7 @@ class Guide(Robot):
         return ""
 
     def _announce(self) -> None:
-        with Borrowed():
+        with TemporaryImports():
             from robot import asks
 
             asks.announce(self.scene)
@@ -154,7 +154,7 @@ class Guide(Robot):
 
 def build(values: Values, report: Report, save: Callable[[], None]) -> Robot:
     """Its table has nothing beside its squares."""
-    with Borrowed():
+    with TemporaryImports():
         from base import storage
         from hardware.signals import Signals
         from hardware.wiring import contacts, optional, outputs

@@ -1,6 +1,6 @@
 """Decides how far the remembered table can be trusted: after a boot, and before rearranging it."""
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from table.places import EMPTY, HAND, SQUARES
 from table.record import VERSION
 
@@ -20,7 +20,7 @@ from robot.requests import (
     STOPPED,
     TABLE_UNKNOWN,
 )
-from robot.transitions import happen, take_up
+from robot.transitions import take_up, transition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def restore(scene: Scene, state: Json, layout: bytes, kit: str, fresh: bool) -> 
     if known and state["places"] == scene.table.signature:
         _take_up(scene, state)
         if scene.table.layout != layout or kit != scene.table.kit:
-            happen(scene, LEFT_BEHIND)
+            transition(scene, LEFT_BEHIND)
             _replan(scene, layout, kit, True)
         elif scene.paused or scene.request in (FIX, PROMOTION, FINISH):
             _look_again(scene)
@@ -56,7 +56,7 @@ def restore(scene: Scene, state: Json, layout: bytes, kit: str, fresh: bool) -> 
     elif fresh and not state and kit == "chess":
         _take_as_set(table, False)
     else:
-        happen(scene, TABLE_UNKNOWN, len(table.steps))
+        transition(scene, TABLE_UNKNOWN, len(table.steps))
 
 
 def arrange(
@@ -87,25 +87,25 @@ def _take_up(scene: Scene, state: Json) -> None:
     table.used = not state.get("untouched")
     take_up(scene, state["request"], state["handed"])
     if table.steps:
-        happen(scene, CUT_SHORT, len(table.steps))
+        transition(scene, CUT_SHORT, len(table.steps))
 
 
 def _look_again(scene: Scene) -> None:
     """Anything may have happened since the last look, and no sensor sees the parking."""
     table, hand = scene.table, scene.hand
     if not hand:
-        happen(scene, BOOTED, len(table.steps))
-    elif happen(scene, BOOTED_SEEN):
+        transition(scene, BOOTED, len(table.steps))
+    elif transition(scene, BOOTED_SEEN):
         table.unsure.update(table.parked())
         if hand.mismatches(table.pieces):
-            happen(scene, CONTRADICTED)
+            transition(scene, CONTRADICTED)
         elif table.steps:
-            happen(scene, STOPPED, len(table.steps))
+            transition(scene, STOPPED, len(table.steps))
 
 
 def _set_afresh(scene: Scene, layout: bytes, kit: str) -> Table:
     """Lay an empty table, and plan for a person to set it."""
-    with Borrowed():
+    with TemporaryImports():
         if scene.table.turned:
             from robot import turning
 
@@ -149,7 +149,7 @@ def _move_house(scene: Scene, state: Json) -> None:
     free = [place for place in table.places.stores if place not in table.places.stock]
     if kit == state["kit"]:
         table.steps += [(HAND, place, piece) for place, piece in zip(free, parked)]
-    happen(scene, TABLE_UNKNOWN, len(table.steps))
+    transition(scene, TABLE_UNKNOWN, len(table.steps))
 
 
 def _replan(scene: Scene, layout: bytes, kit: str, stand_ins: bool) -> None:
@@ -159,7 +159,7 @@ def _replan(scene: Scene, layout: bytes, kit: str, stand_ins: bool) -> None:
     if hand:
         hand.end_slide()
     if kit != table.kit or scene.request == CLEAR:
-        happen(scene, TABLE_UNKNOWN, len(_set_afresh(scene, layout, kit).steps))
+        transition(scene, TABLE_UNKNOWN, len(_set_afresh(scene, layout, kit).steps))
         return
 
     if hand and hand.take([]) and not hand.mismatches(layout):  # the person has set a start up
@@ -170,14 +170,14 @@ def _replan(scene: Scene, layout: bytes, kit: str, stand_ins: bool) -> None:
         if layout == hand.set_up:
             return
     _head_for(scene, layout, stand_ins)
-    happen(scene, REPLANNED_SEEN if hand else REPLANNED, len(table.steps))
+    transition(scene, REPLANNED_SEEN if hand else REPLANNED, len(table.steps))
 
 
 def _head_for(scene: Scene, layout: bytes, stand_ins: bool) -> None:
     """Pieces in doubt stay in doubt, so their steps stay too."""
     table = scene.table
     kept = table.handed if scene.request == DOUBT else 0
-    with Borrowed():
+    with TemporaryImports():
         from table import rearrange
 
         steps = rearrange.plan(table.places, table.after(kept), layout, stand_ins)

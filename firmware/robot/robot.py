@@ -13,7 +13,7 @@ import magnet  # noqa: F401
 import steppers  # noqa: F401
 from base.errors import Refused
 from base.events import WAITING
-from base.heap import Borrowed, make_room
+from base.heap import TemporaryImports, make_room
 from hardware import pins, signals  # noqa: F401
 from micropython import const
 from motion import carriage, gantry, kinematics  # noqa: F401
@@ -56,12 +56,12 @@ class Robot:
         self._watched = ""
 
     def restore(self, state: Json, layout: bytes, kit: str, fresh: bool) -> None:
-        with Borrowed():
+        with TemporaryImports():
             from robot import recovery
 
             recovery.restore(self.scene, state, layout, kit, fresh)
         if self.scene.request:
-            with Borrowed():
+            with TemporaryImports():
                 from robot import asks
 
                 asks.announce(self.scene)
@@ -69,7 +69,7 @@ class Robot:
     def state(self, live: bool = False) -> Json:
         state = self.scene.table.state(self.scene.code())
         if live:
-            with Borrowed():
+            with TemporaryImports():
                 from motion import handover
 
                 state["gantry"] = handover.state(self.gantry)
@@ -106,7 +106,7 @@ class Robot:
             apply(table.layout, transfer)
         table.steps += plan.steps
         scene.paused = False
-        with Borrowed():
+        with TemporaryImports():
             if by_hand:
                 from robot import answers
 
@@ -119,7 +119,7 @@ class Robot:
         yield from self.work()
 
     def arrange(self, layout: bytes, kit: str = "chess", stand_ins: bool = False) -> Task:
-        with Borrowed():
+        with TemporaryImports():
             from robot import recovery
 
             recovery.arrange(self.scene, layout, kit, stand_ins, self._save)
@@ -163,7 +163,7 @@ class Robot:
         while table.steps and not (stoppable and self._stopping()):
             step = table.steps[0]
             if table.needs_hand():
-                with Borrowed():
+                with TemporaryImports():
                     from robot import asks
 
                     asks.for_next_steps(scene)
@@ -207,7 +207,7 @@ class Robot:
     # The person
 
     def _ask(self, event: int, handed: int = 0) -> None:
-        with Borrowed():
+        with TemporaryImports():
             from robot import asks
 
             asks.ask(self.scene, event, handed)
@@ -227,10 +227,10 @@ class Robot:
             return "placed"
         if not (hand and hand.settled(scene.table.pieces, scene.request != NONE)):
             return "aside" if self.carrier.lingers() else None
-        with Borrowed():
+        with TemporaryImports():
             from robot import gestures
 
-            return gestures.judge(scene, hand, choices, start, earlier)
+            return gestures.interpret(scene, hand, choices, start, earlier)
 
     def holds_reply(self) -> bool:
         hand = self.scene.hand
@@ -277,10 +277,10 @@ class Robot:
         lift = "on" if not grip.drags and grip.coils[1].duty else "off"
         return "carriage %d %d magnet %s lift %s" % (x, y, "on" if grip.holding else "off", lift)
 
-    def recount(self, reply: Reply) -> None:
+    def report_state(self, reply: Reply) -> None:
         from robot import status
 
-        status.recount(self.scene, self._carriage(), reply)
+        status.report_state(self.scene, self._carriage(), reply)
 
     def describe(self, reply: Reply) -> None:
         from robot import status
@@ -297,7 +297,7 @@ def build(
     watching: Callable[[], bool],
 ) -> Robot:
     """`state` is the last robot's, so that the motors come up as it left them."""
-    with Borrowed():
+    with TemporaryImports():
         from robot import assembly
 
         return Robot(assembly.parts(values, state, report), save, stopping, watching)

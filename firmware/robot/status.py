@@ -42,7 +42,7 @@ def describe(scene: Scene, reply: Reply) -> None:
         reply("waiting: %s" % scene.asked)
 
 
-def recount(scene: Scene, carriage: str, reply: Reply) -> None:
+def report_state(scene: Scene, carriage: str, reply: Reply) -> None:
     table = scene.table
     reply("parked " + ("".join([chr(table.pieces[at]) for at in table.parked()]) or "-"))
     if carriage:

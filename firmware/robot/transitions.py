@@ -77,7 +77,7 @@ TRANSITIONS = (
 )
 
 
-def happen(scene: Scene, event: int, handed: int = 0) -> bool:
+def transition(scene: Scene, event: int, handed: int = 0) -> bool:
     """Gives whether the event counts. `placed` will then declare the first `handed` steps done."""
     for each, states, following in TRANSITIONS:
         if each == event and scene.request in states:

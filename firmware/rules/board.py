@@ -2,7 +2,7 @@
 
 from struct import pack_into, unpack_from
 
-from base.heap import Borrowed, block
+from base.heap import TemporaryImports, block
 from chess0x88 import (
     ADDED,
     BISHOP,
@@ -52,7 +52,7 @@ class Board:
     def __init__(self) -> None:
         self.state: Buffer = block(STATE_SIZE)
         self.squares = memoryview(self.state)[BOARD : BOARD + 128]
-        with Borrowed():
+        with TemporaryImports():
             from rules import boardtables
 
             boardtables.fill(self.state)

@@ -92,12 +92,12 @@ def fill(state: bytearray) -> None:
 
 def _check(squares: bytes | bytearray) -> None:
     for colour in (0, BLACK_BIT):
-        men = [s for s in range(128) if not s & 0x88 and squares[s] and squares[s] & 8 == colour]
-        if sum(squares[square] & 7 == KING for square in men) != 1:
+        own = [s for s in range(128) if not s & 0x88 and squares[s] and squares[s] & 8 == colour]
+        if sum(squares[square] & 7 == KING for square in own) != 1:
             raise ValueError("each side needs exactly one king")
-        if len(men) > 16:
+        if len(own) > 16:
             raise ValueError("a side has more than 16 pieces")
-        if any(squares[square] & 7 == PAWN and square >> 4 in (0, 7) for square in men):
+        if any(squares[square] & 7 == PAWN and square >> 4 in (0, 7) for square in own):
             raise ValueError("a pawn stands on the first or last rank")
 
 

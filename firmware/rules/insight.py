@@ -30,7 +30,7 @@ def _pin_line(board: Board, pin: tuple[int, int, int]) -> str:
 
 
 def _pins(board: Board, colour: int) -> list[tuple[int, int, int]]:
-    """(pinned, by, to): that colour's pieces that shield their king or a dearer officer."""
+    """(pinned, by, to): that colour's pieces that shield their king or a dearer piece."""
     found = []
     own = board.pieces(colour)
     for by in board.pieces(colour ^ 1):

@@ -1,7 +1,7 @@
 """Positions in which locked pawns keep a side from ever giving check.
 
-Each man is granted every square that he could reach if only the pawns that cannot move stood in
-his way. If even so no pawn can take, be taken or promote, those pawns stand for good, and so the
+Each piece is granted every square that it could reach if only the pawns that cannot move stood in
+its way. If even so no pawn can take, be taken or promote, those pawns stand for good, and so the
 squares granted are all that there will ever be. Whatever is in doubt counts as not locked.
 """
 
@@ -31,13 +31,13 @@ def shut_out(board: Board, side: int) -> bool:
     if board.en_passant() != NO_SQUARE or not board.count_moves():
         return False
     marks = bytearray(128), bytearray(128)
-    men = [(at, board.piece_at(at)) for at in range(128) if not at & 0x88 and board.piece_at(at)]
-    for at, man in men:
-        if man & 7 == PAWN and not _advance(board, at, marks[man >> 3]):
+    pieces = [(at, board.piece_at(at)) for at in range(128) if not at & 0x88 and board.piece_at(at)]
+    for at, piece in pieces:
+        if piece & 7 == PAWN and not _advance(board, at, marks[piece >> 3]):
             return False
-    for at, man in men:
-        if man & 7 != PAWN:
-            _roam(at, man & 7, marks[man >> 3], marks[1 - (man >> 3)])
+    for at, piece in pieces:
+        if piece & 7 != PAWN:
+            _roam(at, piece & 7, marks[piece >> 3], marks[1 - (piece >> 3)])
     for at in range(128):
         own, other = marks[side][at], marks[1 - side][at]
         if _breaks(own, other) or _breaks(other, own):
@@ -84,7 +84,7 @@ def _roam(start: int, kind: int, own: bytearray, other: bytearray) -> None:
 
 
 def _breaks(first: int, second: int) -> bool:
-    """Whether, on a square with these marks, the first side's man may take a pawn or a pawn him."""
+    """Whether, on a square with these marks, the first side's piece and a pawn can capture."""
     if first & (_PIECE_ON | _KING_ON) and second & _PAWN_ON:
         return True
     return bool(first & (_PIECE_ON | _PAWN_ON) and second & (_WALL_ATTACKS | _PAWN_MAY_ATTACK))

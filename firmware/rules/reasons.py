@@ -20,7 +20,7 @@ from rules.notation import square_name
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rules.board import Board
-    from rules.wish import Wish
+    from rules.pattern import MovePattern
 
 
 _KINDS = ("piece", "pawn", "knight", "bishop", "rook", "queen", "king")
@@ -31,28 +31,30 @@ def _named(board: Board, square: int) -> str:
     return "%s on %s" % (_KINDS[board.piece_at(square) & 7], square_name(square))
 
 
-def why_not(board: Board, wishes: list[Wish]) -> Refused:
+def why_not(board: Board, patterns: list[MovePattern]) -> Refused:
     """The reason for the reading of a text that comes nearest to being a move."""
     side, pseudo = board.side(), _pseudo_moves(board)
-    for wish in wishes:
+    for pattern in patterns:
         home = side * 0x70 + 4
-        by_king = wish.kind == KING or (wish.rank >= 0 and board.king(side) == home)
-        named = (wish.rank << 4 | wish.file) == home or (wish.kind == KING and wish.file < 0)
-        if by_king and named and abs(wish.target - home) == 2:
-            if wish.file >= 0 or board.king(side) == home:
-                return why_not_castle(board, wish.target < home)
-        promotion, wish.promotion = wish.promotion, -1
-        if wish.among(board, board.legal_moves()) and promotion >= 0:
+        by_king = pattern.kind == KING or (pattern.rank >= 0 and board.king(side) == home)
+        named = (pattern.rank << 4 | pattern.file) == home or (
+            pattern.kind == KING and pattern.file < 0
+        )
+        if by_king and named and abs(pattern.target - home) == 2:
+            if pattern.file >= 0 or board.king(side) == home:
+                return why_not_castle(board, pattern.target < home)
+        promotion, pattern.promotion = pattern.promotion, -1
+        if pattern.among(board, board.legal_moves()) and promotion >= 0:
             if promotion in (PAWN, KING):
                 return Refused("illegal", "a pawn promotes to a queen, rook, bishop or knight")
             return Refused("illegal", "only a pawn that reaches the last rank promotes")
-        for move in wish.among(board, pseudo):
+        for move in pattern.among(board, pseudo):
             if move not in board.legal_moves():
                 return _check_after(board, move)
-    movers = [(w, [at for at in board.pieces(side) if w.starts_at(board, at)]) for w in wishes]
+    movers = [(w, [at for at in board.pieces(side) if w.starts_at(board, at)]) for w in patterns]
     whole = [pair for pair in movers if pair[0].rank >= 0 and pair[0].kind < 0]
-    wish, squares = (whole or [pair for pair in movers if pair[1]] or movers)[0]
-    return _cannot_reach(board, wish.target, squares) if squares else _no_mover(board, wish)
+    pattern, squares = (whole or [pair for pair in movers if pair[1]] or movers)[0]
+    return _cannot_reach(board, pattern.target, squares) if squares else _no_mover(board, pattern)
 
 
 def _pseudo_moves(board: Board) -> list[int]:
@@ -97,14 +99,14 @@ def why_not_castle(board: Board, long: bool) -> Refused:
     return _check_after(board, king | to << 7)  # the rook was the king's shield
 
 
-def _no_mover(board: Board, wish: Wish) -> Refused:
-    kind, side = max(0, wish.kind), board.side()
-    if wish.file < 0 or wish.rank < 0:
-        where = " on rank %d" % (wish.rank + 1) if wish.rank >= 0 else ""
-        if wish.file >= 0:
-            where = " on file " + "abcdefgh"[wish.file]
+def _no_mover(board: Board, pattern: MovePattern) -> Refused:
+    kind, side = max(0, pattern.kind), board.side()
+    if pattern.file < 0 or pattern.rank < 0:
+        where = " on rank %d" % (pattern.rank + 1) if pattern.rank >= 0 else ""
+        if pattern.file >= 0:
+            where = " on file " + "abcdefgh"[pattern.file]
         return Refused("illegal", "%s has no %s%s" % (_SIDES[side], _KINDS[kind], where))
-    square = wish.rank << 4 | wish.file
+    square = pattern.rank << 4 | pattern.file
     piece = board.piece_at(square)
     if piece and piece >> 3 != side:
         return Refused(

@@ -3,7 +3,7 @@
 from array import array
 from binascii import crc32
 
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 
 from table.places import ORIGIN, SQUARES, Places, millimetres
 from table.record import Table
@@ -54,7 +54,7 @@ def lay(dimensions: Dimensions, kit: str) -> Table:
 
     kind = Places
     if count < len(xs):
-        with Borrowed(keep=True):
+        with TemporaryImports(keep=True):
             from table.bins import PlacesWithBins
 
         kind = PlacesWithBins
@@ -72,7 +72,7 @@ def _reaches(bounds: Bounds, point: tuple[float, float], lag: float) -> bool:
 
 
 def _paths(places: Places, bounds: Bounds, reach: int, lag: float) -> Paths:
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from table.paths import Paths
 
     margin = max(places.pitch // 2, reach + 1)
@@ -81,7 +81,7 @@ def _paths(places: Places, bounds: Bounds, reach: int, lag: float) -> Paths:
     roomy = _reaches(bounds, places.point(0), lag) and _reaches(bounds, places.point(63), lag)
     if roomy and places.count == len(places.xs):
         return Paths(places, lattice, reach, lag)
-    with Borrowed(keep=True):
+    with TemporaryImports(keep=True):
         from table.edges import EdgePaths
 
     fenced = (

@@ -21,14 +21,14 @@ def prepared(mode, free_kb):
         robot_first.append("robot.robot" in sys.modules)
         return free_kb * 1024
 
-    heap.plots.clear()
+    heap.reserved_buffers.clear()
     heap.free, storage.handed_over = pretend, {"mode": mode}
     layout._stored = lambda name: {"common": {"profile": "corexy"}}
     try:
         layout.prepare()
     finally:
         heap.free, layout._stored, storage.handed_over = free, stored, None
-    return [size for size in heap.plots if size != STATE_SIZE], any(robot_first)
+    return [size for size in heap.reserved_buffers if size != STATE_SIZE], any(robot_first)
 
 
 def test_a_classic_esp32_sets_the_whole_network_aside_before_it_loads_the_robot():
@@ -56,4 +56,4 @@ def test_a_smaller_heap_or_a_machine_with_sensors_or_a_panel_gets_the_smaller_pl
                 layout.fit_parts(dict(NO_PARTS, **part))
             finally:
                 heap.free = free
-            equal(sorted(heap.plots), [STATE_SIZE, size])
+            equal(sorted(heap.reserved_buffers), [STATE_SIZE, size])

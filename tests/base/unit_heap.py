@@ -14,7 +14,7 @@ class Player:
 
 def test_the_table_gives_way_first_and_the_network_only_if_that_is_not_enough():
     player = Player()
-    heap.lend_to(player)
+    heap.set_cache_owner(player)
     heap.make_room(1)
     equal(player.asked, [False])
     heap.make_room(heap.free() * 2)
@@ -22,7 +22,7 @@ def test_the_table_gives_way_first_and_the_network_only_if_that_is_not_enough():
 
 
 def test_a_borrowed_module_is_dropped_unless_it_is_kept():
-    with heap.Borrowed():
+    with heap.TemporaryImports():
         heap.module("protocol.typography")
         heap.module("base.arguments")
         heap.keep("base.arguments")

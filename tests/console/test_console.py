@@ -14,11 +14,11 @@ from tests.support.talk import assert_table_shows_game, closings, history, only,
 UART = {"uart": 0, "uart_tx_pin": 0, "uart_rx_pin": 1}
 BUGGY_COMMAND = """
 @command("crash", "fail in mid-travel")
-def crash(turns: Turns, links: Links):
-    gantry = turns.robot.gantry
-    turns.unfinished = gantry.travel([(200, 200)])  # kept, so that it does not clean up
+def crash(controller: GameController, links: Links):
+    gantry = controller.robot.gantry
+    controller.unfinished = gantry.travel([(200, 200)])  # kept, so that it does not clean up
     while not (on := [coil.name for coil in gantry.grip.coils if coil.duty]):
-        yield next(turns.unfinished)
+        yield next(controller.unfinished)
     links.sender.say("coils " + " ".join(on))
     raise ValueError
 """

@@ -26,7 +26,7 @@ class Silent:
     panel = trial = None
 
     def __init__(self):
-        self.outlet = self
+        self.tx_buffer = self
 
     def read(self, wait_ms, one_line):
         return None

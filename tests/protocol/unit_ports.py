@@ -118,7 +118,7 @@ def board(name, port):
     polls = standins.StandIn(select, poll=lambda: Poll(port))
     chip.sys = system
     modules = [links_module]
-    for path in "protocol.outlet", "protocol.esp32", "base.intake":
+    for path in "protocol.tx_buffer", "protocol.esp32", "base.rx_buffer":
         try:
             __import__(path)
             modules.append(sys.modules[path])
@@ -127,14 +127,14 @@ def board(name, port):
     for module in modules:
         module.sys, module.select = system, polls
     machine.mem32[ENDPOINT] = 2
-    links, turns = Links(), Machine()
-    Console(links, turns, {})
+    links, controller = Links(), Machine()
+    Console(links, controller, {})
     links.all[0].watching = True
-    return links, turns
+    return links, controller
 
 
-def travel(links, turns, positions):
-    turns.moving = True
+def travel(links, controller, positions):
+    controller.moving = True
     for x in positions:
         links.report("event carriage %d 0 magnet on lift off" % x)
         for _ in range(10):
@@ -148,28 +148,28 @@ def last_line(port):
 
 def test_a_terminal_that_stops_reading_never_stalls_a_move():
     for name, port in ("esp32c3", SerialJtag()), ("rp2040", Cdc()), ("esp32s3", Cdc()):
-        links, turns = board(name, port)
+        links, controller = board(name, port)
         port.reads = False
         port.arrive(b"status\nfen")  # whose echo is output too
-        travel(links, turns, range(20))
+        travel(links, controller, range(20))
         equal((name, port.stalled_ms), (name, 0))
 
 
 def test_a_terminal_that_reads_sees_the_carriage_move():
     for name, port in ("esp32c3", SerialJtag()), ("rp2040", Cdc()), ("esp32", ConsoleUart()):
-        links, turns = board(name, port)
-        travel(links, turns, range(5))
+        links, controller = board(name, port)
+        travel(links, controller, range(5))
         equal(port.shown.count(b"event carriage"), 5)
         equal(last_line(port), "event carriage 4 0 magnet on lift off")
 
 
 def test_what_was_held_back_comes_in_order_once_the_machine_rests():
     port = Cdc()
-    links, turns = board("esp32s3", port)
-    travel(links, turns, range(3))
+    links, controller = board("esp32s3", port)
+    travel(links, controller, range(3))
     links.all[0].say("note one")
-    travel(links, turns, (7, 8))
-    turns.moving = False
+    travel(links, controller, (7, 8))
+    controller.moving = False
     links.read(0, False)
     words = [line.split()[:3] for line in port.shown.decode().split("\r\n")[:-1]]
     equal(words[-3:], [["event", "carriage", "2"], ["note", "one"], ["event", "carriage", "8"]])
@@ -177,11 +177,11 @@ def test_what_was_held_back_comes_in_order_once_the_machine_rests():
 
 def test_a_burst_of_lines_does_not_wait_for_an_esp32s_uart():
     port = ConsoleUart()
-    links, turns = board("esp32", port)
-    turns.moving = True
+    links, controller = board("esp32", port)
+    controller.moving = True
     for _ in range(4):
         links.all[0].say("note " + "x" * 70)
-    travel(links, turns, (1,))
+    travel(links, controller, (1,))
     equal((port.stalled_ms, port.shown.count(b"note")), (0, 4))
 
 

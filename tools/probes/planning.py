@@ -10,7 +10,7 @@ import sys
 from time import ticks_diff, ticks_us
 
 from base.events import ASK
-from base.heap import Borrowed, module
+from base.heap import TemporaryImports, module
 from config import settings
 
 TYPE_CHECKING = False
@@ -53,7 +53,7 @@ class Probe:
         table.pieces, table.layout = bytearray(pieces.encode()), bytearray(layout.encode())
         longest = 0
         start = last = ticks_us()
-        with Borrowed():
+        with TemporaryImports():
             for _ in self.robot.perform(transfers):
                 now = ticks_us()
                 longest, last = max(longest, ticks_diff(now, last)), now

@@ -1,7 +1,7 @@
 """The serial commands. Each is a function with `@command`, in any module of this package.
 
 Its name is its word, less a final underscore; any other word is a move. It asks by name for what
-it needs of `turns`, `links`, `settings`, `mode` and `args`, the rest of the line, and without
+it needs of `controller`, `links`, `settings`, `mode` and `args`, the rest of the line, and without
 `args` it takes no arguments. It is a task if it may take more than a few milliseconds.
 
 Its module is imported for the command and dropped after it. A module with a mode's name serves

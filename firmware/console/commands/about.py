@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Task
     from config.current import Settings
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
 
 
@@ -29,8 +29,8 @@ def help_(links: Links, args: str) -> Task:
 
 
 @command()
-def status(turns: Turns, links: Links, settings: Settings) -> None:
-    game, mode, reply = turns.game, turns.mode, links.reply
+def status(controller: GameController, links: Links, settings: Settings) -> None:
+    game, mode, reply = controller.game, controller.mode, links.reply
     progress = ("White", "Black")[mode.side()] + " to move"
     if game.result:
         progress = "ended %s by %s" % game.result
@@ -44,15 +44,15 @@ def status(turns: Turns, links: Links, settings: Settings) -> None:
     else:
         reply("player: level %d, %d ms a move" % (settings["level"], settings["movetime"]))
     if mode.elo:
-        from modes.adapting import status_line
+        from modes.adaptive import status_line
 
         reply(status_line(mode))
-    reply("profile: %s" % turns.profile)
+    reply("profile: %s" % controller.profile)
     if game.clock:
         reply("clocks: %d s and %d s" % (game.clock.left(0) // 1000, game.clock.left(1) // 1000))
     if settings.overrides:
         reply("temporary: " + ", ".join(["%s %s" % pair for pair in settings.overrides.items()]))
-    turns.robot.describe(reply)
+    controller.robot.describe(reply)
 
 
 @command("levels", "each level's estimated rating; `set elo N` plays at any other")
@@ -64,19 +64,19 @@ def levels(links: Links) -> None:
 
 
 @command()
-def version(turns: Turns, links: Links) -> None:
+def version(controller: GameController, links: Links) -> None:
     from base.version import describe
 
-    links.reply("version " + describe(turns.profile, turns.mode.name))
-    while links.sender and links.unheard:
-        links.sender.say(links.unheard.pop(0))
+    links.reply("version " + describe(controller.profile, controller.mode.name))
+    while links.sender and links.boot_notes:
+        links.sender.say(links.boot_notes.pop(0))
 
 
 @command()
-def memory(turns: Turns, links: Links) -> None:
+def memory(controller: GameController, links: Links) -> None:
     """Heap in bytes; `spare` is the part of `used` that hash table and network hold."""
     free = heap.free()
-    links.reply("memory used %d free %d spare %d" % (heap.used(), free, turns.mode.spare()))
+    links.reply("memory used %d free %d spare %d" % (heap.used(), free, controller.mode.spare()))
 
 
 @command("watch on|off", "follow the carriage in `event` lines")

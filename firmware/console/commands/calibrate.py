@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from base.types import Task
     from config.current import Settings
     from motion.kinematics import Point
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
 
 _MOST_POINTS = const(16)
@@ -27,35 +27,37 @@ _WITHOUT_GANTRY = "wiring unlock channels sensor light cancel"
 
 
 @command("calibrate [STEP]", "the steps of a first power-up; alone, it lists them")
-def calibrate(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
+def calibrate(
+    controller: GameController, links: Links, settings: Settings, args: str
+) -> Task | None:
     words = args.lower().split()
     for word, usage, step, meaning in _STEPS:
         if not words:
-            turns.report("  calibrate %-21s %s" % (word + " " + usage, meaning))
+            controller.report("  calibrate %-21s %s" % (word + " " + usage, meaning))
         elif word == words[0]:
             most = len(usage.split())
             if not most - usage.count("[") <= len(words) - 1 <= most:
                 raise Refused("argument", ("use: calibrate %s %s" % (word, usage)).strip())
             if not step:
-                trials().STEPS[word](turns, settings, *words[1:])
+                trials().STEPS[word](controller, settings, *words[1:])
                 return None
             if word not in _WITHOUT_GANTRY.split():
-                gantry_of(turns)
-            return step(_Steps(turns, links, settings), *words[1:])
+                gantry_of(controller)
+            return step(_Steps(controller, links, settings), *words[1:])
     if words:
         raise Refused("argument", "there is no such step; `calibrate` alone lists them")
     return None
 
 
 class _Steps:
-    def __init__(self, turns: Turns, links: Links, settings: Settings) -> None:
-        self._turns = turns
+    def __init__(self, controller: GameController, links: Links, settings: Settings) -> None:
+        self._controller = controller
         self._links = links
         self._settings = settings
-        robot = robot_of(turns)
-        self._gantry = robot.gantry if robot else gantry_of(turns)
+        robot = robot_of(controller)
+        self._gantry = robot.gantry if robot else gantry_of(controller)
         self._turned = 63 * bool(robot and robot.scene.table.turned)  # maps are as it was built
-        self._report = turns.report
+        self._report = controller.report
 
     def inputs(self) -> None:
         gantry = self._gantry
@@ -129,7 +131,7 @@ class _Steps:
 
     def sensor(self, name: str) -> None:
         square, closed = _parse_square(name), self._closed_channels()
-        squares = [each ^ self._turned for each in sensors_of(self._turns).order]
+        squares = [each ^ self._turned for each in sensors_of(self._controller).order]
         if len(closed) != 1:
             raise Refused(
                 "calibration",
@@ -147,7 +149,7 @@ class _Steps:
     def light(self, number: str, place: str = "") -> None:
         from console.commands import lights
 
-        lights.light(self._turns, self._links, self._settings, number, place)
+        lights.light(self._controller, self._links, self._settings, number, place)
 
     def square(self, name: str, way: str = "") -> Task:
         square, gantry = _parse_square(name), self._gantry
@@ -166,20 +168,20 @@ class _Steps:
 
         square, position = _parse_square(name), self._position()
         survey = self._survey()
-        new = calibration.sighting(self._gantry.carriage, square)
+        new = calibration.sample(self._gantry.carriage, square)
         # A square that is recorded again from the same side replaces its first record.
-        kept = [old for old in survey.sightings if (old[0], old[1][2:]) != (square, new[1][2:])]
+        kept = [old for old in survey.samples if (old[0], old[1][2:]) != (square, new[1][2:])]
         if len(kept) == _MOST_POINTS:
             raise Refused("limit", "a calibration takes at most %d points" % _MOST_POINTS)
-        survey.sightings, survey.side, survey.last = kept + [new], 0, (square, position)
+        survey.samples, survey.side, survey.last = kept + [new], 0, (square, position)
         self._report("points %d" % (len(kept) + 1))
 
     def solve(self) -> None:
         from motion import calibration
 
         self._position()
-        carriage, sightings = self._gantry.carriage, self._survey().sightings
-        found, worst = calibration.solve(carriage, sightings, self._pitch())
+        carriage, samples = self._gantry.carriage, self._survey().samples
+        found, worst = calibration.solve(carriage, samples, self._pitch())
         texts = {key: _rounded(value, 5 if key[0] == "s" else 3) for key, value in found.items()}
         self._change(texts)
         self.cancel()
@@ -205,19 +207,19 @@ class _Steps:
         return square % 8 * self._pitch(), square // 8 * self._pitch()
 
     def _closed_channels(self) -> list[int]:
-        sensors = sensors_of(self._turns)
+        sensors = sensors_of(self._controller)
         reading = sensors.scan()
         return [channel for channel, square in enumerate(sensors.order) if reading[square]]
 
     def _change(self, texts: dict[str, str]) -> None:
-        trials().change(self._turns, self._settings, texts)
+        trials().change(self._controller, self._settings, texts)
 
     def _survey(self) -> Survey:
         survey = self._gantry.survey = self._gantry.survey or Survey()
         return survey
 
     def _pitch(self) -> float:
-        robot = robot_of(self._turns)
+        robot = robot_of(self._controller)
         assert robot
         return robot.scene.square_mm
 

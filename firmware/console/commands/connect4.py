@@ -7,10 +7,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Task
     from modes.connect4.mode import ConnectFour
-    from play.turns import Turns
+    from play.controller import GameController
 
 
 @command("solve", "connect4: who wins with best play")
-def solve(turns: Turns, mode: ConnectFour, args: str) -> Task:
-    verdict = yield from mode.search.solve(limits_of(turns, args) or advice_limits(turns))
-    turns.report("solve %s" % verdict)
+def solve(controller: GameController, mode: ConnectFour, args: str) -> Task:
+    verdict = yield from mode.search.solve(limits_of(controller, args) or advice_limits(controller))
+    controller.report("solve %s" % verdict)

@@ -14,7 +14,7 @@ from console.commands import command
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Task
-    from play.turns import Turns
+    from play.controller import GameController
 
 _SIDES = "white|black|manual|demo"
 
@@ -22,43 +22,43 @@ _SIDES = "white|black|manual|demo"
 @command("new [white|black|manual]", "a new game; the word is the side that you play")
 @command("new random", "the same, with your side drawn by lot")
 @command("new demo [MOVES]", "the machine plays both sides: that many moves, or on from these")
-def new(turns: Turns, args: str) -> Task:
-    game = turns.game
+def new(controller: GameController, args: str) -> Task:
+    game = controller.game
     word, _, rest = args.partition(" ")
     if word.lower() == "random":  # El Ajedrecista can only play White
-        word = "black" if turns.mode.name == "torres" or random.getrandbits(1) else "white"
-    person = choice(word or turns.mode.sides, _SIDES, "the side")
+        word = "black" if controller.mode.name == "torres" or random.getrandbits(1) else "white"
+    person = choice(word or controller.mode.sides, _SIDES, "the side")
     plies, opening = MAX_PLIES, rest.split()
     if opening and person != "demo":
         raise Refused("argument", "only `new demo` takes moves, or their number")
     if len(opening) == 1 and opening[0].isdigit():
         plies, opening = 2 * integer(opening[0], 1, MAX_PLIES // 2, "the number of moves"), []
-    _begin(turns, "", opening)
-    game.person = turns.mode.sides if person == "demo" else person
+    _begin(controller, "", opening)
+    game.person = controller.mode.sides if person == "demo" else person
     game.online = None
-    game.rated = turns.mode.adapts and person in ("white", "black")
+    game.rated = controller.mode.adapts and person in ("white", "black")
     if game.clock:
         game.clock.reset(person)
     game.reply_owed = person != "demo" and not game.persons_turn()
-    yield from _show(turns, False, person)
+    yield from _show(controller, False, person)
     if person == "demo":
         game.demo = 0 if game.result else plies
     else:
-        yield from turns.proceed()
+        yield from controller.proceed()
 
 
 @command("setup POSITION", "start from a FEN; in torres also a square, in connect4 columns")
 @command("setup NUMBER", "that start position of Chess960, 0 to 959; see `get variant`")
-def setup(turns: Turns, args: str) -> Task:
+def setup(controller: GameController, args: str) -> Task:
     if not args:
         raise Refused("argument", "give the position, as `fen` prints it")
-    _begin(turns, args, [])
-    yield from _show(turns, False)
+    _begin(controller, args, [])
+    yield from _show(controller, False)
 
 
 @command("undo [PLIES]", "back to your last turn")
-def undo(turns: Turns, args: str) -> Task:
-    game = turns.game
+def undo(controller: GameController, args: str) -> Task:
+    game = controller.game
     played = len(game.moves)
     if not played and not game.verdict:
         raise Refused("undo", "there is no move to take back", NOTHING_TO_UNDO)
@@ -79,39 +79,39 @@ def undo(turns: Turns, args: str) -> Task:
             NOTHING_OF_YOURS,
         )
     game.moves = game.moves[: played - plies]
-    _reopen(turns)
+    _reopen(controller)
     game.reload()  # in one step: a `halt` must not find game and table apart, with no plan saved
-    yield from _show(turns, True)
-    yield from turns.proceed()
+    yield from _show(controller, True)
+    yield from controller.proceed()
 
 
-def retract(turns: Turns, plies: int) -> None:
+def retract(controller: GameController, plies: int) -> None:
     """A piece has gone on, so the move that it was taken for never was, nor any reply to it.
 
     It is no command: the robot asks for it, having put its own record back.
     """
-    game, mode, clock = turns.game, turns.mode, turns.game.clock
+    game, mode, clock = controller.game, controller.mode, controller.game.clock
     game.moves = game.moves[:-plies]
-    _reopen(turns)
+    _reopen(controller)
     game.reload()
     if clock:
         for ply in range(plies):
             clock.remaining[(mode.side() + ply) % 2] -= clock.increment_ms
         if game.moves:
             clock.start(mode.side())
-    turns.save()
-    turns.report(_game_line(turns, game.person), NEW_GAME)
+    controller.save()
+    controller.report(_game_line(controller, game.person), NEW_GAME)
 
 
 @command("sides WHO", "white, black, manual or demo, without a new game")
-def sides(turns: Turns, args: str) -> None:
-    game = turns.game
+def sides(controller: GameController, args: str) -> None:
+    game = controller.game
     person = choice(args, _SIDES, "the side")
     if person == "demo":
         game.check_offline()
         game.check_open()
     if person != game.person:
-        stop_rating(turns)
+        stop_rating(controller)
     if person == "demo":
         game.demo = MAX_PLIES
     else:
@@ -119,28 +119,28 @@ def sides(turns: Turns, args: str) -> None:
 
 
 @command("resign", "give the game up")
-def resign(turns: Turns) -> None:
-    game = turns.game
+def resign(controller: GameController) -> None:
+    game = controller.game
     if game.result:
         game.check_open()
-    side = turns.mode.side() if game.person == "manual" else game.person == "black"
+    side = controller.mode.side() if game.person == "manual" else game.person == "black"
     game.verdict = ("0-1", "1-0")[side], "resignation"
-    turns.judge()
+    controller.update_result()
 
 
-def stop_rating(turns: Turns) -> None:
-    """The game is being left. If the adapting opponent played it to its end, it counts."""
-    game = turns.game
-    if game.rated and game.result and turns.mode.adapts:
-        from modes import adapting
+def stop_rating(controller: GameController) -> None:
+    """The game is being left. If the adaptive opponent played it to its end, it counts."""
+    game = controller.game
+    if game.rated and game.result and controller.mode.adapts:
+        from modes import adaptive
 
-        adapting.settle(turns, game.person, game.result[0])
+        adaptive.count_game(controller, game.person, game.result[0])
     game.rated = False
 
 
-def _begin(turns: Turns, start: str, opening: list[str]) -> None:
+def _begin(controller: GameController, start: str, opening: list[str]) -> None:
     """Replace the game; if the position or a move is refused, the old one stays."""
-    game, mode = turns.game, turns.mode
+    game, mode = controller.game, controller.mode
     moves = array("H")
     try:
         start = mode.load(start_for(mode, start))
@@ -152,36 +152,36 @@ def _begin(turns: Turns, start: str, opening: list[str]) -> None:
     except Exception:
         game.reload()
         raise
-    stop_rating(turns)
+    stop_rating(controller)
     game.start, game.moves = start, moves
     game.draw_id()
     note_start(game, mode)
-    _reopen(turns)
+    _reopen(controller)
     if game.clock:
         game.clock.reset(game.person)
     mode.begin()
 
 
-def _reopen(turns: Turns) -> None:
-    game = turns.game
+def _reopen(controller: GameController) -> None:
+    game = controller.game
     game.result = game.verdict = None
     game.demo, game.reply_owed, game.may_ponder = 0, False, False
     if game.clock:
         game.clock.running = game.clock.fallen = None
-    turns.robot.signal("clear")
+    controller.robot.signal("clear")
 
 
-def _show(turns: Turns, stand_ins: bool, person: str = "") -> Task:
+def _show(controller: GameController, stand_ins: bool, person: str = "") -> Task:
     """Tell the links and the table that the game is another."""
-    game, mode = turns.game, turns.mode
-    work = turns.robot.arrange(mode.layout(), mode.kit, stand_ins)
+    game, mode = controller.game, controller.mode
+    work = controller.robot.arrange(mode.layout(), mode.kit, stand_ins)
     try:
-        yield from turns.follow(work, _game_line(turns, person or game.person), NEW_GAME)
+        yield from controller.follow(work, _game_line(controller, person or game.person), NEW_GAME)
     finally:
-        turns.judge()
+        controller.update_result()
 
 
-def _game_line(turns: Turns, person: str) -> str:
-    game = turns.game
-    fields = turns.mode.name, person, len(game.moves), game.id or "-", game.start
+def _game_line(controller: GameController, person: str) -> str:
+    game = controller.game
+    fields = controller.mode.name, person, len(game.moves), game.id or "-", game.start
     return "event game mode %s person %s plies %d id %s start %s" % fields

@@ -8,7 +8,7 @@ from console.commands import command
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from config.current import Settings
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
 
 _LONGEST_SECONDS = 86_400
@@ -19,27 +19,27 @@ _REASONS = "resignation|time|forfeit|agreement|repetition|fifty|insufficient"
 
 
 @command("lease SECONDS|off", "`use` and `sides manual` end after that long a silence")
-def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
+def lease(controller: GameController, links: Links, settings: Settings, args: str) -> None:
     """Any command renews a lease; this one, alone, does nothing else."""
-    held, game = turns.lease, turns.game
+    held, game = controller.lease, controller.game
     if args.lower() == "off":
         if held:
-            turns.lease = None
+            controller.lease = None
             if game.person == "manual":
                 game.person = held[1]
             if not links.sender:  # it has run out, so the next to type may be a person
                 for link in links.all:
                     link.echo = link.echo or link.leases
             links.report("event lease off")
-            if turns.trial is not None:
+            if controller.trial is not None:
                 from console.commands.machine import trials
 
-                trials().end(turns, settings, held[2])
+                trials().end(controller, settings, held[2])
             _take_back(settings, held[2])
-            turns.judge()
+            controller.update_result()
     elif args:
         ms = 1000 * integer(args, 1, _LONGEST_SECONDS, "lease")
-        turns.lease = (
+        controller.lease = (
             (ms, held[1], held[2]) if held else (ms, game.person, dict(settings.overrides))
         )
         for link in links.all:
@@ -47,16 +47,16 @@ def lease(turns: Turns, links: Links, settings: Settings, args: str) -> None:
 
 
 @command("online SIDE|watch|off", "this game is played elsewhere, so the engine is off")
-def online(turns: Turns, args: str) -> None:
+def online(controller: GameController, args: str) -> None:
     """Mark the game as one that is played elsewhere. The mark outlasts a lease and a power cut."""
-    game, words = turns.game, args.split()
+    game, words = controller.game, args.split()
     side = _one_of(words.pop(0) if words else "", "white|black|watch|off")
     if side != "off":
         if len(words) > 1 or len("".join(words)) > _LONGEST_LABEL:
             raise Refused("argument", _FORMS)
         from console.commands.game import stop_rating
 
-        stop_rating(turns)
+        stop_rating(controller)
         game.online = [side, words[0] if words else "-"]
         game.demo, game.reply_owed, game.may_ponder = 0, False, False
         return
@@ -66,7 +66,7 @@ def online(turns: Turns, args: str) -> None:
     elif words:
         raise Refused("argument", _FORMS)
     game.online = None
-    turns.judge()
+    controller.update_result()
 
 
 def _one_of(text: str, words: str) -> str:

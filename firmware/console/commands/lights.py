@@ -9,11 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from config.current import Settings
     from panel.panel import Panel
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
 
 
-def light(turns: Turns, links: Links, settings: Settings, number: str, place: str) -> None:
+def light(
+    controller: GameController, links: Links, settings: Settings, number: str, place: str
+) -> None:
     """Light that LED alone; or, with its place, store that."""
     panel: Panel | None = links.panel  # type: ignore[assignment]
     if not (panel and panel.view.lights):
@@ -37,7 +39,7 @@ def light(turns: Turns, links: Links, settings: Settings, number: str, place: st
         len(place) == 2 and place[0] in "abcdefghi"[:size] and place[1] in "123456789"[:size]
     ):
         names[index] = place
-        trials().change(turns, settings, {"lights_map": "".join(names)})
+        trials().change(controller, settings, {"lights_map": "".join(names)})
     else:
         raise Refused(
             "argument",

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
     from hardware.sensors import Sensors
     from motion.gantry import Gantry
-    from play.turns import Turns
+    from play.controller import GameController
     from robot.robot import Robot
 
 
@@ -19,14 +19,14 @@ def trials() -> Any:
     return module("console.commands.trial")
 
 
-def robot_of(turns: Turns) -> Robot | None:
+def robot_of(controller: GameController) -> Robot | None:
     """None under profile `none`."""
-    robot: Robot = turns.robot  # type: ignore[assignment]
-    return None if turns.profile == "none" else robot
+    robot: Robot = controller.robot  # type: ignore[assignment]
+    return None if controller.profile == "none" else robot
 
 
-def gantry_of(turns: Turns) -> Gantry:
-    robot = robot_of(turns)
+def gantry_of(controller: GameController) -> Gantry:
+    robot = robot_of(controller)
     if robot and robot.gantry.carriage:
         return robot.gantry
     if robot:
@@ -34,8 +34,8 @@ def gantry_of(turns: Turns) -> Gantry:
     raise Refused("setting", "profile none has no gantry; choose one with set profile")
 
 
-def sensors_of(turns: Turns) -> Sensors:
-    robot = robot_of(turns)
+def sensors_of(controller: GameController) -> Sensors:
+    robot = robot_of(controller)
     if robot and robot.scene.hand:
         return robot.scene.hand.sensors
     raise Refused("setting", "this table has no sensors: see `get sensors`")

@@ -8,20 +8,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Task
     from config.current import Settings
-    from play.turns import Turns
+    from play.controller import GameController
 
 
 @command("mode [NAME]", "chess, torres, octavius or connect4")
-def mode(turns: Turns, settings: Settings, args: str) -> Task:
+def mode(controller: GameController, settings: Settings, args: str) -> Task:
     if not args:
-        turns.report("mode %s" % turns.mode.name)
-    elif choice(args, MODES, "the mode") == turns.mode.name:
+        controller.report("mode %s" % controller.mode.name)
+    elif choice(args, MODES, "the mode") == controller.mode.name:
         from console.commands.game import new
 
-        yield from new(turns, "")
+        yield from new(controller, "")
     else:
-        if turns.game.result:
+        if controller.game.result:
             from console.commands.game import stop_rating
 
-            stop_rating(turns)
+            stop_rating(controller)
         yield from settings.restart(args.lower())

@@ -10,22 +10,22 @@ from console.commands.machine import gantry_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Task
-    from play.turns import Turns
+    from play.controller import GameController
 
 
 @command("jog X Y, home", "move by millimetres; find the switches, or declare the mark")
-def jog(turns: Turns, args: str) -> Task:
+def jog(controller: GameController, args: str) -> Task:
     words = args.split()
     if len(words) != 2:
         raise Refused("argument", "jog takes two distances in mm, as in: jog 10 -2.5")
     dx, dy = (decimal(word, -4000, 4000, "a distance") for word in words)
-    gantry = gantry_of(turns)
+    gantry = gantry_of(controller)
     yield from jogging.jog(gantry, dx, dy)
-    turns.report(jogging.position_line(gantry))
+    controller.report(jogging.position_line(gantry))
 
 
 @command()
-def home(turns: Turns) -> Task:
-    gantry = gantry_of(turns)
+def home(controller: GameController) -> Task:
+    gantry = gantry_of(controller)
     yield from jogging.home(gantry)
-    turns.report(jogging.position_line(gantry))
+    controller.report(jogging.position_line(gantry))

@@ -13,32 +13,32 @@ if TYPE_CHECKING:
 
     from base.types import Task
     from config.current import Settings
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
 
 _MOST_STAGED_BYTES = 3000
 
 
 @command("set KEY VALUE, get KEY", "change and store one, as in `set level 3`; show one")
-def set_(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
+def set_(controller: GameController, links: Links, settings: Settings, args: str) -> Task | None:
     key, text = _pair(args)
-    if key == "level" and turns.mode.elo:
-        from modes.adapting import status_line
+    if key == "level" and controller.mode.elo:
+        from modes.adaptive import status_line
 
-        links.reply(status_line(turns.mode))
+        links.reply(status_line(controller.mode))
     if key == "echo":
         _set_echo(links, text)
     else:
-        return _store(turns, links, settings, {key: text})
+        return _store(controller, links, settings, {key: text})
     return None
 
 
 @command("use [KEY [VALUE]]", "as set, until the next boot; with no value, drops it again")
-def use(turns: Turns, links: Links, settings: Settings, args: str) -> None:
+def use(controller: GameController, links: Links, settings: Settings, args: str) -> None:
     """As `set`, but never stored. Without a value it drops that key's, or alone all such values."""
     if len(args.split()) < 2:
         keys = [args.lower()] if args else list(settings.overrides)
-        _change(turns, settings, {key: None for key in keys}, False)
+        _change(controller, settings, {key: None for key in keys}, False)
         return
     key, text = _pair(args)
     if key == "echo":
@@ -46,18 +46,18 @@ def use(turns: Turns, links: Links, settings: Settings, args: str) -> None:
     elif Sources(settings.overrides).find(key)[0] in MACHINE_GROUPS:
         raise Refused("setting", "%s describes the machine, so only `set` changes it" % key)
     else:
-        _change(turns, settings, {key: text}, False)
+        _change(controller, settings, {key: text}, False)
 
 
 @command("unset KEY", "back to the profile's value, or the default")
-def unset(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
+def unset(controller: GameController, links: Links, settings: Settings, args: str) -> Task | None:
     key, sources = _key(args), Sources(settings.overrides)
     if key == "echo":
         _set_echo(links, "on")
     elif sources.profile() == "none" and sources.forget(key):
         sources.save()  # the way out when a stored value keeps its profile from starting
     else:
-        return _store(turns, links, settings, {key: None})
+        return _store(controller, links, settings, {key: None})
     return None
 
 
@@ -72,12 +72,12 @@ def get(links: Links, settings: Settings, args: str) -> None:
 
 
 @command("stage KEY VALUE", "hold a change back until `stage apply` or `stage drop`")
-def stage(turns: Turns, links: Links, settings: Settings, args: str) -> Task | None:
+def stage(controller: GameController, links: Links, settings: Settings, args: str) -> Task | None:
     """Collect changes that are only right together, such as two swapped pins."""
     if args.lower() in ("apply", "drop"):
         staged, settings.staged = settings.staged, {}
         if args.lower() == "apply":
-            return _store(turns, links, settings, staged)
+            return _store(controller, links, settings, staged)
         return None
     key, text = _pair(args)
     _, row = Sources(settings.overrides).find(key, any_profile=True)
@@ -113,7 +113,7 @@ def _form(rule: str | tuple[object, ...]) -> str:
 
 
 def _change(
-    turns: Turns,
+    controller: GameController,
     settings: Settings,
     texts: Mapping[str, str | None],
     store: bool,
@@ -122,18 +122,20 @@ def _change(
     from config import configure
 
     configure.change(settings, texts, store, restarts)
-    turns.judge()  # `draws` may end a game, or reopen it
+    controller.update_result()  # `draws` may end a game, or reopen it
 
 
 def _store(
-    turns: Turns, links: Links, settings: Settings, texts: Mapping[str, str | None]
+    controller: GameController, links: Links, settings: Settings, texts: Mapping[str, str | None]
 ) -> Task | None:
     """On a small heap, only a restart makes room for the network again. It must lose nothing."""
-    restarts = bool(links.sender) and not (turns.lease or turns.game.demo or settings.staged)
-    _change(turns, settings, texts, True, restarts)
-    if not (restarts and heap.crowded):
+    restarts = bool(links.sender) and not (
+        controller.lease or controller.game.demo or settings.staged
+    )
+    _change(controller, settings, texts, True, restarts)
+    if not (restarts and heap.fragmented):
         return None
-    turns.save()
+    controller.save()
     return _restart(settings)
 
 

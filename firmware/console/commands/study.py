@@ -41,7 +41,7 @@ class Study:
     def _search(self, ms: int, nodes: int, depth: int) -> Generator[int, None, int]:
         from engine.multipv import MultiPV
 
-        chess, engine, stopping = self._chess, self._chess.engine, self._chess.audience.stopping
+        chess, engine, stopping = self._chess, self._chess.engine, self._chess.listener.stopping
         chess.check_engine()
         engine.begin(stopping, ms, nodes)
         lines = MultiPV(engine, self._moves or chess.legal_moves(), self._lines)
@@ -69,4 +69,4 @@ class Study:
         fields = (depth, "mate" if mate else "cp", mate or score, nodes, ms) + self._readings
         line = "info depth %d score %s %d nodes %d ms %d seldepth %d hashfull %d" % fields
         line += " multipv %d" % rank if rank else ""
-        chess.audience.report(line + " pv " + " ".join(names))
+        chess.listener.report(line + " pv " + " ".join(names))

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
     from base.types import Task
     from modes.chess import Chess
+    from play.controller import GameController
     from play.mode import Mode
-    from play.turns import Turns
 
 _LONGEST_MS = 86_400_000
 _ADVICE_MS = 1500
@@ -36,10 +36,10 @@ _STUDY_LISTS = ("searchmoves", "skipmoves")
 
 
 @command("go [LIMITS]", "the machine plays one move for the side to move")
-def go(turns: Turns, args: str) -> Task:
-    limits = _search_of(turns, args, turns.usual_limits())
-    turns.check_may_move()
-    yield from turns.machine_move(limits)
+def go(controller: GameController, args: str) -> Task:
+    limits = _search_of(controller, args, controller.usual_limits())
+    controller.check_may_move()
+    yield from controller.machine_move(limits)
 
 
 @command("analyse [LIMITS]", "search without playing; add `fen POSITION` or `moves MOVE ...`")
@@ -47,42 +47,44 @@ def go(turns: Turns, args: str) -> Task:
     "analyse multipv N",
     "the N best lines; also `mate N`, `searchmoves MOVE ...`, `skipmoves MOVE ...`",
 )
-def analyse(turns: Turns, args: str) -> Task:
+def analyse(controller: GameController, args: str) -> Task:
     """A search that leaves the game alone."""
-    return _study(turns, args, _analyse)
+    return _study(controller, args, _analyse)
 
 
 @command("hint", "the move that the machine would play for you")
-def hint(turns: Turns, args: str) -> Task:
-    return _study(turns, args, _hint)
+def hint(controller: GameController, args: str) -> Task:
+    return _study(controller, args, _hint)
 
 
 @command("evals [LIMITS]", "a score for every legal move")
-def evals(turns: Turns, args: str) -> Task:
-    return _study(turns, args, _evals)
+def evals(controller: GameController, args: str) -> Task:
+    return _study(controller, args, _evals)
 
 
 @command("draw", "offer a draw")
-def draw(turns: Turns) -> Task:
+def draw(controller: GameController) -> Task:
     """Offer a draw. Two people agree to it; of the machines, only the chess engine may."""
-    game, mode = turns.game, turns.mode
-    turns.judge()
+    game, mode = controller.game, controller.mode
+    controller.update_result()
     game.check_open()
     agreed = game.person == "manual" and not game.demo
     if mode.name == "chess" and not agreed:
-        score = (yield from mode.rank(advice_limits(turns, True)))[0][0]
+        score = (yield from mode.rank(advice_limits(controller, True)))[0][0]
         own = -score if game.persons_turn() else score
         agreed = own <= (_LEVEL if len(game.moves) >= _LONG_GAME else _WORSE)
     if agreed:
         game.verdict = "1/2-1/2", "agreement"
     else:
-        turns.report("note the machine declines the draw", DRAW_DECLINED)
-    turns.judge()
+        controller.report("note the machine declines the draw", DRAW_DECLINED)
+    controller.update_result()
 
 
-def _study(turns: Turns, args: str, think: Callable[[Turns, str], Task]) -> Task:
+def _study(
+    controller: GameController, args: str, think: Callable[[GameController, str], Task]
+) -> Task:
     """Think about the position that `[fen POSITION] [moves MOVE...]` names after the limits."""
-    mode = turns.mode
+    mode = controller.mode
     rest, _, moves = (" %s " % args).partition(" moves ")
     rest, elsewhere, start = (rest + " ").partition(" fen ")
     if elsewhere and not start.strip():
@@ -95,50 +97,50 @@ def _study(turns: Turns, args: str, think: Callable[[Turns, str], Task]) -> Task
         for text in moves.split():
             mode.play(mode.parse(text))
             yield 0
-        yield from think(turns, rest.strip())
+        yield from think(controller, rest.strip())
     finally:
         if elsewhere or moves:
-            turns.game.reload()
+            controller.game.reload()
 
 
-def _analyse(turns: Turns, args: str) -> Task:
-    mode = turns.mode
-    move = yield from _advise(mode, _search_of(turns, args, advice_limits(turns)))
+def _analyse(controller: GameController, args: str) -> Task:
+    mode = controller.mode
+    move = yield from _advise(mode, _search_of(controller, args, advice_limits(controller)))
     ponder = mode.guess and " ponder " + mode.guess
-    turns.report("best %s %s%s" % (mode.coordinate(move), mode.san(move), ponder))
+    controller.report("best %s %s%s" % (mode.coordinate(move), mode.san(move), ponder))
 
 
-def _hint(turns: Turns, args: str) -> Task:
+def _hint(controller: GameController, args: str) -> Task:
     no_arguments(args)
-    mode, limits = turns.mode, advice_limits(turns, True)
+    mode, limits = controller.mode, advice_limits(controller, True)
     limits.strongest = True
     move = yield from _advise(mode, limits)
     names = mode.coordinate(move), mode.san(move)
-    turns.report("hint %s %s" % names, HINT, *names)
+    controller.report("hint %s %s" % names, HINT, *names)
 
 
-def _evals(turns: Turns, args: str) -> Task:
-    mode = turns.mode
-    limits = limits_of(turns, args) or advice_limits(turns, True)
+def _evals(controller: GameController, args: str) -> Task:
+    mode = controller.mode
+    limits = limits_of(controller, args) or advice_limits(controller, True)
     if mode.legal_moves():
         ranked = yield from mode.rank(limits)
         for score, move in ranked:
             mode.evaluation(move, score)
 
 
-def limits_of(turns: Turns, args: str) -> Limits | None:
-    return _limits(turns, _read_limits(args.split(), _RANGES))
+def limits_of(controller: GameController, args: str) -> Limits | None:
+    return _limits(controller, _read_limits(args.split(), _RANGES))
 
 
-def _search_of(turns: Turns, args: str, usual: Limits) -> Limits:
+def _search_of(controller: GameController, args: str, usual: Limits) -> Limits:
     """The limits, with what only the chess engine can be asked."""
     words, moves = args.split(), None
     studied = any([word.lower() in _STUDY_RANGES or word.lower() in _STUDY_LISTS for word in words])
-    if turns.mode.name != "chess" or not studied:
-        return limits_of(turns, args) or usual
+    if controller.mode.name != "chess" or not studied:
+        return limits_of(controller, args) or usual
     from console.commands.study import Study
 
-    chess: Chess = turns.mode  # type: ignore[assignment]
+    chess: Chess = controller.mode  # type: ignore[assignment]
     for name in _STUDY_LISTS:
         named = _take_moves(chess, words, name)
         if named is not None:
@@ -147,7 +149,7 @@ def _search_of(turns: Turns, args: str, usual: Limits) -> Limits:
             if not moves:
                 raise Refused("argument", "%s leaves no move to search" % name)
     asked = _read_limits(words, _RANGES | _STUDY_RANGES)
-    limits, mate = _limits(turns, asked), asked.get("mate", 0)
+    limits, mate = _limits(controller, asked), asked.get("mate", 0)
     if mate and not limits:
         limits = Limits()
         limits.infinite = False
@@ -167,12 +169,12 @@ def _take_moves(mode: Mode, words: list[str], name: str) -> list[int] | None:
     return moves
 
 
-def advice_limits(turns: Turns, brief: bool = False) -> Limits:
+def advice_limits(controller: GameController, brief: bool = False) -> Limits:
     """For a search that plays no move. Under clocks it is always brief: someone's time runs."""
-    settings, clock = turns.mode.settings, turns.game.clock
+    settings, clock = controller.mode.settings, controller.game.clock
     ms = min(settings["movetime"], _ADVICE_MS) if brief or clock else settings["movetime"]
     if clock:
-        ms = max(1, min(ms, clock.left(turns.mode.side()) // _ADVICE_SHARE))
+        ms = max(1, min(ms, clock.left(controller.mode.side()) // _ADVICE_SHARE))
     elif settings["nodes"]:
         ms = 0
     return Limits(ms, settings["nodes"])
@@ -199,14 +201,14 @@ def _read_limits(words: list[str], ranges: dict[str, tuple[int, int]]) -> dict[s
     return asked
 
 
-def _limits(turns: Turns, asked: dict[str, int]) -> Limits | None:
+def _limits(controller: GameController, asked: dict[str, int]) -> Limits | None:
     """What was asked, for the side to move; None, if that is nothing."""
     if "infinite" in asked:
         return Limits()
-    ms, side = asked.get("movetime", 0), "wb"[turns.mode.side()]
+    ms, side = asked.get("movetime", 0), "wb"[controller.mode.side()]
     if side + "time" in asked:
         clock = max(1, asked[side + "time"]), asked.get(side + "inc", 0), asked.get("movestogo", 0)
-        share = max(1, turns.mode.time_for_move(*clock))
+        share = max(1, controller.mode.time_for_move(*clock))
         ms = min(ms, share) if ms else share
     limits = Limits(ms, asked.get("nodes", 0), asked.get("depth", 0))
     return None if limits.infinite else limits

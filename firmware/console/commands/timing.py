@@ -16,7 +16,7 @@ from console.commands import command
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Task
-    from play.turns import Turns
+    from play.controller import GameController
     from protocol.links import Links
 
 _TICK_HZ = const(5000)
@@ -46,8 +46,8 @@ class _Gaps:
 
 
 @command("timing", "time the timer and the flash; moves nothing")
-def timing(turns: Turns, links: Links) -> Task:
-    if turns.robot.moving:
+def timing(controller: GameController, links: Links) -> Task:
+    if controller.robot.moving:
         raise Refused("busy", "a motor or the magnet is on; ask again when it is at rest")
     soft = sys.platform == "esp32"
     timer = machine.Timer(1 if soft else -1)  # an ESP32's first belongs to the motors

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from base.types import Values
     from config.current import Settings
-    from play.turns import Turns
+    from play.controller import GameController
 
 _COILS = "grip magnet_pin lift_pin servo_pin servo_grip_deg servo_free_deg"
 _MOTORS = (
@@ -47,34 +47,34 @@ _TESTED = (
 )
 
 
-def begin(turns: Turns, settings: Settings) -> None:
-    if not turns.lease:
+def begin(controller: GameController, settings: Settings) -> None:
+    if not controller.lease:
         raise Refused("calibration", "a trial lasts as long as a lease; send lease SECONDS first")
-    turns.game.demo = 0
-    turns.trial = turns.trial or []
+    controller.game.demo = 0
+    controller.trial = controller.trial or []
 
 
-def try_staged(turns: Turns, settings: Settings) -> None:
+def try_staged(controller: GameController, settings: Settings) -> None:
     staged, settings.staged = settings.staged, {}
-    _keys(turns)
-    profile = staged.get("profile", turns.profile).lower()
-    if profile != turns.profile or "magnet_pin" in staged or "lift_pin" in staged:
+    _keys(controller)
+    profile = staged.get("profile", controller.profile).lower()
+    if profile != controller.profile or "magnet_pin" in staged or "lift_pin" in staged:
         _withdraw(profile, "coils")  # before any line is driven by a guess
-    change(turns, settings, staged)
+    change(controller, settings, staged)
 
 
-def change(turns: Turns, settings: Settings, texts: Mapping[str, str]) -> None:
+def change(controller: GameController, settings: Settings, texts: Mapping[str, str]) -> None:
     """On trial if there is one; else stored."""
     from config import configure
 
-    configure.change(settings, texts, turns.trial is None)
-    if turns.trial is not None:
-        turns.trial += [key for key in texts if key not in turns.trial]
+    configure.change(settings, texts, controller.trial is None)
+    if controller.trial is not None:
+        controller.trial += [key for key in texts if key not in controller.trial]
 
 
-def keep(turns: Turns, settings: Settings, step: str) -> None:
+def keep(controller: GameController, settings: Settings, step: str) -> None:
     """Store what is on trial, and then that the step has passed with it."""
-    keys, values, overrides = _keys(turns), _machine(settings), settings.overrides
+    keys, values, overrides = _keys(controller), _machine(settings), settings.overrides
     step = _step(step, values)
     if keys:
         from config import configure
@@ -89,29 +89,29 @@ def keep(turns: Turns, settings: Settings, step: str) -> None:
             settings.overrides.pop(key, None)
         if "speed" in changed or "acceleration" in changed:  # the profile's travel gives way
             values = _machine(settings)
-    assert turns.lease
+    assert controller.lease
     for key in keys:
-        turns.lease[2].pop(key, None)  # or the lease's end would bring an earlier `use` back
-    turns.trial = []
-    passed = checks.of(turns.profile)
+        controller.lease[2].pop(key, None)  # or the lease's end would bring an earlier `use` back
+    controller.trial = []
+    passed = checks.of(controller.profile)
     passed[step] = _checksum(step, values)
     doubted = step == "coils" and passed.pop(checks.DOUBT, 0)
-    _save(turns.profile, passed)
+    _save(controller.profile, passed)
     if doubted:
         _rebuild(settings, [])
 
 
-def forget(turns: Turns, settings: Settings, step: str) -> None:
-    if _withdraw(turns.profile, _step(step, _machine(settings))):
+def forget(controller: GameController, settings: Settings, step: str) -> None:
+    if _withdraw(controller.profile, _step(step, _machine(settings))):
         _rebuild(settings, [])
 
 
-def end(turns: Turns, settings: Settings, own: dict[str, str]) -> None:
+def end(controller: GameController, settings: Settings, own: dict[str, str]) -> None:
     """Go back to what is stored. `own` has the `use` values from before the lease."""
-    keys, turns.trial = turns.trial, None
+    keys, controller.trial = controller.trial, None
     if not keys:
         return
-    robot = robot_of(turns)
+    robot = robot_of(controller)
     if robot and robot.gantry.carriage and set(keys) & set((_PLACES + " " + _SPEEDS).split()):
         alarm = robot.gantry.alarm
         robot.gantry.halt()  # the carriage has been counted in other steps, or may have lost some
@@ -123,25 +123,25 @@ def end(turns: Turns, settings: Settings, own: dict[str, str]) -> None:
     _rebuild(settings, keys)
 
 
-def steps(turns: Turns, settings: Settings) -> None:
-    values, passed = _machine(settings), checks.of(turns.profile)
+def steps(controller: GameController, settings: Settings) -> None:
+    values, passed = _machine(settings), checks.of(controller.profile)
     line = "steps"
     for step in _steps(values):
         line += (
             " " + step + (" passed" if passed.get(step) == _checksum(step, values) else " untried")
         )
-    turns.report(line)
+    controller.report(line)
 
 
 STEPS = {"begin": begin, "try": try_staged, "keep": keep, "forget": forget, "steps": steps}
 
 
-def _keys(turns: Turns) -> list[str]:
-    if turns.trial is None:
+def _keys(controller: GameController) -> list[str]:
+    if controller.trial is None:
         raise Refused(
             "calibration", "there is no trial: it was never begun, or its lease has ended"
         )
-    return turns.trial
+    return controller.trial
 
 
 def _machine(settings: Settings) -> Values:

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from play.mode import Audience, Limits, SettingValues
+    from play.mode import Limits, Listener, SettingValues
     from play.robot import Transfer
 
 _DISCS = b"XO"
@@ -29,10 +29,10 @@ class ConnectFour(Mode):
     name = "connect4"
     kit = "discs"
 
-    def __init__(self, settings: SettingValues, audience: Audience) -> None:
-        super().__init__(settings, audience)
-        self.network = Network("connect4", audience.report)
-        self.search = Search(audience.stopping)
+    def __init__(self, settings: SettingValues, listener: Listener) -> None:
+        super().__init__(settings, listener)
+        self.network = Network("connect4", listener.report)
+        self.search = Search(listener.stopping)
         self._grid = self.search.grid
         self._players = Players(self.search, self.network)
 
@@ -98,7 +98,7 @@ class ConnectFour(Mode):
         letters = self.layout().decode()
         rows = [letters[8 * row : 8 * row + COLUMNS] for row in range(ROWS - 1, -1, -1)]
         for row in rows + ["1234567"]:
-            self.audience.report(" ".join(row))
+            self.listener.report(" ".join(row))
 
     def outcome(self) -> tuple[str, str] | None:
         if self._grid.has_four():
@@ -120,7 +120,7 @@ class ConnectFour(Mode):
         return [(score, column + 1) for score, column in ranking]
 
     def evaluation(self, move: int, score: int) -> None:
-        self.audience.report("eval %s %d q %d" % (move, score, self._players.q[move - 1]))
+        self.listener.report("eval %s %d q %d" % (move, score, self._players.q[move - 1]))
 
     def _second_best(self, limits: Limits, depth: int) -> Generator[int, None, int]:
         """But nobody overlooks a four of their own."""
@@ -136,7 +136,7 @@ class ConnectFour(Mode):
         players = self._players
         players.look(limits)
         values = [str(players.q.get(column, "-")) for column in range(COLUMNS)]
-        self.audience.report("event q " + " ".join(values))
+        self.listener.report("event q " + " ".join(values))
         return players.rank(self.settings["player"], depth, every, report)
 
     def _report(self, depth: int, score: int, column: int) -> None:
@@ -152,5 +152,5 @@ def _square(cell: int) -> int:
     return (cell & 7) << 3 | cell >> 3
 
 
-def create(settings: SettingValues, audience: Audience) -> ConnectFour:
-    return ConnectFour(settings, audience)
+def create(settings: SettingValues, listener: Listener) -> ConnectFour:
+    return ConnectFour(settings, listener)

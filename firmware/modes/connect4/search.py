@@ -2,7 +2,8 @@
 
 A score is for the side to move. A forced win is WIN plus the cells that it leaves empty, a loss
 the negative, and anything between is a guess or a draw. Inside the kernels every score has EVEN
-added, so 0 can mean "none yet". The hash table holds whole keys, so a proof is never a collision.
+added, so 0 can mean "none yet". The transposition table holds whole keys, so a proof is never a
+collision.
 """
 
 import micropython
@@ -63,8 +64,8 @@ _FRAME_BITS = const(5)
 _ENTRY_BYTES = const(12)
 _MOST_ENTRIES = const(2048)
 _FEWEST_ENTRIES = const(64)
-_AT_LEAST = const(8)
-_AT_MOST = const(16)
+_LOWER_BOUND = const(8)
+_UPPER_BOUND = const(16)
 _FIRST_IN_ORDER = const(1000)
 
 
@@ -122,9 +123,9 @@ def _enter(slots: ptr32, table: ptr32) -> int:
         known = table[entry + 2]
         score = known >> 11
         deep = known >> 5 & 63 >= depth
-        if known & _AT_LEAST and score >= beta and (deep or score >= EVEN + WIN):
+        if known & _LOWER_BOUND and score >= beta and (deep or score >= EVEN + WIN):
             return score
-        if known & _AT_MOST and score <= alpha and (deep or score <= EVEN - WIN):
+        if known & _UPPER_BOUND and score <= alpha and (deep or score <= EVEN - WIN):
             return score
         first = known & 7
 
@@ -172,9 +173,9 @@ def _advance(slots: ptr32, table: ptr32, budget: int) -> int:
             score = frame[_BEST]
             if score < frame[_BETA] and frame[_LEFT]:
                 break
-            bounds = _AT_LEAST if score > frame[_ALPHA] else 0
+            bounds = _LOWER_BOUND if score > frame[_ALPHA] else 0
             if score < frame[_BETA]:
-                bounds |= _AT_MOST
+                bounds |= _UPPER_BOUND
             entry = frame[_ENTRY]
             table[entry] = slots[KEYS]
             table[entry + 1] = slots[KEYS + 1]

@@ -4,7 +4,7 @@ Scores here count _NODE for an output node that is fully on, and a pawn at weigh
 """
 
 from base import heap
-from base.heap import RESERVE, Borrowed
+from base.heap import RESERVE, TemporaryImports
 from base.stopwatch import Stopwatch
 from engine.layered import Network
 from engine.scores import mate_in
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Generator
 
     from base.types import Report, Task
-    from play.mode import Audience, Limits, SettingValues
+    from play.mode import Limits, Listener, SettingValues
     from rules.board import Board
 
 _NODE = const(32768)
@@ -49,7 +49,7 @@ def reading(nodes: list[int], output: str) -> int:
 def material_engine(board: Board) -> Searcher:
     """An engine with no hash table, whose evaluation holds nothing but the pieces' values."""
     engine = Searcher(board)
-    with Borrowed():
+    with TemporaryImports():
         from engine import weights
 
         engine.use_weights(weights.material(), PSQT)
@@ -66,12 +66,12 @@ def count_material(engine: Searcher, depth: int) -> Generator[int, None, int]:
 
 def _network(report: Report) -> Network:
     """Whole if that leaves room for the commands, or else read from flash as it is needed."""
-    with Borrowed():
+    with TemporaryImports():
         from engine import netfile
 
         size = netfile.KINDS["octavius"][1]
     # An ESP32 has the room only if it was set aside at boot.
-    if (size in heap.plots) if heap.correction else (heap.free() >= size + RESERVE):
+    if (size in heap.reserved_buffers) if heap.free_correction else (heap.free() >= size + RESERVE):
         try:
             return Network("octavius", report)
         except MemoryError:
@@ -84,9 +84,9 @@ def _network(report: Report) -> Network:
 class Octavius(ChessRules):
     name = "octavius"
 
-    def __init__(self, settings: SettingValues, audience: Audience) -> None:
-        super().__init__(settings, audience)
-        self.network = _network(audience.report)
+    def __init__(self, settings: SettingValues, listener: Listener) -> None:
+        super().__init__(settings, listener)
+        self.network = _network(listener.report)
         self._image = Image()
         self._engine = material_engine(self.board)
         # Of the last ranking.
@@ -109,7 +109,7 @@ class Octavius(ChessRules):
 
     def show_outputs(self, prefix: str, move: int) -> None:
         values = " ".join([str(node * 1000 // _NODE) for node in self.nodes_after(move)])
-        self.audience.report("%s %s %s" % (prefix, self.coordinate(move), values))
+        self.listener.report("%s %s %s" % (prefix, self.coordinate(move), values))
 
     def choose(self, limits: Limits) -> Generator[int, None, int]:
         move = self._book_move()
@@ -118,7 +118,7 @@ class Octavius(ChessRules):
             self.info(0, 0, 0, 0, 0, [move])
             return move
         ranking = yield from self.rank(limits)
-        if self.audience.watching():
+        if self.listener.watching():
             for score, move in ranking:
                 self.evaluation(move, score)
         score, move = ranking[0]
@@ -135,11 +135,11 @@ class Octavius(ChessRules):
             nodes = self.nodes_after(move)
             self._readings[move], sums[move] = reading(nodes, settings["output"]), sum(nodes)
             yield 0
-            if self.audience.stopping() and self._watch.ms() > _HURRIED_MS:
+            if self.listener.stopping() and self._watch.ms() > _HURRIED_MS:
                 break
         self._depth, self._nodes = 1, len(sums)
         weight = round(settings["material"] * _NODE / 100)
-        if weight and not self.audience.stopping():
+        if weight and not self.listener.stopping():
             yield from self._search(limits)
         middle = self.network.sizes[-1] * _NODE // 2
         blended = [
@@ -153,7 +153,7 @@ class Octavius(ChessRules):
     def evaluation(self, move: int, score: int) -> None:
         name, network = self.coordinate(move), self._readings[move] * 125 // (_NODE // 8)
         material = " material %d" % self._material[move] if self._material else ""
-        self.audience.report("eval %s %d network %d%s" % (name, score, network, material))
+        self.listener.report("eval %s %d network %d%s" % (name, score, network, material))
 
     def _book_move(self) -> int:
         if not self.settings["book"]:
@@ -174,7 +174,7 @@ class Octavius(ChessRules):
                         yield 0
                         nodes = self._nodes + self._engine.nodes
                         late = 0 < limits.ms <= self._watch.ms()
-                        if self.audience.stopping() or late or 0 < limits.nodes < nodes:
+                        if self.listener.stopping() or late or 0 < limits.nodes < nodes:
                             self._nodes = min(nodes, limits.nodes or nodes)
                             return
                 finally:
@@ -202,5 +202,5 @@ class Octavius(ChessRules):
         yield 0
 
 
-def create(settings: SettingValues, audience: Audience) -> Octavius:
-    return Octavius(settings, audience)
+def create(settings: SettingValues, listener: Listener) -> Octavius:
+    return Octavius(settings, listener)

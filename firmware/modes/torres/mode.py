@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Generator
 
     from base.types import Json, Reply
-    from play.mode import Audience, Limits, SettingValues
+    from play.mode import Limits, Listener, SettingValues
 
 _USUAL_SQUARE = "e1"
 _LAMPS = const(3)
@@ -39,8 +39,8 @@ class Torres(ChessRules):
     name = "torres"
     sides = "black"
 
-    def __init__(self, settings: SettingValues, audience: Audience) -> None:
-        super().__init__(settings, audience)
+    def __init__(self, settings: SettingValues, listener: Listener) -> None:
+        super().__init__(settings, listener)
         self._illegal_moves = 0
 
     def draws(self) -> bool:
@@ -68,11 +68,11 @@ class Torres(ChessRules):
             mate = next(entry[0] for entry in ranked if entry[1] == move)
         self.info(1, 0, mate, len(ranked), time.ticks_diff(time.ticks_ms(), began), [move])
         if rule:
-            self.audience.report("rule %d %s" % (rule, _RULES[rule - 1]))
+            self.listener.report("rule %d %s" % (rule, _RULES[rule - 1]))
         elif mating and perfect:
-            self.audience.report("rule perfect the table gives mate in %d" % mate)
+            self.listener.report("rule perfect the table gives mate in %d" % mate)
         elif mating:
-            self.audience.report(
+            self.listener.report(
                 "rule steer the six rules do not cover this position, so White steers toward one "
                 "that they do"
             )
@@ -93,18 +93,18 @@ class Torres(ChessRules):
                 AUTOMATON_STOPPED,
             )
 
-    def protest(self) -> bool:
+    def on_illegal_move(self) -> bool:
         if self._illegal_moves >= _LAMPS:
             return False
         self._illegal_moves += 1
-        self.audience.report("event lamp %d" % self._illegal_moves, LAMP_LIT, self._illegal_moves)
+        self.listener.report("event lamp %d" % self._illegal_moves, LAMP_LIT, self._illegal_moves)
         if self._illegal_moves == _LAMPS:
-            self.audience.report(
+            self.listener.report(
                 "note that is the third illegal move: the automaton stops until a new game"
             )
         return True
 
-    def recount(self, reply: Reply) -> None:
+    def report_state(self, reply: Reply) -> None:
         reply("lamp %d" % self._illegal_moves)
 
     def state(self) -> Json:
@@ -129,5 +129,5 @@ def _score(mate: int) -> int:
     return -MATE - 2 * mate if mate else 0
 
 
-def create(settings: SettingValues, audience: Audience) -> Torres:
-    return Torres(settings, audience)
+def create(settings: SettingValues, listener: Listener) -> Torres:
+    return Torres(settings, listener)

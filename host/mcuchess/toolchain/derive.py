@@ -20,7 +20,7 @@ _SCHEMAS = "config.schema."
 _COLLECTED = "config/schema/collected.py"
 # What console/loop.py offers a command, in its order, and each one's type. A mode's may be any.
 _OFFERED = {
-    "turns": "Turns",
+    "controller": "GameController",
     "links": "Links",
     "settings": "Settings",
     "mode": None,

@@ -15,7 +15,7 @@ standins.install()
 from base import chip  # noqa: E402
 from base.errors import Refused  # noqa: E402
 from config import cautions, pincheck, profiles, reach  # noqa: E402
-from config.settings import MACHINE_GROUPS, Fault, Sources, parse, unknowable  # noqa: E402
+from config.settings import MACHINE_GROUPS, Fault, Sources, missing_required, parse  # noqa: E402
 from motion import speeds  # noqa: E402
 
 TYPE_CHECKING = False
@@ -67,7 +67,7 @@ found: "Json" = {
     "wired": [job[0] for job in pincheck.jobs(values)],
     "lines": {key: entry[0] for key, entry in entries.items()},
     "unreadable": [(line, "", fault) for line, fault in unreadable],
-    "missing": unknowable(values, entries) if entries or not unreadable else [],
+    "missing": missing_required(values, entries) if entries or not unreadable else [],
     "misread": remarks(misread),
     "contradictions": contradictions,
     "notes": notes,

@@ -30,7 +30,7 @@ _RECEIVERS = {
 }
 
 
-class Intake:
+class RxBuffer:
     def __init__(self, room: int) -> None:
         self._buffer = bytearray(room)
         self._next = self._end = 0
@@ -75,7 +75,7 @@ class Intake:
         return None
 
 
-class ConsoleIntake(Intake):
+class ConsoleRxBuffer(RxBuffer):
     """An ESP32's console. Its interrupt runs during a flash write, but its buffer is small."""
 
     def __init__(self) -> None:
@@ -96,7 +96,7 @@ class ConsoleIntake(Intake):
         return b""  # it was polled as ready, so it has ended
 
 
-class Uart(Intake):
+class Uart(RxBuffer):
     """The second link. It is also the guard of every flash write, for as long as it is open.
 
     An RP2 chip erases for 45 ms or more with its interrupts off, and its UART's FIFO holds 32

@@ -20,7 +20,7 @@ _MOST_HELD = const(1024)
 _TIMED_OUT_MS = const(400)
 
 
-class Outlet:
+class TxBuffer:
     """An RP2 chip's. It can be polled, which promises room for one byte."""
 
     def __init__(self) -> None:

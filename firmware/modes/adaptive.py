@@ -5,15 +5,15 @@ from engine.ratings import HIGHEST, LOWEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from play.controller import GameController
     from play.mode import Mode
-    from play.turns import Turns
 
 _VERSION = 1
 _FIRST_RATING = 1200
 _STEPS = (200, 160, 120, 100, 80, 60, 50, 40)  # by the games so far; the last goes on
 
 
-def standing() -> tuple[int, int]:
+def stored_rating() -> tuple[int, int]:
     """Its rating, and the games that this rests on."""
     record = storage.load("rating")
     if record and record[0] == _VERSION and isinstance(record[1], list) and len(record[1]) == 2:
@@ -23,19 +23,19 @@ def standing() -> tuple[int, int]:
     return _FIRST_RATING, 0
 
 
-def settle(turns: Turns, person: str, score: str) -> None:
+def count_game(controller: GameController, person: str, score: str) -> None:
     """Count a game. It is done as the game is left, since `undo` could reopen it until then."""
-    before, games = standing()
+    before, games = stored_rating()
     gain = 0 if score == "1/2-1/2" else 1 if (score == "1-0") == (person == "white") else -1
     rating = min(max(before + gain * _STEPS[min(games, len(_STEPS) - 1)], LOWEST), HIGHEST)
     try:
         storage.save("rating", _VERSION, [rating, games + 1])
     except OSError as error:
-        turns.report("note storage your opponent's rating could not be saved: %r" % error)
+        controller.report("note storage your opponent's rating could not be saved: %r" % error)
         return
-    turns.mode.elo = rating
+    controller.mode.elo = rating
     outcome = ("drew", "won", "lost")[gain]
-    turns.report("note you %s, so your opponent is rated %d" % (outcome, rating))
+    controller.report("note you %s, so your opponent is rated %d" % (outcome, rating))
 
 
 def status_line(mode: Mode) -> str:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 ANY = const(-1)
 
 
-class Wish:
+class MovePattern:
     """Each field is `ANY` where the text is silent."""
 
     def __init__(self, kind: int, file: int, rank: int, target: int, promotion: int) -> None:

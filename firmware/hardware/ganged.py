@@ -3,7 +3,7 @@
 from hardware.pins import Line
 
 
-class Together(Line):
+class GangedLines(Line):
     def __init__(self, first: Line, second: Line) -> None:
         super().__init__(first.number, first.inverted, first.pin)
         self._second = second

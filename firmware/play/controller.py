@@ -1,9 +1,9 @@
-"""A turn from start to finish: take the move, save it, carry it out, judge it, and reply."""
+"""The game controller: takes a move, saves it, has it carried out, judges it, and replies."""
 
 from base import heap, storage
 from base.errors import Refused
 from base.events import GAME_NOT_SAVED, MOVE, RESULT
-from base.heap import Borrowed
+from base.heap import TemporaryImports
 from micropython import const
 
 from play.game import Game
@@ -22,16 +22,16 @@ GAME_VERSION = const(1)
 _HOLD_MS = const(20)
 
 
-class Turns:
+class GameController:
     """Where the two sides meet: the mode thinks, and the robot moves."""
 
     def __init__(self, report: Report) -> None:
         self.report = report
-        with Borrowed():  # it goes when a robot takes its place
+        with TemporaryImports():  # it goes when a robot takes its place
             from play.norobot import NoRobot
         self.robot: Robot = NoRobot(self.save)
         self.profile = "none"  # the robot's
-        self.shelved: Json = None  # the last `table_record`, kept while there is no robot
+        self.saved_table: Json = None  # the last `table_record`, kept while there is no robot
         # While a program has the board: its ms of silence, and the board's own person and `use`.
         self.lease: tuple[int, str, dict[str, str]] | None = None
         self.trial: list[str] | None = None  # while it calibrates: the keys that are not stored
@@ -58,13 +58,13 @@ class Turns:
 
     def illegal(self) -> None:
         """A typed or sensed move was not legal."""
-        if not self.game.result and self.mode.protest():
+        if not self.game.result and self.mode.on_illegal_move():
             self.robot.signal("illegal")
 
     def proceed(self) -> Task:
         """Go on with the game: the machine moves if it owes a move and the table is ready."""
         game = self.game
-        self.judge()
+        self.update_result()
         if game.result or self.robot.waiting:
             return
         if game.reply_owed or game.demo:
@@ -82,8 +82,8 @@ class Turns:
         self._replying = is_reply
         try:
             move = yield from self.mode.choose(limits)
-            self.judge()
-            while is_reply and self.robot.holds_reply() and not self.mode.audience.stopping():
+            self.update_result()
+            while is_reply and self.robot.holds_reply() and not self.mode.listener.stopping():
                 game.interrupt()
                 yield _HOLD_MS
         finally:
@@ -110,7 +110,7 @@ class Turns:
         return Limits(0 if nodes else mode.settings["movetime"], nodes)
 
     def check_may_move(self) -> None:
-        self.judge()
+        self.update_result()
         self.game.check_open()
         if self.game.demo:
             raise Refused("turn", "the machine is playing both sides; send stop first")
@@ -125,7 +125,7 @@ class Turns:
             for move in mode.legal_moves():
                 yield mode.coordinate(move), mode.transfers(move)
 
-    def judge(self) -> None:
+    def update_result(self) -> None:
         """Bring the result up to date with position, clock and settings; say it if it is new."""
         game, mode, clock = self.game, self.mode, self.game.clock
         if clock and clock.flag_fallen():
@@ -152,7 +152,7 @@ class Turns:
     def table_record(self, live: bool = False) -> Json:
         """[profile, the robot's state], or None if there never was a robot."""
         state = self.robot.state(live)
-        return self.shelved if state is None else [self.profile, state]
+        return self.saved_table if state is None else [self.profile, state]
 
     def save(self) -> None:
         """Store game and robot as one record, so that they cannot disagree. Only at rest."""
@@ -188,7 +188,7 @@ class Turns:
             yield from self.follow(self.robot.perform(transfers), line, MOVE, coordinate, san)
         finally:
             self.robot.signal(mode.signal())
-            self.judge()
+            self.update_result()
         if clock:
             if not (game.result or self.robot.waiting):
                 clock.start(mode.side())
