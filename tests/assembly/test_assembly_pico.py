@@ -2,13 +2,14 @@
 
 import pytest
 
+from mcuchess.formats import netfile
 from mcuchess.toolchain import account, build
 from tools.measure.memory import heap, ok
 from tools.pico import Pico
 
 pytestmark = pytest.mark.pico
 
-NETWORK_BYTES = 49_000
+NETWORK_BYTES = netfile.find("engine").stat().st_size
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def test_the_network_fits_beside_the_largest_machine(pico):
     pico.expect("^ready")
     ok(pico, "setup 4k3/8/8/8/8/8/8/4K2R w K -")
     figures = heap(pico)
-    assert figures["spare"] > NETWORK_BYTES + 32 * 1024
+    assert figures["spare"] >= NETWORK_BYTES + 40 * 1024
     # The build's account also allows for the longest game's record, and for every command's names.
     accounted = account.heap_by_mode(build.build("pico"), "armv6m")["chess"]
     assert accounted - 8 * 1024 < figures["held"] <= accounted <= account.HEAP_BUDGET

@@ -7,7 +7,7 @@ import pytest
 from mcuchess.commands.network import upload_lines
 from mcuchess.formats import netfile
 from mcuchess.link import fields, value_of
-from mcuchess.toolchain import build
+from mcuchess.toolchain import account, build
 from tools.chips.trials import KIWIPETE
 from tools.pico import Pico
 
@@ -80,5 +80,5 @@ def test_changing_games_leaks_nothing(pico):
         return int(memory["used"]) - int(memory["spare"])
 
     first = [used("connect4"), used("octavius")]
-    assert max(first) < 130 * 1024
+    assert max(first) <= account.HEAP_BUDGET + account.OTHER_MODES_EXTRA
     assert [used("connect4"), used("octavius")] == pytest.approx(first, abs=512)

@@ -21,7 +21,7 @@ def obeying(board, line):
 def assert_clean(board):
     report = board.report()
     assert (report.collisions, report.lost_steps, report.coils) == (0, 0, "off")
-    assert report.worst_mm < 1
+    assert report.worst_mm <= 0.5
 
 
 @pytest.mark.parametrize("profile", ["cornell", "corexy"])

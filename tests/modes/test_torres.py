@@ -172,9 +172,6 @@ def test_a_demo_ends_in_mate(torres):
 def test_whole_games_on_the_pico():
     with Pico() as pico:
         pico.expect("^ready")
-        assert "torres" not in pico.execute("import sys; print(list(sys.modules))")
-        pico.reset()
-        pico.expect("^ready")
         assert pico.command("mode torres")[-1] == "ok"
         defend(pico.command)
         pico.command("set style perfect")

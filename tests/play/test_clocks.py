@@ -58,6 +58,6 @@ def test_advice_takes_seconds_and_not_a_moves_share_of_the_clock(simulate):
         return before - int(board.value("clock").split()[1])
 
     # A move's share is 28 s. These are the simulated board's times, which a busy PC leaves alone.
-    assert 1000 < cost_ms("hint") < 5000
+    assert 1000 < cost_ms("hint") < 2000
     board.ok("set movetime 100")
-    assert max(map(cost_ms, ("hint", "evals", "analyse"))) < 3000
+    assert max(map(cost_ms, ("hint", "evals", "analyse"))) < 500

@@ -46,6 +46,7 @@ def test_a_disc_comes_down_its_column(manual, profile):
     # The position is reported now and then: no report is missing from rank 7 down to rank 1.
     between = max(above - below for above, below in pairwise(ranks))
     assert len(ranks) >= 4 and 600 - ranks[0] <= between and ranks[-1] <= between
+    assert board.value("sim board") == "8/8/8/8/8/8/8/3X4" and board.report().worst_mm <= 0.5
 
 
 def test_a_cleared_board_does_not_show_that_the_feed_is_full(manual):

@@ -14,7 +14,7 @@ from tools.learners import Learner, describe_match
 from tools.pico import Pico
 
 SOLVE_SECONDS = 5
-SOLVE_TARGETS = {"Test_L3_R1": 0.99, "Test_L2_R1": 0.90, "Test_L1_R1": 0}
+SOLVE_TARGETS = {"Test_L3_R1": 0.99, "Test_L2_R1": 0.90, "Test_L1_R1": 0.90}
 TIMED_POSITIONS = ("4", "44535", "44444433322")  # no search settles these within a second
 TIMED_NODES = 5000
 MOVE_MS = 50

@@ -88,9 +88,10 @@ def main() -> int:
     sound = True
     for profile in args.profiles or sorted(FOLDER.glob("*.conf")):
         found = profile_check.check(profile, CHIPS.get(profile.stem, profile_check.CHIPS[0]))
-        for fault in found.faults:
+        faults = found.faults + found.missing
+        for fault in faults:
             print(fault.format(profile))
-        if found.faults or (found.values["gantry"] and not play(profile, args.games, args.plies)):
+        if faults or (found.values["gantry"] and not play(profile, args.games, args.plies)):
             sound = False
     return int(not sound)
 

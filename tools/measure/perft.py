@@ -43,6 +43,7 @@ def main() -> int:
     for path in args.files:
         cases = list(read_cases(path, args.depth))
         wrong = mismatches(cases)
+        failed |= not cases
         for (position, depth, total), answer in wrong:
             print(f"{position}: depth {depth} should be {total}; {answer}")
             # It is right to refuse a position that python-chess, too, finds impossible.

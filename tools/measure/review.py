@@ -126,7 +126,7 @@ def main() -> int:
     Analyst().close()  # So that its first build is not timed.
     wanted, found, slowest = zip(*(check(*item) for item in games.items()), strict=True)
     print(f"found {sum(found)} of {sum(wanted)}: {sum(found) / max(1, sum(wanted)):.1%}")
-    return int(sum(found) < TARGET * sum(wanted) or max(slowest) >= MOST_SECONDS)
+    return int(sum(found) < TARGET * max(1, sum(wanted)) or max(slowest) >= MOST_SECONDS)
 
 
 if __name__ == "__main__":

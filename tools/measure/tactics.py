@@ -50,6 +50,8 @@ def main() -> int:
     parser.add_argument("--target", type=int, help="fail below this count (default: all)")
     args = parser.parse_args()
     lines = [line for line in args.positions.read_text().splitlines() if line.strip()]
+    if not lines:
+        parser.error(f"{args.positions} holds no position")
     with closing(Firmware(args.player)) as player:
         missed = [number for number, line in enumerate(lines, 1) if not solves(player, line)]
     print("missed:", " ".join(map(str, missed)) or "none")
