@@ -22,7 +22,7 @@ from tools.engine.match import result
 from tools.engine.players import Firmware, Options
 
 HEAD = "PuzzleId,FEN,Moves,Rating,Themes"
-PROBE = Path(__file__).with_name("probes") / "slips.py"
+PROBE = Path(__file__).with_name("probes") / "blunders.py"
 WINNING, NOT_WINNING = 260, 80  # Centipawns.
 GRADING_NODES = (100, 400, 1600, 6000, 25_000)
 MOST_MOVES = 4
@@ -52,7 +52,7 @@ class Engines:
         self._player.start(board)
         return self._player.choose(board).move
 
-    def slips(self, seed: int) -> list[tuple[chess.Board, chess.Move]]:
+    def blunders(self, seed: int) -> list[tuple[chess.Board, chess.Move]]:
         assert self._games.stdin and self._games.stdout
         self._games.stdin.write(f"{seed}\n")
         lines = itertools.takewhile(str.strip, self._games.stdout)
@@ -145,8 +145,8 @@ def band(rating: int) -> int:
 def find(engines: Engines, seed: int, counts: Counter[int]) -> Iterator[tuple[int, str]]:
     """Each puzzle's rating and row. No two of a game share their first move, or their ply."""
     firsts, plies = set(), set()
-    for board, slip in engines.slips(seed):
-        start = played(board, [slip])
+    for board, blunder in engines.blunders(seed):
+        start = played(board, [blunder])
         if board.ply() in plies:
             continue
         for effort in (FIRST_EFFORT, LAST_EFFORT):
@@ -162,7 +162,7 @@ def find(engines: Engines, seed: int, counts: Counter[int]) -> Iterator[tuple[in
             firsts.add(line[0])
             plies.add(board.ply())
             counts[band(rating)] += 1
-            moves = " ".join(move.uci() for move in [slip, *line])
+            moves = " ".join(move.uci() for move in [blunder, *line])
             yield rating, f"{seed}-{board.ply()},{board.fen()},{moves},{rating},{' '.join(kinds)}"
 
 

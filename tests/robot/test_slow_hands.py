@@ -249,9 +249,11 @@ def test_with_no_button_the_king_is_lifted_to_take_a_queen(manual):
     assert codes(hand(board, "lift a1", "put a1"), "move") == ["a7a8q"]
 
 
-@pytest.mark.parametrize(("number", "name"), list(zip((5, 4, 3), slow_hands.SEATINGS, strict=True)))
+@pytest.mark.parametrize(
+    ("number", "name"), list(zip((5, 4, 3), slow_hands.SCENARIOS, strict=True))
+)
 def test_slow_hands_keep_the_record_right(simulate, number, name):
-    seating, counts = slow_hands.SEATINGS[name], Counter()
-    table = simulate(seating.profile, settings=slow_hands.SETTINGS)
-    slow_hands.play(table, seating, number, 12, counts)
+    scenario, counts = slow_hands.SCENARIOS[name], Counter()
+    table = simulate(scenario.profile, settings=slow_hands.SETTINGS)
+    slow_hands.play(table, scenario, number, 12, counts)
     assert counts["rests"]

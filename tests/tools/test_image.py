@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+from mcuchess.board import download
 from mcuchess.problems import Problem
 from tools.pico import image, parts
 
@@ -42,7 +43,7 @@ def test_it_is_downloaded_once_and_again_if_the_cache_is_damaged(site, tmp_path,
 @pytest.mark.parametrize(("name", "reason"), [("cut.uf2", "SHA-256"), ("gone.uf2", "404")])
 def test_a_bad_download_is_refused_and_not_kept(site, tmp_path, name, reason):
     with pytest.raises(Problem, match=reason):
-        image.fetch(f"{site}/{name}", SHA256, tmp_path / "cache" / "image.uf2")
+        download.fetch(f"{site}/{name}", SHA256, tmp_path / "cache" / "image.uf2")
     assert not (tmp_path / "cache").exists()
 
 

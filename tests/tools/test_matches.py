@@ -16,9 +16,9 @@ def test_score_error_and_elo():
 
 
 def test_sprt_decides_only_on_evidence():
-    assert Tally([(1, 1), (1, 0)] * 50).likelihood(0, 20) > SPRT_BOUND
-    assert Tally([(0, 0), (1, 0)] * 50).likelihood(0, 20) < -SPRT_BOUND
-    assert abs(Tally([(1, 1), (0, 0)] * 10).likelihood(0, 20)) < SPRT_BOUND
+    assert Tally([(1, 1), (1, 0)] * 50).llr(0, 20) > SPRT_BOUND
+    assert Tally([(0, 0), (1, 0)] * 50).llr(0, 20) < -SPRT_BOUND
+    assert abs(Tally([(1, 1), (0, 0)] * 10).llr(0, 20)) < SPRT_BOUND
 
 
 def test_points_follow_the_player_through_both_colours():

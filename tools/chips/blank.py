@@ -14,7 +14,7 @@ from tools.chips import esp32
 from tools.pico import Pico, serve
 
 _Client = socket.socket | None
-_LOOK_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 _INFO = "UF2 Bootloader v3.0\nModel: Raspberry Pi RP2\nBoard-ID: {}\n"
 _SYNC = b"\xc0\x00\x08\x24"  # how esptool's first packet starts
 
@@ -40,7 +40,7 @@ def bootsel(drive: Path, port: Path, flash: Path, board: str = "pico") -> Iterat
 
     def work(ending: threading.Event) -> None:
         while not (whole := [path for path in drive.glob("*.uf2") if _has_every_block(path)]):
-            if ending.wait(_LOOK_SECONDS):
+            if ending.wait(_POLL_SECONDS):
                 return
         image = whole[0].replace(flash.with_suffix(".uf2"))
         info.unlink()
@@ -76,7 +76,7 @@ def esp32_on_port(chip: str, flash: Path, pull_after: int | None = None) -> Iter
             sent = 0
             while not ending.is_set():
                 ends = [qemu.stdout.fileno(), (client or server).fileno()]
-                ready = select.select(ends, [], [], _LOOK_SECONDS)[0]
+                ready = select.select(ends, [], [], _POLL_SECONDS)[0]
                 if qemu.stdout.fileno() in ready:
                     said = os.read(qemu.stdout.fileno(), 4096)
                     with contextlib.suppress(OSError):

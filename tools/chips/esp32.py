@@ -19,7 +19,7 @@ from mcuchess.board.images import Image
 from mcuchess.problems import Problem
 from tools.chips.pins import PinLog
 from tools.pico import filesystem
-from tools.pico.talker import BoardError, Edge, Talker, encode
+from tools.pico.emulated import BoardError, Edge, EmulatedBoard, encode
 
 FLASH_BYTES = 4 * 1024 * 1024
 ERASED = b"\xff"
@@ -51,7 +51,7 @@ def counting(racing: bool) -> tuple[str, str]:
     return "-icount", f"shift={_NS_SHIFT},sleep={'off' if racing else 'on'}"
 
 
-class Esp32(Talker):
+class Esp32(EmulatedBoard):
     """A board with this image and these files. `trace` records GPIO edges for `edges`."""
 
     def __init__(self, image: Image, files: Mapping[str, bytes], trace: bool = False) -> None:

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.pico.talker import Edge
+from tools.pico.emulated import Edge
 
 _ACCESS = re.compile(rb"memory_region_ops_\w+ .* addr 0x(\w+) value 0x(\w+)")
 _LEAST_NS = 2000  # between two writes with no reading between: a call of a Pin takes longer

@@ -38,11 +38,11 @@ _TICK_HZ, _PACED_STEPS = 5000, 3000  # of the 3,200 in two squares
 EVEN_PACE = NO_INPUTS | {"steps_per_mm_a": "40", "steps_per_mm_b": "40"}
 EVEN_PACE |= {"tick_hz": str(_TICK_HZ), "speed": "62.5", "jump_speed": "62.5"}
 _PACE_PINS = "motor_a_pins", "magnet_pin"
-_PATIENCE_SECONDS = 600
+_TIMEOUT_SECONDS = 600
 
 
 def ok(board: Board, line: str) -> list[str]:
-    *lines, closing = board.command(line, _PATIENCE_SECONDS)
+    *lines, closing = board.command(line, _TIMEOUT_SECONDS)
     if closing != "ok" or any(one.startswith(("ready ", "alarm ")) for one in lines):
         raise BoardError("\n".join([f"{line!r} failed", *lines, closing]))
     return lines
@@ -50,7 +50,7 @@ def ok(board: Board, line: str) -> list[str]:
 
 def boot(board: Board) -> dict[str, str]:
     """The fields of its banner."""
-    banner = board.expect("^ready|^>>>|Error|panic", _PATIENCE_SECONDS)
+    banner = board.expect("^ready|^>>>|Error|panic", _TIMEOUT_SECONDS)
     if not banner[-1].startswith("ready"):
         raise BoardError("\n".join(banner))
     ok(board, "set echo off")
@@ -81,7 +81,7 @@ def games(board: Board, whole: bool) -> Iterator[Game]:
     for line in "use nodes 300", "use seed 1":
         ok(board, line)
     for mode, opening in OPENINGS.items():
-        said = board.command(f"mode {mode}", _PATIENCE_SECONDS)
+        said = board.command(f"mode {mode}", _TIMEOUT_SECONDS)
         if said[-1] != "ok":
             yield Game(mode, 0, said[-1])
             continue

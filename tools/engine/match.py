@@ -12,9 +12,9 @@ import chess.pgn
 
 from tools.engine.players import Player, open_player
 
-_HOPELESS = 600  # centipawns, by both players' account...
-_LEVEL = 15
-_AGREED_PLIES = 6  # ...for this long
+_RESIGN_CP = 600  # centipawns, by both players' account...
+_DRAW_CP = 15
+_ADJUDICATION_PLIES = 6  # ...for this long
 _DRAWN_AFTER_PLIES = 80
 _SHORTEST_THREEFOLD_PLIES = 8
 _WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
@@ -39,15 +39,18 @@ def result(board: chess.Board) -> str | None:
     return "1/2-1/2" if repeated or quiet >= 100 or board.is_insufficient_material() else None
 
 
-def _agreed(scores: list[int], plies: int) -> str | None:
+def _adjudicated(scores: list[int], plies: int) -> str | None:
     """`scores` are White's, since the last move that came without one."""
-    last = scores[-_AGREED_PLIES:]
-    if len(last) < _AGREED_PLIES:
+    last = scores[-_ADJUDICATION_PLIES:]
+    if len(last) < _ADJUDICATION_PLIES:
         return None
-    if min(last) >= _HOPELESS or max(last) <= -_HOPELESS:
+    if min(last) >= _RESIGN_CP or max(last) <= -_RESIGN_CP:
         return "1-0" if last[0] > 0 else "0-1"
-    last = scores[-2 * _AGREED_PLIES :]
-    if plies > _DRAWN_AFTER_PLIES and sum(abs(s) <= _LEVEL for s in last) == 2 * _AGREED_PLIES:
+    last = scores[-2 * _ADJUDICATION_PLIES :]
+    if (
+        plies > _DRAWN_AFTER_PLIES
+        and sum(abs(s) <= _DRAW_CP for s in last) == 2 * _ADJUDICATION_PLIES
+    ):
         return "1/2-1/2"
     return None
 
@@ -59,7 +62,7 @@ def play_game(
     white.start(board, seed)
     black.start(board, seed + 1)
     scores: list[int] = []
-    while not (ending := result(board) or _agreed(scores, len(board.move_stack))):
+    while not (ending := result(board) or _adjudicated(scores, len(board.move_stack))):
         answer = (white if board.turn else black).choose(board)
         if answer.score is None or not adjudicate:
             scores.clear()

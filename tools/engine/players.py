@@ -104,8 +104,8 @@ class Firmware:
         move, score, nodes = self._ask(board, f"go {limits} {self._seed}")
         return Answer(board.parse_uci(move), int(score), int(nodes))
 
-    def judge(self, board: chess.Board) -> int:
-        return int(self._ask(board, "judge")[0])
+    def evaluate(self, board: chess.Board) -> int:
+        return int(self._ask(board, "evaluate")[0])
 
     def close(self) -> None:
         self._process.communicate()

@@ -31,8 +31,8 @@ class Tally:
         """Half the width of the score's 95% interval."""
         return 1.96 * statistics.pstdev(self._means()) / math.sqrt(len(self.pairs))
 
-    def likelihood(self, low_elo: float, high_elo: float) -> float:
-        """The log of the odds that the lead is `high_elo` and not `low_elo`, by a normal model."""
+    def llr(self, low_elo: float, high_elo: float) -> float:
+        """The SPRT's log-likelihood ratio of `high_elo` against `low_elo`, by a normal model."""
         if len(self.pairs) < _FEWEST_PAIRS:
             return 0.0
         low, high = expected(low_elo), expected(high_elo)

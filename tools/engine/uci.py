@@ -46,8 +46,8 @@ class Uci:
         )
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
-        patience = threading.Timer(_GREETING_SECONDS, self._process.kill)
-        patience.start()
+        timeout = threading.Timer(_GREETING_SECONDS, self._process.kill)
+        timeout.start()
         try:
             self._configure(options)
         except BaseException:
@@ -55,7 +55,7 @@ class Uci:
             self._process.communicate()
             raise
         finally:
-            patience.cancel()
+            timeout.cancel()
 
     @classmethod
     def parse(cls, text: str) -> "Uci":

@@ -6,19 +6,11 @@ from pathlib import Path
 
 import chess
 
-from mcuchess.formats.pgn import read_games
+from mcuchess.training.labelling import usable_games
 
 Game = list[chess.Move]
 
 RANDOM_PLIES = (20, 200)  # the longer games strip the board and promote
-
-
-def master_games(path: Path) -> Iterator[Game]:
-    """The file's faultless games from the usual start."""
-    for entry in read_games(path):
-        moves = list(entry.game.mainline_moves())
-        if moves and not entry.fault and "FEN" not in entry.game.headers:
-            yield moves
 
 
 def random_game(seed: int, plies: int = 0) -> Game:
@@ -32,6 +24,6 @@ def random_game(seed: int, plies: int = 0) -> Game:
 
 def mixed_games(path: Path, count: int) -> Iterator[tuple[bool, Game]]:
     """Master and random games in turn, each with whether it is a master game."""
-    masters = master_games(path)
+    masters = (list(game.mainline_moves()) for game in usable_games(path))
     for number in range(count):
         yield (False, random_game(number)) if number % 2 else (True, next(masters))

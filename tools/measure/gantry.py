@@ -12,7 +12,7 @@ from mcuchess.link import fields, is_closing
 from mcuchess.sim.client import Report
 from mcuchess.sim.trace import TracedTable
 from tools.pico import BoardError, Pico
-from tools.pico.board import Edge
+from tools.pico.emulated import Edge
 
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
 MOST_ERROR_MM = 0.5
@@ -24,7 +24,7 @@ FASTEST_CLOCK = 200 / 125  # `cpu_mhz` may shorten a pulse by this factor
 MOST_HALT_MS = 50
 STEP_PINS = (2, 4)
 SWITCH_PINS = (8, 9)
-SWITCH_LOOK_SECONDS = 0.01
+SWITCH_POLL_SECONDS = 0.01
 
 # Along a rank both belts of a CoreXY run at the carriage's speed. Sensors cannot be replayed.
 STEPS_PER_MM = 80
@@ -32,7 +32,7 @@ FAST = {"steps_per_mm_a": STEPS_PER_MM, "steps_per_mm_b": STEPS_PER_MM, "speed":
 SPRINT_MM = 300
 
 
-class Bench:
+class WiredPico:
     """The built firmware on an emulated Pico, wired to a table."""
 
     def __init__(self, pico: Pico, table: TracedTable) -> None:
@@ -58,7 +58,7 @@ class Bench:
         self.pico.send(line + "\n")
         deadline = self.pico.seconds + 60
         while not any(map(is_closing, lines)) and self.pico.seconds < deadline:
-            lines += self.pico.run(SWITCH_LOOK_SECONDS) if switches else self.pico.expect("")
+            lines += self.pico.run(SWITCH_POLL_SECONDS) if switches else self.pico.expect("")
             self.replay()
             for pin in SWITCH_PINS if switches else ():
                 self.pico.drive(pin, self.table.level(pin))
@@ -114,27 +114,27 @@ class Sprint(NamedTuple):
 def move(profile: str) -> Move:
     """e2e4, with a terminal watching. The table's sensors are too quick for a replay."""
     with Pico(trace=True) as pico, TracedTable(profile) as table:
-        bench = Bench(pico, table)
-        bench.commission(profile, {"sensors": "none"})
-        bench.ok("watch on")
-        bench.ok("e2e4")
+        wired = WiredPico(pico, table)
+        wired.commission(profile, {"sensors": "none"})
+        wired.ok("watch on")
+        wired.ok("e2e4")
         return Move(table.value("sim board"), table.report())
 
 
 def sprint() -> Sprint:
     """Along a rank and back, and out again into a `halt`."""
     with Pico(trace=True) as pico, TracedTable("corexy", {"steps_per_mm": STEPS_PER_MM}) as table:
-        bench = Bench(pico, table)
-        bench.commission("corexy", FAST | {"sensors": "none"})
+        wired = WiredPico(pico, table)
+        wired.commission("corexy", FAST | {"sensors": "none"})
         # Homing ends on a whole or a half step. From a half, the jogs' ends could round either way.
-        bench.ok(f"jog {5 + 0.25 / STEPS_PER_MM:.4f} 0")
+        wired.ok(f"jog {5 + 0.25 / STEPS_PER_MM:.4f} 0")
         start, jogs, errors = _carriage(table), [], []
         for distance, expected in ((SPRINT_MM, SPRINT_MM), (-SPRINT_MM, 0)):
-            bench.edges.clear()
-            bench.ok(f"jog {distance} 0")
-            jogs.append([pulses(bench.edges, pin) for pin in STEP_PINS])
+            wired.edges.clear()
+            wired.ok(f"jog {distance} 0")
+            jogs.append([pulses(wired.edges, pin) for pin in STEP_PINS])
             errors.append(abs(_carriage(table) - start - expected))
-            bench.ok("watch on")
+            wired.ok("watch on")
         lost_steps = table.report().lost_steps
 
         pico.send(f"jog {SPRINT_MM} 0\n")

@@ -26,7 +26,7 @@ THINKING = {
     "octavius": ["evals"],
     "connect4": ["analyse infinite", "solve infinite"],
 }
-PATIENCE_SECONDS = 2
+TIMEOUT_SECONDS = 2
 LOADING_SECONDS = 0.25  # a command's code is loaded and its arguments read in one step
 
 
@@ -36,10 +36,10 @@ def thinking_ms(pico: Pico, command: str, word: str, seconds: float) -> float:
         return 0  # it was over already
     sent = pico.seconds
     pico.send(word + "\n")
-    said = pico.expect("^(best|eval|solve|note|ok|error)", PATIENCE_SECONDS)
+    said = pico.expect("^(best|eval|solve|note|ok|error)", TIMEOUT_SECONDS)
     ms = (pico.seconds - sent) * 1000
     for _ in range(2 - said[-1].startswith(("ok", "error"))):
-        pico.expect("^(ok|error)", PATIENCE_SECONDS)
+        pico.expect("^(ok|error)", TIMEOUT_SECONDS)
     return ms
 
 

@@ -35,12 +35,12 @@ from tools.lichess.site import TOKEN
 SEARCHED = "note a search has begun"
 FIRST_LINE = "        self._stopping = stopping\n"  # Of Searcher.begin, which starts every search.
 OPENINGS = ("e4 e5 Nf3 Nf6 Bc4 Bc5 O-O O-O", "f3 e5 g4 Qh4#", "e4 a6 e5 d5 exd6", "d4", "c4")
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 WAIT_SECONDS = 0.2  # For the minute after a 429.
 PULL_CHANCE, TAKEBACK_CHANCE, SENSED_CHANCE = 0.03, 0.04, 0.5
 
 
-def telling_firmware(folder: Path) -> Path:
+def instrumented_firmware(folder: Path) -> Path:
     searcher = shutil.copytree(FIRMWARE, folder) / "engine" / "searcher.py"
     text = searcher.read_text()
     assert text.count(FIRST_LINE) == 1
@@ -48,7 +48,7 @@ def telling_firmware(folder: Path) -> Path:
     return folder
 
 
-class Evening:
+class OnlinePlayer:
     """One person at one board, and whoever the server finds."""
 
     def __init__(self, server: Server, simulator: Simulator, folder: Path, seed: int) -> None:
@@ -64,7 +64,7 @@ class Evening:
 
     def until(self, condition: Callable[[State], object]) -> None:
         """The person does what the board asks meanwhile."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not condition(state := self.session.state) or state.busy or state.ask:
             if state.ask and not state.busy:
                 self.session.submit("sim obey", "placed")
@@ -197,23 +197,23 @@ def main() -> int:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = stack.enter_context(Server(args.trouble, WAIT_SECONDS, args.seed))
         os.environ[token.SERVER_VARIABLE] = server.url
-        firmware = telling_firmware(folder / "firmware")
+        firmware = instrumented_firmware(folder / "firmware")
         board = Simulator("corexy", fast=True, firmware=firmware, inline=False)
-        evening = Evening(server, stack.enter_context(board), folder, args.seed)
-        stack.enter_context(evening.cable)
-        stack.callback(evening.session.close)
+        player = OnlinePlayer(server, stack.enter_context(board), folder, args.seed)
+        stack.enter_context(player.cable)
+        stack.callback(player.session.close)
         wrong = searches = 0
         for number in range(1, args.games + 1):
-            evening.play(game := evening.begin())
-            fault = evening.check(game)
-            wrong, searches = wrong + bool(fault), searches + evening.heard.count(SEARCHED)
-            evening.heard.clear()
+            player.play(game := player.begin())
+            fault = player.check(game)
+            wrong, searches = wrong + bool(fault), searches + player.heard.count(SEARCHED)
+            player.heard.clear()
             print(f"game {number}: {game.status}, {game.board.ply()} plies {fault}", flush=True)
-        evening.do("new white", "analyse depth 1", "sim report")
-        seen = SEARCHED in evening.heard
-        print(value_of("sim", evening.heard))
+        player.do("new white", "analyse depth 1", "sim report")
+        seen = SEARCHED in player.heard
+        print(value_of("sim", player.heard))
     print(f"{args.games} games: {wrong} disagree, {searches} searches, {server.site.breaches=}")
-    print(f"{dict(evening.counts)}, {dict(server.faults)}; a search afterwards is seen: {seen}")
+    print(f"{dict(player.counts)}, {dict(server.faults)}; a search afterwards is seen: {seen}")
     return int(bool(wrong or searches or server.site.breaches or not seen))
 
 

@@ -28,7 +28,7 @@ def _play(args: argparse.Namespace) -> Tally:
         args.first, args.second, openings, args.jobs, args.adjudicate, len(tally.pairs)
     )
     with closing(pairs):
-        while not (args.sprt and abs(tally.likelihood(*args.sprt)) >= SPRT_BOUND):
+        while not (args.sprt and abs(tally.llr(*args.sprt)) >= SPRT_BOUND):
             if (pair := next(pairs, None)) is None:
                 break
             tally.pairs.append(pair.points)
@@ -69,7 +69,7 @@ def main() -> int:
         parser.error(str(error))
     print(f"{args.first} against {args.second}: {tally}")
     if args.sprt:
-        odds = tally.likelihood(*args.sprt)
+        odds = tally.llr(*args.sprt)
         verdict = "undecided" if abs(odds) < SPRT_BOUND else "passed" if odds > 0 else "failed"
         print(f"SPRT {verdict}: log odds {odds:.2f}, bounds ±{SPRT_BOUND:.2f}")
         return int(odds < SPRT_BOUND)

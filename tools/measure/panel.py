@@ -30,10 +30,10 @@ MATRIX = {"sensors": "matrix", "settle_ms": "250", "button_up_pin": "!26", "butt
 MATRIX |= {"sensor_select_pins": " ".join(f"!{pin}" for pin in ROWS)}
 MATRIX |= {"sensor_data_pins": " ".join(f"!{pin}" for pin in COLUMNS)}
 PRESS_SECONDS = 0.1
-PATIENCE_SECONDS = 20
+TIMEOUT_SECONDS = 20
 
 
-class Twins(Person):
+class Lockstep(Person):
     """All that is done to the simulated board is done to the Pico too."""
 
     def __init__(self, board: SimBoard, pico: Pico, table: TracedTable, sensed: bool) -> None:
@@ -68,7 +68,7 @@ class Twins(Person):
         rows = [line[12:] for line in self.board.ok("sim display")]
         wanted, deadline = (
             (rows, self.board.value("sim leds")),
-            self.pico.seconds + PATIENCE_SECONDS,
+            self.pico.seconds + TIMEOUT_SECONDS,
         )
         while (shown := self._decoded()) != wanted:
             if self.pico.seconds > deadline:
@@ -93,7 +93,7 @@ class Twins(Person):
 
 
 @contextlib.contextmanager
-def twins(name: str, changes: Mapping[str, str], address: int) -> Iterator[Twins]:
+def lockstep(name: str, changes: Mapping[str, str], address: int) -> Iterator[Lockstep]:
     """Both are switched on with the flash of a board that has just been commissioned."""
     with tempfile.TemporaryDirectory() as scratch:
         profile, state = edited(name, changes, Path(scratch)), Path(scratch, "state")
@@ -108,7 +108,7 @@ def twins(name: str, changes: Mapping[str, str], address: int) -> Iterator[Twins
             TracedTable(profile) as table,
         ):
             pico.attach_i2c(SCL, SDA, address)
-            both = Twins(board, pico, table, name == "sensor-board")
+            both = Lockstep(board, pico, table, name == "sensor-board")
             pico.expect("^ready")
             both.compare()
             yield both
@@ -117,7 +117,7 @@ def twins(name: str, changes: Mapping[str, str], address: int) -> Iterator[Twins
 
 def standalone() -> bool:
     """Gives whether the heap is within its budget, with sensors, switches and clocks on again."""
-    with twins("standalone", memory.UNWIRED | memory.FAST, 0x3C) as person:
+    with lockstep("standalone", memory.UNWIRED | memory.FAST, 0x3C) as person:
         person.do("mark", "press select", "press back", "press up", "press up", "press select")
         person.choose("Home")
         person.menu("New game", "Black", "Level 3")
@@ -140,7 +140,7 @@ def standalone() -> bool:
 
 
 def sensor_board() -> bool:
-    with twins("sensor-board", MATRIX, 0x27) as person:
+    with lockstep("sensor-board", MATRIX, 0x27) as person:
         person.move("g1 f3")
         reply = person.moves_heard()[1]
         person.cut_power()

@@ -18,12 +18,11 @@ from typing import Any
 import chess
 import chess.engine
 
-from mcuchess.formats.pgn import read_games
 from mcuchess.formats.textfile import write_text
 from mcuchess.paths import cache_dir
 from mcuchess.study.analyst import Analyst
 from mcuchess.study.review import JUDGEMENTS, review_game
-from mcuchess.training.labelling import find_stockfish
+from mcuchess.training.labelling import find_stockfish, usable_games
 from tools.engine.match import play_game
 from tools.engine.players import open_player
 
@@ -34,10 +33,9 @@ Moves = list[str]
 
 
 def master_games(path: Path) -> Iterator[Moves]:
-    for entry in read_games(path):
-        tags = entry.game.headers
-        if not entry.fault and "FEN" not in tags and tags["Result"] in ("1-0", "0-1"):
-            yield [move.uci() for move in entry.game.mainline_moves()]
+    for game in usable_games(path):
+        if game.headers["Result"] in ("1-0", "0-1"):
+            yield [move.uci() for move in game.mainline_moves()]
 
 
 def weak_games() -> Iterator[Moves]:

@@ -27,16 +27,16 @@ _REACH_MS = 150  # the least time from one touch to the next
 _ALL_DONE_MS = 3300  # after the last touch, by when the longest wait is over
 
 
-class Seating(NamedTuple):
+class Scenario(NamedTuple):
     profile: str | Path
     sides: str
     longest_rest_ms: int  # a gantry that has its reply ready does not wait for ever
 
 
-SEATINGS = {
-    "against a gantry": Seating("corexy", "white", 2000),
-    "two people": Seating("corexy", "manual", 8000),
-    "no gantry": Seating(EXAMPLES / "sensor-board.conf", "white", 8000),
+SCENARIOS = {
+    "against a gantry": Scenario("corexy", "white", 2000),
+    "two people": Scenario("corexy", "manual", 8000),
+    "no gantry": Scenario(EXAMPLES / "sensor-board.conf", "white", 8000),
 }
 
 
@@ -152,14 +152,16 @@ def touch(table: SimBoard, touches: list[tuple[int, str]], then_ms: int) -> list
     return table.ok(f"sim wait {touches[-1][0] + then_ms}")
 
 
-def play(table: SimBoard, seating: Seating, number: int, plies: int, counts: Counter[str]) -> None:
+def play(
+    table: SimBoard, scenario: Scenario, number: int, plies: int, counts: Counter[str]
+) -> None:
     """One game on a new table. Raises BoardError if the board gets anything wrong."""
     chance = random.Random(number)
     board = chess.Board((RICH, RICH_960, chess.STARTING_FEN)[number % 3], chess960=number % 3 == 1)
-    hand = SlowHand(chance, seating.longest_rest_ms)
+    hand = SlowHand(chance, scenario.longest_rest_ms)
     for line in ("sides manual", "setup " + board.fen(shredder=board.chess960)):
         table.ok(line)
-    for line in ("sim arrange " + board.board_fen(), "placed", "sides " + seating.sides):
+    for line in ("sim arrange " + board.board_fen(), "placed", "sides " + scenario.sides):
         table.ok(line)
     while len(board.move_stack) < plies and any(board.legal_moves):
         move = _choose(board, chance)
@@ -171,7 +173,7 @@ def play(table: SimBoard, seating: Seating, number: int, plies: int, counts: Cou
         counts["corrected"] += any(line.startswith("event game") for line in heard)
         history = table.value("history").split()
         board.push(move)
-        if seating.sides != "manual" and len(history) > len(board.move_stack):
+        if scenario.sides != "manual" and len(history) > len(board.move_stack):
             reply = board.parse_uci(history[-1])
             if any(line.startswith("ask hand") for line in heard):
                 heard += _make(table, hand, board, reply)
@@ -211,17 +213,17 @@ def _check(table: SimBoard, board: chess.Board, heard: list[str], hand: SlowHand
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=30, help="in each seating")
+    parser.add_argument("--games", type=int, default=30, help="in each scenario")
     parser.add_argument("--first", type=int, default=0, help="the first game's number, and seed")
     parser.add_argument("--plies", type=int, default=200, help="at which a game is broken off")
     args = parser.parse_args()
     failures = 0
-    for name, seating in SEATINGS.items():
+    for name, scenario in SCENARIOS.items():
         counts, wrong = Counter[str](), 0
         for number in track(range(args.first, args.first + args.games), name, args.games, "games"):
-            with SimBoard(seating.profile, settings=SETTINGS, firmware=shipped()) as table:
+            with SimBoard(scenario.profile, settings=SETTINGS, firmware=shipped()) as table:
                 try:
-                    play(table, seating, number, args.plies, counts)
+                    play(table, scenario, number, args.plies, counts)
                 except BoardError as error:
                     wrong += 1
                     print(f"{name}, game {number}: {error}", flush=True)

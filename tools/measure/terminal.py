@@ -21,7 +21,7 @@ from pathlib import Path
 
 FIRST_SCREEN_MS = 2000
 KEY_MS = 50
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 BIG_FILE_BYTES = 100_000_000
 GAME = '[Event "Filler"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 1/2-1/2\n\n'
 MARKER = "¤"  # On no screen until it is typed.
@@ -40,7 +40,7 @@ class Terminal:
     def ms_until(self, text: str) -> float:
         """From the last keys, or the start, to `text` reaching the terminal."""
         while text.encode() not in self._seen:
-            if time.perf_counter() - self._sent_at > PATIENCE_SECONDS:
+            if time.perf_counter() - self._sent_at > TIMEOUT_SECONDS:
                 raise SystemExit(f"{text!r} never appeared")
             self.read(0.1)
         return 1000 * (time.perf_counter() - self._sent_at)

@@ -15,12 +15,10 @@ from typing import Any, Self
 from mcuchess import paths
 from mcuchess.toolchain import build
 from tools.pico import filesystem, parts, profiler
-from tools.pico.talker import BoardError as BoardError
-from tools.pico.talker import Edge as Edge
-from tools.pico.talker import Talker, encode
+from tools.pico.emulated import BoardError, Edge, EmulatedBoard, encode
 
 
-class Pico(Talker):
+class Pico(EmulatedBoard):
     """A board with `folder` as its filesystem; by default the firmware, freshly built.
 
     `files` are laid over the folder's, and `main=False` leaves main.py out. `flash` names a file

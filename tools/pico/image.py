@@ -1,7 +1,6 @@
 """The official MicroPython image for the Pico, which is the one that `mcuchess flash` installs."""
 
 from mcuchess.board import images
-from mcuchess.board.download import fetch as fetch
 
 URL = f"{images.SITE}/{images.BOARDS['pico'].file}"
 SHA256 = images.BOARDS["pico"].sha256

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
+from mcuchess.board import download
 from mcuchess.problems import Problem
 from tools.pico import image
 
@@ -33,7 +34,7 @@ def micropython_image(given: Path | None = None) -> Path:
     """The image that is given, or named by $PICO_UF2, or cached, or else downloaded."""
     chosen = given or os.environ.get("PICO_UF2")
     if not chosen:
-        return image.fetch(image.URL, image.SHA256, HOME / _CACHED_IMAGE)
+        return download.fetch(image.URL, image.SHA256, HOME / _CACHED_IMAGE)
     if not Path(chosen).is_file():
         raise Problem(f"no MicroPython image at {chosen}", f"Download {image.URL}")
     return Path(chosen)

@@ -3,7 +3,7 @@
 new HASH_KB EVAL FEN        start from this position
 play MOVE                   a coordinate move
 go NODES DEPTH LEVEL SEED   answers `MOVE SCORE NODES`, and plays nothing
-judge                       answers the evaluation
+evaluate                    answers the evaluation
 """
 
 import sys

@@ -56,7 +56,7 @@ def test_the_firmware_scores_as_the_trainer_does(tmp_path, evaluation, name):
     ) as player:
         for board in boards:
             player.start(board)
-            found.append(player.judge(board))
+            found.append(player.evaluate(board))
     errors = (torch.tensor(found) - expected).abs()
     assert expected.std() > 50
     assert errors.max() <= (2 if evaluation == "network" else 6)  # the tables are rounded last

@@ -56,7 +56,7 @@ def has_one_answer(move: int) -> bool:
     return len(lines.best) == 2 and lines.best[1][0] < LEVEL_CP
 
 
-def list_slips(seed: int, ply: int) -> None:
+def list_blunders(seed: int, ply: int) -> None:
     looks = sorted([(score_after(move, 0), move) for move in board.legal_moves()])
     for rank, (look, move) in enumerate(looks):
         odds = 1 if rank < TEMPTING and look < WINNING_CP else CARELESS_ONE_IN
@@ -81,7 +81,7 @@ def play(seed: int) -> None:
         if ply < OPENING_PLIES or score > LEVEL_CP:
             move = finish(engine.think(bool, nodes=PROOF_NODES, level=3, seed=seed))
         if ply >= OPENING_PLIES and score > -WINNING_CP // 2:
-            list_slips(seed, ply)
+            list_blunders(seed, ply)
         board.play(move)
 
 

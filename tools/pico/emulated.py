@@ -18,7 +18,7 @@ class Edge(NamedTuple):
     level: int
 
 
-class Talker(ABC):
+class EmulatedBoard(ABC):
     def __init__(self) -> None:
         self._ns = 0
         self._unread = {link: bytearray() for link in _LINKS}
