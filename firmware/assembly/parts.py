@@ -104,7 +104,7 @@ class Parts:
                         values, state, links.report, controller.save, links.stopping, links.watching
                     )
                 else:
-                    from robot import guide
+                    from robot import guide  # unbudgeted
 
                     built = guide.build(values, links.report, controller.save)
             if values["display"] != "none" or values["lights"] != "none":

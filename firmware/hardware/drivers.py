@@ -59,7 +59,7 @@ def set_up(values: Values) -> Line | None:
     if len(lines) < 2:
         return optional(lines)
     with TemporaryImports(keep=True):
-        from hardware.ganged import GangedLines
+        from hardware.ganged import GangedLines  # unbudgeted
 
     return GangedLines(*lines)
 
@@ -79,7 +79,14 @@ def on_uart(values: Values, running: Callable[[], bool]) -> Tmc2209s | None:
     if values["tmc_uart"] == "off" or values["driver"] != "stepdir":
         return None
     with TemporaryImports(keep=True):
-        from hardware.tmc2209 import CHOPCONF, GCONF, GSTAT, IHOLD_IRUN, NODECONF, Tmc2209s
+        from hardware.tmc2209 import (  # unbudgeted
+            CHOPCONF,
+            GCONF,
+            GSTAT,
+            IHOLD_IRUN,
+            NODECONF,
+            Tmc2209s,
+        )
 
     vsense, run, _ = current(values)
     hold = max(0, round((run + 1) * values["motor_hold"] / 100) - 1)

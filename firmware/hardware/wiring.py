@@ -48,7 +48,7 @@ def buttons(values: Values, key: str, running: Callable[[], bool]) -> list[Line]
     for index, pin in enumerate(values[key]):
         if values["gantry"] and pin in values["switch_x_pin"] + values["switch_y_pin"]:
             with TemporaryImports(keep=True):
-                from hardware.shared import SharedButton
+                from hardware.shared import SharedButton  # unbudgeted
 
             lines[index] = SharedButton(lines[index], running)
     return lines

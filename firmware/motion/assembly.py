@@ -80,14 +80,14 @@ def grip_of(values: Values, cooling: Cooling) -> Grip:
     """Only a machine that has a servo or a lift holds its code."""
     if values["grip"] == "servo":
         with TemporaryImports(keep=True):
-            from motion.servo import ServoGrip
+            from motion.servo import ServoGrip  # unbudgeted
 
         return ServoGrip(outputs(values["servo_pin"])[0], servo_angles(values), cooling)
     magnet = Coil("magnet", _coil_line(values, "magnet_pin"), rating_of(values, "magnet"))
     if values["grip"] == "magnet":
         return Grip([magnet], cooling)
     with TemporaryImports(keep=True):
-        from motion.lift import LiftGrip
+        from motion.lift import LiftGrip  # unbudgeted
 
     solenoid = Coil("solenoid", _coil_line(values, "lift_pin"), rating_of(values, "solenoid"))
     return LiftGrip([magnet, solenoid], cooling)
@@ -97,7 +97,7 @@ def _coil_line(values: Values, key: str) -> Line:
     if not _coils_in_doubt(values):
         return outputs(values[key])[0]
     with TemporaryImports(keep=True):
-        from hardware.pulled import PulledLine
+        from hardware.pulled import PulledLine  # unbudgeted
 
     return PulledLine(*values[key][0])
 

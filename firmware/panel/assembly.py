@@ -47,7 +47,7 @@ def build(links: Links, settings: Settings, controller: GameController, scene: S
 def _display(values: Values) -> Display:
     kind, address = values["display"], values["display_address"]
     if kind.startswith("lcd"):
-        from hardware.lcd import Lcd
+        from hardware.lcd import Lcd  # unbudgeted
 
         return Lcd(i2c(values), address, int(kind[3:5]), int(kind[6]))
     from hardware.oled import Oled
@@ -75,7 +75,7 @@ def _lights(values: Values, view: View) -> Lights:
     limits = values["lights_percent"], values["lights_limit_ma"]
     leds: Driver
     if driver == "max7219":
-        from hardware.max7219 import Max7219
+        from hardware.max7219 import Max7219  # unbudgeted
 
         leds = Max7219(lines, *limits)
     else:

@@ -7,17 +7,17 @@ import sys
 from time import ticks_diff, ticks_ms
 
 from base.heap import TemporaryImports
-from hardware.keys import BACK
+from hardware.keys import BACK, Keys
 from micropython import const
+
+from panel.view import View
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardware.keys import Keys
     from play.robot import Choices, Earlier
     from protocol.links import Links
 
     from panel.screen import Screen
-    from panel.view import View
 
 _TICK_MS = const(250)  # for the clocks, the pages, and a display that has come back
 

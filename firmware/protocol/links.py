@@ -42,7 +42,7 @@ class Links:
         self.poller.register(sys.stdin, select.POLLIN)
         if sys.platform == "esp32":
             with TemporaryImports(keep=True):
-                from protocol import esp32
+                from protocol import esp32  # unbudgeted
 
             console, self.tx_buffer = esp32.console()
         else:

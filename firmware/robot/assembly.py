@@ -56,12 +56,12 @@ def sensors_of(values: Values, report: Report) -> Sensors:
     kind, order = values["sensors"], values["sensor_map"]
     with TemporaryImports(keep=True):
         if kind == "mcp23017":
-            from hardware.expanders import ExpandedSensors
+            from hardware.expanders import ExpandedSensors  # unbudgeted
 
             return ExpandedSensors(i2c(values), values["sensor_expanders"], order, report)
         data, wait = inputs(values["sensor_data_pins"]), settle_us(values)
         if kind.startswith("74"):
-            from hardware.registers import ShiftedSensors
+            from hardware.registers import ShiftedSensors  # unbudgeted
 
             clock = outputs(values["sensor_clock_pin"])[0]
             load = optional(outputs([(number, True) for number, _ in values["sensor_load_pin"]]))

@@ -55,7 +55,7 @@ def lay(dimensions: Dimensions, kit: str) -> Table:
     kind = Places
     if count < len(xs):
         with TemporaryImports(keep=True):
-            from table.bins import PlacesWithBins
+            from table.bins import PlacesWithBins  # unbudgeted
 
         kind = PlacesWithBins
     places = kind((xs, ys), first_right, stores, stock, discs, sensed)
@@ -82,7 +82,7 @@ def _paths(places: Places, bounds: Bounds, reach: int, lag: float) -> Paths:
     if roomy and places.count == len(places.xs):
         return Paths(places, lattice, reach, lag)
     with TemporaryImports(keep=True):
-        from table.edges import EdgePaths
+        from table.edges import EdgePaths  # unbudgeted
 
     fenced = (
         _fenced(places.xs, places.count, margin, left, right),

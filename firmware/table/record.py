@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from table.places import EMPTY, HAND, SQUARES
+from table.places import EMPTY, HAND, SQUARES, Places
 from table.planner import apply
 
 TYPE_CHECKING = False
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from base.types import Json
 
     from table.paths import Paths
-    from table.places import Places, Step
+    from table.places import Step
 
 VERSION = const(1)
 

@@ -7,7 +7,7 @@ import pytest
 from mcuchess.commands.network import upload_lines
 from mcuchess.formats import netfile
 from mcuchess.link import fields, value_of
-from mcuchess.toolchain import account, build
+from mcuchess.toolchain import account, build, sources
 from tools.chips.trials import KIWIPETE
 from tools.pico import Pico
 
@@ -53,7 +53,7 @@ def test_octavius_ranks_as_in_the_simulator(pico, simulate):
 
 
 def test_octavius_ranks_the_same_from_flash_when_the_heap_is_small(simulate):
-    main = b"ballast = bytearray(110_000)\n" + build.contents(build.build("pico"))["main.py"]
+    main = b"ballast = bytearray(110_000)\n" + sources.contents(build.build("pico"))["main.py"]
     board = simulate("none")
     with Pico(files={"main.py": main}) as pico:
         pico.expect("^ready")

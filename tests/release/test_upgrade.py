@@ -10,7 +10,7 @@ import pytest
 
 from mcuchess.board import install
 from mcuchess.board.remote import FOLDER, FileInfo
-from mcuchess.toolchain import build
+from mcuchess.toolchain import build, sources
 from tests.release import transcript
 from tests.release.transcript import STORED
 
@@ -80,7 +80,7 @@ class FolderBoard:
 
 @pytest.fixture(scope="module")
 def present():
-    return build.contents(build.build("pico"))
+    return sources.contents(build.build("pico"))
 
 
 @pytest.fixture(params=["present", "rearranged"])

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from mcuchess.sim.client import SimBoard
-from mcuchess.toolchain import build
+from mcuchess.toolchain import build, sources
 from tools.measure.panel import COLUMNS, MATRIX, ROWS, SCL, SDA
 from tools.person import edited
 from tools.pico import Pico
@@ -21,7 +21,7 @@ def test_the_slow_paths_fit_the_stack_and_the_heap(tmp_path):
         for line in "setup " + FEN, "sim arrange " + FEN.split()[0], "placed":
             board.ok(line)
     folder = build.build("pico")
-    files = build.contents(state / "flash") | {"main.py": with_less_stack(folder)}
+    files = sources.contents(state / "flash") | {"main.py": with_less_stack(folder)}
     standing = set(chess.Board(FEN).piece_map())
 
     with Pico(folder, files=files) as pico:

@@ -5,12 +5,14 @@ from contextlib import nullcontext
 import pytest
 
 from mcuchess.sim.runtimes import ScriptFailed, run_script
-from mcuchess.toolchain import account, build, bundle, mpyfile
+from mcuchess.toolchain import account, build, bundle, mpyfile, sources
 from tools.pico import filesystem
 
 KERNEL = "import micropython\n@micropython.viper\ndef f(x: int) -> int:\n{}    return x\n"
 KERNEL += "g = lambda: f(0)\n"
 CREATE = "def create(app): pass\n"
+WORDS = "words = '" + "long " * 14_500 + "'\n"
+KEPT = "with Imports(keep=True):\n    import hand"
 
 
 def kernel(statements):
@@ -28,7 +30,7 @@ def module(folder, name):
 def test_modules_are_bundled_and_the_rest_is_copied(make):
     files = {"main.py": "a = 1", "boot.py": "b = 1", "modes/main.py": "c = 1", "data/x.net": "net"}
     clutter = {"__pycache__/x.pyc": "", ".main.py.swp": "", "main.py~": ""}
-    built = build.contents(make(files | clutter))
+    built = sources.contents(make(files | clutter))
     manifest = build.read_manifest(built.pop(build.MANIFEST))
     assert sorted(built) == ["boot.py", "bundle.mpy", "data/x.net", "firmware.bin", "main.py"]
     assert (len(bundle.unpack(built["firmware.bin"])), built["data/x.net"]) == (3, b"net")
@@ -74,9 +76,9 @@ def test_a_rebuild_follows_the_source_even_back_in_time(make):
 
 def test_a_damaged_build_is_made_again(make):
     folder = make({"main.py": "a = 1"})
-    whole = build.contents(folder)
+    whole = sources.contents(folder)
     (folder / bundle.FILE).write_bytes(b"")
-    assert build.contents(make({})) == whole
+    assert sources.contents(make({})) == whole
 
 
 def test_a_name_stays_only_where_its_spelling_matters(make):
@@ -133,7 +135,7 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
         "modes/four.py": "if TYPE_CHECKING:\n  import search\nimport solver\nsolver\n" + CREATE,
     }
     folder = make(files, "esp32", plain=True)
-    sizes, by_mode = account.native_bytes(folder), account.native_bytes_by_mode(folder, make.source)
+    sizes, by_mode = account.native_bytes(folder), account.native_bytes_by_mode(folder)
     assert sum(sizes.values()) > account.NATIVE_BUDGET
     assert by_mode == dict.fromkeys(("chess", "four"), sizes["steppers"] + sizes["solver"])
     account.check_native_budget(by_mode)
@@ -142,15 +144,18 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
         account.check_native_budget({})
     make({"solver.py": "def later():\n  import search\n" + BULKY}, "esp32", plain=True)
     with pytest.raises(build.BuildError, match="mode four"):
-        account.check_native_budget(account.native_bytes_by_mode(folder, make.source))
+        account.check_native_budget(account.native_bytes_by_mode(folder))
 
 
 @pytest.mark.parametrize(
     ("files", "complaint"),
     [
         ({}, None),
-        ({"robot/hand.py": "WORDS = '" + "long " * 14_500 + "'"}, "mode chess takes .* of heap"),
-        ({"robot/rare.py": "WORDS = '" + "long " * 14_500 + "'"}, None),
+        ({"hand.py": WORDS, "parts.py": KEPT}, "mode chess takes .* of heap"),
+        ({"hand.py": WORDS, "panel/parts.py": KEPT}, None),
+        ({"hand.py": WORDS + WORDS.upper(), "panel/parts.py": KEPT}, "of heap with a panel"),
+        ({"hand.py": WORDS, "parts.py": KEPT + "  # unbudgeted"}, None),
+        ({"hand.py": WORDS, "parts.py": KEPT.replace("keep=True", "")}, None),
         ({"data/book.bin": "x" * 660_000}, "bytes of flash"),
         ({"a.py": BULKY, "b.py": BULKY, "c.py": BULKY}, "mode chess takes .* of machine code"),
     ],
@@ -183,7 +188,7 @@ def test_each_budget_keeps_its_margin_in_hand(make, monkeypatch, figure, most):
 
 def test_a_pico_w_has_100_kb_to_spare_with_both_networks_and_the_longest_game():
     folder = build.build("pico")
-    files = build.contents(folder)
+    files = sources.contents(folder)
     files |= {"user-octavius.net": bytes(49_192), "user-connect4.net": bytes(32_808)}
     files |= {f"saved/{name}": bytes(4_500) for name in ("game.a", "game.b", "new")}
     used = filesystem.used_bytes(filesystem.with_files(None, files))
@@ -199,6 +204,7 @@ def test_joined_modules_do_what_they_did_apart(micropython, make, tmp_path):
             "class Room:\n    count = 7\n    size = count\n"
             "    def save(self):\n        storage.save(count)\n        storage.save(1)\n"
         ),
+        "boot.py": "from base import storage\n",
         "late.py": "from base.heap import count as first\nfrom base.storage import count\n",
         "main.py": (
             "from base import heap, storage\n"
@@ -207,7 +213,7 @@ def test_joined_modules_do_what_they_did_apart(micropython, make, tmp_path):
         ),
     }
     folder = make(files, "pc", plain=True)
-    assert sorted(account.read(folder)) == ["base", "late", "main"]
+    assert sorted(account.read(folder)) == ["base.heap", "boot", "late", "main"]
     assert run_script(folder / "main.py", runtime="micropython") == "101 [6, 105] 7 (100, 101)\n"
     with pytest.raises(build.BuildError, match=r"joined with base\.storage"):
         make({"base/heap.py": "from base import storage\nstorage.count = 1"}, "pc", plain=True)
@@ -217,6 +223,6 @@ def test_the_mip_package_holds_every_file(make, tmp_path):
     folder = make({"main.py": "", "modes/chess.py": ""})
     package = build.write_mip_package(folder, tmp_path / "mip")
     urls = json.loads(package.read_text())["urls"]
-    assert {name: (package.parent / url).read_bytes() for name, url in urls} == build.contents(
+    assert {name: (package.parent / url).read_bytes() for name, url in urls} == sources.contents(
         folder
     )

@@ -6,7 +6,7 @@ import pytest
 
 from mcuchess.paths import FIRMWARE
 from mcuchess.sim.runtimes import run_script
-from mcuchess.toolchain import build, compilers, precompiled, translate
+from mcuchess.toolchain import build, compilers, precompiled, sources, translate
 from tools import kernels
 
 STEP = '''
@@ -85,7 +85,7 @@ def test_the_digest_has_the_preludes_code_and_the_options_but_no_comment(tmp_pat
 
 
 def test_an_esp32_gets_the_kept_code_with_no_compiler(tmp_path):
-    files = build.contents(build.build("esp32", tmp_path / "esp32", debug=True))
+    files = sources.contents(build.build("esp32", tmp_path / "esp32", debug=True))
     for code in precompiled.read("xtensawin").pieces.values():
         assert any(code in data for data in files.values())
 

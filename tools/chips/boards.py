@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mcuchess.board import images
 from mcuchess.problems import Problem
-from mcuchess.toolchain import build
+from mcuchess.toolchain import build, sources
 from tools.chips.esp32 import Esp32
 from tools.pico import Pico, parts
 
@@ -55,7 +55,7 @@ def start(
         files["main.py"] = taking + (folder / "main.py").read_bytes()
     if emulated in parts.BOARDS:
         return Pico(folder, files=files, uf2=image, board=emulated, trace=trace)
-    return Esp32(images.read(image), build.contents(folder) | files, trace)
+    return Esp32(images.read(image), sources.contents(folder) | files, trace)
 
 
 def _stored_settings(corexy: Mapping[str, str]) -> dict[str, bytes]:

@@ -10,7 +10,7 @@ import venv
 from pathlib import Path
 
 from mcuchess.board.images import BOARDS
-from mcuchess.toolchain import build, bundle, mpyfile, precompiled
+from mcuchess.toolchain import build, bundle, mpyfile, precompiled, sources
 from tools.pico import Pico, serve
 
 _WAYS = ("wheel", "folder", "git")
@@ -42,10 +42,10 @@ def install(way: str, scratch: Path) -> int:
     """Install from a clone, which is then deleted; returns the number of files checked."""
     clone, pip = scratch / "clone", scratch / "venv" / "bin" / "pip"
     run("git", "clone", "--quiet", _CHECKOUT, clone, cwd=scratch)
-    sources = {
+    tracked = {
         Path(inside, name): data
         for folder, inside in _PACKAGED.items()
-        for name, data in build.contents(clone / folder).items()
+        for name, data in sources.contents(clone / folder).items()
     }
     target: str | Path = f"git+{clone.as_uri()}" if way == "git" else clone
     if way == "wheel":
@@ -55,8 +55,8 @@ def install(way: str, scratch: Path) -> int:
     run(pip, "install", "--no-compile", target, cwd=scratch)
     shutil.rmtree(clone)
     (package,) = (scratch / "venv").glob("lib/*/site-packages/mcuchess")
-    installed = {Path(name): data for name, data in build.contents(package).items()}
-    require(installed == sources, f"the package differs: {installed.keys() ^ sources.keys()}")
+    installed = {Path(name): data for name, data in sources.contents(package).items()}
+    require(installed == tracked, f"the package differs: {installed.keys() ^ tracked.keys()}")
     return len(sources)
 
 

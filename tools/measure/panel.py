@@ -16,7 +16,7 @@ import chess
 
 from mcuchess.sim.client import BoardError, SimBoard
 from mcuchess.sim.trace import TracedTable
-from mcuchess.toolchain import account, build
+from mcuchess.toolchain import account, build, sources
 from tools.measure import memory
 from tools.person import Person, edited
 from tools.pico import Pico
@@ -99,7 +99,7 @@ def lockstep(name: str, changes: Mapping[str, str], address: int) -> Iterator[Lo
         profile, state = edited(name, changes, Path(scratch)), Path(scratch, "state")
         with SimBoard(profile, state=state, settings=SETTINGS):
             pass
-        files: dict[str, str | bytes] = dict(build.contents(state / "flash"))
+        files: dict[str, str | bytes] = dict(sources.contents(state / "flash"))
         folder = build.build("pico")
         files["main.py"] = with_less_stack(folder)
         with (

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mcuchess import paths
-from mcuchess.toolchain import build
+from mcuchess.toolchain import build, sources
 from tools.pico import filesystem, parts, profiler
 from tools.pico.emulated import BoardError, Edge, EmulatedBoard, encode
 
@@ -41,7 +41,7 @@ class Pico(EmulatedBoard):
         chip, flash_kb, filesystem_kb = parts.BOARDS[board]
         image, machine = parts.micropython_image(uf2), [chip, *parts.chip_files(chip)]
         self._folder = folder or build.build(board)
-        contents = build.contents(self._folder)
+        contents = sources.contents(self._folder)
         if not main:
             contents.pop("main.py", None)
         contents |= {name: encode(data) for name, data in (files or {}).items()}

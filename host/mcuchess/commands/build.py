@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 
 from mcuchess import paths
-from mcuchess.toolchain import account, build
+from mcuchess.toolchain import account, build, sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def _print_account(folder: Path, architecture: str) -> None:
 def run(args: argparse.Namespace) -> int:
     for board in args.boards:
         folder = build.build(board, debug=args.debug, plain=args.plain)
-        architecture, files = build.ARCHITECTURES[board], build.contents(folder)
+        architecture, files = build.ARCHITECTURES[board], sources.contents(folder)
         size = sum(map(len, files.values()))
         print(f"{folder}: {len(files)} files, {size:,} bytes, {architecture}")
         print(f"  {which_build(args.plain)}")

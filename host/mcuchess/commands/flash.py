@@ -10,7 +10,7 @@ from mcuchess.board.install import REMEDY, board_of, choose_build, install
 from mcuchess.board.interpreter import DryRun, Installer
 from mcuchess.commands.build import add_build_arguments, which_build
 from mcuchess.problems import Problem, describe
-from mcuchess.toolchain import build
+from mcuchess.toolchain import build, sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,7 +115,7 @@ def _flash(
             print(f"Made {which_build(args.plain)} for {name}.")
             if not args.dry_run:
                 backup.restore(board)
-            install(board, build.contents(folder), args.dry_run)
+            install(board, sources.contents(folder), args.dry_run)
             return tracker.port
         upgrade = installer.prepare_upgrade(board, tracker)
     return _flash(PortTracker(upgrade()), args)

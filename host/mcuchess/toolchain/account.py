@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from mcuchess import paths
 from mcuchess.toolchain import mpyfile, residents, sources
 from mcuchess.toolchain.sources import BuildError, Modules
 
@@ -30,9 +29,9 @@ NATIVE_MARGIN = math.ceil(NATIVE_BUDGET / 10)
 FLASH_MARGIN = 8 * 4096
 
 # What is not code, at a chess game's worst: the board's buffer, the game, the parts' own objects,
-# names, and MicroPython's share. `make measure-memory` gives it.
+# interned qstrs, and MicroPython's share. `make measure-memory` gives it.
 DATA_BYTES = 39_000
-PANEL_DATA_BYTES = 4500  # rows, colours, objects and names; `make measure-panel` gives it
+PANEL_DATA_BYTES = 4500  # rows, colours, objects and qstrs; `make measure-panel` gives it
 _HEAP_BLOCK = 16
 _PER_FUNCTION = 28  # its object, and its entry in a module or a class
 _PER_MODULE = 160
@@ -49,8 +48,9 @@ class Part:
     native: int  # bytes of machine code
     kernels: list[str]  # the functions that hold that, in order
     needs: list[str]  # the modules that it imports at once
-    borrows: list[str]  # and all that it may ever import
+    may_import: list[str]  # those, and the ones that its functions import
     is_mode: bool
+    kept: str  # what it is to the budgets, if it is imported to stay: see residents.py
     rooms: dict[str, list[int]]  # each one's share of the heap and of the machine code
 
 
@@ -59,12 +59,12 @@ def parts(
     mpy_files: Mapping[str, bytes],
     short_names: Mapping[str, str],
     members: Mapping[str, Modules],
+    kept: Mapping[str, str],
 ) -> dict[str, Part]:
     """`members` gives, for a joined module, those that it was made from."""
     found = {}
     for name, module in modules.items():
         contents = mpyfile.read(mpy_files[name])
-        functions = [node.name for node in module.tree.body if isinstance(node, ast.FunctionDef)]
         heap = _heap(contents)
         native = sum(len(one.code) for one in contents.module.family() if one.native)
         found[name] = Part(
@@ -74,7 +74,8 @@ def parts(
             [node.name for node in module.tree.body if sources.is_viper(node)],
             residents.imported(module.tree.body, modules),
             residents.imported(module.imports, modules),
-            name.startswith("modes.") and "create" in functions,
+            residents.is_mode(module),
+            kept.get(name, ""),
             _shares(members.get(name, {name: module}), heap, native),
         )
     return found
@@ -128,10 +129,10 @@ def native_bytes(folder: Path) -> dict[str, int]:
     return {name: part.native for name, part in sorted(read(folder).items()) if part.native}
 
 
-def native_bytes_by_mode(folder: Path, source: Path = paths.FIRMWARE) -> dict[str, int]:
+def native_bytes_by_mode(folder: Path) -> dict[str, int]:
     """The most machine code that each mode can have loaded: all but what only others import."""
     ledger = read(folder)
-    imports = {name: part.borrows for name, part in ledger.items()}
+    imports = {name: part.may_import for name, part in ledger.items()}
     modes = {mode: residents.reachable([name], imports) for mode, name in _modes(ledger).items()}
     common = ledger.keys() - set().union(*modes.values())
     return {mode: sum(ledger[name].native for name in own | common) for mode, own in modes.items()}
@@ -141,10 +142,11 @@ def by_room(folder: Path, panel: bool = False) -> dict[str, dict[str, tuple[int,
     """For each mode and room, the bytes of heap and of machine code that stay loaded."""
     ledger = read(folder)
     needs = {name: part.needs for name, part in ledger.items()}
+    kept = {name: part.kept for name, part in ledger.items()}
     found = {}
     for mode, name in _modes(ledger).items():
         heap, native = Counter[str](), Counter[str]()
-        held = residents.during(name, needs, residents.PANEL * panel)
+        held = residents.during(name, needs, kept, panel)
         for part in (ledger[one] for one in held):
             for room, (bytecode, machine_code) in part.rooms.items():
                 heap[room] += bytecode

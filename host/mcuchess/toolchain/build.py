@@ -17,14 +17,14 @@ from mcuchess.toolchain import (
     residents,
     sources,
     texts,
+    traps,
 )
 from mcuchess.toolchain.cross import mpy_of
 from mcuchess.toolchain.derive import derived
 from mcuchess.toolchain.fold import fold
 from mcuchess.toolchain.join import join
 from mcuchess.toolchain.rename import lengthen_strings, rename
-from mcuchess.toolchain.sources import BuildError, Modules
-from mcuchess.toolchain.sources import contents as contents
+from mcuchess.toolchain.sources import BuildError, Modules, contents
 from mcuchess.toolchain.strip import strip
 
 ARCHITECTURES = {
@@ -74,7 +74,7 @@ def build(
     files = derived(files)
     modules = sources.modules_of(files)
     program = native.plain(modules) if plain else native.compiled(modules)
-    code, parts = (_loose if debug else _bundled)(program, architecture)
+    code, parts = (_loose if debug else _bundled)(modules, program, architecture)
     files = {name: data for name, data in files.items() if not name.endswith(".py")} | code
     digests = {name: digest(files[name]) for name in sorted(files)}
     files[MANIFEST] = json.dumps({"version": MANIFEST_VERSION, "files": digests}).encode()
@@ -112,7 +112,7 @@ def _receipt(recipe: object, folder: Path) -> bytes:
 
 
 def _loose(
-    program: native.Program, architecture: str
+    written: Modules, program: native.Program, architecture: str
 ) -> tuple[dict[str, bytes], dict[str, account.Part]]:
     modules = fold(program.modules)
     made = _compile_all(modules, program, architecture)
@@ -120,34 +120,37 @@ def _loose(
     for name in modules.keys() & bundle.SCRIPTS:
         del files[name + ".mpy"]
         files[name + ".py"] = modules[name].text.encode()
-    return files, account.parts(modules, made, {}, {})
+    return files, account.parts(modules, made, {}, {}, residents.kept_imports(written))
 
 
 def _bundled(
-    program: native.Program, architecture: str
+    written: Modules, program: native.Program, architecture: str
 ) -> tuple[dict[str, bytes], dict[str, account.Part]]:
     stripped, stored_texts = texts.moved(strip(program.modules))
-    groups = residents.groups(stripped, apart=program.c_sources)
+    kept = residents.kept_imports(written)
+    groups = residents.groups(stripped, kept, apart=program.c_sources)
+    traps.check(written, groups)
     modules = join(stripped, groups)
     names = bundle.Names(modules)
     final = {name: bundle.relink(one, modules, names) for name, one in rename(modules).items()}
-    passing = modules.keys() - residents.during("modes.chess", residents.needs(modules))
+    resident = residents.during(residents.DEFAULT_MODE, residents.needs(modules), kept)
+    temporary = modules.keys() - resident
     strings = {}
-    for name in passing:
+    for name in temporary:
         final[name], strings[name] = lengthen_strings(final[name])
     try:
         made = _compile_all(final, program, architecture, "-O3")
     except BuildError:
-        _loose(program, architecture)  # as written, so that the complaint names the right line
+        _loose(written, program, architecture)  # so that the complaint names the right line
         raise
-    made |= {name: mpyfile.with_strings(made[name], strings[name]) for name in passing}
+    made |= {name: mpyfile.with_strings(made[name], strings[name]) for name in temporary}
     short = {name: names.short(name) for name in modules}
     files = {name + ".py": bundle.script(short[name]) for name in bundle.SCRIPTS if name in short}
     stored = {short[name]: bundle.deflated(name, made[name]) for name in modules}
     files[bundle.FILE] = bundle.pack(stored, stored_texts)
     files["bundle.mpy"] = mpy_of(strip({"bundle": bundle.LOADER})["bundle"], architecture, "-O3")
     members = {name: {one: stripped[one] for one in groups[name]} for name in groups}
-    return files, account.parts(modules, made, short, members)
+    return files, account.parts(modules, made, short, members, kept)
 
 
 def _compile_all(

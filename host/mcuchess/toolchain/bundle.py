@@ -52,8 +52,6 @@ def relink(module: Module, modules: Modules, names: Names) -> Module:
         def visit_Import(self, node: ast.Import) -> ast.AST:
             for one in node.names:
                 if one.name in modules:
-                    if "." in one.name and not one.asname:
-                        raise module.refuse(node, "write this as `from PACKAGE import MODULE`")
                     one.name, one.asname = names.short(one.name), one.asname or one.name
             return node
 

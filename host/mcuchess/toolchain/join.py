@@ -5,13 +5,11 @@ The member that gives the joined module its name keeps its own spellings.
 """
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from mcuchess.toolchain import bundle, residents, sources
-from mcuchess.toolchain.sources import BuildError, Module, Modules
-
-_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+from mcuchess.toolchain.sources import Module, Modules
 
 
 def join(modules: Modules, groups: Mapping[str, set[str]]) -> Modules:
@@ -46,20 +44,6 @@ def _in_order(members: set[str], modules: Modules) -> list[str]:
     return order
 
 
-def _bound_in(scope: ast.AST) -> Iterator[str]:
-    """The names that a module, class or function binds itself."""
-    for node in ast.iter_child_nodes(scope):
-        match node:
-            case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
-                yield name
-            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.ExceptHandler(name=str(name)):
-                yield name
-            case ast.alias(name, other):
-                yield other or name
-        if not isinstance(node, (*_SCOPES, ast.ClassDef)):
-            yield from _bound_in(node)
-
-
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, name: str, modules: Modules, homes: Mapping[str, str]) -> None:
         self._module, self._modules, self._homes = modules[name], modules, homes
@@ -68,10 +52,11 @@ class _Rewriter(ast.NodeTransformer):
         self._hidden: set[str] = set()  # by the functions around the node
         self._imported_here: frozenset[str] = frozenset()  # of those, the ones that they import
         self._in_class: set[str] = set()
-        self._done: set[ast.AST] = set()
-        self._globals = {
-            one: self._spelling(name, one) for one in _bound_in(self._module.tree) if self._home
-        }
+        self._done: set[ast.AST | None] = set()
+        self._depth = 0  # of the functions and classes around the node
+        declared = (node for node in ast.walk(self._module.tree) if isinstance(node, ast.Global))
+        own = [*sources.bound_in(self._module.tree), *(n for one in declared for n in one.names)]
+        self._globals = {one: self._spelling(name, one) for one in own if self._home}
         self._globals |= {
             one.asname or one.name: self._local_name(node, one)
             for node in self._module.tree.body
@@ -116,6 +101,8 @@ class _Rewriter(ast.NodeTransformer):
                 local = self._globals[local]
                 if home == self._home:
                     continue
+            elif not self._depth:  # under an `if` or a `try`
+                local = self._globals.get(local, local)
             if member:
                 alias = ast.alias(self._spelling(module, member), local)
                 statements.append(ast.ImportFrom(home, [alias], 0))
@@ -136,10 +123,6 @@ class _Rewriter(ast.NodeTransformer):
         if node.id == "__file__":
             return bundle.file_of(self._module)
         if self._is_global(node.id):
-            module, member = self._bound.get(node.id, ("", "?"))
-            if not member and self._home and self._homes.get(module) == self._home:
-                why = f"it is joined with {module}, so it can only read that module's names"
-                raise BuildError(f"{self._module.path} does not compile: {why}")
             node.id = self._globals.get(node.id, node.id)
         return node
 
@@ -158,25 +141,37 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Global(self, node: ast.Global) -> ast.AST:
         return ast.Global([self._globals.get(name, name) for name in node.names])
 
-    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        if node in self._top:
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        if node.name and self._is_global(node.name):
             node.name = self._globals.get(node.name, node.name)
-        outer, self._in_class = self._in_class, set(_bound_in(node))
-        self.generic_visit(node)
+        return self.generic_visit(node)
+
+    def _visit_inside(self, scope: ast.AST) -> None:
+        self._depth += 1
+        self.generic_visit(scope)
+        self._depth -= 1
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        if self._is_global(node.name):
+            node.name = self._globals.get(node.name, node.name)
+        outer, self._in_class = self._in_class, set(sources.bound_in(node))
+        self._visit_inside(node)
         self._in_class = outer
         return node
 
     def visit(self, node: ast.AST) -> Any:
         if node in self._done:
             return node
-        if not isinstance(node, _SCOPES):
+        if not isinstance(node, sources.SCOPES):
             return super().visit(node)
-        if isinstance(node, ast.FunctionDef) and node in self._top:
+        if isinstance(node, ast.FunctionDef) and self._is_global(node.name):
             node.name = self._globals.get(node.name, node.name)
         # What is worked out before the scope begins.
         if isinstance(node, ast.FunctionDef | ast.Lambda):
-            for early in (node.args.defaults, getattr(node, "decorator_list", [])):
-                early[:] = map(self.visit, early)
+            decorators = getattr(node, "decorator_list", [])
+            lists: list[list[Any]] = [node.args.defaults, node.args.kw_defaults, decorators]
+            for early in lists:
+                early[:] = [part and self.visit(part) for part in early]
                 self._done.update(early)
         else:
             node.generators[0].iter = first = self.visit(node.generators[0].iter)
@@ -184,8 +179,8 @@ class _Rewriter(ast.NodeTransformer):
         inside = list(ast.walk(node))
         declared = {name for part in inside if isinstance(part, ast.Global) for name in part.names}
         outer = self._hidden, self._in_class, self._imported_here
-        self._hidden, self._in_class = self._hidden | set(_bound_in(node)) - declared, set()
+        self._hidden, self._in_class = self._hidden | set(sources.bound_in(node)) - declared, set()
         self._imported_here |= {p.asname or p.name for p in inside if isinstance(p, ast.alias)}
-        self.generic_visit(node)
+        self._visit_inside(node)
         self._hidden, self._in_class, self._imported_here = outer
         return node

@@ -1,9 +1,14 @@
-"""Renames the firmware's functions, classes and attributes to names that cost no heap.
+"""Rename: gives the firmware's functions, classes and attributes names that cost no heap.
 
-A name in MicroPython's ROM is free, and any other stays in the heap once it has been loaded. So
-the names that the firmware defines trade places with names in the ROM that it never mentions.
-An attribute, or a name that is imported, is replaced by its spelling, the same way everywhere.
-A module's other names borrow those of the attributes that it uses, which it must list anyway.
+MicroPython interns every name as a qstr. One that is in its ROM is free, and any other stays in
+the heap for ever once it has been loaded. So the firmware's names are replaced by ROM qstrs that it
+never mentions, and by as few as will do:
+
+    public attributes and imported names   one alias each, the same in every module
+    private attributes                     a few aliases, which every module uses again
+    parameters and other globals           those of the module's attributes: it lists them anyway
+
+traps.py refuses the code that could tell the difference.
 """
 
 import ast
@@ -12,19 +17,26 @@ import functools
 import itertools
 import keyword
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeGuard
 
-from mcuchess.toolchain import shrink
 from mcuchess.toolchain.sources import Module, Modules
 
-_LONGEST_NAME = 10
+_LONGEST_INTERNED = 10  # bytes of a string that mpy-cross makes a qstr
 _SPECIAL = {"ptr", "ptr8", "ptr16", "ptr32", "uint", "const", "args", "errno", "value", "self"}
+_NAME_FIELDS: dict[type[ast.AST], str] = {
+    ast.Name: "id",
+    ast.arg: "arg",
+    ast.Attribute: "attr",
+    ast.FunctionDef: "name",
+    ast.ClassDef: "name",
+    ast.ExceptHandler: "name",
+}
 
 
 @functools.cache
-def _read_names() -> tuple[list[str], set[str]]:
+def builtin_qstrs() -> tuple[list[str], set[str]]:
     """Those in a Pico's ROM, and all that MicroPython uses on any chip."""
     lines = Path(__file__).with_name("builtin_names.txt").read_text().splitlines()
     text = "\n".join(line for line in lines if not line.startswith("#"))
@@ -33,51 +45,117 @@ def _read_names() -> tuple[list[str], set[str]]:
 
 
 def rename(modules: Modules) -> Modules:
-    in_rom, builtin = _read_names()
-    shared = shrink.shared_names(module.text for module in modules.values())
-    trees = {name: ast.parse(shrink.shrink(one.text, shared)) for name, one in modules.items()}
+    trees = {name: ast.parse(module.text) for name, module in modules.items()}
     nodes = [node for tree in trees.values() for node in ast.walk(tree)]
-    unfit = _SPECIAL | {*dir(builtins), *keyword.kwlist}
-    unfit |= {name for node in nodes for name in _mentions(node)}
-    spare = [name for name in in_rom if name not in unfit and name[0] != "_"]
-    spare += [name for name in _short_names() if name not in builtin and name not in unfit]
-
-    defined = {name: dict.fromkeys(_definitions(tree)) for name, tree in trees.items()}
-    kept = builtin | _SPECIAL | _spelt_out(nodes, set().union(*defined.values()))
+    keywords = {node.arg for node in nodes if isinstance(node, ast.keyword)}
+    kept = builtin_qstrs()[1] | _SPECIAL | keywords | set(_spelt_out(nodes))
+    parameters = {name: _parameters(tree) - keywords for name, tree in trees.items()}
     members = {name: set(_members(tree)) for name, tree in trees.items()}
-    anywhere = {one for names in members.values() for one in names if not one[1:].isdigit()}
-    own, common = dict[str, list[str]](), dict[str, None]()
-    for name in trees:
-        wanted = [one for one in defined[name] if one not in kept and not one.startswith("__")]
-        own[name] = [one for one in wanted if one not in members[name] and one not in anywhere]
-        common |= dict.fromkeys(one for one in wanted if one not in own[name])
-    aliases = dict(zip(common, spare[: len(common)], strict=True))
+    shared = kept.union(*map(_shared_private_names, trees.values()))
+    private = {name: sorted(filter(_is_private, members[name] - shared)) for name in trees}
+    public = set[str]().union(*(members[name].difference(private[name]) for name in trees))
 
+    own, common = dict[str, list[str]](), dict[str, None]()
     for name, tree in trees.items():
-        # A class's body would find one of its methods in place of a global of the same name.
-        taken = {aliases.get(one, one) for one in _variables(tree) if one not in own[name]}
-        borrowed = [aliases[one] for one in sorted(members[name]) if one in aliases]
-        exposed = set(_read_in_classes(tree))
-        choices = iter(dict.fromkeys(one for one in borrowed + spare if one not in taken))
-        listed = taken.union(borrowed)
-        unused = (one for one in spare if one not in listed)
-        local = {one: next(unused) for one in own[name] if one in exposed}
-        choices = (one for one in choices if one not in local.values())
-        local |= {one: next(choices) for one in own[name] if one not in local}
-        _replace(tree, aliases | local, modules)
+        defined = [one for one in _definitions(tree) if one not in kept and one[:2] != "__"]
+        wanted = [one for one in defined if one not in parameters[name] or one in members[name]]
+        common |= dict.fromkeys(one for one in wanted if one in public and one not in private[name])
+        others = {one for one in defined if one not in public and one not in private[name]}
+        own[name] = sorted(others | parameters[name])
+
+    spare = _spare_names(one for name in trees for one in _mentions(trees[name], parameters[name]))
+    most_private = max(map(len, private.values()), default=0)
+    aliases = dict(zip(common, spare[most_private:][: len(common)], strict=True))
+    for name, tree in trees.items():
+        attributes = aliases | dict(zip(private[name], spare, strict=False))
+        listed = [attributes[one] for one in sorted(members[name]) if one in attributes]
+        variables = attributes | _own_aliases(tree, own[name], attributes, listed, spare)
+        _replace(tree, attributes, variables, modules)
     return {name: Module(modules[name].path, ast.unparse(trees[name])) for name in modules}
 
 
-def _replace(tree: ast.Module, aliases: dict[str, str], modules: Modules) -> None:
+def _spare_names(mentioned: Iterable[str]) -> list[str]:
+    """The ROM's first, and then the shortest."""
+    in_rom, builtin = builtin_qstrs()
+    unfit = {*_SPECIAL, *dir(builtins), *keyword.kwlist, *mentioned}
+    short = map("".join, itertools.product(string.ascii_letters, repeat=2))
+    spare = [name for name in in_rom if name not in unfit and name[0] != "_"]
+    return spare + [name for name in short if name not in builtin and name not in unfit]
+
+
+def _own_aliases(
+    tree: ast.Module,
+    own: list[str],
+    attributes: dict[str, str],
+    listed: list[str],
+    spare: list[str],
+) -> dict[str, str]:
+    """For the names that only this module sees; `listed` are in its qstr table already."""
+    taken = {attributes.get(one, one) for one in set(_variables(tree)).difference(own)}
+    # A class's body would find one of its methods in place of a global of the same name.
+    exposed = set(_read_in_classes(tree))
+    unused = (one for one in spare if one not in taken and one not in listed)
+    found = {one: next(unused) for one in own if one in exposed}
+    taken.update(found.values())
+    choices = iter(dict.fromkeys(one for one in listed + spare if one not in taken))
+    return found | {one: next(choices) for one in own if one not in found}
+
+
+def _replace(
+    tree: ast.Module, attributes: dict[str, str], variables: dict[str, str], modules: Modules
+) -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Global | ast.Nonlocal):
-            node.names = [aliases.get(name, name) for name in node.names]
-        elif isinstance(node, ast.ExceptHandler) and node.name:
-            node.name = aliases.get(node.name, node.name)
+            node.names = [variables.get(name, name) for name in node.names]
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            _rename_import(node, aliases, modules)
-        elif field := shrink.NAME_FIELDS.get(type(node)):
+            # Modules keep their names; what they are called after the import does not.
+            package = getattr(node, "module", None)
+            for one in node.names:
+                bound = one.asname or one.name
+                if package in modules and f"{package}.{one.name}" not in modules:
+                    one.name = attributes.get(one.name, one.name)
+                bound = variables.get(bound, bound)
+                one.asname = None if bound == one.name else bound
+        elif field := _NAME_FIELDS.get(type(node)):
+            aliases = attributes if isinstance(node, ast.Attribute) else variables
             setattr(node, field, aliases.get(getattr(node, field), getattr(node, field)))
+
+
+def _is_private(name: str) -> bool:
+    return len(name) > 1 and name[0] == "_" and name[1] != "_"
+
+
+def _shared_private_names(tree: ast.Module) -> set[str]:
+    """The private names of a module that may stand for something in another."""
+    classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    own_bases = {node.name for node in classes} | set(dir(builtins))
+    if any(ast.unparse(base) not in own_bases for node in classes for base in node.bases):
+        return set(_members(tree))  # it may use or override what is private to a base
+    in_classes = {part for node in classes for part in ast.walk(node)}
+    found = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(ast.Name("self")) if node in in_classes:
+                pass
+            case ast.Attribute(_, name) | ast.alias(name):
+                found.add(name)
+    return found
+
+
+def _parameters(tree: ast.Module) -> set[str]:
+    """The parameters' names, but for those that also mean something outside a function."""
+    outside = {"self", *dir(builtins)}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Global(names):
+                outside.update(names)
+            case ast.alias(name, other):
+                outside.add(other or name)
+            case ast.FunctionDef(name):
+                outside.add(name)
+            case ast.Module(body) | ast.ClassDef(body=body):
+                outside.update(_definitions_at_top(body))
+    return {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)} - outside
 
 
 def _members(tree: ast.Module) -> Iterator[str]:
@@ -104,8 +182,8 @@ def _variables(tree: ast.Module) -> Iterator[str]:
                 yield from (one.name for one in ast.walk(node) if _is_inner(one, node))
 
 
-def _is_inner(node: ast.AST, function: ast.AST) -> TypeGuard[ast.FunctionDef]:
-    return isinstance(node, ast.FunctionDef) and node is not function
+def _is_inner(node: ast.AST, function: ast.AST) -> TypeGuard[ast.FunctionDef | ast.ClassDef]:
+    return isinstance(node, ast.FunctionDef | ast.ClassDef) and node is not function
 
 
 def _read_in_classes(tree: ast.Module) -> Iterator[str]:
@@ -113,54 +191,22 @@ def _read_in_classes(tree: ast.Module) -> Iterator[str]:
         for statement in node.body if isinstance(node, ast.ClassDef) else []:
             parts: list[ast.AST] = [statement]
             if isinstance(statement, ast.FunctionDef):
-                parts = [*statement.decorator_list, *statement.args.defaults]
+                parts = [*statement.decorator_list, statement.args]
             yield from (n.id for part in parts for n in ast.walk(part) if isinstance(n, ast.Name))
 
 
-def lengthen_strings(module: Module) -> tuple[Module, dict[str, str]]:
-    """The module with a long stand-in for each short string, and what each stands for.
-
-    mpy-cross makes a name of any string of up to ten bytes. Swapped back in the .mpy file, the
-    strings are objects, which leave the heap with their module.
-    """
-    tree, stand_ins = ast.parse(module.text), dict[str, str]()
-    in_rom = set(_read_names()[0])
-    formatted = {p for n in ast.walk(tree) if isinstance(n, ast.JoinedStr) for p in ast.walk(n)}
+def _mentions(tree: ast.Module, parameters: set[str]) -> Iterator[str]:
+    """Every word that may be left in the module after it is renamed."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
-            short = 0 < len(text.encode()) <= _LONGEST_NAME
-            if short and text not in in_rom and node not in formatted:
-                node.value = stand_ins.setdefault(text, f"<stand-in {len(stand_ins)}>")
-    return Module(module.path, ast.unparse(tree)), {long: text for text, long in stand_ins.items()}
-
-
-def _rename_import(
-    node: ast.Import | ast.ImportFrom, aliases: dict[str, str], modules: Modules
-) -> None:
-    """Modules keep their names; what they are called after the import does not."""
-    package = getattr(node, "module", None)
-    for one in node.names:
-        bound = one.asname or one.name
-        if package in modules and f"{package}.{one.name}" not in modules:
-            one.name = aliases.get(one.name, one.name)
-        one.asname = aliases.get(bound, bound)
-        if one.asname == one.name:
-            one.asname = None
-
-
-def _short_names() -> Iterator[str]:
-    return map("".join, itertools.product(string.ascii_letters, repeat=2))
-
-
-def _mentions(node: ast.AST) -> list[str]:
-    if isinstance(node, ast.alias):
-        return [*node.name.split("."), node.asname or ""]
-    if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        return node.value.split()
-    field = shrink.NAME_FIELDS.get(type(node)) or (
-        "arg" if isinstance(node, ast.keyword) else "name"
-    )
-    return [getattr(node, field, None) or ""]
+        match node:
+            case ast.Name(name) | ast.arg(name) if name in parameters:
+                pass
+            case ast.alias(name, other):
+                yield from (*name.split("."), other or "")
+            case ast.Constant(str(text)) | ast.keyword(str(text)):
+                yield from text.split()
+            case _ if field := _NAME_FIELDS.get(type(node)):
+                yield getattr(node, field) or ""
 
 
 def _definitions(tree: ast.Module) -> Iterator[str]:
@@ -169,30 +215,48 @@ def _definitions(tree: ast.Module) -> Iterator[str]:
         match node:
             case ast.FunctionDef(name) | ast.arg(name) | ast.Attribute(_, name, ast.Store()):
                 yield name
+            case ast.Global(declared):
+                yield from declared
             case ast.Import(names) | ast.ImportFrom(_, names):
                 yield from (one.asname or one.name for one in names)
             case ast.Module(body) | ast.ClassDef(body=body):
                 yield from _definitions_at_top(body)
 
 
-def _definitions_at_top(body: list[ast.stmt]) -> Iterator[str]:
-    for statement in body:
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            yield statement.name
+def _definitions_at_top(body: Iterable[ast.AST]) -> Iterator[str]:
+    for node in body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
         else:
-            parts = [part for part in ast.walk(statement) if isinstance(part, ast.Name)]
-            yield from (part.id for part in parts if isinstance(part.ctx, ast.Store))
+            yield from _definitions_at_top(ast.iter_child_nodes(node))
 
 
-def _spelt_out(nodes: list[ast.AST], defined: set[str]) -> set[str]:
-    """Names that may be reached by their spelling: keywords, and strings made only of names."""
-    found = set()
+def _spelt_out(nodes: list[ast.AST]) -> Iterator[str]:
+    """Names that may be reached by a string: as in `getattr(x, "name")`, or a namedtuple's."""
     for node in nodes:
         match node:
-            case ast.keyword(str(name)):
-                found.add(name)
             case ast.Constant(str(text)):
-                words = [{word, word + "_"} & defined for word in text.split()]
-                if all(words):
-                    found.update(*words)
-    return found
+                yield text
+            case ast.Call(
+                ast.Name(name) | ast.Attribute(_, name), [_, ast.Constant(str(fields))]
+            ) if name.startswith("namedtuple"):  # Join adds the module's name
+                yield from fields.split()
+
+
+def lengthen_strings(module: Module) -> tuple[Module, dict[str, str]]:
+    """The module with a long stand-in for each short string, and what each stands for.
+
+    mpy-cross interns any string of up to ten bytes. Swapped back in the .mpy file, the
+    strings are objects, which leave the heap with their module.
+    """
+    tree, stand_ins = ast.parse(module.text), dict[str, str]()
+    in_rom = set(builtin_qstrs()[0])
+    formatted = {p for n in ast.walk(tree) if isinstance(n, ast.JoinedStr) for p in ast.walk(n)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
+            short = 0 < len(text.encode()) <= _LONGEST_INTERNED
+            if short and text not in in_rom and node not in formatted:
+                node.value = stand_ins.setdefault(text, f"<stand-in {len(stand_ins)}>")
+    return Module(module.path, ast.unparse(tree)), {long: text for text, long in stand_ins.items()}

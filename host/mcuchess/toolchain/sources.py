@@ -9,6 +9,8 @@ from typing import TypeGuard
 
 from mcuchess.problems import Problem
 
+SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
 
 class BuildError(Problem):
     """The firmware does not compile, or does not fit."""
@@ -82,6 +84,20 @@ def running(node: ast.AST, within: tuple[type[ast.AST], ...] = (ast.AST,)) -> It
 
 def is_viper(node: ast.AST) -> TypeGuard[ast.FunctionDef]:
     return "micropython.viper" in map(ast.unparse, getattr(node, "decorator_list", []))
+
+
+def bound_in(scope: ast.AST) -> Iterator[str]:
+    """The names that a module, class or function binds itself."""
+    for node in ast.iter_child_nodes(scope):
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
+                yield name
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.ExceptHandler(name=str(name)):
+                yield name
+            case ast.alias(name, other):
+                yield other or name
+        if not isinstance(node, (*SCOPES, ast.ClassDef)):
+            yield from bound_in(node)
 
 
 def bindings(module: Module, modules: Modules) -> dict[str, tuple[str, str]]:

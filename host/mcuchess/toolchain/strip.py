@@ -47,8 +47,6 @@ class _Stripper(ast.NodeTransformer):
         return self._constants.of(home).get(name)
 
     def visit_Name(self, node: ast.Name | ast.Attribute) -> ast.AST:
-        if getattr(node, "id", None) in ("globals", "locals", "eval", "exec", "dir"):
-            raise self._module.refuse(node, "the build renames what this would look up")
         value = self._constant(node)
         if value is None:
             return self.generic_visit(node)

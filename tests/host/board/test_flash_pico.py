@@ -12,7 +12,7 @@ from mcuchess.board import esprom, remote
 from mcuchess.board.install import install
 from mcuchess.paths import CHECKOUT
 from mcuchess.problems import Problem
-from mcuchess.toolchain import build
+from mcuchess.toolchain import build, sources
 from tools.pico import Pico, serve
 
 BANNER = "print('ready mcuchess')\n"
@@ -37,7 +37,7 @@ def firmware(tmp_path):
         for name, text in files.items():
             (tmp_path / version / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / version / name).write_text(text)
-        return build.contents(build.build("pico", tmp_path / "built", tmp_path / version))
+        return sources.contents(build.build("pico", tmp_path / "built", tmp_path / version))
 
     return firmware
 
@@ -54,8 +54,8 @@ def test_the_firmware_replaces_a_running_program_and_keeps_its_game(blank, backu
     with Pico(blank, files=theirs) as pico:
         with serve(pico) as port:
             assert cli.main(["flash", "--port", port]) == 0
-        assert pico.files().items() >= build.contents(build.build("pico")).items()
-        assert [build.contents(folder) for folder in backups.iterdir()] == [theirs]
+        assert pico.files().items() >= sources.contents(build.build("pico")).items()
+        assert [sources.contents(folder) for folder in backups.iterdir()] == [theirs]
         for line in ("set level 3", "new manual", "e2e4"):
             assert pico.command(line)[-1] == "ok"
         with serve(pico) as port:
