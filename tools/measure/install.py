@@ -57,7 +57,7 @@ def install(way: str, scratch: Path) -> int:
     (package,) = (scratch / "venv").glob("lib/*/site-packages/mcuchess")
     installed = {Path(name): data for name, data in sources.contents(package).items()}
     require(installed == tracked, f"the package differs: {installed.keys() ^ tracked.keys()}")
-    return len(sources)
+    return len(tracked)
 
 
 def play(mcuchess: Path, scratch: Path) -> None:
