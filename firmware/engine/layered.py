@@ -18,11 +18,11 @@ OUTPUT_LIMIT = const(32767)
 class Network:
     """Set `inputs`, then `run`. Its buffer is allocated once, so a later upload always fits."""
 
-    def __init__(self, kind: str, report: Report, room: int = 0) -> None:
+    def __init__(self, kind: str, report: Report, buffer_bytes: int = 0) -> None:
         with TemporaryImports():
             from engine import netfile, networks
 
-            self.weights: Buffer = block(room or netfile.KINDS[kind][1])
+            self.weights: Buffer = block(buffer_bytes or netfile.KINDS[kind][1])
             self.inputs: Buffer = array("h", bytes(2 * networks.ENDS[kind][0]))
             self._nodes: Buffer = array("h", bytes(2 * networks.MAX_WIDTH))
             self._sums: Buffer = bytearray(4 * networks.MAX_WIDTH)

@@ -33,9 +33,9 @@ def _check(name: str, shape: tuple[int, ...], size: int, weights: bytearray | No
         raise Refused("network", "data/%s.net does not fit this firmware: flash again" % name)
 
 
-def _read(name: str, shape: tuple[int, ...], size: int, room: int) -> bytearray:
+def _read(name: str, shape: tuple[int, ...], size: int, buffer_bytes: int) -> bytearray:
     heap.collect()
-    weights = heap.block(room)
+    weights = heap.block(buffer_bytes)
     _check(name, shape, size, weights)
     return weights
 
@@ -66,11 +66,11 @@ def nnue_int8() -> bytearray:
 def load(want_network: bool) -> tuple[bytearray, int]:
     """The weights, and which evaluator they are: the best that is sound and leaves room."""
     choices = (nnue, NNUE, NNUE_BUFFER_BYTES), (nnue_int8, NNUE_INT8, INT8_BUFFER_BYTES)
-    # A plot of the 8-bit size means that the boot found no room for more.
-    for read, evaluator, room in (
+    # A reserved buffer of the 8-bit size means that the boot found no room for more.
+    for read, evaluator, needed in (
         choices[INT8_BUFFER_BYTES in heap.reserved_buffers :] if want_network else ()
     ):
-        if heap.free() >= room + RESERVE // 2:
+        if heap.free() >= needed + RESERVE // 2:
             try:
                 return read(), evaluator
             except (MemoryError, Refused):
