@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def is_valid(record: Json) -> bool:
-    """Whether it has the fields that `Turns.save` writes, each of its kind."""
+    """Whether it has the fields that `GameController.save` writes, each of its kind."""
     try:
         return (
             record["mode"] in MODES.split("|")
