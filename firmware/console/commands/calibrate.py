@@ -14,6 +14,7 @@ from console.commands.machine import gantry_of, robot_of, sensors_of, trials
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any, TypeVar
 
     from base.types import Task
     from config.current import Settings
@@ -21,9 +22,12 @@ if TYPE_CHECKING:
     from play.controller import GameController
     from protocol.links import Links
 
+    Method = TypeVar("Method")
+
 _MOST_POINTS = const(16)
 _PULSE_SECONDS = const(1)
 _WITHOUT_GANTRY = "wiring unlock channels sensor light cancel"
+_STEPS: list[tuple[str, str, Any]] = []  # usage, help and method
 
 
 @command("calibrate [STEP]", "the steps of a first power-up; alone, it lists them")
@@ -31,22 +35,34 @@ def calibrate(
     controller: GameController, links: Links, settings: Settings, args: str
 ) -> Task | None:
     words = args.lower().split()
-    for word, usage, step, meaning in _STEPS:
+    for usage, meaning, step in _STEPS:
+        word = usage.split()[0]
         if not words:
-            controller.report("  calibrate %-21s %s" % (word + " " + usage, meaning))
+            controller.report("  calibrate %-21s %s" % (usage, meaning))
         elif word == words[0]:
-            most = len(usage.split())
+            most = usage.count(" ")
             if not most - usage.count("[") <= len(words) - 1 <= most:
-                raise Refused("argument", ("use: calibrate %s %s" % (word, usage)).strip())
+                raise Refused("argument", "use: calibrate " + usage)
             if not step:
                 trials().STEPS[word](controller, settings, *words[1:])
                 return None
             if word not in _WITHOUT_GANTRY.split():
                 gantry_of(controller)
-            return step(_Steps(controller, links, settings), *words[1:])
+            task: Task | None = step(_Steps(controller, links, settings), *words[1:])
+            return task
     if words:
         raise Refused("argument", "there is no such step; `calibrate` alone lists them")
     return None
+
+
+def _step(usage: str, meaning: str) -> Callable[[Method], Method]:
+    """Declares a step. Its usage is its word and what follows that."""
+
+    def declare(method: Method) -> Method:
+        _STEPS.append((usage, meaning, method))
+        return method
+
+    return declare
 
 
 class _Steps:
@@ -59,6 +75,7 @@ class _Steps:
         self._turned = 63 * bool(robot and robot.scene.table.turned)  # maps are as it was built
         self._report = controller.report
 
+    @_step("inputs", "show the switches, the emergency stop, the supply and the button")
     def inputs(self) -> None:
         gantry = self._gantry
         lines = (gantry.estop, gantry.supply, gantry.signals.button)
@@ -73,6 +90,7 @@ class _Steps:
             "inputs" + "".join([" %s %s" % (name, ("off", "on")[on]) for name, on in states])
         )
 
+    @_step("wiring", "list the pins that need a resistor, or a check with the board unplugged")
     def wiring(self) -> None:
         from config import cautions
         from config.settings import Sources
@@ -80,6 +98,7 @@ class _Steps:
         for _, caution in cautions.find(Sources(self._settings.overrides).machine_values()):
             self._report("wiring " + caution)
 
+    @_step("drivers", "ask each TMC2209 for its address, microsteps and current")
     def drivers(self) -> None:
         from config.settings import Sources
         from hardware import drivers
@@ -87,9 +106,11 @@ class _Steps:
         values = Sources(self._settings.overrides).machine_values()
         drivers.read_back(self._gantry.drivers, values, self._report)
 
+    @_step("unlock", "clear an alarm, and move nothing")
     def unlock(self) -> None:
         self._gantry.clear()
 
+    @_step("pulse PART", "switch magnet, solenoid, servo, buzzer or lamp on for a second")
     def pulse(self, name: str) -> Task:
         grip, signals = self._gantry.grip, self._gantry.signals
         coils = {coil.name: coil for coil in grip.coils}
@@ -118,6 +139,7 @@ class _Steps:
             grip.off()
         yield from pause(max(grip.seconds, grip.travel))
 
+    @_step("motor a|b MM", "turn one motor by up to 50 mm of belt, ignoring the limits")
     def motor(self, name: str, distance: str) -> Task:
         motor = "ab".index(choice(name, "a|b", "the motor"))
         mm = decimal(distance, -50, 50, "the distance")
@@ -126,9 +148,7 @@ class _Steps:
         target[motor] += mm * carriage.frame.per_mm[motor]
         return jogging.move_blind(self._gantry, (target[0], target[1]))
 
-    def channels(self) -> None:
-        self._report("channels" + _listed(self._closed_channels()))
-
+    @_step("sensor SQUARE", "map the only sensor that is closed to this square")
     def sensor(self, name: str) -> None:
         square, closed = _parse_square(name), self._closed_channels()
         squares = [each ^ self._turned for each in sensors_of(self._controller).order]
@@ -146,11 +166,13 @@ class _Steps:
             self._change({"sensor_map": "".join(names)})
         self._report("sensor %s channel %d" % (name, channel))
 
+    @_step("light N|off [PLACE]", "light that LED alone; with its square or corner, store that")
     def light(self, number: str, place: str = "") -> None:
         from console.commands import lights
 
         lights.light(self._controller, self._links, self._settings, number, place)
 
+    @_step("square SQUARE [back]", "go there; until `point`, jogs arrive from one side")
     def square(self, name: str, way: str = "") -> Task:
         square, gantry = _parse_square(name), self._gantry
         side = -1 if way and choice(way, "back", "the word after the square") else 1
@@ -163,6 +185,7 @@ class _Steps:
         yield from jogging.arrive(gantry, x, y)
         self._report(jogging.position_line(gantry))
 
+    @_step("point SQUARE", "record that the carriage is on this square's centre")
     def point(self, name: str) -> None:
         from motion import calibration
 
@@ -176,6 +199,7 @@ class _Steps:
         survey.samples, survey.side, survey.last = kept + [new], 0, (square, position)
         self._report("points %d" % (len(kept) + 1))
 
+    @_step("solve", "work the calibration out from three or more points, and store it")
     def solve(self) -> None:
         from motion import calibration
 
@@ -188,12 +212,19 @@ class _Steps:
         listed = " ".join([key + " " + texts[key] for key in sorted(texts)])
         self._report("calibration %s worst_mm %.2f" % (listed, worst))
 
+    @_step("cancel", "forget the points")
     def cancel(self) -> None:
         self._gantry.survey = None
 
+    @_step("channels", "list the sensors' channels that are closed")
+    def channels(self) -> None:
+        self._report("channels" + _listed(self._closed_channels()))
+
+    @_step("travel SQUARE SQUARE", "go to the first, and from there to the second at travel speed")
     def travel(self, start: str, end: str) -> Task:
         return jogging.stroke(self._gantry, *self._way(start, end))
 
+    @_step("carry SQUARE SQUARE", "move a piece in a straight line, outside the game")
     def carry(self, start: str, end: str) -> Task:
         from config.settings import Sources
 
@@ -229,59 +260,12 @@ class _Steps:
         raise Locked("locked", "the carriage's position is unknown; send home", POSITION_UNKNOWN)
 
 
-# Each step's word, what follows it, its method or None for one of trial.py's, and its help.
-_STEPS: tuple[tuple[str, str, Callable[..., Task | None] | None, str], ...] = (
-    (
-        "inputs",
-        "",
-        _Steps.inputs,
-        "show the switches, the emergency stop, the supply and the button",
-    ),
-    (
-        "wiring",
-        "",
-        _Steps.wiring,
-        "list the pins that need a resistor, or a check with the board unplugged",
-    ),
-    ("drivers", "", _Steps.drivers, "ask each TMC2209 for its address, microsteps and current"),
-    ("unlock", "", _Steps.unlock, "clear an alarm, and move nothing"),
-    (
-        "pulse",
-        "PART",
-        _Steps.pulse,
-        "switch magnet, solenoid, servo, buzzer or lamp on for a second",
-    ),
-    ("motor", "a|b MM", _Steps.motor, "turn one motor by up to 50 mm of belt, ignoring the limits"),
-    ("sensor", "SQUARE", _Steps.sensor, "map the only sensor that is closed to this square"),
-    (
-        "light",
-        "N|off [PLACE]",
-        _Steps.light,
-        "light that LED alone; with its square or corner, store that",
-    ),
-    (
-        "square",
-        "SQUARE [back]",
-        _Steps.square,
-        "go there; until `point`, jogs arrive from one side",
-    ),
-    ("point", "SQUARE", _Steps.point, "record that the carriage is on this square's centre"),
-    ("solve", "", _Steps.solve, "work the calibration out from three or more points, and store it"),
-    ("cancel", "", _Steps.cancel, "forget the points"),
-    ("channels", "", _Steps.channels, "list the sensors' channels that are closed"),
-    (
-        "travel",
-        "SQUARE SQUARE",
-        _Steps.travel,
-        "go to the first, and from there to the second at travel speed",
-    ),
-    ("carry", "SQUARE SQUARE", _Steps.carry, "move a piece in a straight line, outside the game"),
-    ("begin", "", None, "begin a trial, which lasts as long as the lease"),
-    ("try", "", None, "put the staged settings in force, and do not store them"),
-    ("keep", "STEP", None, "store what is on trial, and that this step of the wizard has passed"),
-    ("forget", "STEP", None, "count this step of the wizard as untried"),
-    ("steps", "", None, "list the wizard's steps, each passed or untried"),
-)
+# These are trial.py's, which is loaded only for them.
+_step("begin", "begin a trial, which lasts as long as the lease")(None)
+_step("try", "put the staged settings in force, and do not store them")(None)
+_step("keep STEP", "store what is on trial, and that this step of the wizard has passed")(None)
+_step("forget STEP", "count this step of the wizard as untried")(None)
+_step("steps", "list the wizard's steps, each passed or untried")(None)
 
 
 def _listed(channels: list[int]) -> str:
