@@ -6,7 +6,7 @@ adjusted. gestures.py then says what the table means.
 
 from time import ticks_diff, ticks_ms
 
-from hardware.sensors import Sensors
+from hardware import sensors as _  # noqa: F401 (so that the build joins the two)
 from micropython import const
 from table.places import EMPTY, mismatches
 
@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator, Iterable
 
+    from hardware.sensors import Sensors
     from table.places import Step
 
     Choice = tuple[str, list[Step]]  # a move's name and its transfers
