@@ -6,7 +6,7 @@ adjusted. gestures.py then says what the table means.
 
 from time import ticks_diff, ticks_ms
 
-from hardware import sensors as _  # noqa: F401 (so that the build joins the two)
+from hardware import sensors as _sensors  # noqa: F401 (so that the build joins the two)
 from micropython import const
 from table.places import EMPTY, mismatches
 
