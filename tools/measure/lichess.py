@@ -22,7 +22,7 @@ from mcuchess.board.discovery import open_link
 from mcuchess.lichess import client, lobby, token
 from mcuchess.link import Refusal, value_of
 from mcuchess.paths import FIRMWARE
-from mcuchess.session import core
+from mcuchess.session import board as session_board
 from mcuchess.session.archive import Archive
 from mcuchess.session.session import Session
 from mcuchess.session.state import State
@@ -192,7 +192,7 @@ def main() -> int:
     args = parser.parse_args()
     os.environ[token.VARIABLE] = TOKEN
     client.LIMITED_SECONDS, client.RETRY_SECONDS = WAIT_SECONDS, 0.02
-    lobby.GRACE_SECONDS, core.RETRY_SECONDS = 0.05, 0.05
+    lobby.GRACE_SECONDS, session_board.RETRY_SECONDS = 0.05, 0.05
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = stack.enter_context(Server(args.trouble, WAIT_SECONDS, args.seed))

@@ -17,8 +17,6 @@ from mcuchess.formats.fen import fen_of
 from mcuchess.formats.pgn import MOVE_TEXT, parse_move
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
 from mcuchess.formats.textfile import printable
-from mcuchess.link import value_of
-from mcuchess.problems import Problem
 from mcuchess.session.activities.puzzle import start_puzzles
 from mcuchess.session.board import NO_LIMITS, Board
 from mcuchess.study.puzzles import RIGHT, SHIPPED, WRONG, Attempt, choose, rating_range
@@ -56,9 +54,9 @@ def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         puzzles = choose(args.file, wanted, _warn)
         first = list(itertools.islice(puzzles, 1))  # A bad file leaves the board alone.
-        board = Board() if args.sim or args.port else None
+        board = Board(lambda: connect(args)) if args.sim or args.port else None
         if board:
-            board.attach(stack.enter_context(connect(args)))
+            stack.enter_context(board)
             board.take_over(NO_LIMITS | {"variant": "standard"})
         _run_piped(itertools.chain(first, puzzles), board)
         if board and first:
@@ -71,14 +69,6 @@ def _warn(text: str) -> None:
     print(f"mcuchess: {text}", file=sys.stderr)
 
 
-def _show(board: Board, line: str) -> None:
-    while asked := value_of("ask", board.command(line)):
-        if not board.state.simulated:
-            raise Problem(f"the board needs a hand: {asked}", "Run it in a terminal, to answer.")
-        board.command("sim obey")
-        line = "placed"
-
-
 def _run_piped(puzzles: Iterator[Puzzle], board: Board | None) -> None:
     """The table shows the puzzle and the right moves."""
     typed = (words for line in sys.stdin if (words := line.translate(MOVE_TEXT).split()))
@@ -86,11 +76,11 @@ def _run_piped(puzzles: Iterator[Puzzle], board: Board | None) -> None:
         attempt, shown = Attempt(puzzle), 0
         print("puzzle", "_".join(printable(puzzle.name).split()), fen_of(attempt.board))
         if board:
-            _show(board, f"setup {puzzle.start}")
+            board.command_unattended(f"setup {puzzle.start}")
         while True:
             for move in attempt.board.move_stack[shown:]:
                 if board:
-                    _show(board, move.uci())
+                    board.command_unattended(move.uci())
             shown = len(attempt.board.move_stack)
             if attempt.solved:
                 break

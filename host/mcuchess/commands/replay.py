@@ -18,6 +18,7 @@ from mcuchess.commands.launch import (
 from mcuchess.problems import Problem
 from mcuchess.screen.linemode import LineMode
 from mcuchess.session.archive import games_folder, saved_games
+from mcuchess.session.board import UNATTENDED
 from mcuchess.session.items import load_item
 from mcuchess.session.session import Session
 from mcuchess.session.words import request
@@ -85,9 +86,7 @@ def _run_through(session: Session) -> None:
     if session.failure:
         raise session.failure
     if state.needs_hand:
-        raise Problem(
-            f"the replay needs a hand: {request(state)}", "Run it in a terminal, to answer."
-        )
+        raise Problem(f"the replay needs a hand: {request(state)}", UNATTENDED)
     if session.refusal:
         raise session.refusal
     session.submit("fen")

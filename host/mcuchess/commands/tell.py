@@ -7,9 +7,7 @@ import argparse
 import json
 
 from mcuchess.commands.connect import add_link_arguments, connect
-from mcuchess.formats.pgn import parse_move
 from mcuchess.formats.textfile import printable
-from mcuchess.link import Link
 from mcuchess.problems import Problem
 from mcuchess.session import words
 from mcuchess.session.board import REMEDIES, Board
@@ -30,28 +28,19 @@ def run(args: argparse.Namespace) -> int:
         if not done:
             raise Problem(text)
     else:
-        with connect(args) as link:
-            text = _tell_board(link, args.word)
+        with Board(lambda: connect(args)) as board:
+            text = _tell_board(board, args.word)
     print(printable(text))
     return 0
 
 
-def _tell_board(link: Link, word: str) -> str:
+def _tell_board(board: Board, word: str) -> str:
     """No engine is running, so a move must not get a reply."""
     if word.lower() == "follow":
         raise Problem("no chess program is using the board, so there is no game to follow")
-    board = Board()
-    board.attach(link)
     if word.lower() in (*REMEDIES, "halt"):
-        link.command(word)
+        board.command(word)
     elif word:
-        board.refresh()
-        game = board.state.game
-        try:
-            move = parse_move(game.board(), word).uci() if game.is_chess else word
-        except ValueError as error:
-            raise Problem(printable(str(error))) from error
-        board.hold()
-        link.command(move)
+        board.play_typed(word)
     board.refresh()
     return words.waiting_for(board.state)

@@ -1,40 +1,51 @@
-"""The board at the end of a link: reading its state, taking it over, and bringing it to a game.
+"""The board: staying connected, reading its state, taking it over, and bringing it to a game.
 
 The board is the only authority, so picking a game up again is just asking.
 """
 
+import contextlib
 import functools
 import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from mcuchess.formats.pgn import parse_move
 from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
-from mcuchess.link import LEASE_ENDED, Link, Refusal, fields
+from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal, fields, value_of
 from mcuchess.problems import Problem
 from mcuchess.session import sync
 from mcuchess.session.archive import Archive
 from mcuchess.session.state import State
 
+RETRY_SECONDS = 1.0
 # Masters play on past repetitions, and a game that is judged elsewhere must not end on time.
 NO_LIMITS = {"draws": "off", "clock": "0"}
 REMEDIES = ("placed", "resume", "home")  # A person's answers to a request or an alarm.
+UNATTENDED = "Run it in a terminal, to answer."
 UNSOLICITED = ("ready", "note", "event", "move", "info", "result", "rule")
 GAME_CHANGES = ("move ", "result ", "event game ")
 
 
-class Board:
+class Board(contextlib.AbstractContextManager["Board"]):
     """Listeners get each line with the state after it, or an empty line for any other change."""
 
     link: Link
 
-    def __init__(self, archive: Archive | None = None) -> None:
+    def __init__(
+        self, connect: Connect, archive: Archive | None = None, timeout: float | None = None
+    ) -> None:
+        """`timeout` is how many seconds to wait for a lost board; None waits for ever."""
         self.state = State()
         self.listeners: list[Callable[[str, State], None]] = []
         self.archive = archive or Archive()
         self.held = False  # `hold` is in force.
         self.overrides: dict[str, str] = {}  # The settings that are, through `use`.
+        self.closing = threading.Event()  # The program ends, so a lost link stays lost.
+        self._connect, self._timeout = connect, timeout
+        self._connection = contextlib.ExitStack()
         self._changed = threading.Condition()
         self._refreshing = threading.Lock()
         self._in_sync = False  # Every change of the board's game has been heard.
@@ -43,11 +54,29 @@ class Board:
         self._report_end = "history"  # The first word of its last line.
         self._full_report: list[str] = []  # The last that came with a history.
 
-    def attach(self, link: Link) -> None:
-        self.link, self._in_sync = link, False
-        self._reset()
-        link.listeners.append(self._receive)
-        self.update(link=link.name, link_error="")
+    def __enter__(self) -> "Board":
+        self._open_link()
+        return self
+
+    def __exit__(self, *details: Any) -> None:
+        self._connection.__exit__(*details)
+
+    def stay_connected(
+        self, serve: Callable[[bool], None], on_lost: Callable[[LinkLost], None]
+    ) -> None:
+        """Call `serve(False)`, and `serve(True)` whenever the link has been lost and is back."""
+        is_back = False
+        while True:
+            try:
+                return serve(is_back)
+            except LinkLost as lost:
+                if self.link.simulated:  # A simulator that has stopped does not come back.
+                    raise
+                self._connection.close()
+                if not self.closing.is_set():
+                    on_lost(lost)
+            if not (is_back := self._reconnect()):
+                return None
 
     def update(self, **changes: Any) -> None:
         with self._changed:
@@ -156,6 +185,43 @@ class Board:
         elif command:
             self.command(command)
         return bool(command)
+
+    def play_typed(self, text: str) -> None:
+        """Make one move, to which the machine does not reply."""
+        self.refresh()
+        game = self.state.game
+        try:
+            move = parse_move(game.board(), text).uci() if game.is_chess else text
+        except ValueError as error:
+            raise Problem(printable(str(error))) from error
+        self.hold()
+        self.command(move)
+
+    def command_unattended(self, line: str) -> None:
+        """Nobody is there to answer a request, unless it is the simulator's hand."""
+        while asked := value_of("ask", self.command(line)):
+            if not self.state.simulated:
+                raise Problem(f"the board needs a hand: {asked}", UNATTENDED)
+            self.command("sim obey")
+            line = "placed"
+
+    def _open_link(self) -> None:
+        self.link, self._in_sync = self._connection.enter_context(self._connect()), False
+        self._reset()
+        self.link.listeners.append(self._receive)
+        self.update(link=self.link.name, link_error="")
+
+    def _reconnect(self) -> bool:
+        """False if the program ends first."""
+        lost_at = time.monotonic()
+        while not self.closing.wait(RETRY_SECONDS):
+            try:
+                self._open_link()
+                return True
+            except Problem:
+                if self._timeout and time.monotonic() - lost_at > self._timeout:
+                    raise
+        return False
 
     def _reset(self) -> None:
         """The board is newly connected, has restarted, or has let the lease expire."""

@@ -1,18 +1,17 @@
-"""The session's thread, so that no face ever waits: it connects, reconnects, runs the jobs and
-the activity's steps, and saves the game after each.
+"""The session's thread, so that no face ever waits: it keeps the link, runs the jobs and the
+activity's steps, and saves the game after each.
 """
 
 import contextlib
 import functools
 import queue
 import threading
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
-from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal
+from mcuchess.link import LEASE_ENDED, Connect, LinkLost, Refusal
 from mcuchess.problems import Problem, describe
 from mcuchess.session.activity import Activity, Handler
 from mcuchess.session.archive import Archive
@@ -21,7 +20,6 @@ from mcuchess.session.items import Item
 from mcuchess.session.state import ActivityView, State
 from mcuchess.session.words import sentence
 
-RETRY_SECONDS = 1.0
 CLOSE_SECONDS = 15.0  # For the pieces that are on their way to arrive.
 EVENTS = ("ready ", *GAME_CHANGES, "alarm ", "ask ", "event placed", LEASE_ENDED)
 
@@ -32,8 +30,7 @@ class Core(Board):
     """What the activities have of the session."""
 
     def __init__(self, connect: Connect, archive: Archive, timeout: float | None) -> None:
-        """`timeout` is how many seconds to wait for a lost board; None waits for ever."""
-        super().__init__(archive)
+        super().__init__(connect, archive, timeout)
         self.home = self.activity = Activity()  # `home` has the table when nothing else has.
         self.services: tuple[Handler, ...] = ()
         self.item: Item | None = None  # What is open of a file.
@@ -41,9 +38,7 @@ class Core(Board):
         self.refusal: Problem | None = None  # Why the last job, or the last step, was cut short.
         self.stalled = False  # A step was refused, and waits for something to change.
         self.ended = False
-        self._connect, self._timeout = connect, timeout
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()  # None only refreshes.
-        self._closing = threading.Event()
         self._connected = self._prepared = False
         self._stale = True  # Something has happened since the last refresh.
         self._unsaved: Game | None = None  # The last game that was said not to be saved.
@@ -90,7 +85,7 @@ class Core(Board):
 
     def close(self) -> list[str]:
         """Gives the PGN of each game that could not be saved."""
-        self._closing.set()
+        self.closing.set()
         if self.state.working:
             self.interrupt()
         self._jobs.put(None)
@@ -175,49 +170,35 @@ class Core(Board):
 
     def _run(self) -> None:
         try:
-            self._stay_connected()
+            with self:
+                self.stay_connected(self._serve, self._report_loss)
         except BaseException as error:  # Raised again by the thread that shows it.
             self.failure = error
         finally:
             self.ended = True
             self.update(busy=False)
 
-    def _stay_connected(self) -> None:
-        lost_at = None
-        while not self._closing.is_set():
-            try:
-                with self._connect() as link:
-                    if lost_at:
-                        self.note("the link is back")
-                    lost_at = None
-                    self._serve(link)
-            except Problem as problem:
-                if self.state.simulated or not (self.state.link or lost_at):
-                    raise
-                lost_at = lost_at or time.monotonic()
-                if self._timeout and time.monotonic() - lost_at > self._timeout:
-                    raise
-                if self.state.link and "REPL" in problem.fault:
-                    self.note(problem.fault)  # The cause outlasts the restart.
-                if self.state.link:
-                    error = f"{sentence(problem.fault)}. {problem.remedy} Reconnecting..."
-                    self.update(link="", link_error=error, carriage=None, busy=True)
-                self._closing.wait(RETRY_SECONDS)
+    def _report_loss(self, lost: LinkLost) -> None:
+        if "REPL" in lost.fault:
+            self.note(lost.fault)  # The cause outlasts the restart.
+        error = f"{sentence(lost.fault)}. {lost.remedy} Reconnecting..."
+        self.update(link="", link_error=error, carriage=None, busy=True)
 
-    def _serve(self, link: Link) -> None:
-        link.on_lost = self._invalidate
-        self.attach(link)
+    def _serve(self, is_back: bool) -> None:
+        if is_back:
+            self.note("the link is back")
+        self.link.on_lost = self._invalidate
         self._connected = self._stale = True
         try:
             job: Job | None = None
-            while not self._closing.is_set():
+            while not self.closing.is_set():
                 if job or self._stale:
                     self._run_job(job)
                 job = self._next_job()
             self._end_all()
             self.home.close()
-            link.send("watch off")
-            link.drain()
+            self.link.send("watch off")
+            self.link.drain()
         finally:
             self._connected = False
 

@@ -39,7 +39,7 @@ class Follower:
         self.seen = State()  # At the last refresh.
         self.target = Game()  # Where the table is, or is heading.
         self.latest = Game()  # The GUI's game: further on, if it has jumped.
-        self.behind = self.closing = False
+        self.behind = False
         self.new_game = True  # En Croissant starts an engine for each game, and does not say so.
         self.not_before = 0.0
         self._wake = wake
@@ -47,6 +47,10 @@ class Follower:
         self._sent = Game()  # The board's game, once it has done all that it was sent.
         self._jumped = False
         self._travel = FIRST_TRAVEL_SECONDS
+
+    @property
+    def closing(self) -> bool:
+        return self.board.closing.is_set()
 
     @property
     def has_table(self) -> bool:

@@ -12,7 +12,7 @@ from concurrent.futures import Future
 
 from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
-from mcuchess.link import Connect, Link, LinkLost, Refusal, Reply
+from mcuchess.link import Connect, Link, Refusal, Reply
 from mcuchess.problems import Problem
 from mcuchess.session.board import REMEDIES, Board
 from mcuchess.session.follower import Follower
@@ -30,15 +30,17 @@ class Worker:
     def __init__(self, connect: Connect, say: Callable[[str], None]) -> None:
         self.overhead = 0
         self.failure: BaseException | None = None
-        self.table = Follower(Board(), self._make_way)
-        self._connect, self._say = connect, say
-        self._connection = contextlib.ExitStack()
+        self.table = Follower(Board(connect, timeout=RECONNECT_SECONDS), self._make_way)
+        self._say = say
         self._changed = self.table.changed
         self._commands: list[tuple[str, Future[None]]] = []
         self._search: Search | None = None
         self._analysing: Reply | None = None
         self._unsearched: tuple[Game, float] | None = None  # A position, and when to follow it.
-        self._open()
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(self.table.board)
+            self._listen()
+            self._connection = stack.pop_all()
         self.table.target = self.table.latest = self.table.seen.game
         self._thread = threading.Thread(target=self._run, name="uci", daemon=True)
         self._thread.start()
@@ -130,7 +132,7 @@ class Worker:
                 return
             self._abandon_search()
             self._follow_unsearched()
-            self.table.closing = True
+            self.table.board.closing.set()
             self._changed.notify_all()
         self._thread.join(CLOSE_SECONDS)  # It may be waiting for pieces; it sends no more.
         with self._connection:
@@ -163,25 +165,11 @@ class Worker:
         """For an answer that will be thrown away, and need not wait for travel."""
         self._answer([next(map(str, search.game.board().legal_moves), "0000")])
 
-    def _open(self) -> None:
-        with contextlib.ExitStack() as stack:
-            self.table.board.attach(stack.enter_context(self._connect()))
+    def _listen(self) -> None:
+        try:
             self.table.refresh()
+        finally:
             self.link.listeners.append(self._receive)
-            self._connection = stack.pop_all()
-
-    def _reopen(self) -> None:
-        self._connection.close()
-        deadline = time.monotonic() + RECONNECT_SECONDS
-        while not self.table.closing:
-            try:
-                self._open()
-                self.greet()
-                return
-            except Problem:
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(1)
 
     def _receive(self, line: str) -> None:
         (word, _, rest), seen = line.partition(" "), self.table.seen
@@ -196,17 +184,9 @@ class Worker:
 
     def _run(self) -> None:
         try:
-            while task := self._next_task():
-                try:
-                    self.table.acquire()
-                    task()
-                except Refusal as refusal:
-                    self.info(refusal.text)
-                except LinkLost as lost:
-                    if self.link.simulated or self.table.closing:
-                        raise
-                    self.info(f"{lost.fault}; reconnecting")
-                    self._reopen()
+            self.table.board.stay_connected(
+                self._serve, lambda lost: self.info(f"{lost.fault}; reconnecting")
+            )
         except BaseException as error:  # Raised again by the thread that reads the GUI.
             with self._changed:
                 if not self.table.closing:
@@ -214,6 +194,18 @@ class Worker:
                     self.info(str(error))
                 if self._search:
                     self._answer([])
+
+    def _serve(self, is_back: bool) -> None:
+        if is_back:
+            with contextlib.suppress(Refusal):  # It has restarted, and `acquire` asks again.
+                self._listen()
+            self.greet()
+        while task := self._next_task():
+            try:
+                self.table.acquire()
+                task()
+            except Refusal as refusal:
+                self.info(refusal.text)
 
     def _next_task(self) -> Callable[[], object] | None:
         table = self.table

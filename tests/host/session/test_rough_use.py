@@ -31,8 +31,8 @@ STEPS = 45
 TERMINAL = """
 import sys
 from mcuchess import cli
-from mcuchess.session import core, session
-core.RETRY_SECONDS = 0.02
+from mcuchess.session import board, session
+board.RETRY_SECONDS = 0.02
 session.REPLAY_SECONDS = 0
 sys.exit(cli.main())
 """

@@ -39,7 +39,7 @@ def unplugged(play, simulator, tmp_path, monkeypatch, cleanup):
     """Types some lines, has others played with the cable out, and gives the session again."""
 
     def run(typed, meanwhile):
-        monkeypatch.setattr("mcuchess.session.core.RETRY_SECONDS", 0.05)
+        monkeypatch.setattr("mcuchess.session.board.RETRY_SECONDS", 0.05)
         board, plug = simulator(), tmp_path / "tty"
         with Cable(board.port, plug):
             session = play(connect=lambda: open_link(str(plug), 120))

@@ -101,7 +101,7 @@ def test_the_machines_first_move_lands_in_the_new_game(play):
 
 
 def test_the_game_is_picked_up_after_an_unplug(play, simulator, cleanup, tmp_path, monkeypatch):
-    monkeypatch.setattr("mcuchess.session.core.RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("mcuchess.session.board.RETRY_SECONDS", 0.05)
     board, plug = simulator(), tmp_path / "tty"
     with Cable(board.port, plug):
         session = play(connect=lambda: open_link(str(plug), 120))
