@@ -1,4 +1,4 @@
-"""The `mcuchess` command.
+"""The `mcuchess` command: it runs a subcommand, and words what goes wrong.
 
 Only the chosen subcommand is imported, so none of them pays for Textual or PyTorch unless it
 needs them.
@@ -6,10 +6,15 @@ needs them.
 
 import argparse
 import importlib
+import io
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from mcuchess.commands import running
+from mcuchess.commands.parser import AnyOrderParser
+from mcuchess.environment import secrets_withheld
+from mcuchess.formats.textfile import printable
+from mcuchess.problems import Problem, describe
 
 COMMANDS = {
     "play": "play against the board or the simulator",
@@ -30,17 +35,37 @@ COMMANDS = {
     "train": "train a network (needs the `train` extra)",
     "network": "inspect a network file, or put it on the board",
 }
-INTERRUPTED = running.INTERRUPTED
+INTERRUPTED = 130  # What shells report after Ctrl-C.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    return running.reporting(lambda: _dispatch(words))
+    return reporting(lambda: _dispatch(words))
 
 
 def uci() -> int:
     """`mcuchess-uci`, for chess programs that start an engine without arguments."""
     return main(["uci", *sys.argv[1:]])
+
+
+def reporting(work: Callable[[], int]) -> int:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+    try:
+        with secrets_withheld():
+            return work()
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Keep the final flush from complaining too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (Problem, OSError) as error:
+        lines = f"mcuchess: {describe(error)}".split("\n")  # It may quote a file.
+        print(*map(printable, lines), sep="\n", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return INTERRUPTED
 
 
 def _dispatch(words: list[str]) -> int:
@@ -50,7 +75,23 @@ def _dispatch(words: list[str]) -> int:
         overview.print_help()
         return 0
     module = importlib.import_module(f"mcuchess.commands.{words[0]}")
-    return running.run_command(words[0], module, words[1:])
+    summary = (module.__doc__ or "").partition("\n\n")[0]
+    parser = AnyOrderParser(prog=f"mcuchess {words[0]}", description=summary)
+    module.add_arguments(parser)
+    args = parser.parse_args(words[1:])
+    _take_port_from_environment(args)
+    return int(module.run(args))
+
+
+def _take_port_from_environment(args: argparse.Namespace) -> None:
+    """$MCUCHESS_PORT stands for `--port`, or as `sim` for `--sim`, when neither is given."""
+    named = os.environ.get("MCUCHESS_PORT", "").strip()
+    if not named or "port" not in args or args.port or getattr(args, "sim", False):
+        return
+    if named.lower() != "sim":
+        args.port = named
+    elif "sim" in args:
+        args.sim = True
 
 
 def _overview() -> argparse.ArgumentParser:

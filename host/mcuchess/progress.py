@@ -1,27 +1,21 @@
 """Progress bars, which show only on a terminal and leave nothing behind."""
 
+import functools
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TaskID
+from rich.progress import MofNCompleteColumn, Progress
 
 Item = TypeVar("Item")
-
-
-class Bar(NamedTuple):
-    display: Progress
-    task: TaskID
-
-    def update(self, count: int = 1) -> None:
-        self.display.advance(self.task, count)
+Advance = Callable[[int], None]
 
 
 @contextmanager
-def progress(what: str, total: int | None, unit: str, done: int = 0) -> Iterator[Bar]:
-    """Use it in `with`, and call `update`. What is printed meanwhile goes above the bar."""
+def progress(what: str, total: int | None, unit: str, done: int = 0) -> Iterator[Advance]:
+    """Gives the function that moves the bar on. What is printed meanwhile goes above the bar."""
     with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
@@ -31,11 +25,12 @@ def progress(what: str, total: int | None, unit: str, done: int = 0) -> Iterator
         redirect_stdout=sys.stdout.isatty(),
         disable=not sys.stderr.isatty(),
     ) as display:
-        yield Bar(display, display.add_task(what, total=total, completed=done))
+        task = display.add_task(what, total=total, completed=done)
+        yield functools.partial(display.advance, task)
 
 
 def track(items: Iterable[Item], what: str, total: int | None, unit: str) -> Iterator[Item]:
-    with progress(what, total, unit) as bar:
+    with progress(what, total, unit) as advance:
         for item in items:
             yield item
-            bar.update()
+            advance(1)

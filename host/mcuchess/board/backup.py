@@ -59,9 +59,9 @@ def restore(board: Remote) -> None:
     folders = {one for name in lost for one in folders_of(name)}
     for name in sorted(folders - set(present)):
         board.make_folder(name)
-    with progress("Restoring", sum(map(len, lost.values())), "bytes") as bar:
+    with progress("Restoring", sum(map(len, lost.values())), "bytes") as advance:
         for name, data in lost.items():
-            board.write(name, data, bar.update)
+            board.write(name, data, advance)
     backup = new_folder()
     backup.rmdir()
     folder.rename(backup)

@@ -47,14 +47,14 @@ def write(drive: Drive, image: Image) -> None:
     try:
         with (
             (drive.folder / "micropython.uf2").open("wb") as file,
-            progress("Writing MicroPython", left, "bytes") as bar,
+            progress("Writing MicroPython", left, "bytes") as advance,
         ):
             for start in range(0, len(image.data), _CHUNK_BYTES):
                 written = file.write(image.data[start : start + _CHUNK_BYTES])
                 left -= written
                 file.flush()
                 os.fsync(file.fileno())  # else the bar would show the PC's cache
-                bar.update(written)
+                advance(written)
     except OSError as error:
         if left:  # otherwise the board has rebooted on the last block
             raise Problem(

@@ -23,11 +23,11 @@ def fetch(url: str, sha256: str, target: Path) -> Path:
     try:
         with (
             urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response,
-            progress("Downloading", response.length, "bytes") as bar,
+            progress("Downloading", response.length, "bytes") as advance,
         ):
             while len(data) < MOST_BYTES and (chunk := response.read(_CHUNK_BYTES)):
                 data += chunk
-                bar.update(len(chunk))
+                advance(len(chunk))
     except (OSError, http.client.HTTPException) as error:
         raise Problem(f"cannot download {url}: {error}", remedy) from error
     if hashlib.sha256(data).hexdigest() != sha256:

@@ -87,9 +87,9 @@ def install(board: Remote, files: Mapping[str, bytes], dry_run: bool = False) ->
         board.remove(name, folder=present[name].digest == FOLDER)
     for name in plan.make_folders:
         board.make_folder(name)
-    with progress("Copying", sum(len(files[name]) for name in plan.write), "bytes") as bar:
+    with progress("Copying", sum(len(files[name]) for name in plan.write), "bytes") as advance:
         for name in plan.write:
-            board.write(name, files[name], bar.update)
+            board.write(name, files[name], advance)
     cleared = len(set(plan.remove) - set(files))
     print(f"Copied {len(plan.write)} of {len(files)} files and cleared {cleared}.")
 

@@ -59,9 +59,9 @@ def run(args: argparse.Namespace) -> int:
         _check_output(args.output, path, args.force)
     with (
         closing(Analyst(args.engine, args.time)) as analyst,
-        progress("Reviewing", steps_for(len(moves)), "steps") as bar,
+        progress("Reviewing", steps_for(len(moves)), "steps") as advance,
     ):
-        review = review_game(fen_of(game.board()), moves, analyst, bar.update)
+        review = review_game(fen_of(game.board()), moves, analyst, advance)
     white, black = (game.headers[side].strip("?") or side for side in ("White", "Black"))
     piped = not (args.output or sys.stdout.isatty())
     print(*report.summary(review, (white, black)), sep="\n", file=sys.stderr if piped else None)

@@ -1,6 +1,7 @@
 """The main screen: it draws the session's State, and turns keys and clicks into typed lines."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import ClassVar
 
 import chess
@@ -17,7 +18,7 @@ from mcuchess.game import COLUMNS, Game
 from mcuchess.lichess import token
 from mcuchess.screen import front_panel, menus, panels, study
 from mcuchess.screen.board import RESERVED, BoardView
-from mcuchess.screen.dialogs import PROMOTIONS, Choice, NewGame, Page, TokenPrompt
+from mcuchess.screen.dialogs import PROMOTIONS, Answer, Choice, NewGame, Page, TokenPrompt
 from mcuchess.screen.editor import Editor
 from mcuchess.screen.picture import PIECE_COLOURS
 from mcuchess.screen.scene import make_scene
@@ -166,13 +167,16 @@ class GameScreen(Screen[None]):
             self.submit(f"retry {Game(positions=(review.start,)).label(ply)}")
 
     def _ask_for_token(self, line: str) -> None:
-        def retry(text: str | None) -> None:
-            if text:
-                account.new_token = text
-                self.submit(line)
+        def retry(text: str) -> None:
+            account.new_token = text
+            self.submit(line)
 
         account = self.session.lichess
-        self.app.push_screen(TokenPrompt(token.page(account.server)), retry)
+        self._ask(TokenPrompt(token.page(account.server)), retry)
+
+    def _ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None:
+        """`then` gets the answer, unless there is none."""
+        self.app.push_screen(dialog, lambda answer: then(answer) if answer else None)
 
     # Drawing.
 
@@ -274,7 +278,7 @@ class GameScreen(Screen[None]):
                 self._draw()
             case "edit" if state.game.is_chess:
                 editor = Editor(state.game.positions[self._ply], self.flipped)
-                self.app.push_screen(editor, self._set_up)
+                self._ask(editor, lambda fen: self.submit(*intents.set_up(self.state, fen)))
             case "edit":
                 self._entry.fill("setup ")
             case "games":
@@ -297,18 +301,12 @@ class GameScreen(Screen[None]):
         self._say(text + retry * (self.state.game.is_chess and not self.state.supervised), "error")
         self._draw()
 
-    def _set_up(self, fen: str | None) -> None:
-        if fen:
-            self.submit(*intents.set_up(self.state, fen))
-
     def action_new(self) -> None:
-        self.app.push_screen(
-            NewGame(self.state), lambda lines: self.submit(*lines) if lines else None
-        )
+        self._ask(NewGame(self.state), lambda lines: self.submit(*lines))
 
     def _choose_game(self) -> None:
-        def choose(number: str | None) -> None:
-            if number and number.isdecimal():
+        def choose(number: str) -> None:
+            if number.isdecimal():
                 what = {
                     f"open {number}": "Go on with it, or replay it",
                     f"review {number}": "Review it",
@@ -316,17 +314,16 @@ class GameScreen(Screen[None]):
                 self._offer(f"Game {number}", what)
 
         rows = {row.split()[0]: row for row in library.listing(LISTED_GAMES)}
-        self.app.push_screen(Choice("Saved games", rows, wide=True), choose)
+        self._ask(Choice("Saved games", rows, wide=True), choose)
 
     def action_menu(self) -> None:
         self._offer("Menu", menus.menu(self.state))
 
     def _offer(self, title: str, lines: dict[str, str]) -> None:
-        def choose(line: str | None) -> None:
-            if line:
-                (self._entry.fill if line.endswith(" ") else self.action_do)(line)
+        def choose(line: str) -> None:
+            (self._entry.fill if line.endswith(" ") else self.action_do)(line)
 
-        self.app.push_screen(Choice(title, lines), choose)
+        self._ask(Choice(title, lines), choose)
 
     def action_remedy(self) -> None:
         state = self.state
@@ -399,7 +396,6 @@ class GameScreen(Screen[None]):
             return
         move = chess.square_name(source) + chess.square_name(square)
         if any(m.promotion for m in game.legal_moves(source) if m.to_square == square):
-            dialog = Choice("Promote to", PROMOTIONS)
-            self.app.push_screen(dialog, lambda kind: self.submit(move + kind) if kind else None)
+            self._ask(Choice("Promote to", PROMOTIONS), lambda kind: self.submit(move + kind))
         else:
             self.submit(move)  # Even if illegal: the board says why, and Torres lights its lamp.

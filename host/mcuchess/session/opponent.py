@@ -1,26 +1,22 @@
 """A UCI engine on the PC that plays through the robot, in place of the board's own."""
 
-import contextlib
 from collections.abc import Callable
 
 import chess
 import chess.engine
 
-from mcuchess.formats.textfile import printable
 from mcuchess.problems import Problem
 from mcuchess.session.state import State
-from mcuchess.study.programs import start_engine
+from mcuchess.study.programs import Program
 
 DRAW_CP = 0  # It takes a draw when it stands no better than this, after so many plies.
 DRAW_PLIES = 40
 
 
-class Opponent:
+class Opponent(Program):
     def __init__(self, command: str, options: list[str], seconds: float) -> None:
+        super().__init__(command)
         self._seconds = seconds
-        self._search: chess.engine.SimpleAnalysisResult | None = None
-        self._engine = start_engine(command)
-        self.name = printable(self._engine.id.get("name", command))
         try:
             self._configure(options)
         except Problem:
@@ -29,17 +25,12 @@ class Opponent:
 
     def choose(self, state: State, report: Callable[[str], None]) -> str:
         """The engine's move. `report` gets its thinking as the board's `info` lines."""
-        board = state.game.with_history()
-        try:
-            with self._engine.analysis(board, self._limit(state)) as self._search:
-                for info in self._search:
-                    if "score" in info and "pv" in info:
-                        report(_info_line(info))
-                best = self._search.wait().move
-        except (chess.engine.EngineError, TimeoutError) as error:
-            raise Problem(f"{self.name} has failed: {error}") from error
-        finally:
-            self._search = None
+        board, limit = state.game.with_history(), self._limit(state)
+        with self._engine_errors(), self._engine.analysis(board, limit) as self._search:
+            for info in self._search:
+                if "score" in info and "pv" in info:
+                    report(_info_line(info))
+            best = self._search.wait().move
         if not best:
             raise Problem(f"{self.name} gave no move")
         return best.uci()
@@ -49,14 +40,6 @@ class Opponent:
         if not state.search or len(state.game.moves) < DRAW_PLIES:
             return False
         return state.search.score * (1 if state.person == "black" else -1) <= DRAW_CP
-
-    def stop(self) -> None:
-        if search := self._search:
-            with contextlib.suppress(chess.engine.EngineError):
-                search.stop()
-
-    def close(self) -> None:
-        self._engine.close()
 
     def _limit(self, state: State) -> chess.engine.Limit:
         if not state.clock:

@@ -1,17 +1,15 @@
 """The engine that reviews and analyses on the PC: the board's own, or any UCI program."""
 
-import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import chess
 import chess.engine
 
-from mcuchess.formats.textfile import printable
 from mcuchess.problems import Problem
 from mcuchess.sim import runtimes
 from mcuchess.study.lines import Line
-from mcuchess.study.programs import start_engine
+from mcuchess.study.programs import Program
 
 SCRIPT = Path(runtimes.__file__).with_name("scripts") / "run_engine.py"
 MATE_CP = 10_000
@@ -21,18 +19,16 @@ NODES = {"compiled": 150_000, "micropython": 60_000, "cpython": 4000}
 LONGEST_SECONDS = 30.0  # Of live analysis, on one position.
 
 
-class Analyst:
+class Analyst(Program):
     def __init__(self, program: str | None = None, seconds: float | None = None) -> None:
         """`seconds` is for each position in the first pass."""
         self._seconds, self._nodes = seconds or MOVE_SECONDS, 0
-        self._search: chess.engine.SimpleAnalysisResult | None = None
         if program is None:
             command, build_name = _own_engine()
-            self._engine = start_engine("the engine of MCU Chess", command)
+            super().__init__("the engine of MCU Chess", command)
             self._nodes = 0 if seconds else NODES[build_name]
         else:
-            self._engine = start_engine(program)
-        self.name = printable(self._engine.id.get("name", program or ""))
+            super().__init__(program)
 
     def best_line(
         self, board: chess.Board, effort: float = 1, without: chess.Move | None = None
@@ -80,24 +76,9 @@ class Analyst:
                 if "pv" in info and info.get("multipv", 1) == wanted:
                     yield _lines(found.multipv)
 
-    def stop(self) -> None:
-        if search := self._search:
-            with contextlib.suppress(chess.engine.EngineError):
-                search.stop()
-
-    def close(self) -> None:
-        self._engine.close()
-
     def _multipv(self, count: int) -> int:
         option = self._engine.options.get("MultiPV")
         return min(count, option.max or count) if option else 1
-
-    @contextlib.contextmanager
-    def _engine_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (chess.engine.EngineError, TimeoutError) as error:
-            raise Problem(f"{self.name} has failed: {error or 'no answer'}") from error
 
 
 def _own_engine() -> tuple[list[str], str]:

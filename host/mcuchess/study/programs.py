@@ -1,13 +1,16 @@
-"""Starts a UCI engine that the user names."""
+"""A UCI engine that runs on the PC."""
 
+import contextlib
 import os
 import shlex
 import shutil
 import sys
+from collections.abc import Iterator
 
 import chess.engine
 
 from mcuchess.environment import without_secrets
+from mcuchess.formats.textfile import printable
 from mcuchess.problems import Problem, describe
 
 START_SECONDS = 20
@@ -23,16 +26,34 @@ def split_command(command: str) -> list[str]:
     return list(words)
 
 
-def start_engine(command: str, words: list[str] | None = None) -> chess.engine.SimpleEngine:
-    """With `words`, those are run, and `command` is only a name for them."""
-    try:
-        return chess.engine.SimpleEngine.popen_uci(
-            words or _find(command), timeout=START_SECONDS, setpgrp=True, env=without_secrets()
-        )
-    except (OSError, ValueError, chess.engine.EngineError) as error:
-        raise Problem(
-            f"{command} does not start as a UCI engine: {describe(error) or 'no answer'}"
-        ) from error
+class Program:
+    def __init__(self, command: str, words: list[str] | None = None) -> None:
+        """With `words`, those are run, and `command` is only a name for them."""
+        self._search: chess.engine.SimpleAnalysisResult | None = None
+        try:
+            self._engine = chess.engine.SimpleEngine.popen_uci(
+                words or _find(command), timeout=START_SECONDS, setpgrp=True, env=without_secrets()
+            )
+        except (OSError, ValueError, chess.engine.EngineError) as error:
+            raise Problem(
+                f"{command} does not start as a UCI engine: {describe(error) or 'no answer'}"
+            ) from error
+        self.name = printable(self._engine.id.get("name", command))
+
+    def stop(self) -> None:
+        if search := self._search:
+            with contextlib.suppress(chess.engine.EngineError):
+                search.stop()
+
+    def close(self) -> None:
+        self._engine.close()
+
+    @contextlib.contextmanager
+    def _engine_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (chess.engine.EngineError, TimeoutError) as error:
+            raise Problem(f"{self.name} has failed: {error or 'no answer'}") from error
 
 
 def _find(command: str) -> list[str]:

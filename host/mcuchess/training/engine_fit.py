@@ -33,7 +33,7 @@ def _train_epoch(
 ) -> float:
     batches = torch.randperm(len(positions)).split(BATCH)
     total = 0.0
-    with progress(f"epoch {epoch + 1}", len(positions), "positions") as bar:
+    with progress(f"epoch {epoch + 1}", len(positions), "positions") as advance:
         for number, rows in enumerate(batches):
             done = (epoch + number / len(batches)) / epochs
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 + math.cos(math.pi * done)) / 2
@@ -42,7 +42,7 @@ def _train_epoch(
             (loss + SPARSITY_PENALTY * getattr(model, "activity", 0)).backward()
             optimiser.step()
             total += loss.item()
-            bar.update(len(rows))
+            advance(len(rows))
     return total / len(batches)
 
 

@@ -9,10 +9,10 @@ import chess
 import pytest
 import requests
 
-from mcuchess.commands.running import reporting
+from mcuchess.cli import reporting
 from mcuchess.lichess import client, lobby, token
 from mcuchess.problems import Problem
-from mcuchess.study.programs import start_engine
+from mcuchess.study.programs import Program
 from tests.host.session.test_online import account_on, exchange, server, until  # noqa: F401
 from tools.lichess.server import KEEP_ALIVE_SECONDS, Server
 from tools.lichess.site import TOKEN, route
@@ -192,8 +192,8 @@ for line in sys.stdin:
 
 
 def test_an_engine_does_not_inherit_the_token(server):
-    engine = start_engine(shlex.join([sys.executable, "-c", ENGINE]))
-    name = engine.id["name"]
+    engine = Program(shlex.join([sys.executable, "-c", ENGINE]))
+    name = engine.name
     engine.close()
     assert name.strip() == "nothing"
 

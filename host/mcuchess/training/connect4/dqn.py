@@ -137,12 +137,12 @@ def train(recipe: Recipe, run: Run) -> None:
     if state := run.restore(**parts):
         learner.restore(state)
     path = run.folder / "connect4.net"
-    with progress("self-play", recipe.steps, "steps", learner.steps) as bar:
+    with progress("self-play", recipe.steps, "steps", learner.steps) as advance:
         while learner.steps < recipe.steps and not _goal_met(recipe, run):
             losses = []
             for _ in range(min(recipe.measure_every, recipe.steps - learner.steps)):
                 losses.append(learner.step())
-                bar.update()
+                advance(1)
             network = learner.online.export("connect4")
             run.record(
                 step=learner.steps,

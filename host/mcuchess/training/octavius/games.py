@@ -106,10 +106,10 @@ class Shards:
     def _usable_games(
         self, files: Sequence[Path], player: str, tally: Counter[str]
     ) -> Iterator[tuple[chess.pgn.Game, list[chess.Color]]]:
-        with progress("reading", None, "games") as bar:
+        with progress("reading", None, "games") as advance:
             for path in files:
                 for entry in read_games(path):
-                    bar.update()
+                    advance(1)
                     sides = sides_of(entry.game, player)
                     fault = entry.fault or ("" if entry.game.variations else "it has no moves")
                     if not sides:

@@ -143,10 +143,10 @@ def train(files: Sequence[Path], recipe: Recipe, run: Run, start: Model | None =
 def _epoch(trainer: Trainer, shards: Shards, epoch: int, size: int) -> float:
     epochs = trainer.recipe.epochs
     seen, total = 0, 0.0
-    with progress(f"epoch {epoch + 1} of {epochs}", size, "positions") as bar:
+    with progress(f"epoch {epoch + 1} of {epochs}", size, "positions") as advance:
         for positions in shards.shuffled():
             for boards, others in trainer.batches(positions):
                 total += len(others) * trainer.step(boards, others, (epoch + seen / size) / epochs)
                 seen += len(others)
-                bar.update(len(others))
+                advance(len(others))
     return total / size
