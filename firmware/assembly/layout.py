@@ -19,7 +19,19 @@ if TYPE_CHECKING:
 # To load, build and restore one. With less, the heap eats the system's share and ends fragmented.
 _FOR_MACHINE = const(60 * 1024)
 _FOR_PARTS = const(44 * 1024)  # to build one with sensors or a panel, once its code is loaded
-# By the room that a whole network takes: that of its coarse rows, or of its rows in use.
+_FOR_OCTAVIUS = const(28 * 1024)  # more, for its other buffers, which must each be contiguous
+_FOR_COMMANDS = const(26 * 1024)  # and for the mode's bytecode, less the boot's own
+_SMALL_HEAP = const(176 * 1024)  # free before anything is set aside
+_LEAST_TABLE = const(8 * 1024)  # building a machine leaves no free block this large
+_KERNEL_HOMES = {
+    "chess": "chess0x88",
+    "torres": "chess0x88",
+    "octavius": "chess0x88 kernels.dense modes.octavius.image",
+    "connect4": "modes.connect4.grid kernels.dense",
+}
+_NAME_POOL = const(4000)  # bytes; only the pool of 640 names is larger
+_MOST_IDLE_NAMES = const(200)
+# By the room that a whole network takes: that of its int8 weights, or of its rows in use.
 _LESS_ROOM = {NNUE_BUFFER_BYTES: INT8_BUFFER_BYTES, KINDS["octavius"][1]: PAGED_BUFFER_BYTES}
 
 
@@ -29,37 +41,81 @@ def prepare() -> None:
         handed = storage.handed_over or {}
         name = handed.get("mode") or _stored("game").get("mode", "chess")
         with TemporaryImports(keep=True):
-            module("modes." + name + ("" if name == "chess" else ".mode"))
+            _load_machine_code(name)
         machine = _stored("settings").get("common", {}).get("profile", "none") != "none"
+        heap.small = machine and heap.free() < _SMALL_HEAP
+        heap.collect_often(True)
         if name != "connect4":
             heap.reserved_buffers[STATE_SIZE] = bytearray(STATE_SIZE)
         if name != "torres":
             size = NNUE_BUFFER_BYTES if name == "chess" else KINDS[name][1]
-            if heap.free() - sum(heap.reserved_buffers) >= size + _FOR_MACHINE * machine:
+            beside = _FOR_MACHINE + _FOR_OCTAVIUS * (name == "octavius") if machine else 0
+            if _unreserved() >= size + beside:
                 heap.reserved_buffers[size] = bytearray(size)
             else:
-                _set_aside_less(size)
+                set_aside_less(size)
         if machine:
+            if name == "chess":
+                heap.least_table = bytearray(_LEAST_TABLE)
+            # Only the machine code: the rest must wait until the settings' schemas have gone.
             with TemporaryImports(keep=True):
-                from robot import robot  # noqa: F401
+                import steppers  # noqa: F401
                 from table import paths  # noqa: F401
     except Exception:
         heap.reserved_buffers.clear()
 
 
+def _load_machine_code(mode: str) -> None:
+    """The mode's bytecode can wait, and then fills the holes that building a machine has left."""
+    try:
+        for home in _KERNEL_HOMES[mode].split():
+            module(home + "_code")
+    except ImportError:  # in the plain build, machine code and bytecode share their modules
+        module("modes." + mode + ("" if mode == "chess" else ".mode"))
+
+
 def fit_parts(values: Values) -> None:
     """Once the settings are read: sensors and a panel may need a whole network's room."""
     if any([values[key] != "none" for key in ("sensors", "display", "lights")]):
+        with TemporaryImports(keep=True):
+            from robot import robot  # noqa: F401
         for size in _LESS_ROOM:
-            if (
-                size in heap.reserved_buffers
-                and heap.free() - sum(heap.reserved_buffers) < _FOR_PARTS
-            ):
+            if size in heap.reserved_buffers and _unreserved() < _FOR_PARTS:
                 del heap.reserved_buffers[size]
-                _set_aside_less(size)
+                set_aside_less(size)
 
 
-def _set_aside_less(size: int) -> None:
+def make_way_for_commands() -> None:
+    """Once a machine is built. Raises MemoryError if a whole network's room is needed for them."""
+    _grow_name_pool()
+    if (
+        any([size in heap.reserved_buffers for size in _LESS_ROOM])
+        and _unreserved() < _FOR_COMMANDS
+    ):
+        raise MemoryError
+
+
+def _unreserved() -> int:
+    return heap.free() - sum(heap.reserved_buffers)
+
+
+def _grow_name_pool() -> None:
+    """Have MicroPython take its next pool for names now, while there is a free block that large.
+
+    It doubles its pool whenever that is full. The boot's names nearly fill the one of 320, and a
+    command that then found no free block of 4.5 KB could not be loaded, nor could any other.
+    """
+    for first in range(0, _MOST_IDLE_NAMES, 10):
+        heap.collect()
+        before = heap.used()
+        for number in range(first, first + 10):
+            hasattr(heap, "#%d" % number)
+        heap.collect()
+        if heap.used() - before > _NAME_POOL:
+            return
+
+
+def set_aside_less(size: int) -> None:
     if size in _LESS_ROOM:
         heap.collect()
         heap.reserved_buffers[_LESS_ROOM[size]] = bytearray(_LESS_ROOM[size])

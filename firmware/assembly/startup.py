@@ -8,7 +8,6 @@ from base.events import GAME_DAMAGED, UNASKED_FAULT
 from base.heap import FOR_FIRST_COMMAND, RESERVE, TemporaryImports, module
 from play.controller import GAME_VERSION
 
-from assembly import resume
 from assembly.parts import Parts
 
 TYPE_CHECKING = False
@@ -43,9 +42,7 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
     _try(notes, lambda: parts.open_uart(handed and handed["uart"]), _NO_UART)
 
     saved = storage.load("game")
-    if storage.exists("game") and not (
-        saved and saved[0] == GAME_VERSION and resume.is_valid(saved[1])
-    ):
+    if storage.exists("game") and not (saved and saved[0] == GAME_VERSION and _is_valid(saved[1])):
         notes.append(
             ("note storage the saved game is" + _DAMAGED + "this is a new one", GAME_DAMAGED)
         )
@@ -57,11 +54,14 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
     if settings.values["profile"] != "none":
         if heap.reserved_buffers:
             _try([], lambda: _fit_parts(settings), _NO_ROBOT)  # the boot goes on without it
-        _learn_names()
+        else:
+            _learn_names()
     heap.collect()
     if not _try(notes, parts.build_robot, _NO_ROBOT):
         settings.values["profile"] = settings.overrides["profile"] = "none"
     settings.values = {key: settings.values[key] for key in common}
+    if heap.small:
+        _try([], _make_way_for_commands, _NO_ROBOT)
 
     def begin(name: str) -> None:
         controller.begin(_create_mode(name, links, settings))
@@ -69,6 +69,8 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
 
     def go_on(record: Json, moves: bytes) -> None:
         begin(record["mode"])
+        from assembly import resume
+
         resume.replay(controller.game, controller.mode, record, moves)
 
     switching = handed and handed["mode"]
@@ -108,6 +110,13 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
         links.report(line, event)
 
 
+def _is_valid(record: Json) -> bool:
+    with TemporaryImports():  # building the machine needs all the room that an ESP32 has
+        from assembly import resume
+
+        return resume.is_valid(record)
+
+
 def _learn_names() -> None:
     """A module's names stay in the heap for ever. `set` would put these in the hash table's way."""
     with TemporaryImports():
@@ -127,7 +136,7 @@ def _try(notes: Notes, step: Callable[[], None], otherwise: str) -> bool:
         if (
             sum(heap.reserved_buffers) > RESERVE
         ):  # the network's is among them, and the machine matters more
-            del heap.reserved_buffers[max(heap.reserved_buffers)]
+            _give_way()
             return _try(notes, step, otherwise)
         reason = Refused("memory", _TOO_SMALL)
     except Exception as error:
@@ -141,6 +150,26 @@ def _fit_parts(settings: Settings) -> None:
         from assembly import layout
 
         layout.fit_parts(settings.values)
+
+
+def _make_way_for_commands() -> None:
+    with TemporaryImports():
+        from assembly import layout
+
+        layout.make_way_for_commands()
+
+
+def _give_way() -> None:
+    """Take back a network's buffer, and set a smaller one aside if the mode can use that."""
+    size = max(heap.reserved_buffers)
+    del heap.reserved_buffers[size]
+    try:
+        with TemporaryImports():
+            from assembly import layout
+
+            layout.set_aside_less(size)
+    except MemoryError:
+        pass
 
 
 def _read_settings(settings: Settings, notes: Notes) -> list[str]:

@@ -36,8 +36,10 @@ FOR_SCHEMAS = const(28 * 1024)  # to check them all, and build the machine anew
 FOR_ROBOT = const(72 * 1024)  # for that, and the machine's code
 
 _HEADROOM = const(6144)
+_FRAGMENTS = const(12 * 1024)  # of a small heap's free bytes, in blocks too small to count on
 _TABLE_STEP = const(2048)
 _GC_THRESHOLD_BYTES = const(6144)
+_TIGHT_THRESHOLD_BYTES = const(1536)
 _LOOSE_THRESHOLD_BYTES = const(20 * 1024)
 _LOW_BLOCK_BYTES = const(1000)
 _LOW_BLOCKS = const(12)
@@ -51,6 +53,8 @@ _kept: set[str] = set()
 _cache_owner: CacheOwner | None = None
 free_correction: Callable[[bool], int] | None = None  # to `gc.mem_free`; see regions.py
 reserved_buffers: dict[int, bytearray] = {}  # by size: set aside at boot for `block`
+least_table = bytearray()  # set aside at boot, and kept while `table` finds no larger block
+small = False  # an ESP32 with a machine: every command is loaded with frequent collections
 fragmented = False  # the network has had to give way, and what was built then may lie in its place
 
 
@@ -97,7 +101,7 @@ def collect_often(on: bool) -> None:
     The collector moves nothing. Left alone, it lets long-lived objects scatter over the whole
     heap, and then 90 KB can be free with no block large enough for a 50 KB network.
     """
-    gc.threshold(_GC_THRESHOLD_BYTES if on else -1)
+    gc.threshold((_TIGHT_THRESHOLD_BYTES if small else _GC_THRESHOLD_BYTES) if on else -1)
 
 
 def collect() -> None:
@@ -122,12 +126,14 @@ def block(size: int) -> bytearray:
 
 def room_for_table() -> int:
     """The most bytes that a new hash table may take."""
-    return max(0, free(True) - RESERVE)
+    return max(0, free(True) - RESERVE) + len(least_table)
 
 
 def table(size: int) -> bytearray:
     """`size` zero bytes, or as near to it in steps of 2 KB as fragmentation allows."""
-    global _largest_table
+    global _largest_table, least_table
+    if size < len(least_table):
+        least_table = bytearray()
     gc.collect()
     # Each try that fails costs a collection, so one try tells whether the last limit still holds.
     if 0 < _largest_table < size:
@@ -137,13 +143,14 @@ def table(size: int) -> bytearray:
             size = _largest_table
     # What is left free is mostly fragments, and opening a file takes over 1 KB in one block.
     headroom = None
-    while size > 0:
+    while size > len(least_table):
         try:
             headroom = headroom or bytearray(min(_HEADROOM, size))
-            return bytearray(size)
+            larger, least_table = bytearray(size), bytearray()
+            return larger
         except MemoryError:
             _largest_table = size = size - _TABLE_STEP
-    return bytearray()
+    return least_table
 
 
 def set_cache_owner(owner: CacheOwner) -> None:
@@ -153,10 +160,13 @@ def set_cache_owner(owner: CacheOwner) -> None:
 
 def make_room(wanted: int = 0) -> None:
     """Take back the hash table, and the network too if fewer than `wanted` bytes are then free."""
-    global fragmented
+    global fragmented, least_table
     if _cache_owner:
         _cache_owner.release(False)
-        if free() < wanted:
+        short = free() - _FRAGMENTS * small < wanted and wanted > 0
+        if short or not wanted:
+            least_table = bytearray()
+        if short:
             fragmented = True
             _cache_owner.release(True)
 

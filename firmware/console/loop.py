@@ -8,6 +8,7 @@ byte arrives, so it never starts the garbage collector under a moving carriage.
 import sys
 import time
 
+from base import heap
 from base.errors import Locked, Refused
 from base.events import ALARM, UNASKED_FAULT
 from base.heap import TemporaryImports, collect_often, module, refill_caches
@@ -166,7 +167,8 @@ class Console:
             raise Refused("mode", "%s needs `mode %s`" % (word, group))
         if group in USE_ENGINE:
             controller.game.check_offline()
-        collect_often(group in LARGE)  # until its first yield: no motor may be held up
+        # Until its first yield: no motor may be held up.
+        collect_often(group in LARGE or heap.small)
         function, wanted = module("console.commands." + group).COMMANDS[word]
         offered = controller, self._links, self._settings, controller.mode, args.strip()
         if args.strip() and _ARGS not in wanted:

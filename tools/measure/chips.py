@@ -1,10 +1,10 @@
 """Boots each board's build on its own MicroPython, and puts it through the trials.
 
 counts: `bench` and `perft` against the source's. bare: a game to its end in each mode, with the
-network in chess. profile: the network outlasts `set profile corexy`. games: as bare, on `corexy`,
-with 4 KB of the heap taken away. speed: `bench` on `corexy`, against the plain build's with no
-machine. timing: what `doctor --measure` asks. pins: the trace of four moves, replayed into the
-table. gap: an ESP32's longest wait for a step.
+network in chess. profile: the network outlasts `set profile corexy`. games: as bare, on `corexy`.
+margin: the same with 4 KB of the heap taken away. speed: `bench` on `corexy`, against the plain
+build's with no machine. timing: what `doctor --measure` asks. pins: the trace of four moves,
+replayed into the table. gap: an ESP32's longest wait for a step.
 """
 
 import argparse
@@ -103,9 +103,10 @@ def gap(board: Board, name: str, args: argparse.Namespace) -> bool:
 
 TRIALS: dict[str, Callable[[Board, str, argparse.Namespace], bool]] = {
     trial.__name__: trial for trial in (counts, speed, timing, bare, profile, games, pins, gap)
-}
+} | {"margin": games}
 _COREXY = {"games": trials.NO_INPUTS | FAST, "pins": trials.NO_INPUTS, "gap": trials.EVEN_PACE}
 _COREXY |= dict.fromkeys(("speed", "timing"), trials.NO_INPUTS)
+_COREXY["margin"] = _COREXY["games"]
 
 
 def _chip(name: str) -> str:
@@ -118,7 +119,7 @@ def run(name: str, args: argparse.Namespace) -> bool:
         if trial == "gap" and not _chip(name).startswith("esp32"):
             continue
         print(f"{name}, {trial}, on {image.name}:")
-        ballast = HEAP_MARGIN if trial == "games" else 0
+        ballast = HEAP_MARGIN if trial == "margin" else 0
         traced = trial in ("pins", "gap")
         with boards.start(name, _COREXY.get(trial), traced, ballast=ballast) as board:
             trials.boot(board)
