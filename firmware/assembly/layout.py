@@ -109,7 +109,7 @@ def _grow_name_pool() -> None:
         heap.collect()
         before = heap.used()
         for number in range(first, first + 10):
-            hasattr(heap, "#%d" % number)
+            hasattr(None, "#%d" % number)
         heap.collect()
         if heap.used() - before > _NAME_POOL:
             return
