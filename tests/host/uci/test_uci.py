@@ -10,6 +10,7 @@ import pytest
 from mcuchess.board.discovery import open_link
 from mcuchess.game import Game
 from mcuchess.link import MAX_LINE_BYTES
+from mcuchess.problems import Problem
 from mcuchess.session.follower import splice
 from mcuchess.session.sync import batch
 from mcuchess.uci.engine import Engine
@@ -217,3 +218,15 @@ def test_a_table_that_is_too_far_behind_for_the_queue_is_set_up():
     game = game_of("g1f3 g8f6 f3g1 f6g8 " * 15 + "e2e4")
     assert batch(game.until(59), game, 200) == ["f6g8", "e2e4"]
     assert batch(Game(), game, 200) == [f"setup {game.positions[-1]}"]
+
+
+def test_a_board_that_stays_away_ends_the_engine_with_an_answer(simulator, tmp_path, monkeypatch):
+    monkeypatch.setattr("mcuchess.session.board.RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("mcuchess.uci.worker.RECONNECT_SECONDS", 0.05)
+    plug = tmp_path / "tty"
+    with Cable(simulator().port, plug):
+        gui = Gui(lambda: open_link(str(plug), 120))
+    assert gui.ask("e2e4") == "0000"
+    assert sum("reconnecting" in line for line in gui.heard) == 1
+    with pytest.raises(Problem, match="there is no port"):
+        gui.engine.__exit__()
