@@ -1,5 +1,7 @@
 """Proves short mates, so that a puzzle can accept one that its file does not list."""
 
+from collections.abc import Callable
+
 import chess
 
 MOST_NODES = 60_000  # A second or two.
@@ -15,26 +17,23 @@ class _NodeLimit(Exception):
 
 def mating_line(board: chess.Board, moves: int) -> Moves | None:
     """How the side to move mates in at most so many, against the longest defence."""
-    try:
-        return _MateSolver(board).shortest(moves)
-    except _NodeLimit:
-        return None
+    return _within_limit(_MateSolver(board).shortest, moves)
 
 
 def stated_line(board: chess.Board, moves: int) -> Moves | None:
     """The same for a mate that a file vouches for, whose key may well be a quiet move."""
-    try:
-        return mating_line(board, moves) or _MateSolver(board, moves, STATED_MATE_NODES).shortest(
-            moves
-        )
-    except _NodeLimit:
-        return None
+    thorough = _MateSolver(board, moves, STATED_MATE_NODES)
+    return mating_line(board, moves) or _within_limit(thorough.shortest, moves)
 
 
 def losing_line(board: chess.Board, moves: int) -> Moves | None:
     """The same, with the side that will be mated to move."""
+    return _within_limit(_MateSolver(board).defend, moves)
+
+
+def _within_limit(solve: Callable[[int], Moves | None], moves: int) -> Moves | None:
     try:
-        return _MateSolver(board).defend(moves)
+        return solve(moves)
     except _NodeLimit:
         return None
 
