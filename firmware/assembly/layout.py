@@ -109,7 +109,7 @@ def _grow_name_pool() -> None:
         heap.collect()
         before = heap.used()
         for number in range(first, first + 10):
-            hasattr(None, "#%d" % number)
+            _ = "%%(#%d)s" % number % {"#%d" % number: ""}  # a format's key joins the pool
         heap.collect()
         if heap.used() - before > _NAME_POOL:
             return
