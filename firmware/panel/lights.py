@@ -1,7 +1,7 @@
 """What the lights show, and which of them belong to a square."""
 
+from base.heap import TemporaryImports
 from micropython import const
-from robot.requests import FINISH, PROMOTION
 from table.places import EMPTY, SQUARES
 
 from panel.view import ADVICE, FROM, TO, WRONG
@@ -64,10 +64,11 @@ class Lights:
         request, layout = view.scene.request, view.layout
         if view.marks is not None:
             return view.marks
-        if request == FINISH and not view.over():
-            return self._to_finish()
         if request and not view.over():
-            return {} if request == PROMOTION else self._to_put_right()
+            with TemporaryImports():
+                from panel import request_lights
+
+                return request_lights.marks(view.scene)
         marks = {}
         for square, piece in enumerate(view.before):
             if piece != layout[square]:
@@ -79,27 +80,4 @@ class Lights:
             marks.update(self._options)
         for transfer in view.hint[2] if view.hint else ():
             marks.update({square: ADVICE for square in transfer[:2] if square < SQUARES})
-        return marks
-
-    def _to_finish(self) -> dict[int, int]:
-        hand, marks = self._view.scene.hand, {}
-        for source, target, _ in hand.to_do if hand else ():
-            marks[source] = FROM if target < SQUARES else WRONG
-            marks[target] = TO
-        return {square: mark for square, mark in marks.items() if square < SQUARES}
-
-    def _to_put_right(self) -> dict[int, int]:
-        """With sensors, each light goes out as its part of the request is done."""
-        table, hand = self._view.scene.table, self._view.scene.hand
-        now, wanted = table.pieces, table.after(table.handed)
-        movers = [step[0] for step in table.steps if step[1] < SQUARES]
-        marks = {}
-        for square in range(SQUARES):
-            if not (hand.steady[square] if hand else now[square] != EMPTY):
-                if wanted[square] != EMPTY:
-                    marks[square] = TO
-            elif wanted[square] == EMPTY or (
-                EMPTY != now[square] != wanted[square] and not (hand and square in hand.lifted)
-            ):
-                marks[square] = FROM if square in movers else WRONG
         return marks

@@ -58,11 +58,12 @@ class Carrier:
     def carry(self, places: Places, step: Step, route: list[Point]) -> Generator[int, None, bool]:
         """Move the piece, or end in an alarm. Gives whether it was seen as soon as it landed."""
         source, target, _ = step
-        gantry, name = self._gantry, places.name
+        gantry, dropped = self._gantry, False
         for attempt in range(self._retries + 1):
             if attempt:
-                gantry.report("note retry the piece on %s did not follow the magnet" % name(source))
-                yield from gantry.rehome()  # lost steps would explain it
+                from robot import mishaps
+
+                yield from mishaps.prepare_retry(gantry, places, source)
             yield from gantry.travel([places.point(source)], True)
             self.under_way = True
             yield from gantry.pick()
@@ -74,10 +75,12 @@ class Carrier:
                 self.under_way = False
                 return seen
             if source < SQUARES:
-                if not self._occupied(source):
-                    raise gantry.trip("dropped", "the piece for %s did not arrive" % name(target))
+                if dropped := not self._occupied(source):
+                    break
                 self.under_way = False
-        raise gantry.trip("pickup", "the piece on %s does not follow the magnet" % name(source))
+        from robot import mishaps
+
+        raise mishaps.alarm(gantry, places, step, dropped)
 
     def _occupied(self, square: int) -> bool:
         return self._sensors is not None and self._sensors.scan()[square] == 1
