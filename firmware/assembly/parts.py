@@ -4,7 +4,8 @@ import select
 
 from base.errors import Refused
 from base.events import NEW_GAME
-from base.heap import TemporaryImports, low_reserved, release_low
+from base.heap import TemporaryImports
+from base.placement import low_reserved, release_low
 from play.norobot import NoRobot
 from protocol.link import Link
 
@@ -35,11 +36,12 @@ class Parts:
             raise Refused("setting", "that would cut this link off; change it over USB")
         if machine:
             if low_reserved() and controller.profile != "none":
-                # So that their code lies above the low blocks.
-                from motion import assembly  # noqa: F401
+                # So that their code lies in the large hole.
+                from motion import assembly, handover  # noqa: F401
                 from robot import assembly as _  # noqa: F401
-            self.remove_robot()
+                from robot import recovery  # noqa: F401
             release_low(values)
+            self.remove_robot()
         self._settings.values = values
         if "cpu_mhz" in keys:
             self.set_cpu()

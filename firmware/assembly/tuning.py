@@ -1,6 +1,6 @@
 """Gives the robot new figures. It keeps its pins, drivers, sensors and panel, so this is quick."""
 
-from base import heap
+from base import placement
 from motion import figures
 
 TYPE_CHECKING = False
@@ -15,14 +15,14 @@ def apply(values: Values, links: Links, controller: GameController) -> None:
     """`values` has the group `hardware`, and `table` too if the table has to be laid anew."""
     robot: Robot = controller.robot  # type: ignore[assignment]
     if "square_mm" not in values:
-        heap.release_low(values)
+        placement.release_low(values)
         figures.retune(robot.gantry, values)
         return
 
-    from robot import assembly, recovery  # noqa: F401 (its code is to lie above the low blocks)
+    from robot import assembly, recovery  # noqa: F401 (its code is to lie in the large hole)
 
     state, hand = robot.state(True), robot.scene.hand
-    heap.release_low(values)
+    placement.release_low(values)
     figures.retune(robot.gantry, values)
     if hand:
         hand.sensors.order = values["sensor_map"]

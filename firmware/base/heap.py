@@ -10,11 +10,8 @@ and its network. When more is needed the table goes first, and then the network.
 
 import gc
 import sys
-from array import array
 
 from micropython import const
-
-from base.errors import Refused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,14 +37,7 @@ _FRAGMENTS = const(12 * 1024)  # of a small heap's free bytes, in blocks too sma
 _TABLE_STEP = const(2048)
 _GC_THRESHOLD_BYTES = const(6144)
 _TIGHT_THRESHOLD_BYTES = const(1536)
-_LOOSE_THRESHOLD_BYTES = const(20 * 1024)
-_LOW_BLOCK_BYTES = const(1000)
-_LOW_BLOCKS = const(12)
-_FOR_LOW_BLOCKS = const(
-    2 * FOR_SCHEMAS
-)  # for them, all of a machine's schemas at once, and its values
 
-_low_blocks: list[bytes] = []
 _largest_table = 0  # when fragmentation last set a limit
 _kept: set[str] = set()
 _cache_owner: CacheOwner | None = None
@@ -171,52 +161,7 @@ def make_room(wanted: int = 0) -> None:
             _cache_owner.release(True)
 
 
-def reserve_low() -> bool:
-    """Take back the hash table, and reserve the lowest free blocks for what is to stay.
-
-    Short-lived objects then go above them, and need fewer collections. So nothing is left where it
-    would split the table's block. Gives False, having reserved nothing, if the heap has no room.
-    """
-    if _cache_owner:
-        _cache_owner.release(False)
-    try:
-        if free() >= _FOR_LOW_BLOCKS:
-            for _ in range(_LOW_BLOCKS):
-                _low_blocks.append(bytes(_LOW_BLOCK_BYTES))
-            gc.threshold(_LOOSE_THRESHOLD_BYTES)
-    except MemoryError:
-        _low_blocks.clear()
-    return low_reserved()
-
-
-def low_reserved() -> bool:
-    return bool(_low_blocks)
-
-
-def release_low(values: dict[str, Any]) -> None:
-    """Free the low blocks, and bring down into them those of these values that may be kept."""
-    if _low_blocks:
-        _low_blocks.clear()
-        gc.collect()
-        collect_often(True)
-        for key, value in values.items():
-            values[key] = reallocate(value)
-
-
-def reallocate(value: Any) -> Any:
-    """A copy, which lies as low in the heap as there is room."""
-    kind = type(value)
-    if kind is float:
-        return value * 1
-    if kind is str:
-        return value.encode().decode()
-    if kind is Refused:
-        return Refused(*[reallocate(field) for field in value.args])
-    return value[:] if kind is bytes or kind is array else value
-
-
 def refill_caches() -> None:
     """A command is over and its code is dropped, so the mode may have what is spare."""
-    _low_blocks.clear()
     if _cache_owner:
         _cache_owner.claim()

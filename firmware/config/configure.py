@@ -4,7 +4,7 @@ A machine's values are not kept, so a change that bears on them reads them again
 figures reads only the groups that it needs, and the robot is tuned. Any other builds it anew.
 """
 
-from base import chip, heap, storage
+from base import chip, heap, placement, storage
 from base.errors import Refused
 from base.heap import FOR_ROBOT, FOR_SCHEMAS, make_room
 
@@ -34,22 +34,23 @@ def change(
     """
     before = settings.values
     same_machine = before["profile"] != "none" and "profile" not in texts
-    if not (same_machine and _bears_on_machine(before, texts) and heap.reserve_low()):
+    if not (same_machine and _bears_on_machine(before, texts) and placement.reserve_low()):
+        heap.collect_often(True)
         _change(settings, texts, store, restarts)
         return
     try:
         _change(settings, texts, store, restarts)
         return
     except Refused as error:
-        heap.release_low({})
-        refusal = heap.reallocate(error)  # it outlasts the command
+        placement.release_low({})
+        refusal = placement.reallocate(error)  # it outlasts the command
     except MemoryError:
-        if not heap.low_reserved():
+        if not placement.low_reserved():
             raise
         refusal = None  # nothing has changed yet
     if refusal:
         raise refusal
-    heap.release_low({})
+    placement.release_low({})
     _change(settings, texts, store, restarts)
 
 
@@ -57,7 +58,7 @@ def _change(
     settings: Settings, texts: Mapping[str, str | None], store: bool, restarts: bool
 ) -> None:
     sources, before = Sources(settings.overrides), settings.values
-    sources.holds_schemas = roomy = heap.low_reserved()
+    sources.holds_schemas = roomy = placement.low_reserved()
     with heap.TemporaryImports():
         old, values, keys, scope = _prepare(settings, sources, texts, store)
         machine, rebuild = bool(scope), scope == MACHINE_GROUPS
@@ -68,6 +69,7 @@ def _change(
         make_room(FOR_ROBOT if before["profile"] == "none" else FOR_SCHEMAS)
     try:
         settings.apply(values, keys, rebuild)
+        heap.collect_often(True)
         if store:
             _save(sources)
     except Exception as error:

@@ -6,7 +6,7 @@ This module and the schemas are loaded only to read or change them.
 from base import storage
 from base.arguments import choice, decimal, integer
 from base.errors import Refused
-from base.heap import FOR_SCHEMA, TemporaryImports, make_room, module
+from base.heap import FOR_SCHEMA, TemporaryImports, collect_often, make_room, module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -126,6 +126,7 @@ class Sources:
         if self.holds_schemas:
             return module(name)  # type: ignore[no-any-return]
         if group in MACHINE_GROUPS:
+            collect_often(True)
             make_room(FOR_SCHEMA)
         with TemporaryImports():
             return module(name)  # type: ignore[no-any-return]

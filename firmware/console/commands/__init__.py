@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 MODES = "chess|torres|octavius|connect4"
-LARGE = "game options table calibrate"  # these modules need most of the free heap
+LARGE = "game table calibrate"  # these modules need most of the free heap
 USE_ENGINE = "thinking analysis octavius connect4"  # and these are refused in an online game
 
 TABLE = ""  # the build fills it: for each module, a line "module: word word "
