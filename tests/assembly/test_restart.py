@@ -77,7 +77,7 @@ def test_a_change_that_crowds_the_network_out_restarts_into_the_same_game(
 
 def test_a_machine_whose_code_fits_only_at_boot_is_built_by_a_restart(simulate, use_firmware_copy):
     robot = use_firmware_copy() / "robot/robot.py"
-    robot.write_text(robot.read_text() + "from base import heap as h\nif h._tenant: bytes(1 << 29)")
+    robot.write_text(robot.read_text() + "from base import heap as h\nif h._cache_owner: bytes(1 << 29)")
     board = simulate("cornell")
     for line in "set profile none", "mode octavius", "lease 60":
         board.ok(line)
@@ -94,7 +94,7 @@ def test_a_heap_too_full_for_the_old_machine_too_loses_neither_the_change_nor_th
 ):
     module = use_firmware_copy() / short_in
     module.write_text(
-        module.read_text() + "from base import heap as h\nif h._tenant: bytes(1 << 29)"
+        module.read_text() + "from base import heap as h\nif h._cache_owner: bytes(1 << 29)"
     )
     board = simulate("cornell", settings={"nodes": 50})
     for line in "sides manual", "e4", "d5", "exd5":

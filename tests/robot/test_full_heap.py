@@ -27,7 +27,7 @@ def board_short_of_heap(simulate, use_firmware_copy, file, name, when):
 
 @pytest.mark.parametrize(("file", "name"), PLANNERS)
 def test_the_pieces_arrive_and_the_table_comes_back(simulate, use_firmware_copy, file, name):
-    when = "_heap._tenant and _heap._tenant.engine.hash_kb"
+    when = "_heap._cache_owner and _heap._cache_owner.engine.hash_kb"
     board = board_short_of_heap(simulate, use_firmware_copy, file, name, when)
     spare = board.value("memory").split("spare ")[1].split()[0]
     for line in "Nf3", "d5", "new manual":

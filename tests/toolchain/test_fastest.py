@@ -50,4 +50,6 @@ def test_a_changed_kernel_runs_from_its_source(without_micropython, tmp_path):
     source = shutil.copytree(FIRMWARE, tmp_path / "firmware")
     kernel = source / "kernels/evaluate.py"
     kernel.write_text(kernel.read_text().replace("ZERO + score", "ZERO + score + 1"))
-    assert runtimes.fastest(source, tmp_path / "built") == ("cpython", source, False)
+    runtime, firmware, compiled = runtimes.fastest(source, tmp_path / "built")
+    assert (runtime, compiled) == ("cpython", False)
+    assert (firmware / "kernels/evaluate.py").read_text() == kernel.read_text()

@@ -43,7 +43,7 @@ class Command:
 def derived(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The firmware's files, with its tables filled in."""
     modules = sources.modules_of(files)
-    if _PACKAGE not in modules:
+    if _PACKAGE not in modules or HELP_FILE in files:  # a build has its tables already
         return dict(files)
     package, found = modules[_PACKAGE], commands(modules)
     rows, changed = _collect_settings(modules, _literal(package, "MODES").split("|"))
