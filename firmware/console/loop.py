@@ -15,8 +15,6 @@ from base.heap import TemporaryImports, collect_often, module, refill_caches
 from hardware import watchdog
 from micropython import const
 
-from console.commands import LARGE, MODES, TABLE, USE_ENGINE
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -159,6 +157,8 @@ class Console:
             return None
         if sensed and line == "new":
             args = controller.game.person  # pieces put back ask for another game like the last
+        from console.commands import LARGE, MODES, TABLE, USE_ENGINE
+
         at = TABLE.find(" %s " % word)
         if at < 0:
             return controller.play(line)

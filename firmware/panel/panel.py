@@ -67,7 +67,10 @@ class Panel:
             view.orders = ["stop"]
         elif (key or (nudged and view.dialog)) and not view.orders:
             choices()  # which ends the pondering, so that a dialog may ask the mode
-            self._press(key)
+            with TemporaryImports():
+                from panel import keypress
+
+                keypress.press(view, self._screen, key)
         command = None
         if view.orders:
             command, self._ordered = view.orders.pop(0), True
@@ -84,26 +87,6 @@ class Panel:
         if self.view.lights:
             self.view.alone = -1
             self.view.lights.draw()
-
-    def _press(self, key: int) -> None:
-        view = self.view
-        view.stale = True
-        if view.notes and view.dialog:  # they cover it until a key is pressed
-            if not key:
-                return
-            key = 0
-        view.notes = []
-        try:
-            with TemporaryImports():
-                if view.dialog:
-                    view.lines = view.dialog.send(key)
-                elif self._screen:
-                    from panel import menu
-
-                    view.dialog = menu.begin(view, self._screen, key)
-                    view.lines = next(view.dialog)
-        except StopIteration:
-            view.end_dialog()
 
     def _draw(self) -> None:
         view = self.view
