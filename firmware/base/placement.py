@@ -7,6 +7,7 @@ for the parts: an allocation takes the lowest hole that fits.
 """
 
 import gc
+import sys
 from array import array
 
 from micropython import const
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _NEEDED_BYTES = 2 * heap.FOR_SCHEMAS  # the small holes, all the schemas, and their values
 _LARGE_WORDS = const(3000)  # only the large hole has room for so many
+_MOST_MODULES = const(40)  # that are loaded at once
 _MOST_BLOCKS = const(150)  # of one size
 _READING_THRESHOLD_BYTES = const(20 * 1024)  # between collections
 _BUILDING_THRESHOLD_BYTES = const(4096)  # more garbage than this would fill the small holes
@@ -30,6 +32,7 @@ _reserved: Any = None  # a chain of tuples, since a tuple is one block and `id` 
 def reserve_low() -> bool:
     """Take back the table, and reserve the small holes. False if the heap has no room for that."""
     global _reserved
+    _grow_module_table()
     heap.make_room()
     if heap.free() < _NEEDED_BYTES:
         return False
@@ -48,6 +51,16 @@ def reserve_low() -> bool:
     gc.collect()
     gc.threshold(_READING_THRESHOLD_BYTES)
     return low_reserved()
+
+
+def _grow_module_table() -> None:
+    """A dict never shrinks, so this one must not grow later, into the large hole."""
+    modules: dict[Any, Any] = sys.modules
+    fillers = range(len(modules), _MOST_MODULES)
+    for number in fillers:
+        modules[number] = None
+    for number in fillers:
+        del modules[number]
 
 
 def low_reserved() -> bool:

@@ -77,7 +77,9 @@ def test_a_change_that_crowds_the_network_out_restarts_into_the_same_game(
 
 def test_a_machine_whose_code_fits_only_at_boot_is_built_by_a_restart(simulate, use_firmware_copy):
     robot = use_firmware_copy() / "robot/robot.py"
-    robot.write_text(robot.read_text() + "from base import heap as h\nif h._cache_owner: bytes(1 << 29)")
+    robot.write_text(
+        robot.read_text() + "from base import heap as h\nif h._cache_owner: bytes(1 << 29)"
+    )
     board = simulate("cornell")
     for line in "set profile none", "mode octavius", "lease 60":
         board.ok(line)

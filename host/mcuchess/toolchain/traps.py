@@ -13,7 +13,7 @@ from mcuchess.toolchain.fold import Constants
 from mcuchess.toolchain.rename import builtin_qstrs
 from mcuchess.toolchain.sources import Module, Modules
 
-_IMPORTER = "base.heap"  # the one module that may handle modules by their names on the board
+_IMPORTERS = ("base.heap", "base.placement")  # only they may handle the table of modules
 _RENAMED = "the build renames what this would look up"
 _NAMESPACES = {"globals", "locals", "vars", "dir", "eval", "exec", "execfile", "compile"}
 _ACCESSORS = {"getattr", "setattr", "hasattr", "delattr"}
@@ -124,7 +124,7 @@ def _reflection(node: ast.AST, parent: ast.AST, module: Module) -> str:
     name = _name_of(node)
     call = parent if isinstance(parent, ast.Call) and parent.func is node else None
     if name == "__import__" or (name == "modules" and _is_from_sys(node, parent)):
-        if module.name != _IMPORTER:
+        if module.name not in _IMPORTERS:
             return "the build renames modules; import one by a string with `heap.module`"
     elif name in _REFLECTION:
         if ast.unparse(parent) != "heap.keep(__name__)":
@@ -132,7 +132,7 @@ def _reflection(node: ast.AST, parent: ast.AST, module: Module) -> str:
     elif name in _NAMESPACES | _ACCESSORS and _is_builtin(node, module):
         if name in _NAMESPACES or not call or len(call.args) < 2:
             return _RENAMED
-        of_a_package = module.name == _IMPORTER and "sys.modules" in ast.unparse(call.args[0])
+        of_a_package = module.name in _IMPORTERS and "sys.modules" in ast.unparse(call.args[0])
         if not isinstance(call.args[1], ast.Constant) and not of_a_package:
             return f"{_RENAMED}; give {name} a literal, or use a dict"
     return ""
