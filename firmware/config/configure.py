@@ -61,9 +61,10 @@ def _change(
     sources.holds_schemas = roomy = placement.low_reserved()
     with heap.TemporaryImports():
         old, values, keys, scope = _prepare(settings, sources, texts, store)
-        machine, rebuild = bool(scope), scope == MACHINE_GROUPS
-        notes = []
-        if machine and values["profile"] != "none":
+    machine, rebuild = bool(scope), scope == MACHINE_GROUPS
+    notes = []
+    if machine and values["profile"] != "none":
+        with heap.TemporaryImports():  # in the room that the schemas have left
             notes = _review(values, {} if "profile" in keys else old, store)
     if "table" in scope and not roomy:  # it is laid anew
         make_room(FOR_ROBOT if before["profile"] == "none" else FOR_SCHEMAS)
