@@ -85,6 +85,7 @@ class Sources:
 
     def profile_file(self) -> dict[str, str]:
         if self._profile_file is None or self._profile_read != self.profile():
+            self._make_room()
             with TemporaryImports():
                 from config import profiles
 
@@ -126,10 +127,15 @@ class Sources:
         if self.holds_schemas:
             return module(name)  # type: ignore[no-any-return]
         if group in MACHINE_GROUPS:
-            collect_often(True)
-            make_room(FOR_SCHEMA)
+            self._make_room()
         with TemporaryImports():
             return module(name)  # type: ignore[no-any-return]
+
+    def _make_room(self) -> None:
+        """For a profile's file or a machine's schema; a command's reserve may not hold either."""
+        if not self.holds_schemas:
+            collect_often(True)
+            make_room(FOR_SCHEMA)
 
     def find(
         self, key: str, any_profile: bool = False, among: tuple[str, ...] = _ALL_GROUPS
