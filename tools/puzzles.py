@@ -71,20 +71,20 @@ def only_line(analyst: Analyst, start: chess.Board, effort: float) -> tuple[Move
     """The line as far as one move alone wins, and the same on to its mate or its gain."""
     board, sign = start.copy(stack=False), 1 if start.turn else -1
     line: Moves = []
-    sequel: Moves = []
+    continuation: Moves = []
     mating = False
     while len(line) < 2 * MOST_MOVES and not result(board):
         best, *others = analyst.best_lines(board, 2, effort)
         if not others or best.cp * sign < WINNING or others[0].cp * sign > NOT_WINNING:
             break
-        mating, sequel = best.mate is not None, [chess.Move.from_uci(m) for m in best.moves]
+        mating, continuation = best.mate is not None, [chess.Move.from_uci(m) for m in best.moves]
         line.append(board.push_uci(best.moves[0]))
         if board.is_checkmate():
             return line, line
-        if len(sequel) < 2:
+        if len(continuation) < 2:
             return [], []
         line.append(board.push_uci(best.moves[1]))
-    whole = line + sequel[2:]
+    whole = line + continuation[2:]
     for end in range(2, 0 if mating else min(len(whole), 2 * MOST_MOVES) + 1, 2):
         gains = (material(played(start, whole[:at]), start.turn) for at in (end, end + 2))
         if min(gains) - material(start, start.turn) >= 2:
