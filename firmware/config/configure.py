@@ -36,6 +36,8 @@ def change(
     same_machine = before["profile"] != "none" and "profile" not in texts
     if not (same_machine and _bears_on_machine(before, texts) and placement.reserve_low()):
         heap.collect_often(True)
+        if "profile" in texts:
+            make_room()
         _change(settings, texts, store, restarts)
         return
     try:
@@ -59,8 +61,16 @@ def _change(
 ) -> None:
     sources, before = Sources(settings.overrides), settings.values
     sources.holds_schemas = roomy = placement.low_reserved()
-    with heap.TemporaryImports():
-        old, values, keys, scope = _prepare(settings, sources, texts, store)
+    try:
+        with heap.TemporaryImports():
+            old, values, keys, scope = _prepare(settings, sources, texts, store)
+    except MemoryError:
+        if roomy:
+            raise
+        make_room()  # a command's reserve was not enough, and nothing has changed yet
+        sources = Sources(settings.overrides)
+        with heap.TemporaryImports():
+            old, values, keys, scope = _prepare(settings, sources, texts, store)
     machine, rebuild = bool(scope), scope == MACHINE_GROUPS
     notes = []
     if machine and values["profile"] != "none":

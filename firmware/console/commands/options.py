@@ -119,7 +119,13 @@ def _change(
     store: bool,
     restarts: bool = False,
 ) -> None:
-    from config import configure
+    # Frequent collections would slow the tuning of a machine, which makes room in its own way.
+    heap.collect_often(all([key in settings.values for key in texts]))
+    try:
+        from config import configure
+    except MemoryError:
+        heap.make_room()
+        from config import configure
 
     configure.change(settings, texts, store, restarts)
     controller.update_result()  # `draws` may end a game, or reopen it
