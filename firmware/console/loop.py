@@ -17,7 +17,7 @@ from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
     from base.types import Task
     from config.current import Settings
@@ -49,17 +49,14 @@ class Console:
         while True:
             link = self._links.next_sender()
             if link:
-                self._answer(link)
+                self._links.close(self._attempt(link))
+                self._answered_at = time.ticks_ms()
             elif self._links.ended:
                 return
             else:
                 self._idle()
             if self._halted_by:
                 self._close_halted(self._halted_by)
-
-    def _answer(self, link: Link) -> None:
-        self._links.close(self._attempt(lambda: self._dispatch(link.pop())))
-        self._answered_at = time.ticks_ms()
 
     def _idle(self) -> None:
         controller = self._controller
@@ -79,9 +76,9 @@ class Console:
             if lease and time.ticks_diff(time.ticks_ms(), self._answered_at) > lease[0]:
                 sensed = "lease off"
             if sensed:
-                error = self._attempt(lambda: self._dispatch(sensed, True))
+                error = self._attempt(None, sensed)
             elif playing or game.out_of_time():
-                error = self._attempt(controller.proceed)
+                error = self._attempt(None)
             else:
                 self._ponder()
                 return
@@ -120,13 +117,19 @@ class Console:
 
         return retrace.layouts(self._controller, plies)
 
-    def _attempt(self, start: Callable[[], Task | None]) -> Refused | None:
-        """Run `start` and the task that it may give."""
+    def _attempt(self, link: Link | None, sensed: str = "") -> Refused | None:
+        """Run the link's next line, or the sensed one, or else what the game has to do.
+
+        It takes no callable, since each call costs 250 bytes of a Pico's stack.
+        """
         error = None
         self._stop_pondering()
         with TemporaryImports():
             try:
-                task = start()
+                if link or sensed:
+                    task = self._dispatch(link.pop() if link else sensed, not link)
+                else:
+                    task = self._controller.proceed()
                 if task:
                     self._drive(task)
             except Exception as fault:
