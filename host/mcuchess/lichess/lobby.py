@@ -224,7 +224,7 @@ class Lobby:
 
     def _start(self, game_id: str, now: bool) -> None:
         for request in self._requests():
-            request.settled = request.settled or request.id == game_id
+            request.begun.add(game_id)
         if now and self._is_new("playing", game_id):
             self.challenges.pop(game_id, None)
             self._started(game_id, True)

@@ -34,11 +34,17 @@ class GameRequest:
     ) -> None:
         self._is_challenge = is_challenge
         self.id = ""
-        self.settled = False  # It is off, or its game is being played, which a cancel would abort.
+        self.begun: set[str] = set()  # Games that start may be heard of before `id` is.
+        self._off = False
         self._client, self._post, self._accepted = client, post, accepted
         self._posting = threading.Lock()
         self._withdrawn = False
         self._stream = Stream(client, self._read, self._on_event, ended, reconnects=False)
+
+    @property
+    def settled(self) -> bool:
+        """It is off, or its game is being played, which a cancel would abort."""
+        return self._off or self.id in self.begun
 
     def start(self) -> None:
         self._stream.start()
@@ -69,7 +75,7 @@ class GameRequest:
             if not self._withdrawn:
                 self._accepted(self.id)
         elif "done" in event:
-            self.settled = True
+            self._off = True
 
     def _cancel(self) -> None:
         with self._posting:

@@ -98,6 +98,19 @@ def test_a_challenge_that_is_accepted_is_not_cancelled(server, session):
     assert game.status == "started"
 
 
+def test_nor_is_one_whose_game_starts_before_its_id_is_read(server, session, monkeypatch):
+    begun = threading.Event()
+    monkeypatch.setattr("mcuchess.lichess.request.checked_id", lambda text: begun.wait() and text)
+    session.do("challenge Bob 5+3")
+    until(lambda: server.site.offers)
+    with server.lock:
+        game = server.site.pair(chess.WHITE)
+    session.wait(lambda state: state.online and state.online[1] == game.id)
+    begun.set()
+    session.close()
+    assert game.status == "started"
+
+
 @pytest.mark.parametrize(
     ("fen", "castled"),
     [
