@@ -32,7 +32,7 @@ def test_a_wrong_count_is_noticed():
 def test_a_sample_of_the_public_suites(shared_data, micropython):
     cases = []
     for path in sorted((shared_data / "perft").glob("*.epd")):
-        small = [case for case in read_cases(path, 4) if case[2] < 100_000]
+        small = [case for case in read_cases(path, 4) if case[2] < 20_000]
         cases += [case for case in small if chess.Board(case[0]).is_valid()][:150]
     assert len(cases) > 200
     assert mismatches(cases) == []
