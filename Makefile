@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install -qq --disable-pip-version-check --no-compile
 STUBS := micropython-rp2-stubs==1.29.0.post1
 
-.PHONY: play flash setup setup-train kernels test test-kernels test-pico bench build format \
+.PHONY: play flash setup setup-train kernels test test-slow test-kernels test-pico bench build format \
 	lint lint-style lint-firmware lint-host clean
 
 play: setup
@@ -47,6 +47,9 @@ setup-train: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+
+test-slow: setup
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "slow and not compiler" $(ARGS)
 
 test-pico: setup
 	$(BIN)/pytest -m pico $(ARGS)

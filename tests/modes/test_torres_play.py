@@ -71,6 +71,7 @@ def test_each_rule_names_itself(historic, placement, rule, move):
     assert (answer.rule, answer.move.uci()) == (rule, move)
 
 
+@pytest.mark.slow
 def test_other_positions_are_steered_into_the_domain_and_mated(historic):
     for position in sample(25, seed=1):
         steering = historic.play_out(position).steering

@@ -245,6 +245,7 @@ def heat_after(board, plies):
     return said, {key: float(value) for key, value in heat.items() if key.endswith("_peak")}
 
 
+@pytest.mark.slow
 def test_200_plies_without_a_break_stay_within_the_heat_budget(machine):
     said, peaks = heat_after(machine("cornell", lift_hold=90, lift_rating=60), 200)
     assert any(line.startswith("note heat the solenoid") for line in said)

@@ -137,6 +137,7 @@ def test_the_lift_steps_aside_only_when_no_move_follows(manual):
     assert square() == (7, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wide"), [("cornell", False), ("corexy", False), ("corexy", True)]
 )

@@ -249,6 +249,7 @@ def test_with_no_button_the_king_is_lifted_to_take_a_queen(manual):
     assert codes(hand(board, "lift a1", "put a1"), "move") == ["a7a8q"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "name"), list(zip((5, 4, 3), slow_hands.SCENARIOS, strict=True))
 )

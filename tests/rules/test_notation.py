@@ -167,6 +167,7 @@ def test_a_mangled_fen_is_refused_or_read_as_python_chess_reads_it():
         assert answer == reference.fen()
 
 
+@pytest.mark.slow
 def test_the_public_suites_positions_are_taken(shared_data):
     files = [*shared_data.glob("perft/*.epd"), *shared_data.glob("epd/*")]
     lines = [

@@ -126,6 +126,7 @@ def test_machine_code_is_found_among_constants_and_nested_functions(make):
     assert account.native_bytes(folder) == {"mixed": len(viper) + len(native)}
 
 
+@pytest.mark.slow
 def test_the_native_budget_is_kept_mode_by_mode(make):
     files = {
         "steppers.py": kernel(1),

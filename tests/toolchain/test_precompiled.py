@@ -84,6 +84,7 @@ def test_the_digest_has_the_preludes_code_and_the_options_but_no_comment(tmp_pat
     assert not set(digests(tmp_path)) & set(before)
 
 
+@pytest.mark.slow
 def test_an_esp32_gets_the_kept_code_with_no_compiler(tmp_path):
     files = sources.contents(build.build("esp32", tmp_path / "esp32", debug=True))
     for code in precompiled.read("xtensawin").pieces.values():

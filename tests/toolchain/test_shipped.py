@@ -40,6 +40,7 @@ def test_the_compiled_build(micropython, name, tmp_path):
     transcript.play(TRANSCRIPTS[name], tmp_path, firmware=build.build("pc"))
 
 
+@pytest.mark.slow
 def test_the_plain_build(micropython, tmp_path):
     folder = build.build("pc", tmp_path / "plain", plain=True)
     for name in WITH_KERNELS:
@@ -48,6 +49,7 @@ def test_the_plain_build(micropython, tmp_path):
     assert signatures(firmware=folder) == SIGNATURES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "architecture", [*UNICORNS, pytest.param("xtensawin", marks=pytest.mark.compiler)]
 )

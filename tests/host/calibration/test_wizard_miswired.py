@@ -41,6 +41,7 @@ def test_a_kept_table_is_not_taken_for_another_seed(tmp_path):
         pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("profile", "seed"), [("corexy", 176), ("cornell", 149)])
 def test_a_miswired_machine_plays_however_the_wizard_was_broken_off(profile, seed):
     breaks = dict(

@@ -155,6 +155,7 @@ def test_sizes_rating_queens_and_lag_are_settled_and_a_piece_is_moved(connect):
     assert link.command("sim board")[-1].endswith("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")
 
 
+@pytest.mark.slow
 def test_the_speeds_are_raised_until_homing_finds_lost_steps(connect):
     link = connect("corexy", table={"max_speed": 350})
     Reader(link).run("speeds")

@@ -279,6 +279,7 @@ class RoughUser:
             self.took_back = self.only_in_memory = False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_every_move_that_was_shown_is_saved(seed, simulator, tmp_path, mcuchess, monkeypatch):
     port = simulator(nodes=20).port

@@ -77,6 +77,7 @@ def test_a_line_labels_the_position_where_it_ends_for_the_side_to_move_there():
     ]
 
 
+@pytest.mark.slow
 def test_one_command_trains_both_evaluations(tmp_path):
     pytest.importorskip("torch")
     try:
