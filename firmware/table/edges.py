@@ -28,7 +28,7 @@ class EdgePaths(Paths):
     def find(
         self, pieces: bytearray, source: int, target: int
     ) -> Generator[int, None, list[Corner] | None]:
-        self._xs, self._ys = self._lattices[target >= self.places.count]
+        self.xs, self.ys = self._lattices[target >= self.places.count]
         corners = yield from super().find(pieces, source, target)
         # Unlike a place, a drop point may lie too near a square for both to have a piece.
         others = bytearray(pieces)
@@ -48,7 +48,7 @@ class EdgePaths(Paths):
         x, y = millimetres(*corners[-1])
         lag = self._lag
         along_x = left + lag <= x <= right - lag
-        run = min(3 * lag, lag + (self.places.pitch - self._reach) / 10)
+        run = min(3 * lag, lag + (self.places.pitch - self.reach) / 10)
         inward = 1 if (2 * x < left + right if along_x else 2 * y < near + far) else -1
         offsets = 0, inward * run, -inward * lag
         return points[:-1] + [(x + each, y) if along_x else (x, y + each) for each in offsets]

@@ -1,21 +1,18 @@
-"""Clear paths for a piece that is dragged among the others.
+"""Clear paths for a piece that is dragged among the others: straight, or else by astar.py.
 
-The search is A* on a lattice whose lines run through every place and midway between them, and
-the result is then pulled straight. Each segment is tested exactly against the standing discs.
+Each segment is tested exactly against the standing discs.
 """
 
-from array import array
-from heapq import heappop, heappush
 from math import sqrt
 
 import micropython
 from base import heap
-from micropython import const
 
-from table.places import EMPTY, millimetres, span
+from table.places import EMPTY, millimetres
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Generator
 
     from base.types import Buffer
@@ -25,10 +22,6 @@ if TYPE_CHECKING:
     Corner = tuple[int, int]
 
 heap.keep(__name__)
-
-_NODE_BITS = const(11)  # a queue entry is estimate << _NODE_BITS | node
-_UNSEEN = const(0xFFFF)
-_NODES_A_SLICE = const(12)
 
 
 # The length of the segment from (x0, y0) to (x1, y1), or 0 if a disc that slid along it would come
@@ -77,8 +70,8 @@ class Paths:
     ) -> None:
         """Two centres stay `reach` apart; a dragged piece trails the magnet by `lag` mm."""
         self.places = places
-        self._xs, self._ys = lattice
-        self._reach = reach
+        self.xs, self.ys = lattice
+        self.reach = reach
         self._lag = lag
 
     def corner(self, place: int) -> Corner:
@@ -89,9 +82,7 @@ class Paths:
         places = self.places
         x0, y0 = start
         x1, y1 = end
-        return _clear_length(
-            places.xs, places.ys, pieces, places.count, self._reach, x0, y0, x1, y1
-        )
+        return _clear_length(places.xs, places.ys, pieces, places.count, self.reach, x0, y0, x1, y1)
 
     def find(
         self, pieces: bytearray, source: int, target: int
@@ -102,8 +93,10 @@ class Paths:
         start, end = self.corner(source), self.corner(target)
         if self.clear_length(others, start, end):
             return [start, end]
-        corners = yield from self._search(others, start, end)
-        return corners and self._straighten(others, corners)
+        from table import astar
+
+        corners = yield from astar.search(self, _clear_length, others, start, end)
+        return corners and astar.straighten(self, others, corners)
 
     def magnet_points(self, corners: list[Corner]) -> list[Point]:
         """Where the magnet goes after the pick-up: past the end, by as much as the piece trails."""
@@ -111,72 +104,3 @@ class Paths:
         (x0, y0), (x1, y1) = points[-2:]
         share = self._lag / sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
         return points[1:-1] + [(x1 + (x1 - x0) * share, y1 + (y1 - y0) * share)]
-
-    def _node(self, corner: Corner) -> int:
-        return list(self._ys).index(corner[1]) * len(self._xs) + list(self._xs).index(corner[0])
-
-    def _search(
-        self, pieces: Buffer, start: Corner, end: Corner
-    ) -> Generator[int, None, list[Corner] | None]:
-        """A* from the end to the start, so that the chain of parents runs forward."""
-        xs, ys = self._xs, self._ys
-        place_xs, place_ys, count = self.places.xs, self.places.ys, self.places.count
-        columns, rows, reach = len(xs), len(ys), self._reach
-        goal_x, goal_y = start
-        first, goal = self._node(end), self._node(start)
-        # The cheapest way to each node so far; 0 once that is final.
-        costs = array("H", b"\xff\xff" * (columns * rows))
-        parents = array("H", costs)
-        costs[first] = 1
-        queue = [first]
-        expanded = 0
-
-        while queue:
-            node = heappop(queue) & (1 << _NODE_BITS) - 1
-            if node == goal:
-                return self._chain(parents, node)
-            cost = costs[node]
-            if not cost:
-                continue
-            costs[node] = 0
-            row, column = node // columns, node % columns
-            x0, y0 = xs[column], ys[row]
-            for next_row in range(max(row - 1, 0), min(row + 2, rows)):
-                y = ys[next_row]
-                for next_column in range(max(column - 1, 0), min(column + 2, columns)):
-                    neighbour = next_row * columns + next_column
-                    if costs[neighbour] > cost:
-                        x = xs[next_column]
-                        length = _clear_length(
-                            place_xs, place_ys, pieces, count, reach, x0, y0, x, y
-                        )
-                        if length and cost + length < costs[neighbour]:
-                            costs[neighbour] = cost + length
-                            parents[neighbour] = node
-                            # The small excess breaks the many ties toward the goal.
-                            rest = span(x - goal_x, y - goal_y)
-                            estimate = cost + length + rest + (rest >> 5)
-                            heappush(queue, estimate << _NODE_BITS | neighbour)
-            expanded += 1
-            if expanded % _NODES_A_SLICE == 0:
-                yield 0
-        return None
-
-    def _chain(self, parents: array[int], node: int) -> list[Corner]:
-        columns = len(self._xs)
-        corners = []
-        while node != _UNSEEN:
-            corners.append((self._xs[node % columns], self._ys[node // columns]))
-            node = parents[node]
-        return corners
-
-    def _straighten(self, pieces: bytearray, corners: list[Corner]) -> list[Corner]:
-        """Go from each corner to the furthest one that is in clear sight."""
-        kept, at = corners[:1], 0
-        while at < len(corners) - 1:
-            ahead = len(corners) - 1
-            while ahead > at + 1 and not self.clear_length(pieces, corners[at], corners[ahead]):
-                ahead -= 1
-            kept.append(corners[ahead])
-            at = ahead
-        return kept
