@@ -29,8 +29,6 @@ _KERNEL_HOMES = {
     "octavius": "chess0x88 kernels.dense modes.octavius.image",
     "connect4": "modes.connect4.grid kernels.dense",
 }
-_NAME_POOL = const(4000)  # bytes; only the pool of 640 names is larger
-_MOST_IDLE_NAMES = const(200)
 # By the room that a whole network takes: that of its int8 weights, or of its rows in use.
 _LESS_ROOM = {NNUE_BUFFER_BYTES: INT8_BUFFER_BYTES, KINDS["octavius"][1]: PAGED_BUFFER_BYTES}
 
@@ -87,7 +85,6 @@ def fit_parts(values: Values) -> None:
 
 def make_way_for_commands() -> None:
     """Once a machine is built. Raises MemoryError if a whole network's room is needed for them."""
-    _grow_name_pool()
     if (
         any([size in heap.reserved_buffers for size in _LESS_ROOM])
         and _unreserved() < _FOR_COMMANDS
@@ -97,22 +94,6 @@ def make_way_for_commands() -> None:
 
 def _unreserved() -> int:
     return heap.free() - sum(heap.reserved_buffers)
-
-
-def _grow_name_pool() -> None:
-    """Have MicroPython take its next pool for names now, while there is a free block that large.
-
-    It doubles its pool whenever that is full. The boot's names nearly fill the one of 320, and a
-    command that then found no free block of 4.5 KB could not be loaded, nor could any other.
-    """
-    for first in range(0, _MOST_IDLE_NAMES, 10):
-        heap.collect()
-        before = heap.used()
-        for number in range(first, first + 10):
-            _ = "%%(#%d)s" % number % {"#%d" % number: ""}  # a format's key joins the pool
-        heap.collect()
-        if heap.used() - before > _NAME_POOL:
-            return
 
 
 def set_aside_less(size: int) -> None:

@@ -50,9 +50,9 @@ fragmented = False  # the network has had to give way, and what was built then m
 
 def keep(name: str) -> None:
     """Leave this module, and the packages above it, loaded until the next reset."""
-    while name:
-        _kept.add(name)
-        name = name.rpartition(".")[0]
+    _kept.add(name)
+    if __debug__ and "." in name:  # a build has no packages, and numbers for names
+        keep(name.rpartition(".")[0])
 
 
 def module(name: str) -> Any:
@@ -80,9 +80,10 @@ class TemporaryImports:
                 keep(name)
                 continue
             del sys.modules[name]
-            package, _, child = name.rpartition(".")
-            if hasattr(sys.modules.get(package), child):
-                delattr(sys.modules[package], child)
+            if __debug__:
+                package, _, child = name.rpartition(".")
+                if hasattr(sys.modules.get(package), child):
+                    delattr(sys.modules[package], child)
 
 
 def collect_often(on: bool) -> None:

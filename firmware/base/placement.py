@@ -56,7 +56,7 @@ def reserve_low() -> bool:
 def _grow_module_table() -> None:
     """A dict never shrinks, so this one must not grow later, into the large hole."""
     modules: dict[Any, Any] = sys.modules
-    fillers = range(len(modules), _MOST_MODULES)
+    fillers = range(len(modules) - _MOST_MODULES, 0)
     for number in fillers:
         modules[number] = None
     for number in fillers:

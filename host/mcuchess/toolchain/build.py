@@ -19,6 +19,7 @@ from mcuchess.toolchain import (
     texts,
     traps,
 )
+from mcuchess.toolchain.compact import compact
 from mcuchess.toolchain.cross import mpy_of
 from mcuchess.toolchain.derive import derived
 from mcuchess.toolchain.fold import fold
@@ -132,12 +133,13 @@ def _bundled(
     traps.check(written, groups)
     modules = join(stripped, groups)
     names = bundle.Names(modules)
-    final = {name: bundle.relink(one, modules, names) for name, one in rename(modules).items()}
+    final = rename(modules)
     resident = residents.during(residents.DEFAULT_MODE, residents.needs(modules), kept)
     temporary = modules.keys() - resident
     strings = {}
     for name in temporary:
         final[name], strings[name] = lengthen_strings(final[name])
+    final = {name: compact(bundle.relink(name, one, modules, names)) for name, one in final.items()}
     try:
         made = _compile_all(final, program, architecture, "-O3")
     except BuildError:
@@ -145,7 +147,8 @@ def _bundled(
         raise
     made |= {name: mpyfile.with_strings(made[name], strings[name]) for name in temporary}
     short = {name: names.short(name) for name in modules}
-    files = {name + ".py": bundle.script(short[name]) for name in bundle.SCRIPTS if name in short}
+    scripts = modules.keys() & bundle.SCRIPTS
+    files = {name + ".py": bundle.script(names.number(name)) for name in scripts}
     stored = {short[name]: bundle.deflated(name, made[name]) for name in modules}
     files[bundle.FILE] = bundle.pack(stored, stored_texts)
     files["bundle.mpy"] = mpy_of(strip({"bundle": bundle.LOADER})["bundle"], architecture, "-O3")

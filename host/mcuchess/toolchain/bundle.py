@@ -1,4 +1,4 @@
-"""Bundle: puts all the modules into one file, under short names and without packages.
+"""Bundle: puts all the modules into one file, under numbers and without packages.
 
 Each file takes at least a 4 KB block of a board's flash, and each package takes heap. And no file
 that an older version left behind can shadow a module in the bundle. board/bundle.py reads it.
@@ -27,58 +27,90 @@ _WORTH_DEFLATING = 1000  # bytes; a Pico takes 4 ms longer to load each 1,000
 
 
 class Names:
-    """A module's short name is a hash, so that the board can work it out from the long one."""
+    """A module's number is a hash, so that the board can work it out from the name."""
 
     def __init__(self, modules: Iterable[str]) -> None:
         wanted = set(modules)
         self._repeats = 1  # of the name, until no two hashes are the same
-        while len(set(map(self.short, wanted))) < len(wanted):
+        while len(set(map(self.number, wanted))) < len(wanted):
             self._repeats += 1
 
+    def number(self, name: str) -> int:
+        return zlib.crc32(name.encode() * self._repeats) & 0xFFFF
+
     def short(self, name: str) -> str:
-        return f"_{zlib.crc32(name.encode() * self._repeats) & 0xFFFF:04x}"
+        """As the index has it."""
+        return f"_{self.number(name):04x}"
 
-    def shortening(self, variable: str) -> list[ast.stmt]:
-        """The same, as code for the board."""
-        repeated = f"{variable}.encode() * {self._repeats}"
-        code = f"from binascii import crc32\n{variable} = '_%04x' % (crc32({repeated}) & 0xFFFF)"
-        return ast.parse(code).body
+    def numbering(self, variable: str) -> str:
+        """`number`, as an expression for the board."""
+        return f"__import__('binascii').crc32({variable}.encode() * {self._repeats}) & 0xFFFF"
 
 
-def relink(module: Module, modules: Modules, names: Names) -> Module:
-    """The module with its imports turned to the short names."""
+def _load(number: object) -> str:
+    """An expression for a module. It calls `import` itself, as a helper would take more stack."""
+    return f"(_m({number}) or __import__('m'))"
+
+
+def relink(name: str, module: Module, modules: Modules, names: Names) -> Module:
+    """The module with its imports turned to numbers, as board/bundle.py has them."""
+
+    def bind(home: str, members: dict[str, str]) -> list[ast.stmt]:
+        """Give each name that member of the module, or with "" the module itself."""
+        source, lines = _load(names.number(home)), []
+        if len(members) > 1:  # the last name stands for the module until its own turn
+            lines, source = [f"{[*members][-1]} = {source}"], [*members][-1]
+        lines += [f"{bound} = {source}.{member}".rstrip(".") for bound, member in members.items()]
+        return ast.parse("\n".join(lines)).body
 
     class Relinker(ast.NodeTransformer):
-        def visit_Import(self, node: ast.Import) -> ast.AST:
+        def generic_visit(self, node: ast.AST) -> ast.AST:
+            if isinstance(body := getattr(node, "body", None), list):
+                body[:] = _merged(body)
+            return super().generic_visit(node)
+
+        def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
+            statements: list[ast.stmt] = []
             for one in node.names:
-                if one.name in modules:
-                    one.name, one.asname = names.short(one.name), one.asname or one.name
-            return node
+                ours, whole = one.name in modules, {one.asname or one.name: ""}
+                statements += bind(one.name, whole) if ours else [ast.Import([one])]
+            return statements
 
         def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
-            statements: list[ast.stmt] = []
-            members = []
+            homes: dict[str, dict[str, str]] = {}
             for one in node.names:
                 home, member = sources.origin(node, one, modules)
-                if member:
-                    members.append(one)
-                else:
-                    whole = ast.alias(names.short(home), one.asname or one.name)
-                    statements.append(ast.Import([whole]))
-            source = names.short(node.module) if node.module in modules else node.module
-            return statements + ([ast.ImportFrom(source, members, 0)] if members else [])
+                homes.setdefault(home, {})[one.asname or one.name] = member
+            if homes.keys() - modules.keys():
+                return [node]
+            return [line for home, members in homes.items() for line in bind(home, members)]
+
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return ast.Constant(names.number(name)) if node.id == "__name__" else node
 
         def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-            """A function that imports by a name which it is given first shortens that."""
-            self.generic_visit(node)
-            for part in ast.walk(node):
-                match part:
-                    case ast.Call(ast.Name("__import__"), [ast.Name(variable)]):
-                        node.body[:0] = names.shortening(variable)
-                        break
-            return node
+            """`heap.module`, which imports by a name that it is given."""
+            match node.body:
+                case [ast.Expr(ast.Call(ast.Name("__import__"), [ast.Name(variable)])), _]:
+                    node.body = ast.parse(f"return {_load(names.numbering(variable))}").body
+                    return node
+            return self.generic_visit(node)
 
-    return Module(module.path, ast.unparse(Relinker().visit(ast.parse(module.text))))
+    text = ast.unparse(Relinker().visit(ast.parse(module.text)))
+    last = f"_m({names.number(name)}, __name__)"
+    return Module(module.path, f"{text}\n{last}")
+
+
+def _merged(body: list[ast.stmt]) -> list[ast.stmt]:
+    """With one statement for each run of imports from the same module."""
+    merged: list[ast.stmt] = []
+    for node in body:
+        match merged[-1:], node:
+            case [ast.ImportFrom(source, names)], ast.ImportFrom() if node.module == source:
+                names += node.names
+            case _:
+                merged.append(node)
+    return merged
 
 
 def file_of(module: Module) -> ast.expr:
@@ -86,8 +118,8 @@ def file_of(module: Module) -> ast.expr:
     return ast.parse(f"__import__('bundle').ROOT + {module.path!r}", mode="eval").body
 
 
-def script(short_name: str) -> bytes:
-    return f'import bundle\n\nbundle.run("{short_name}")\n'.encode()
+def script(number: int) -> bytes:
+    return f"import bundle\n\nbundle.run({number})\n".encode()
 
 
 def deflated(name: str, mpy: bytes) -> bytes:

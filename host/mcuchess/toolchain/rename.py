@@ -23,7 +23,7 @@ from typing import TypeGuard
 
 from mcuchess.toolchain.sources import Module, Modules
 
-_LONGEST_INTERNED = 10  # bytes of a string that mpy-cross makes a qstr
+LONGEST_INTERNED = 10  # bytes of a string that mpy-cross makes a qstr
 _SPECIAL = {"ptr", "ptr8", "ptr16", "ptr32", "uint", "const", "args", "errno", "value", "self"}
 _NAME_FIELDS: dict[type[ast.AST], str] = {
     ast.Name: "id",
@@ -256,7 +256,7 @@ def lengthen_strings(module: Module) -> tuple[Module, dict[str, str]]:
     formatted = {p for n in ast.walk(tree) if isinstance(n, ast.JoinedStr) for p in ast.walk(n)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
-            short = 0 < len(text.encode()) <= _LONGEST_INTERNED
+            short = 0 < len(text.encode()) <= LONGEST_INTERNED
             if short and text not in in_rom and node not in formatted:
                 node.value = stand_ins.setdefault(text, f"<stand-in {len(stand_ins)}>")
     return Module(module.path, ast.unparse(tree)), {long: text for text, long in stand_ins.items()}

@@ -123,6 +123,8 @@ def _is_shadowed(name: str, node: ast.AST, module: Module) -> bool:
 def _reflection(node: ast.AST, parent: ast.AST, module: Module) -> str:
     name = _name_of(node)
     call = parent if isinstance(parent, ast.Call) and parent.func is node else None
+    if name == "__debug__" and module.name in _IMPORTERS:
+        return ""  # it tells the source's packages from the bundle's numbers
     if name == "__import__" or (name == "modules" and _is_from_sys(node, parent)):
         if module.name not in _IMPORTERS:
             return "the build renames modules; import one by a string with `heap.module`"

@@ -3,6 +3,9 @@
 The file is "MCUP", a version and the index's length (two bytes each, little-endian), the index,
 and then the .mpy files end to end. An entry of the index is a module's name, which is `_` and
 four hex digits, then its offset in six more. A file may be "Z" and then a raw deflate stream.
+
+`import` interns a module's name and its path, which would stay in the heap for ever. So every
+module is imported as `m`, and is known in `sys.modules` by its number: those four digits.
 """
 
 import sys
@@ -15,7 +18,23 @@ if TYPE_CHECKING:
     from typing import Any
 
 ROOT = __file__[: __file__.rfind("bundle.")]
-_STATS = {"_mpy": (0x8000,) + (0,) * 9}
+_STATS = {"/m.mpy": (0x8000,) + (0,) * 9}
+
+_modules: dict[Any, Any] = sys.modules
+_wanted = 0
+
+
+def _module(number: int, loaded: Any = None) -> Any:
+    """That module, or else None; the next import of `m` then loads it.
+
+    Each module has this as `_m`. Its last statement gives the module itself as `loaded`, so that
+    one which fails is not kept.
+    """
+    global _wanted
+    _wanted = number
+    if loaded:
+        _modules[number], loaded.__name__ = loaded, "m"
+    return _modules.get(number)
 
 
 class _Bundle:
@@ -28,11 +47,13 @@ class _Bundle:
 
     def stat(self, path: str) -> tuple[int, ...]:
         # `import` takes any exception here for "no". With no branch, none can be a Ctrl-C.
-        return _STATS[path[1] + path[-3:]]
+        return _STATS[path]
 
     def open(self, path: str, mode: str) -> Any:
+        module = _modules.pop("m")
+        module._m, module.__name__ = _module, module
         file = open(ROOT + "firmware.bin", "rb")  # noqa: SIM115
-        name = path[1:6].encode()
+        name = b"_%04x" % _wanted
         # Twenty entries at a time: late in a command, the heap has no piece that would hold all.
         for left in range(int.from_bytes(file.read(8)[6:], "little"), 0, -220):
             index = file.read(min(left, 220))
@@ -41,7 +62,7 @@ class _Bundle:
                 break
         else:
             file.close()
-            raise ImportError(path)
+            raise ImportError(name)
         file.seek(int(index[at + 5 : at + 11], 16))
         if file.read(1) == b"Z":
             return deflate.DeflateIO(file, deflate.RAW, 10, True)
@@ -49,14 +70,15 @@ class _Bundle:
         return file  # the reader stops at the module's end
 
 
-def run(name: str) -> None:
+def run(number: int) -> None:
     """Import a module, and forget it."""
     place = (ROOT or "/") + "m"
     vfs.mount(_Bundle(), place)
     sys.path.insert(0, place)
     try:
-        __import__(name)
-        del sys.modules[name]
+        _module(number)
+        __import__("m")
+        del _modules[number]
     finally:
         sys.path.remove(place)
         vfs.umount(place)
