@@ -44,6 +44,31 @@ def test_a_large_module_is_stored_deflated_and_still_runs(micropython, make):
     assert (folder / bundle.FILE).stat().st_size < 500 < len(module(folder, "main"))
 
 
+def test_a_module_is_loaded_once_and_not_kept_if_it_fails(micropython, make):
+    main = """
+from tries import made
+def attempt():
+    try:
+        from flaky import first, second
+        print(first, second)
+    except MemoryError:
+        print("failed")
+for _ in range(3):
+    attempt()
+print(len(made))
+"""
+    flaky = """
+from tries import made
+first = len(made)
+made.append(0)
+if not first:
+    raise MemoryError
+second = 7
+"""
+    folder = make({"main.py": main, "flaky.py": flaky, "tries.py": "made = []"}, "pc", plain=True)
+    assert run_script(folder / "main.py", runtime="micropython") == "failed\n1 7\n1 7\n2\n"
+
+
 def test_a_debug_build_keeps_files_names_and_lines(micropython, make, tmp_path):
     lower = "LIMIT = const(3)\n" + kernel(2) + "def check(distance):\n    assert distance < LIMIT\n"
     upper = "from room.lower import (\n    LIMIT,\n    check,\n    f,\n)\ncheck(f(LIMIT))\n"
