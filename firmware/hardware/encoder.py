@@ -5,7 +5,7 @@ and come at once. An ESP32 has only soft ones, which wait for viper code and for
 but keep their order. So each takes in its own contact alone, and two late edges are still counted.
 """
 
-from base import chip
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Encoder:
         self._lines = lines
         self._handler = self._changed  # bound once, so that listening allocates nothing
         self._listening = False
-        self._hard = not chip.name().startswith("esp32")
+        self._hard = sys.platform != "esp32"
         self._closed = self._quarters = 0
         self._clicks = 0  # written by the interrupt alone
         self._taken = 0
