@@ -18,6 +18,7 @@ from mcuchess.problems import Problem, describe
 
 COMMANDS = {
     "play": "play against the board or the simulator",
+    "web": "serve a page for the browser and the phone",
     "lichess": "play on Lichess, or follow a live game on the table",
     "review": "find a game's mistakes, and write them into its PGN",
     "puzzles": "solve puzzles: ours, or those of a CSV, EPD or PGN file",

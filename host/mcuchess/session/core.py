@@ -7,7 +7,9 @@ import functools
 import queue
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
@@ -23,7 +25,34 @@ from mcuchess.session.words import sentence
 CLOSE_SECONDS = 15.0  # For the pieces that are on their way to arrive.
 EVENTS = ("ready ", *GAME_CHANGES, "alarm ", "ask ", "event placed", LEASE_ENDED)
 
+NO_LINK = "not sent: there is no link to the board"
+
 Job = Callable[[], object]
+Result = TypeVar("Result")
+
+
+class Call(Generic[Result]):
+    """A job whose result, or refusal, goes to the one who asked for it, and to no listener."""
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        self.future: Future[Result] = Future()
+        self.future.set_running_or_notify_cancel()  # It is carried out even if nobody waits.
+        self._work = work
+        self._outcome: Callable[[], None] | None = None
+
+    def __call__(self) -> None:
+        try:
+            self._outcome = functools.partial(self.future.set_result, self._work())
+        except Exception as error:
+            self._outcome = functools.partial(self.future.set_exception, error)
+            if isinstance(error, LinkLost):
+                raise
+
+    def settle(self, why_not_run: Problem) -> None:
+        if self._outcome:
+            self._outcome()
+        else:
+            self.future.set_exception(why_not_run)
 
 
 class Core(Board):
@@ -54,13 +83,19 @@ class Core(Board):
             self._jobs.put(job)
             self.update(busy=True)
 
+    def call(self, work: Callable[[], Result]) -> Future[Result]:
+        """Queue work for the session's thread. The state is fresh when its result comes."""
+        if self.state.link_error or self.ended:
+            raise Problem(NO_LINK)
+        self.enqueue(job := Call(work))
+        return job.future
+
     def interrupt(self, word: str = "stop") -> None:
         """`stop` and `halt` overtake the jobs, and `halt` drops them."""
         if self._connected:
             self.link.send(word)
-        with contextlib.suppress(queue.Empty):
-            while word == "halt":
-                self._jobs.get_nowait()
+        if word == "halt":
+            self._drop_jobs(Refusal("halted", "the board was halted"))
         for handler in self._handlers:
             handler.interrupt()
         self._stale = True
@@ -163,6 +198,12 @@ class Core(Board):
             self.stalled = self.stalled and word in ("ask", "alarm")
             self._invalidate()
 
+    def _drop_jobs(self, why: Problem) -> None:
+        with contextlib.suppress(queue.Empty):
+            while True:
+                if isinstance(job := self._jobs.get_nowait(), Call):
+                    job.settle(why)
+
     def _invalidate(self) -> None:
         self._stale = True
         if self._jobs.empty():
@@ -176,6 +217,7 @@ class Core(Board):
             self.failure = error
         finally:
             self.ended = True
+            self._drop_jobs(Problem(NO_LINK))
             self.update(busy=False)
 
     def _report_loss(self, lost: LinkLost) -> None:
@@ -192,8 +234,12 @@ class Core(Board):
         try:
             job: Job | None = None
             while not self.closing.is_set():
-                if job or self._stale:
-                    self._run_job(job)
+                try:
+                    if job or self._stale:
+                        self._run_job(job)
+                finally:
+                    if isinstance(job, Call):
+                        job.settle(self.refusal or Problem(NO_LINK))
                 job = self._next_job()
             self._end_all()
             self.home.close()

@@ -1,6 +1,7 @@
 """The session as a face has it, and the commands that the PC adds to the board's own."""
 
 import re
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,10 +16,11 @@ from mcuchess.session.activities.replay import Replay, Resume
 from mcuchess.session.analysis import Analyser
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import NO_LIMITS, REMEDIES
-from mcuchess.session.core import Core
+from mcuchess.session.core import NO_LINK, Core
 from mcuchess.session.items import Item, load_item
 from mcuchess.session.lichess import Account
 from mcuchess.session.state import State
+from mcuchess.session.words import needs_position
 
 if TYPE_CHECKING:
     from mcuchess.session.opponent import Opponent
@@ -28,6 +30,7 @@ INTERRUPTING = {"new", "undo", "resign", "mode", "setup", "open", "next", "previ
 SCORING = ("hint", "evals", "analyse")
 ANY_POSITION_MODES = ("chess", "octavius")
 REPLAY_SECONDS = 1.0  # Between moves.
+MOVED_ON = "the game has moved on, so that was not done: look at the board again"
 
 
 class Session(Core):
@@ -54,15 +57,53 @@ class Session(Core):
     def submit(self, *lines: str) -> None:
         """Queue typed lines, to be carried out until one is refused. Never blocks."""
         job = [line.strip() for line in lines if line.strip()]
-        words = [line.split()[0].lower() for line in job]
         if self.state.link_error:
-            self.emit("error link not sent: there is no link to the board")
+            self.emit(f"error link {NO_LINK}")
             return
-        if len(job) == 1 and job[0].lower() in IMMEDIATE:
-            self.interrupt(job.pop().lower())
-        elif INTERRUPTING.intersection(words) and self.state.working:
-            self.interrupt()
+        job = self._overtake(job)
         self.enqueue((lambda: list(map(self.execute, job))) if job else None)
+
+    def request(self, *lines: str, position: str | None = None) -> Future[list[str]]:
+        """As `submit`, for one of several screens. It gives what was said, or raises the refusal.
+
+        `position` is the `position_id` that the screen was showing. The lines are refused if the
+        game is elsewhere by now, and a move also if it is elsewhere when its turn comes.
+        """
+
+        def check() -> None:
+            if position not in (None, self.state.position_id):
+                raise Problem(MOVED_ON)
+
+        def hear(line: str, state: State) -> None:
+            if line:
+                said.append(line)
+
+        def carry_out() -> list[str]:
+            if job and needs_position(job[0]):
+                check()
+            with self._changed:
+                self.listeners.append(hear)
+            try:
+                for line in job:
+                    self.execute(line)
+            finally:
+                with self._changed:
+                    self.listeners.remove(hear)
+            return said
+
+        check()
+        said: list[str] = []
+        job = self._overtake([line.strip() for line in lines if line.strip()])
+        return self.call(carry_out)
+
+    def _overtake(self, lines: list[str]) -> list[str]:
+        """Interrupt the board if these lines cannot wait for it. Gives those that are queued."""
+        if len(lines) == 1 and lines[0].lower() in IMMEDIATE:
+            self.interrupt(lines[0].lower())
+            return []
+        if self.state.working and any(line.split()[0].lower() in INTERRUPTING for line in lines):
+            self.interrupt()
+        return lines
 
     def execute(self, line: str) -> None:
         word, _, rest = line.partition(" ")

@@ -4,6 +4,7 @@ The link's thread makes each new State and the screen reads whichever is latest,
 waits for the other.
 """
 
+import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -146,6 +147,13 @@ class State:
     @property
     def simulated(self) -> bool:
         return self.link == "simulator"
+
+    @property
+    def position_id(self) -> str:
+        """Names this position of this game, the same in every run of the program."""
+        game = self.game
+        text = " ".join((self.game_id, game.mode, game.start, *game.moves))
+        return hashlib.blake2s(text.encode(), digest_size=8).hexdigest()
 
     @property
     def working(self) -> bool:

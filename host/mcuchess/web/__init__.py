@@ -1,0 +1,1 @@
+"""The page for the browser: a face of the session, served to any number of screens."""

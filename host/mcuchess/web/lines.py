@@ -1,0 +1,43 @@
+"""The lines that a request may send to the session. None of them names a path or a program."""
+
+import re
+
+from mcuchess.link import MAX_LINE_BYTES
+from mcuchess.problems import Problem
+from mcuchess.session import words
+
+# Their arguments are moves, numbers, settings or chat.
+FREE = {
+    *("new", "go", "undo", "takeback", "setup", "sides", "resign", "draw", "mode", "stop", "halt"),
+    *("board", "status", "clock", "fen", "moves", "history", "hint", "evals", "analyse", "explain"),
+    *("solve", "outputs", "levels", "perft", "bench", "timing", "state", "version", "memory"),
+    *("placed", "resume", "jog", "home", "parking", "sensors", "calibrate", "archive"),
+    *("settings", "get", "unset", "help", "commands", "pause", "continue", "eval", "games"),
+    *("step", "back", "next", "previous", "retry", "solution", "analysis"),
+    *("seek", "challenge", "ai", "accept", "decline", "cancel", "join", "follow"),
+    *("abort", "claim", "say", "lichess", "sim"),
+}
+ALONE = {"save", "review", "puzzles", "puzzle", "network"}  # An argument would be a file.
+SETTING = {"set", "use", "stage"}
+COLUMN_OR_CASTLING = re.compile(r"[0-9]|[o0]{2,3}", re.IGNORECASE)
+PROFILE_NAME = re.compile(r"[\w-]*", re.ASCII)
+
+
+def check(line: str, positioned: bool) -> None:
+    """Raise Problem unless the line is allowed. `positioned`: it came with a position's id."""
+    if not line.isprintable() or not line.strip() or len(line.encode()) > MAX_LINE_BYTES:
+        raise Problem(f"a command is one line of text, of at most {MAX_LINE_BYTES} bytes")
+    word, *rest = line.lower().split()
+    if word in FREE or (word in ALONE and not rest):
+        return
+    if word in SETTING:
+        is_profile = rest and (rest[0] == "profile" or not rest[0].isascii())
+        if is_profile and not PROFILE_NAME.fullmatch(" ".join(rest[1:])):
+            raise Problem("give the name of a profile that is on the board, not a path")
+    elif words.is_move(word) or COLUMN_OR_CASTLING.fullmatch(word):
+        if not positioned:
+            raise Problem("a move must come with the position that it was made in")
+    elif word in ALONE or word == "open":
+        raise Problem("the page cannot name a file of the PC", "Upload or download it instead.")
+    else:
+        raise Problem("that is neither a move nor a command that the page may send")
