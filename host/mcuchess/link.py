@@ -26,6 +26,9 @@ CLOSE_SECONDS = 1.0
 LEASE_SECONDS = 10  # Of silence, after which the board takes its own settings back.
 LONGEST_LEASE_SECONDS = 86_400
 LEASE_ENDED = "event lease off"
+# What the board may say at any time, also while another line is open.
+UNASKED = {"ready", "note", "alarm", "ask", "event", "move", "result"}
+UNASKED |= {"info", "eval", "rule", "clock"}  # These come with a move that no line has asked for.
 TRACEBACK = "Traceback (most recent call last)"
 TRACEBACK_LINES = 30
 
@@ -77,10 +80,17 @@ def why_at_repl(lines: Iterable[str]) -> str:
 class Reply:
     """The lines that have answered one command so far."""
 
-    def __init__(self, sent: bytes, on_line: Listener | None = None, hidden: bool = False) -> None:
+    def __init__(
+        self,
+        sent: bytes,
+        on_line: Listener | None = None,
+        hidden: bool = False,
+        private: bool = False,
+    ) -> None:
         self.sent = sent
         self.on_line = on_line
         self.hidden = hidden
+        self.private = private  # Of its lines, the link's listeners get only the unasked.
         self.lines: list[str] = []
         self.failure: Problem | None = None
         self.closed = threading.Event()
@@ -274,9 +284,10 @@ class Link(contextlib.AbstractContextManager["Link"]):
                 self._submit(Reply(b"set echo off", hidden=True))
             reply = self._open[0] if self._open else None
             hidden = reply is not None and reply.hidden
+            private = reply is not None and reply.private and word not in UNASKED
             if hidden and any(line.encode() == waiting.sent for waiting in self._open):
                 return  # An echo.
-        if not (hidden and is_closing(line)):
+        if not (private or (hidden and is_closing(line))):
             for listener in tuple(self.listeners):
                 listener(line)
         if reply is None:
@@ -295,6 +306,21 @@ class Link(contextlib.AbstractContextManager["Link"]):
         while self._open:
             self._open.popleft().close(failure)
         self._changed.notify_all()
+
+
+class PrivateLink(Link):
+    """Another's link, for a dialogue whose replies its listeners are not to hear."""
+
+    def __init__(self, link: Link) -> None:
+        self._shared = link
+        self._port, self.banner, self.simulated = link._port, link.banner, link.simulated
+        self.greeting, self.listeners = link.greeting, link.listeners
+
+    def send_bytes(self, line: bytes, on_line: Listener | None = None) -> Reply:
+        return self._shared._submit(Reply(line, on_line, private=True))
+
+    def lease(self, wait: bool = True) -> None:
+        self._shared.lease(wait)
 
 
 Connect = Callable[[], contextlib.AbstractContextManager[Link]]
