@@ -7,49 +7,18 @@ from typing import Any, NamedTuple
 
 from schemdraw import elements as elm
 
+from mcuchess.board.wiring import BOARDS, Wire, wires_of
 from mcuchess.sim.runtimes import run_script
 from tools import circuits
 from tools.drawing import ROW, box, sheet, text
 
 DOCS = Path(__file__).parents[1] / "docs"
-BOARDS = {"rp2040": "Pico", "esp32": "ESP32", "esp32s3": "ESP32-S3", "esp32c3": "ESP32-C3"}
 DRAWN = ("rp2040", "esp32")
 
 _PROBE = Path(__file__).with_name("probes") / "wiring.py"
 _BOARD_WIDTH, _WIRE, _MODULE_WIDTH = 4.6, 3.6, 7.8
 _ESP32_NO_PULL = range(34, 40)
 
-_MOTOR_DRIVERS = {  # what the module is, and its inputs
-    "stepdir": ("A4988, DRV8825, TMC2209", ["STEP", "DIR"]),
-    "phase": ("2 × (4N35, UC3770)", ["phase 1", "phase 2"]),
-    "four_full": ("ULN2003, L298N", ["IN1", "IN2", "IN3", "IN4"]),
-    "four_half": ("ULN2003, L298N", ["IN1", "IN2", "IN3", "IN4"]),
-}
-_SINGLES = {  # the module and its terminal
-    "enable_pin": ("Both motor drivers", "ENABLE"),
-    "magnet_pin": ("Magnet's coil driver", "IN"),
-    "lift_pin": ("Solenoid's coil driver", "IN"),
-    "servo_pin": ("Servo", "signal"),
-    "buzzer_pin": ("Active buzzer module", "IN"),
-    "supply_pin": ("Motor supply's divider", "OUT"),
-    "lamp_pin": ("Lamp", "LED"),
-    "switch_x_pin": ("x endstop", "switch"),
-    "switch_y_pin": ("y endstop", "switch"),
-    "estop_pin": ("Emergency stop", "switch"),
-    "button_pin": ("Button", "switch"),
-}
-_LOADS = {
-    "motor_a_pins": "motor A",
-    "motor_b_pins": "motor B",
-    "magnet_pin": "electromagnet, with a flyback diode",
-    "lift_pin": "solenoid, with a flyback diode",
-}
-_NEEDS = {  # what a module must have, beside the lines from the board
-    "A4988, DRV8825, TMC2209": (
-        "100 µF on VMOT; RESET tied to SLEEP;\nmicrostep straps; current limit set"
-    ),
-    "2 × (4N35, UC3770)": "100 µF on VM; I0 and I1 low",
-}
 _CIRCUITS = {
     "coil-driver": circuits.coil_driver,
     "optocoupler": circuits.optocoupler,
@@ -57,15 +26,6 @@ _CIRCUITS = {
     "driver-tmc2209": circuits.tmc2209,
     "driver-uc3770": circuits.uc3770,
 }
-_HELD_OFF = ("enable_pin", "magnet_pin", "lift_pin")
-
-
-class Wire(NamedTuple):
-    key: str
-    module: str
-    terminal: str
-    gpio: int
-    inverted: bool
 
 
 class Machine(NamedTuple):
@@ -78,32 +38,9 @@ def machines() -> list[Machine]:
     with tempfile.TemporaryDirectory() as flash:
         listed = json.loads(run_script(_PROBE, cwd=Path(flash)))
     return [
-        Machine(
-            profile,
-            chip,
-            [
-                Wire(key, *_destination(key, line, driver, sensors), gpio, inverted)
-                for key, gpios in pins
-                for line, (gpio, inverted) in enumerate(gpios)
-            ],
-        )
+        Machine(profile, chip, wires_of(dict(pins), driver, sensors))
         for profile, chip, driver, sensors, pins in listed
     ]
-
-
-def _destination(key: str, line: int, driver: str, sensors: str) -> tuple[str, str]:
-    if key.startswith("motor_"):
-        parts, terminals = _MOTOR_DRIVERS[driver]
-        return f"Motor {key[6].upper()}'s driver\n{parts}", terminals[line]
-    if driver == "phase" and key in ("magnet_pin", "lift_pin"):
-        return _SINGLES[key][0] + "\n4N35: LED dark, coil off", "LED"
-    if not key.startswith("sensor_"):
-        return _SINGLES[key]
-    kind = key.split("_")[1]
-    if sensors == "matrix":
-        return "Diode matrix", f"{'row' if kind == 'select' else 'column'} {line + 1}"
-    terminal = {"address": f"S{line}, all", "select": f"E of mux {line + 1}", "data": "SIG, all"}
-    return "4 × CD74HC4067 at 3.3 V\neach channel: a reed\nswitch to ground", terminal[kind]
 
 
 def page(every: list[Machine]) -> str:
@@ -182,19 +119,16 @@ def _draw_module(drawing: Any, module: str, wires: list[Wire], y: float) -> floa
     end, middle = x + _MODULE_WIDTH, y - ROW * (len(wires) - 1) / 2
     box(drawing, x, y + ROW * 0.65, end, y - ROW * (len(wires) - 0.35))
     text(drawing, (end - 0.35, middle), module, "right")
-    if wires[0].key in _LOADS:
+    if load := wires[0].load:
         drawing.add(elm.Arrow().at((end, middle)).right(0.9))
-        needs = _NEEDS.get(module.splitlines()[-1])
-        load = _LOADS[wires[0].key] + (f"; its driver needs:\n{needs}" if needs else "")
         text(drawing, (end + 1, middle), load, "left")
     for wire in wires:
         text(drawing, (_BOARD_WIDTH - 0.35, y), f"GP{wire.gpio}", "right")
         drawing.add(elm.Line().at((_BOARD_WIDTH, y)).right(_WIRE - 0.24 * wire.inverted))
         if wire.inverted:
             drawing.add(elm.Dot(open=True, radius=0.12).at((x - 0.12, y)))
-        if wire.key in _HELD_OFF:
-            rail = "3.3 V" if wire.inverted else "ground"
-            text(drawing, (x - _WIRE / 2, y + 0.3), f"4.7k to {rail}")
+        if wire.resistor:
+            text(drawing, (x - _WIRE / 2, y + 0.3), wire.resistor)
         text(drawing, (x + 0.15, y), wire.terminal, "left")
         y -= ROW
     return y - ROW
