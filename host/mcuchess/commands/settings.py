@@ -4,10 +4,9 @@ Loading is all or nothing: the board checks every value, alone and together, bef
 """
 
 import argparse
-import difflib
-import re
 from pathlib import Path
 
+from mcuchess.board.staging import store
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.settings import (
@@ -20,10 +19,8 @@ from mcuchess.formats.settings import (
     to_toml,
 )
 from mcuchess.formats.textfile import printable, write_text
-from mcuchess.link import Link, Refusal
+from mcuchess.link import Link
 from mcuchess.problems import Problem
-
-MOST_FAULTS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,40 +65,13 @@ def load(link: Link, values: dict[str, SettingValue], path: Path) -> list[str]:
     matching = {k for k in values if k in before and matches(before[k], values[k])}
     if {"speed", "acceleration"} & (values.keys() - matching):  # which ends the profile's travel
         matching -= {"travel_speed", "travel_acceleration"}
-    faults = []
-    link.command("stage drop")
-    try:
-        for key, value in values.items():
-            if not (same_profile and key in matching) and (
-                fault := _stage(link, key, value, before)
-            ):
-                faults.append(f"{path}, line {value.line}: {printable(key)}: {fault}")
-            if len(faults) == MOST_FAULTS:
-                break
-        if not faults:
-            link.command("stage apply")
-    except Refusal as refusal:
-        blamed = [key for key in re.findall(r"\w+", refusal.text) if key in values]
-        blamed.sort(key=matching.__contains__)
-        where = f", line {values[blamed[0]].line}: {blamed[0]}" if blamed else ""
-        faults.append(f"{path}{where}: {refusal.text}")
-    if faults:
-        link.command("stage drop")
-        raise Problem("\n".join(faults), "Nothing was changed.")
+    due = {
+        key: value.text for key, value in values.items() if not (same_profile and key in matching)
+    }
+    if faults := store(link, due, before, matching):
+        places = (f", line {values[key].line}: {printable(key)}" if key else "" for key in faults)
+        listed = (
+            f"{path}{place}: {fault}" for place, fault in zip(places, faults.values(), strict=True)
+        )
+        raise Problem("\n".join(listed), "Nothing was changed.")
     return [key for key in values if key not in matching]
-
-
-def _stage(link: Link, key: str, value: SettingValue, known: dict[str, Setting]) -> str | None:
-    """Hand one value to the board; return what is wrong with it, if anything."""
-    if not re.fullmatch(r"\w+", key, re.ASCII) or key in ("apply", "drop"):
-        fault = "no such setting"
-    elif not value.text.strip():
-        return "it has no value"
-    else:
-        try:
-            link.command(f"stage {key} {value.text}")
-            return None
-        except Refusal as refusal:
-            fault = refusal.text.removeprefix(key).lstrip(": ")
-    near = [] if key in known else difflib.get_close_matches(key, known, 1)
-    return fault + (f" (did you mean {near[0]}?)" if near and near[0] not in fault else "")
