@@ -5,7 +5,8 @@ import re
 from mcuchess.formats.textfile import printable
 from mcuchess.game import MODE_NAMES
 from mcuchess.link import fields
-from mcuchess.session.state import LOCKED, Analysis, Ranked, Search, State
+from mcuchess.session import alarms
+from mcuchess.session.state import Analysis, Ranked, Search, State
 
 TORRES_RULES = {
     "1": "Rook in king's zone: rook crosses",
@@ -30,7 +31,6 @@ REASONS = {
     "four": "with four in a row",
     "full": "with the grid full",
 }
-HALTED = "Emergency stop. Make sure that it is safe, then resume."  # The board raises it silently.
 TYPED_HELP = {
     "e4, Nf3, e2e4": "a move (in Connect Four, a column: 1 to 7)",
     "new [SIDE]": "new game: white, black, random, manual (both), demo",
@@ -166,15 +166,9 @@ def outcome(state: State) -> str:
 
 def request(state: State) -> str:
     """The alarm or request that stands, without its code."""
-    code, _, text = (state.alarm or state.ask).partition(" ")
-    raised, _, cause = state.last_alarm.partition(" ")
-    if state.alarm and code == "halted":
-        return HALTED
-    if state.alarm:
-        cause = cause if raised == code else f"{LOCKED} ({code})"
-        remedy = "" if "resume" in cause else ". Put it right, then resume"
-        text = f"{cause}{remedy}.".replace("send resume", "resume")
-    return sentence(text)
+    if alarm := alarms.standing(state):
+        return f"{sentence(alarm.cause)}. {alarm.remedy}, then resume."
+    return sentence(state.ask.partition(" ")[2])
 
 
 def waiting_for(state: State) -> str:

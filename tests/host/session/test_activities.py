@@ -60,7 +60,7 @@ def test_an_alarm_keeps_the_boards_words_though_a_report_gives_only_its_code():
     report = "alarm supply motion is locked; send resume when it is safe"
     heard = State().after("alarm supply the motor supply is off; switch it on, then send resume")
     assert (
-        words.request(heard.after(report)) == "The motor supply is off; switch it on, then resume."
+        words.request(heard.after(report)) == "The motor supply is off. Switch it on, then resume."
     )
-    assert words.request(State().after(report)).startswith("Motion is locked (supply).")
+    assert words.request(State().after(report)).startswith("The motors have no supply")
     assert "supply" not in words.request(heard.after(report.replace("supply", "limit")))
