@@ -18,6 +18,8 @@ class Question:
     about: str = ""  # which part, square or dimension
     choices: Mapping[str, str] = dataclasses.field(default_factory=dict)  # by letter
     figures: Mapping[str, float] = dataclasses.field(default_factory=dict)  # those in the text
+    waits: bool = False  # for something to be done, so any answer will do
+    span: tuple[float, float, str] | None = None  # of a number: the least, the most and the unit
 
 
 class Face(Protocol):
@@ -45,7 +47,7 @@ class Dialogue:
         return self._ask(Question(topic, text, about))
 
     def wait(self, topic: str, text: str, about: str = "") -> None:
-        self.text(topic, f"{text} Press Enter.", about)
+        self._ask(Question(topic, f"{text} Press Enter.", about, waits=True))
 
     def choose(self, topic: str, text: str, about: str = "", /, **choices: str) -> str:
         return self.pick(Question(topic, text, about, choices))
@@ -64,7 +66,7 @@ class Dialogue:
         """A length may also be given in cm or inches."""
         scales = _MM_PER_UNIT if unit == "mm" else {"": 1.0, unit: 1.0}
         while True:
-            answer = self._ask(question)
+            answer = self._ask(dataclasses.replace(question, span=(least, most, unit)))
             if (found := _NUMBER.fullmatch(answer)) and found[2] in scales:
                 value = float(found[1].replace(",", ".")) * scales[found[2]]
                 if least <= value <= most:

@@ -31,6 +31,11 @@ _NEEDS = {
 }
 
 
+def heading(step: str) -> str:
+    """What a face is told as the step begins."""
+    return f"\n== {step.capitalize()} =="
+
+
 def untried(link: Link) -> list[str]:
     """The steps that this machine has yet to pass, or whose settings have changed since."""
     return [step for step, passed in passed_steps(link).items() if not passed]
@@ -56,7 +61,7 @@ def calibrate(link: Link, face: Face, wanted: Iterable[str] = STEPS) -> None:
                 step in needed and (changed or not passed[step]) and step in untried(link)
             ):
                 continue
-            face.say(f"\n== {step.capitalize()} ==")
+            face.say(heading(step))
             if step not in wanted:
                 face.say("What you asked for builds on this step, which has not been tried.")
             if _STEPS[step](machine):
