@@ -100,6 +100,8 @@ def parking(controller: GameController) -> None:
     if robot := robot_of(controller):
         from robot import status
 
+        if robot.scene.table.turned:
+            controller.report("turned on")
         controller.report("parking " + (status.parked(robot.scene.table) or "-"))
         status.name_presumed(robot.scene.table, controller.report)
     else:
