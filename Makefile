@@ -4,12 +4,16 @@ BOARD ?= pico
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install -qq --disable-pip-version-check --no-compile
 STUBS := micropython-rp2-stubs==1.29.0.post1
+BIOME := 2.6.12
 
-.PHONY: play flash setup setup-train kernels test test-slow test-kernels test-pico bench build format \
-	lint lint-style lint-firmware lint-host clean
+.PHONY: play web flash setup setup-train kernels test test-slow test-kernels test-pico bench build format \
+	test-browser lint lint-style lint-firmware lint-host lint-web clean
 
 play: setup
 	$(BIN)/mcuchess play --sim $(ARGS)
+
+web: setup
+	$(BIN)/mcuchess web --sim $(ARGS)
 
 flash: setup
 	$(BIN)/mcuchess flash $(if $(PORT),--port "$(PORT)") $(ARGS)
@@ -51,6 +55,16 @@ test: setup
 test-slow: setup
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "slow and not compiler" $(ARGS)
 
+.venv/browser: .venv/installed
+	$(PIP) --editable '.[browser]'
+	command -v chromium >/dev/null || tools/apt-install chromium fonts-noto-core
+	@touch $@
+
+test-browser: .venv/browser
+	$(BIN)/pytest -m browser $(ARGS)
+
+measure-web: .venv/browser
+
 test-pico: setup
 	$(BIN)/pytest -m pico $(ARGS)
 
@@ -60,11 +74,12 @@ bench: setup
 measure-%: setup
 	$(BIN)/python -m tools.measure.$(subst -,_,$*) $(ARGS)
 
-format: setup
+format: setup .venv/biome-$(BIOME)
 	$(BIN)/ruff check --quiet --fix-only .
 	$(BIN)/ruff format --quiet .
+	.venv/node_modules/.bin/biome check --write
 
-lint: lint-style lint-firmware lint-host
+lint: lint-style lint-firmware lint-host lint-web
 
 lint-style: setup
 	$(BIN)/ruff check .
@@ -81,6 +96,15 @@ lint-firmware: setup .venv/typings/$(subst ==,-,$(STUBS))
 lint-host: setup
 	$(BIN)/mypy --package mcuchess --package tools --module terminal
 	PYTHONPATH=host $(BIN)/lint-imports --no-cache --no-logo
+
+lint-web: .venv/biome-$(BIOME)
+	.venv/node_modules/.bin/biome ci --error-on-warnings
+
+# Only the linter of the page's scripts and styles needs Node.js.
+.venv/biome-$(BIOME): | .venv/installed
+	command -v npm >/dev/null || tools/apt-install npm
+	npm install --silent --no-save --no-audit --ignore-scripts --prefix .venv @biomejs/biome@$(BIOME)
+	@touch $@
 
 clean:
 	rm -rf build dist .mypy_cache .pytest_cache .ruff_cache .hypothesis

@@ -46,7 +46,12 @@ export class Board {
    */
   constructor({ label = "Chessboard", ...options } = {}) {
     this.#options = options;
-    this.element = h(".board", set(this.#grid, { "aria-label": label }), this.#layer, this.#drawing);
+    this.element = h(
+      ".board",
+      set(this.#grid, { "aria-label": label }),
+      this.#layer,
+      this.#drawing,
+    );
     set(this.#grid, {
       onpointerdown: (event) => this.#down(event),
       onpointermove: (event) => this.#drag(event),
@@ -294,7 +299,11 @@ export class Board {
       return h("button", { ...attributes, onclick }, image);
     };
     let pressed = false;
-    this.#chooser = h(".promotion", { role: "group", "aria-label": "Promotion" }, moves.map(option));
+    this.#chooser = h(
+      ".promotion",
+      { role: "group", "aria-label": "Promotion" },
+      moves.map(option),
+    );
     this.#chooser.onpointerdown = ({ target }) => {
       pressed = true;
       if (target === this.#chooser) finish();

@@ -52,7 +52,11 @@ export function prose(text) {
 
 /** `kind` is note or error. */
 export function toast(text, kind = "note") {
-  const element = h(".toast", { class: kind, role: kind === "error" ? "alert" : null }, prose(text));
+  const element = h(
+    ".toast",
+    { class: kind, role: kind === "error" ? "alert" : null },
+    prose(text),
+  );
   [...toasts.children].find((old) => old.textContent === element.textContent)?.remove();
   // Only what is inside a modal dialog shows above it.
   ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(toasts);
