@@ -12,16 +12,14 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Button, Checkbox, Static
 
-from mcuchess.formats.fen import board_in_file, board_of, fen_of
-from mcuchess.formats.pgn import position_fault
+from mcuchess.formats.fen import board_in_file, board_of
 from mcuchess.screen.board import BoardView
 from mcuchess.screen.panels import clickable
 from mcuchess.screen.picture import ACCENT, DIM, GLYPHS, LIGHT, MARKS, Scene, piece_colour
 from mcuchess.screen.widgets import Entry, Panel, PlainCheckbox
+from mcuchess.session.editor import CASTLING, NO_PIECE, Draft
 from mcuchess.session.words import sentence
 
-CASTLING = {"K": "White O-O", "Q": "White O-O-O", "k": "Black O-O", "q": "Black O-O-O"}
-ROOKS = {"K": chess.BB_H1, "Q": chess.BB_A1, "k": chess.BB_H8, "q": chess.BB_A8}
 PLACING = re.compile(r"([KQRBNPkqrbnp-])([a-h][1-8])")
 ADVICE = "Pick a piece and click squares; a second click removes it."
 
@@ -34,7 +32,7 @@ class Editor(Screen[str | None]):
 
     def __init__(self, fen: str, flipped: bool) -> None:
         super().__init__()
-        self._board = board_of(fen)
+        self._draft = Draft(board_of(fen))
         self._flipped = flipped
         self._brush = "P"
         self._view = BoardView()
@@ -69,18 +67,15 @@ class Editor(Screen[str | None]):
 
     def on_board_view_touched(self, event: BoardView.Touched) -> None:
         if not event.dropped:
-            same = str(self._board.piece_at(event.square)) == self._brush
-            self._put("-" if same or event.erase else self._brush, event.square)
+            self._draft.toggle(NO_PIECE if event.erase else self._brush, event.square)
             self.query_one(Entry).focus()
             self._show()
 
     def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
         if event.checkbox.name:
-            wing = self._wing(event.checkbox.name)
-            rights = self._board.castling_rights & ~wing
-            self._board.castling_rights = rights | self._rook(wing) if event.value else rights
+            self._draft.set_right(event.checkbox.name, event.value)
         else:
-            self._board.turn = not event.value
+            self._draft.board.turn = not event.value
         self._show()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -90,7 +85,7 @@ class Editor(Screen[str | None]):
             case "accept":
                 self._accept()
             case name:
-                self._board = chess.Board(None if name == "clear" else chess.STARTING_FEN)
+                self._draft.board = chess.Board(None if name == "clear" else chess.STARTING_FEN)
                 self.query_one(Entry).focus()
                 self._show()
 
@@ -101,53 +96,32 @@ class Editor(Screen[str | None]):
             return
         try:
             if not all(placings):
-                self._board = board_in_file(event.line)
+                self._draft.board = board_in_file(event.line)
         except ValueError:
             self.query_one(Entry).fill(event.line)
             self._show("that is neither a FEN nor pieces on squares, such as Ke1 ke8 -d2")
             return
         for placing in filter(None, placings):
-            self._put(placing[1], chess.parse_square(placing[2]))
+            self._draft.put(placing[1], chess.parse_square(placing[2]))
         self._show()
 
-    def _put(self, letter: str, square: int) -> None:
-        piece = None if letter == "-" else chess.Piece.from_symbol(letter)
-        if piece and piece.piece_type == chess.KING:
-            for old in self._board.pieces(chess.KING, piece.color):
-                self._board.remove_piece_at(old)
-        self._board.set_piece_at(square, piece)
-        self._board.halfmove_clock, self._board.fullmove_number = 0, 1
-
-    def _wing(self, right: str) -> int:
-        """The squares where the rook of a castling right may stand."""
-        corner, king = ROOKS[right], self._board.king(right.isupper())
-        if not self._board.chess960 or king is None:
-            return corner
-        return chess.between(king, chess.lsb(corner)) | corner
-
-    def _rook(self, wing: int) -> int:
-        """The outermost rook there, or else the corner."""
-        rooks = wing & self._board.rooks or wing
-        return chess.BB_SQUARES[chess.lsb(rooks) if wing & chess.BB_FILE_A else chess.msb(rooks)]
-
     def _accept(self) -> None:
-        if fault := position_fault(self._board):
+        if fault := self._draft.fault:
             self._show(fault)
         else:
-            self.dismiss(fen_of(self._board))
+            self.dismiss(self._draft.finished_fen())
 
     def _show(self, fault: str = "") -> None:
-        board = self._board
+        board = self._draft.board
         pieces = {square: piece.symbol() for square, piece in board.piece_map().items()}
         self._view.show(Scene(pieces, flipped=self._flipped))
         self.query_one("#palette", Panel).show(self._palette())
         with self.prevent(Checkbox.Changed):
             for box in self.query(Checkbox):
-                rights = board.clean_castling_rights()
-                box.value = bool(rights & self._wing(box.name)) if box.name else not board.turn
+                box.value = self._draft.has_right(box.name) if box.name else not board.turn
         advice = (sentence(fault), f"bold {MARKS['decisive'][0]}") if fault else (ADVICE, "")
         self.query_one("#messages", Static).update(
-            Text.assemble((fen_of(board), DIM), "\n", advice)
+            Text.assemble((self._draft.fen, DIM), "\n", advice)
         )
 
     def _palette(self) -> Text:

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from mcuchess.screen.panels import clickable
 from mcuchess.screen.picture import ACCENT, DIM
-from mcuchess.session import intents, words
+from mcuchess.session import actions, chores, intents, words
 from mcuchess.session.state import State
 
 BINDINGS = {
@@ -27,21 +27,6 @@ KEY_HELP = {
     "F1 to F8": "help, new, undo, hint, rank, flip, editor, menu",
     "F9": "what fits: done, review, try again, accept, next",
     "Esc, ^X, ^Q": "finish the move now; emergency stop; leave",
-}
-IN_ONLINE_GAME = {
-    "draw": "Offer or accept a draw",
-    "takeback": "Ask for or allow a take-back",
-    "decline": "Decline the offer",
-    "say ": "Write in the chat…",
-    "claim": "Claim: the opponent has left",
-    "abort": "Abort",
-    "resign": "Resign",
-}
-IN_PUZZLE = {
-    "next": "Next puzzle",
-    "previous": "Previous puzzle",
-    "solution": "Show the solution",
-    "puzzles ": "By rating, theme or file…",
 }
 RANKING_COLUMNS = 3
 CHORES_IN_REQUEST = 3  # The board words this many into the request itself.
@@ -68,23 +53,10 @@ def keys(state: State, viewed: int = 0) -> list[tuple[str, str, str]]:
 
 def menu(state: State) -> dict[str, str]:
     """Labels by the line to carry out; the player finishes one that ends in a space."""
-    paging = {"next": "Next in the file", "previous": "Previous in the file"}
     always = {"status": "The machine's status", "log": "Earlier messages", "quit": "Quit"}
     if state.activity.kind == "online":
-        return IN_ONLINE_GAME | always
-    if state.activity.kind in ("puzzle", "solved"):
-        paging = IN_PUZZLE
-    paused = {"continue": "Start the clocks again"}
-    clock = paused if state.clock_paused else {"pause": "Pause the clocks"}
-    return (paging if state.item or state.activity.kind in ("puzzle", "solved") else {}) | {
-        "stop": "Stop: finish the move now",
-        "go": "Let the machine move",
-        "sides demo": "Self-play from here",
-        "draw": "Offer a draw",
-        "resign": "Resign",
-        **(clock if state.clock and not state.supervised else {}),
-        **({"set odds ": "Time odds, as 1:30…"} if state.clock else {}),
-        "eval": f"{'Hide' if state.show_scores else 'Show'} the evaluation",
+        return actions.menu(state) | always
+    return actions.menu(state) | {
         "review": "Review this game",
         "analysis": f"Live analysis {'off' if state.study.multipv else 'on'}",
         "puzzles": "Puzzles",
@@ -132,7 +104,7 @@ def remedy(state: State, refusal: str) -> Text:
     if state.link_error:
         return Text(state.link_error)
     text = _button("F9 Resume" if state.alarm else "F9 Done", "screen.remedy")
-    if not state.alarm and "send resume" in state.ask:
+    if not state.alarm and "resume" in chores.answers(state):
         text += _button("Resume", "screen.do('resume')")
     if len(state.chores) > CHORES_IN_REQUEST:
         text += _button("List", "screen.chores")

@@ -3,8 +3,6 @@
 Everything is built as rich Text and never parsed as markup, so a name from a file stays a name.
 """
 
-import math
-
 import chess
 from rich.style import Style
 from rich.text import Text
@@ -21,14 +19,19 @@ from mcuchess.screen.picture import (
     PIECE_COLOURS,
     piece_colour,
 )
-from mcuchess.session import words
+from mcuchess.session import status, words
 from mcuchess.session.state import State
 from mcuchess.study.review import JUDGEMENTS, Judgement, Review
 
 HIGHLIGHT = f"reverse bold {ACCENT}"
 LEVELS = "▁▂▃▄▅▆▇█"
-EVEN_ODDS_CP = 250  # An advantage of this much fills about three quarters of the bar.
 PROGRESS_CELLS = 16
+STATUS_STYLES = {"turn": "bold", "paused": ACCENT, "ended": f"bold {ACCENT}"}
+STATUS_KEYS = {
+    "demo": ". Esc stops it.",
+    "machine": ". Enter lets the machine play.",
+    "paused": ", or `continue`",
+}
 JUDGEMENT_COLOURS: dict[Judgement | None, str] = dict(
     zip(JUDGEMENTS, ("#ff6b5e", "#ffa94d", "#74c0fc"), strict=True)
 )
@@ -119,12 +122,7 @@ def _move_cell(game: Game, ply: int, viewed: int, review: Review | None) -> Text
 
 def evaluation_bar(state: State, height: int, flipped: bool, colour: bool) -> Text:
     """White's share of the bar, growing from White's side of the board."""
-    search = state.search
-    share = {"1-0": 1, "0-1": 0}.get(state.result, 0.5)
-    if search and search.mate:
-        share = float(search.score > 0)
-    elif search:
-        share = 0.5 + math.atan(search.score / EVEN_ODDS_CP) / math.pi
+    share = status.whites_share(state)
     eighths = round(8 * height * (1 - share if flipped else share))
     rising, rest = ("#e8e8e8", "#3a3f4a")[:: -1 if flipped else 1]
     cells = (min(8, max(0, eighths - 8 * row)) for row in reversed(range(height)))
@@ -196,45 +194,15 @@ def status_line(state: State, viewed: int, width: int) -> Text:
 
 def _status_text(state: State, viewed: int) -> Text:
     game = state.game
-    if not state.link:
-        return Text("Looking for the board…")
-    if state.progress:
+    if state.link and state.progress:
         done, total, _ = state.progress
         full = min(PROGRESS_CELLS, PROGRESS_CELLS * done // total)
         bar = (("━" * full, ACCENT), ("─" * (PROGRESS_CELLS - full), DIM))
         return Text.assemble(words.progress(state), " ", *bar, f" {done}/{total}")
-    if viewed < len(game.moves):
+    if state.link and viewed < len(game.moves):
         return Text(f"Looking back: ply {viewed} of {len(game.moves)}. ↓ returns.", ACCENT)
-    if state.replayed:
-        how = (
-            "Replayed"
-            if viewed == len(state.replayed.moves)
-            else "Paused"
-            if state.activity.paused
-            else "Replaying"
-        )
-        return Text(f"{how}: ply {viewed} of {len(state.replayed.moves)}")
-    if waiting := words.waiting_online(state):
-        return Text("Moving the pieces…" if state.busy and state.moving else waiting)
-    if state.activity.kind == "solved" and not state.busy:
-        return Text("That is the whole line", f"bold {ACCENT}")
-    if state.result:
-        return Text(words.outcome(state), f"bold {ACCENT}")
-    side = game.side_name(game.turn)
-    if state.demo:
-        return Text("Self-play. Esc stops it.")
-    if state.busy and state.moving:
-        return Text("Moving the pieces…")
-    if state.busy:
-        return Text("Working…" if state.persons_turn else f"{side} is thinking…")
-    if state.needs_hand:
-        return Text("Waiting for you")
-    if not state.persons_turn:
-        return Text(f"{side} to move. Enter lets the machine play.")
-    if state.clock_paused:
-        return Text("The clocks stand until your move, or `continue`", ACCENT)
-    check = "Check! " if game.is_chess and game.decisive_squares() else ""
-    return Text(check + (f"{side} to move" if state.person == "manual" else "Your move"), "bold")
+    text, kind = status.status(state)
+    return Text(text + STATUS_KEYS.get(kind, ""), STATUS_STYLES.get(kind, ""))
 
 
 def _machine(state: State) -> Text:

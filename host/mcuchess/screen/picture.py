@@ -68,13 +68,6 @@ class Scene:
     carriage: Carriage | None = None
 
 
-def zone_marks() -> dict[str, set[int]]:
-    return {
-        zone: {square for square in chess.SQUARES if chess.square_file(square) in files}
-        for zone, files in TORRES_ZONES.items()
-    }
-
-
 def squares_at(x: int, y: int, scale: Scale, flipped: bool) -> list[int]:
     """The square under a cell, or both if the cell lies half in each."""
     column = (x - MARGIN) // scale.columns

@@ -198,11 +198,16 @@ class Core(Board):
             self.stalled = self.stalled and word in ("ask", "alarm")
             self._invalidate()
 
-    def _drop_jobs(self, why: Problem) -> None:
+    def _drop_jobs(self, why: Problem, only_calls: bool = False) -> None:
+        waiting = []
         with contextlib.suppress(queue.Empty):
             while True:
-                if isinstance(job := self._jobs.get_nowait(), Call):
-                    job.settle(why)
+                waiting.append(self._jobs.get_nowait())
+        for job in waiting:
+            if isinstance(job, Call):
+                job.settle(why)
+            elif only_calls:
+                self._jobs.put(job)
 
     def _invalidate(self) -> None:
         self._stale = True
@@ -225,6 +230,7 @@ class Core(Board):
             self.note(lost.fault)  # The cause outlasts the restart.
         error = f"{sentence(lost.fault)}. {lost.remedy} Reconnecting..."
         self.update(link="", link_error=error, carriage=None, busy=True)
+        self._drop_jobs(lost, only_calls=True)  # Nobody expects a jog once the cable is back.
 
     def _serve(self, is_back: bool) -> None:
         if is_back:
