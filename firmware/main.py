@@ -34,6 +34,12 @@ def change_mode(name: str) -> Task:
     return restart.into(name, links, settings, controller)
 
 
+def follow_script() -> Task:
+    from play import script
+
+    return script.proceed(controller)
+
+
 def start() -> Console:
     if heap.free_correction:
         with heap.TemporaryImports():
@@ -55,6 +61,7 @@ links = Links()
 settings = Settings(apply, links.report)
 settings.restart = change_mode
 controller = GameController(links.report)
+controller.follow_script = follow_script
 try:
     start().run()
 finally:

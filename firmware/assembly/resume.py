@@ -24,10 +24,12 @@ def is_valid(record: Json) -> bool:
             and record["person"] in ("white", "black", "manual")
             and record["reply_owed"] in (False, True)
             and record.get("rated", False) in (False, True)
-            and _none_or_pair(record["verdict"], str, str)
-            and _none_or_pair(record.get("online"), str, str)
-            and _none_or_pair(record["clock"], int, int)
-            and _none_or_pair(record["robot"], str, dict)
+            and _none_or_list(record["verdict"], str, str)
+            and _none_or_list(record.get("online"), str, str)
+            and _none_or_list(record["clock"], int, int)
+            and _none_or_list(record["robot"], str, dict)
+            and _none_or_list(record.get("terms"), str, int, int, int, int)
+            and _none_or_list(record.get("script"), str, int, int, bool)
         )
     except (KeyError, TypeError):
         return False
@@ -55,10 +57,11 @@ def replay(game: Game, mode: Mode, record: Json, moves: bytes) -> None:
     if game.clock and record["clock"]:
         game.clock.remaining = record["clock"]
     mode.restore(record["extra"])
-    game.result = game.verdict or mode.outcome()
+    game.terms, game.script = record.get("terms"), record.get("script")
+    if "terms" not in record and game.moves:  # from release 0.1.0
+        game.note_terms(True)
+    game.result = game.verdict or (None if game.script else mode.outcome())
 
 
-def _none_or_pair(value: Json, first: type, second: type) -> bool:
-    return value is None or (
-        isinstance(value, list) and [type(v) for v in value] == [first, second]
-    )
+def _none_or_list(value: Json, *kinds: type) -> bool:
+    return value is None or (isinstance(value, list) and [type(v) for v in value] == list(kinds))

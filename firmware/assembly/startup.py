@@ -33,6 +33,7 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
     notes: Notes = []
     parts = Parts(links, settings, controller)
     handed, storage.handed_over = storage.handed_over, None
+    storage.on_full = controller.make_room_in_flash
     links.booting = not handed
     if handed:
         settings.overrides = handed["overrides"]

@@ -23,6 +23,7 @@ DRAW_DECLINED = const(14)
 GAME_NOT_SAVED = const(15)
 GAME_DAMAGED = const(16)
 UNASKED_FAULT = const(17)  # the refusal of work that no link asked for
+NOTICE = const(18)  # the words for the display
 
 # Refusals
 NOTHING_TO_UNDO = const(20)

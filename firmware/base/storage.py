@@ -16,6 +16,8 @@ from binascii import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from base.types import Buffer, Json
 
 _FOLDER = "saved"
@@ -23,6 +25,7 @@ _HEADER = "MCUC %08x\n"
 
 _written: dict[str, int] = {}  # record name -> checksum of what both copies hold
 handed_over: Json = None  # from boot.py to main.py, after a change of mode
+on_full: Callable[[OSError], bool] | None = None  # whether it has made room for another try
 
 
 class Unguarded:
@@ -50,16 +53,21 @@ def save(name: str, version: int, data: object, blob: Buffer = b"") -> None:
         return
     _written.pop(name, None)
     temporary = _FOLDER + "/new"
-    with guard:
-        if _FOLDER not in os.listdir():
-            os.mkdir(_FOLDER)
-        for path in _copies(name):
-            with open(temporary, "wb") as file:
-                file.write((_HEADER % checksum).encode())
-                file.write(text)
-                file.write(blob)
-            os.rename(temporary, path)
-    _written[name] = checksum
+    while name not in _written:
+        try:
+            with guard:
+                if _FOLDER not in os.listdir():
+                    os.mkdir(_FOLDER)
+                for path in _copies(name):
+                    with open(temporary, "wb") as file:
+                        file.write((_HEADER % checksum).encode())
+                        file.write(text)
+                        file.write(blob)
+                    os.rename(temporary, path)
+            _written[name] = checksum
+        except OSError as error:
+            if not (on_full and on_full(error)):
+                raise
 
 
 def load(name: str) -> tuple[int, Json, bytes] | None:

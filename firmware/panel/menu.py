@@ -1,5 +1,6 @@
 """What the keys do, and the menu. Whatever is chosen becomes commands, as if they were typed."""
 
+from engine.ratings import HIGHEST, LOWEST
 from hardware.keys import BACK, DOWN, SELECT, UP
 from robot.requests import PROMOTION
 
@@ -17,13 +18,18 @@ if TYPE_CHECKING:
 
 _SIDES = ("white", "black", "manual", "demo")
 _CLOCKS = ((0, 0), (3, 2), (5, 0), (5, 3), (10, 0), (15, 10), (30, 0), (60, 0), (90, 30))
+_RATING_STEP, _USUAL_RATING = 100, 1200
 _MODES = ("chess", "torres", "octavius", "connect4")
 
 
 def begin(view: View, screen: Screen, key: int) -> Dialog:
     """A key has been pressed with no dialog open."""
     scene, action = view.scene, view.action()
-    hand = scene.hand
+    hand, script = scene.hand, view.controller.game.script
+    if script and not scene.gantry.alarm and (view.over() or not scene.request):
+        from panel import words
+
+        action = words.script_action(view)
     if hand and scene.request == PROMOTION and key != BACK:
         chosen = max(hand.presses - 1, 0)
         if key == SELECT and hand.made is not None:
@@ -57,12 +63,14 @@ def _main_items(view: View) -> list[Item]:
     """Only what can be done now. A program that has the board decides all but the moves."""
     controller, scene = view.controller, view.scene
     game, name = controller.game, controller.mode.name
-    ours = not (controller.lease or game.online)
-    playing = not (game.result or scene.request or view.machines_turn())
+    free = not (controller.lease or game.online)
+    ours = free and not game.script
+    playing = not (game.result or scene.request or game.script or view.machines_turn())
     both_sides = ours and name != "torres"
-    return [
+    shuffles = view.settings["variant"] == "chess960"
+    return (_script_items(view) if free and game.script else []) + [
         ("Leave online", "online off", game.online and not controller.lease),
-        ("New game", _new_game, ours),
+        ("New game", _new_game, free),
         ("Hint", "hint", playing and ours),
         ("Take back", "undo", ours and (game.moves or game.verdict)),
         ("Make a move", _move, playing),
@@ -71,10 +79,35 @@ def _main_items(view: View) -> list[Item]:
         ("Clock", _clock, ours),
         ("Offer a draw", "draw", ours and playing and name == "chess"),
         ("Resign", _resign, ours and not game.result),
-        ("Set up", _set_up, ours and controller.mode.kit == "chess"),
+        ("Set up", _set_up, free and controller.mode.kit == "chess"),
+        ("Standard chess" if shuffles else "Chess960", _other_variant, free and name == "chess"),
+        ("Puzzles", _puzzles, free and name == "chess"),
+        ("Replay a game", _replay, free),
         ("Turn the board", _turn, both_sides and controller.mode.kit == "chess"),
-        ("Mode", _mode, ours),
+        ("Mode", _mode, free),
         ("Machine", _machine, not controller.lease),
+    ]
+
+
+def _script_items(view: View) -> list[Item]:
+    game = view.controller.game
+    kind, _, plies, _ = game.script
+    ready = not (game.result or view.scene.request or game.demo)
+    if kind == "puzzle":
+        solving = ready and not len(game.moves) & 1
+        return [
+            ("Hint", "puzzle hint", solving),
+            ("Make a move", _move, solving),
+            ("Solution", "puzzle solution", ready),
+            ("Next puzzle", "puzzle", True),
+        ]
+    more = len(game.moves) < plies and not (game.result or game.demo)
+    return [
+        ("Pause", "stop", game.demo),
+        ("Go on", "replay go", more),
+        ("Next move", "replay step", more and ready),
+        ("Back a move", "undo 1", game.moves),
+        ("Make a move", _move, ready),
     ]
 
 
@@ -98,6 +131,14 @@ def _new_game(view: View) -> Dialog:
         view.orders.append("new " + _SIDES[side])
 
 
+def _other_variant(view: View) -> Dialog:
+    """A new game of it, and so are those that follow."""
+    other = "standard" if view.settings["variant"] == "chess960" else "chess960"
+    yield from _new_game(view)
+    if view.orders:
+        view.orders.insert(0, "set variant " + other)
+
+
 def _colour(view: View) -> Dialog:
     game = view.controller.game
     side = yield from choose(view, "You play", _sides(view, 3), _SIDES.index(game.person))
@@ -108,11 +149,30 @@ def _colour(view: View) -> Dialog:
 
 
 def _level(view: View) -> Dialog:
+    """In chess the list goes on to the two opponents that have a rating."""
+    mode = view.controller.mode
     names = ["Level %d" % level for level in range(1, 11)]
     names[0], names[-1] = names[0] + " easiest", names[-1] + " best"
-    at = yield from choose(view, "Level", names, view.settings["level"] - 1)
+    at = len(names) + mode.adapts if mode.elo else view.settings["level"] - 1
+    rated = ["By rating", "Adapts to you"] * (mode.name == "chess")
+    while not view.orders:
+        at = yield from choose(view, "Level", names + rated, at)
+        if at < 0:
+            return
+        if at < len(names):
+            view.orders = ["set level %d" % (at + 1)] + ["set elo off"] * bool(mode.elo)
+        elif at == len(names):
+            yield from _rating(view)
+        else:
+            view.orders = ["set elo auto"]
+
+
+def _rating(view: View) -> Dialog:
+    ratings = range(LOWEST, HIGHEST + 1, _RATING_STEP)
+    at = ((view.controller.mode.elo or _USUAL_RATING) - LOWEST) // _RATING_STEP
+    at = yield from choose(view, "Rating", [str(rating) for rating in ratings], at)
     if at >= 0:
-        view.orders = ["set level %d" % (at + 1)] + ["set elo off"] * bool(view.controller.mode.elo)
+        view.orders = ["set elo %d" % ratings[at]]
 
 
 def _clock(view: View) -> Dialog:
@@ -146,6 +206,18 @@ def _move(view: View) -> Dialog:
     from panel import moves
 
     return moves.enter(view)
+
+
+def _puzzles(view: View) -> Dialog:
+    from panel import library
+
+    return library.puzzles(view)
+
+
+def _replay(view: View) -> Dialog:
+    from panel import library
+
+    return library.games(view)
 
 
 def _set_up(view: View) -> Dialog:

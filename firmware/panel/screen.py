@@ -35,7 +35,8 @@ class Screen:
     def draw(self, stale: bool) -> None:
         view, rows = self._view, self._view.rows
         scene = view.scene
-        stalled = scene.gantry.alarm or scene.request or view.controller.game.result
+        game = view.controller.game
+        stalled = scene.gantry.alarm or scene.request or game.result or game.script
         if stale:
             news = []
             if view.notes or (stalled and not view.dialog):

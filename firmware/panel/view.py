@@ -17,6 +17,7 @@ from base.events import (
     LAMP_LIT,
     MOVE,
     NEW_GAME,
+    NOTICE,
     PLACED,
     RESULT,
     STAND_IN,
@@ -62,6 +63,7 @@ _NOTED = (
     GAME_NOT_SAVED,
     GAME_DAMAGED,
     UNASKED_FAULT,
+    NOTICE,
 )
 
 

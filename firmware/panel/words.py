@@ -14,6 +14,7 @@ from base.events import (
     LAMP_LIT,
     NOTHING_OF_YOURS,
     NOTHING_TO_UNDO,
+    NOTICE,
     POSITION_UNKNOWN,
     STAND_IN,
     UNASKED_FAULT,
@@ -95,6 +96,8 @@ def news(view: View) -> list[str]:
             or "locked motion is locked (%s); send resume when it is safe" % alarm
         )
         said.append(words + ", then press OK")
+    elif view.controller.game.script and (view.over() or not scene.request):
+        said += _script(view)
     elif view.over():
         said += _result(view)
     elif scene.request == PROMOTION:
@@ -110,6 +113,8 @@ def _note(event: int, *details: Any) -> str:
     if event == UNASKED_FAULT:
         error: Refused = details[0]
         return _NOTES[error.args[2]] if error.args[2:] else str(error.args[1])
+    if event == NOTICE:
+        return str(details[0][0].upper() + details[0][1:])
     if event == CHORE:
         return _chore(details[0])
     if event == STAND_IN:
@@ -124,6 +129,38 @@ def _result(view: View) -> list[str]:
     lines = [verdict, _REASONS.get(reason, reason)]
     again = ["Set the pieces up to play again"] if view.scene.hand and view.rows > 4 else []
     return lines + (again + ["OK: menu"] * view.has_keys if view.rows > 2 else [])
+
+
+def _script(view: View) -> list[str]:
+    """A replay or a puzzle. The lines that matter most come first."""
+    game = view.controller.game
+    kind, number, figure, shown = game.script
+    last = ["Last " + (view.san or view.last)] if view.last else []
+    if kind == "replay":
+        title = "Game %d: %d/%d" % (number, len(game.moves), figure)
+        lines = _result(view)[:2] + [title] if game.result else [title] + last
+        keys = "Any key: pause" if game.demo else "OK: next move" if script_action(view) else ""
+    else:
+        title, keys = "Puzzle %d: %d" % (number, figure), ""
+        if game.result:
+            lines = ["Solved!" if game.result[1] == "solved" else "That was it", "OK: next puzzle"]
+            lines += last
+        elif len(game.moves) & 1 or (shown and game.demo):
+            lines = [title] + (last if view.busy or game.demo else ["OK: I go on"])
+        else:
+            advice = ["Try " + view.hint[1]] if view.hint else []
+            lines = [("White", "Black")[view.side] + " to move"] + advice + last + [title]
+    return (lines + [keys] * view.has_keys)[: view.rows]
+
+
+def script_action(view: View) -> str:
+    """What `View.action` is in a replay or a puzzle, when no request or alarm is open."""
+    game = view.controller.game
+    if game.script[0] == "replay":
+        return "replay step" * (len(game.moves) < game.script[2] and not game.result)
+    if game.result:
+        return "puzzle"
+    return "resume" if len(game.moves) & 1 else "" if view.scene.hand else "move"
 
 
 def _promotion(view: View) -> list[str]:

@@ -11,7 +11,7 @@ from play.mode import Limits, Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from base.types import Json, Report, Task
 
@@ -25,6 +25,8 @@ _HOLD_MS = const(20)
 class GameController:
     """Where the two sides meet: the mode thinks, and the robot moves."""
 
+    follow_script: Callable[[], Task]  # script.py's `proceed`
+
     def __init__(self, report: Report) -> None:
         self.report = report
         with TemporaryImports():  # it goes when a robot takes its place
@@ -35,7 +37,7 @@ class GameController:
         # While a program has the board: its ms of silence, and the board's own person and `use`.
         self.lease: tuple[int, str, dict[str, str]] | None = None
         self.trial: list[str] | None = None  # while it calibrates: the keys that are not stored
-        self._replying = False  # the machine is choosing its answer to the person's move
+        self.replying = False  # the machine is choosing its answer to the person's move
         self._when_saved: tuple[Json, ...] = ()  # a report's arguments
 
     def begin(self, mode: Mode) -> None:
@@ -53,7 +55,7 @@ class GameController:
                 self.illegal()
             raise
         self.check_may_move()
-        yield from self._carry_out(move, True)
+        yield from self.carry_out(move, True)
         yield from self.proceed()
 
     def illegal(self) -> None:
@@ -65,7 +67,9 @@ class GameController:
         """Go on with the game: the machine moves if it owes a move and the table is ready."""
         game = self.game
         self.update_result()
-        if game.result or self.robot.waiting:
+        if game.script and not (game.result or self.robot.waiting):
+            yield from self.follow_script()
+        if game.result or self.robot.waiting or game.script:
             return
         if game.reply_owed or game.demo:
             game.demo = max(0, game.demo - 1)
@@ -79,7 +83,7 @@ class GameController:
         game = self.game
         if game.clock and game.moves:
             game.clock.start(self.mode.side())
-        self._replying = is_reply
+        self.replying = is_reply
         try:
             move = yield from self.mode.choose(limits)
             self.update_result()
@@ -87,15 +91,15 @@ class GameController:
                 game.interrupt()
                 yield _HOLD_MS
         finally:
-            self._replying = False
+            self.replying = False
         if not game.result:
             self.robot.check_ready()  # an alarm may have come while it thought
-            yield from self._carry_out(move, False)
+            yield from self.carry_out(move, False)
             game.may_ponder = not (game.result or game.demo) and game.persons_turn()
 
     def reply_is_void(self) -> bool:
         """Whether the move that the machine is answering turns out not to be finished."""
-        if self._replying and self.robot.disturbed():
+        if self.replying and self.robot.disturbed():
             self.game.interrupt()
             return True
         return False
@@ -131,7 +135,7 @@ class GameController:
         if clock and clock.flag_fallen():
             side = clock.fallen = mode.side()
             game.verdict = ("0-1", "1-0")[side] if mode.can_win(1 - side) else "1/2-1/2", "time"
-        before, game.result = game.result, game.verdict or mode.outcome()
+        before, game.result = game.result, game.verdict or (None if game.script else mode.outcome())
         if game.result:
             game.reply_owed, game.demo = False, 0
             if clock:
@@ -168,6 +172,12 @@ class GameController:
         if news:
             self.report(*news)
 
+    def make_room_in_flash(self, error: OSError) -> bool:
+        with TemporaryImports():
+            from base import archive
+
+            return archive.give_way(error, self.report)
+
     def _write(self) -> None:
         record = self.game.state()
         record["robot"] = self.table_record()
@@ -175,12 +185,13 @@ class GameController:
             record["person"] = self.lease[1]
         storage.save("game", GAME_VERSION, record, self.game.moves)
 
-    def _carry_out(self, move: int, by_person: bool) -> Task:
+    def carry_out(self, move: int, by_person: bool) -> Task:
         game, mode, clock = self.game, self.mode, self.game.clock
         coordinate, san, transfers = mode.coordinate(move), mode.san(move), mode.transfers(move)
         if clock:
             clock.press(mode.side())
         game.push(move)
+        game.note_terms(by_person)
         game.reply_owed = by_person and not game.persons_turn()
         game.may_ponder = False
         try:

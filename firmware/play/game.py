@@ -40,6 +40,11 @@ class Game:
         # While it is played elsewhere, and no engine may help: the side played here, and a label.
         self.online: list[str] | None = None
         self.rated = False  # its result will move the adaptive opponent's rating
+        # For the archive, as they were at the last move: person, level, elo, clock and increment.
+        # None if the game is not the board's to keep.
+        self.terms: Json = None
+        self.borrowed = False  # a program plays its own games here
+        self.script: Json = None  # of a replay or a puzzle: see script.py
 
     def draw_id(self) -> None:
         """48 random bits tell this game from all others, on any board. `undo` keeps them."""
@@ -79,6 +84,14 @@ class Game:
         self.moves.append(self._mode.recorded(move))
         self._mode.play(move)
 
+    def note_terms(self, by_person: bool) -> None:
+        """The settings may change before the game is archived, as they do for the next one."""
+        mode, settings = self._mode, self._mode.settings
+        demo = self.demo or (self.terms and self.terms[0] == "demo" and not by_person)
+        person = "demo" if demo else self.person
+        terms = [person, settings["level"], mode.elo, settings["clock"], settings["increment"]]
+        self.terms = None if self.online or self.script or self.borrowed else terms
+
     def reload(self) -> None:
         """Rebuild the mode's position from the record."""
         self._mode.load(self.start)
@@ -97,5 +110,7 @@ class Game:
             "clock": self.clock and self.clock.remaining,
             "online": self.online,
             "rated": self.rated,
+            "terms": self.terms,
+            "script": self.script,
             "extra": self._mode.state(),
         }

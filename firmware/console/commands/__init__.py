@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 MODES = "chess|torres|octavius|connect4"
-LARGE = "game table calibrate"  # these modules need most of the free heap
+LARGE = "game scripted table calibrate"  # these modules need most of the free heap
 USE_ENGINE = "thinking analysis octavius connect4"  # and these are refused in an online game
 
 TABLE = ""  # the build fills it: for each module, a line "module: word word "
@@ -29,7 +29,7 @@ TABLE = ""  # the build fills it: for each module, a line "module: word word "
 # follow it. Any that are not named here come last.
 HELP_ORDER = (
     ("Type a move, such as e2e4, Nf3, O-O or a8=N, or a command.", ""),
-    ("Playing:", "new go undo setup sides resign draw clock mode"),
+    ("Playing:", "new go undo setup sides resign draw clock mode archive replay puzzle"),
     ("  stop, halt                  finish the move now; emergency stop", ""),
     ("Asking:", "board levels fen hint evals analyse explain solve outputs"),
     (

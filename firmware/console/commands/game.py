@@ -7,6 +7,7 @@ from base.arguments import choice, integer
 from base.errors import Refused
 from base.events import NEW_GAME, NOTHING_OF_YOURS, NOTHING_TO_UNDO
 from modes.variant import note_start, start_for
+from play.changes import game_line, keep, reopen, show
 from play.game import MAX_PLIES
 
 from console.commands import command
@@ -33,14 +34,14 @@ def new(controller: GameController, args: str) -> Task:
         raise Refused("argument", "only `new demo` takes moves, or their number")
     if len(opening) == 1 and opening[0].isdigit():
         plies, opening = 2 * integer(opening[0], 1, MAX_PLIES // 2, "the number of moves"), []
-    _begin(controller, "", opening)
+    warning = begin(controller, "", opening)
     game.person = controller.mode.sides if person == "demo" else person
     game.online = None
     game.rated = controller.mode.adapts and person in ("white", "black")
     if game.clock:
         game.clock.reset(person)
     game.reply_owed = person != "demo" and not game.persons_turn()
-    yield from _show(controller, False, person)
+    yield from show(controller, False, person, warning)
     if person == "demo":
         game.demo = 0 if game.result else plies
     else:
@@ -52,8 +53,7 @@ def new(controller: GameController, args: str) -> Task:
 def setup(controller: GameController, args: str) -> Task:
     if not args:
         raise Refused("argument", "give the position, as `fen` prints it")
-    _begin(controller, args, [])
-    yield from _show(controller, False)
+    yield from show(controller, False, "", begin(controller, args, []))
 
 
 @command("undo [PLIES]", "back to your last turn")
@@ -78,10 +78,11 @@ def undo(controller: GameController, args: str) -> Task:
             "you have no move to take back; `undo 1` takes back the machine's",
             NOTHING_OF_YOURS,
         )
+    warning = keep(controller) if game.result and game.terms else ""
     game.moves = game.moves[: played - plies]
-    _reopen(controller)
+    reopen(controller)
     game.reload()  # in one step: a `halt` must not find game and table apart, with no plan saved
-    yield from _show(controller, True)
+    yield from show(controller, True, "", warning)
     yield from controller.proceed()
 
 
@@ -92,7 +93,7 @@ def retract(controller: GameController, plies: int) -> None:
     """
     game, mode, clock = controller.game, controller.mode, controller.game.clock
     game.moves = game.moves[:-plies]
-    _reopen(controller)
+    reopen(controller)
     game.reload()
     if clock:
         for ply in range(plies):
@@ -100,7 +101,7 @@ def retract(controller: GameController, plies: int) -> None:
         if game.moves:
             clock.start(mode.side())
     controller.save()
-    controller.report(_game_line(controller, game.person), NEW_GAME)
+    controller.report(game_line(controller, game.person), NEW_GAME)
 
 
 @command("sides WHO", "white, black, manual or demo, without a new game")
@@ -138,12 +139,15 @@ def stop_rating(controller: GameController) -> None:
     game.rated = False
 
 
-def _begin(controller: GameController, start: str, opening: list[str]) -> None:
-    """Replace the game; if the position or a move is refused, the old one stays."""
+def begin(controller: GameController, start: str, opening: list[str], exact: bool = False) -> str:
+    """Replace the game; if the position or a move is refused, the old one stays.
+
+    An `exact` start is not the `variant` setting's to read. Gives the archive's warning, if any.
+    """
     game, mode = controller.game, controller.mode
-    moves = array("H")
+    moves, is_new = array("H"), not start
     try:
-        start = mode.load(start_for(mode, start))
+        start = mode.load(start if exact else start_for(mode, start))
         for text in opening:
             if text.strip("0123456789") not in (".", "..."):  # a move number
                 move = mode.parse(text)
@@ -152,36 +156,14 @@ def _begin(controller: GameController, start: str, opening: list[str]) -> None:
     except Exception:
         game.reload()
         raise
+    warning = keep(controller) if game.terms or is_new else ""
     stop_rating(controller)
     game.start, game.moves = start, moves
+    game.terms = game.script = None
     game.draw_id()
     note_start(game, mode)
-    _reopen(controller)
+    reopen(controller)
     if game.clock:
         game.clock.reset(game.person)
     mode.begin()
-
-
-def _reopen(controller: GameController) -> None:
-    game = controller.game
-    game.result = game.verdict = None
-    game.demo, game.reply_owed, game.may_ponder = 0, False, False
-    if game.clock:
-        game.clock.running = game.clock.fallen = None
-    controller.robot.signal("clear")
-
-
-def _show(controller: GameController, stand_ins: bool, person: str = "") -> Task:
-    """Tell the links and the table that the game is another."""
-    game, mode = controller.game, controller.mode
-    work = controller.robot.arrange(mode.layout(), mode.kit, stand_ins)
-    try:
-        yield from controller.follow(work, _game_line(controller, person or game.person), NEW_GAME)
-    finally:
-        controller.update_result()
-
-
-def _game_line(controller: GameController, person: str) -> str:
-    game = controller.game
-    fields = controller.mode.name, person, len(game.moves), game.id or "-", game.start
-    return "event game mode %s person %s plies %d id %s start %s" % fields
+    return warning

@@ -24,7 +24,7 @@ def lease(controller: GameController, links: Links, settings: Settings, args: st
     held, game = controller.lease, controller.game
     if args.lower() == "off":
         if held:
-            controller.lease = None
+            controller.lease, game.borrowed = None, False
             if game.person == "manual":
                 game.person = held[1]
             if not links.sender:  # it has run out, so the next to type may be a person
@@ -57,6 +57,11 @@ def online(controller: GameController, args: str) -> None:
         from console.commands.game import stop_rating
 
         stop_rating(controller)
+        if game.terms:
+            from play import changes
+
+            changes.warn(controller, changes.keep(controller))
+        game.script = None
         game.online = [side, words[0] if words else "-"]
         game.demo, game.reply_owed, game.may_ponder = 0, False, False
         return

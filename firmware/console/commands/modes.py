@@ -1,6 +1,7 @@
 """The command that changes the game being played."""
 
 from base.arguments import choice
+from play import changes
 
 from console.commands import MODES, command
 
@@ -24,4 +25,6 @@ def mode(controller: GameController, settings: Settings, args: str) -> Task:
             from console.commands.game import stop_rating
 
             stop_rating(controller)
+        if controller.game.terms:
+            changes.warn(controller, changes.keep(controller))
         yield from settings.restart(args.lower())

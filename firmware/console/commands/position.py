@@ -78,6 +78,7 @@ def state(controller: GameController, links: Links) -> None:
     )
     line += " elo %d" % mode.elo if mode.elo else ""
     line += " online %s label %s" % tuple(game.online) if game.online else ""
+    line += " script " + game.script[0] if game.script else ""
     reply(line + " id " + (game.id or "-"))
     reply("start %s" % game.start)
     reply("fen %s" % mode.position())

@@ -1,0 +1,177 @@
+"""The archive's files: numbered records, packed so that few of littlefs's blocks hold many.
+
+A segment, archive/NUMBER, is named by its first record and fills at most one block:
+
+    MCUA | version:1 | the archive's id:6
+    size:2 | CRC-32 of number and data:4 | number:4 | data        for each record, little-endian
+
+Only the newest is ever written, under a temporary name and then renamed, so a power cut leaves it
+with or without the new record. Numbers only rise. A PC fetches in their order, so one number says
+which records it has, and the oldest segment is always the first to go.
+"""
+
+import os
+import struct
+from binascii import crc32, hexlify, unhexlify
+
+from micropython import const
+
+from base import storage
+from base.events import NOTICE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from base.types import Buffer, Report
+
+    Record = tuple[int, bytes]  # number and data
+
+_FOLDER = "archive"
+_TEMPORARY = "archive/new"
+_MAGIC = b"MCUA\x01"
+_MARKS_VERSION = const(1)
+_HEADER = const(11)
+_FRAME = const(10)
+_BLOCK = const(4096)
+_SPAN = const(10_000)  # more numbers than a segment can have used up
+_ENOSPC = const(28)
+
+# In blocks. The firmware's budget is 748 KB; the folder takes two more, and the temporary file one.
+_NOT_OURS = const(187 + 3)
+_FEWEST_SEGMENTS = const(22)  # what that leaves of a Pico W
+_MOST_SEGMENTS = const(128)
+_KEPT_FREE = const(8)  # for the longest game in progress, and the settings
+
+
+class Archive:
+    def __init__(self) -> None:
+        names = os.listdir(_FOLDER) if _FOLDER in os.listdir() else []
+        self.segments = sorted([int(name) for name in names if name.isdigit()])
+        self.id = ""  # tells this archive's numbers from those of any other, or of an erased one
+        for segment in reversed(self.segments):
+            with open(_path(segment), "rb") as file:
+                header = file.read(_HEADER)
+            if len(header) == _HEADER and header.startswith(_MAGIC):
+                self.id = hexlify(header[len(_MAGIC) :]).decode()
+                break
+        # A PC has all records up to `fetched`. `_warned` is the segment that was said to go next.
+        self.fetched = self._warned = 0
+        marks = storage.load("archive")
+        if marks and marks[0] == _MARKS_VERSION and marks[1][0] == self.id:
+            self.fetched, self._warned = marks[1][1:]
+
+    def records(self, segment: int) -> list[Record]:
+        """Those that are whole. After a damaged one, the next is sought a byte at a time."""
+        found: list[Record] = []
+        with open(_path(segment), "rb") as file:
+            at = _HEADER if file.read(len(_MAGIC)) == _MAGIC else _BLOCK
+            while at < _BLOCK:
+                file.seek(at)
+                frame = file.read(_FRAME)
+                if len(frame) < _FRAME:
+                    break
+                size, checksum, number = struct.unpack("<HII", frame)
+                data = file.read(size) if size < _BLOCK and 0 <= number - segment < _SPAN else b""
+                if data and crc32(data, crc32(frame[6:])) == checksum:
+                    found.append((number, data))
+                    at += _FRAME + size
+                else:
+                    at += 1
+        return found
+
+    def after(self, number: int) -> Record | None:
+        """The oldest record with a higher number."""
+        passed = len([segment for segment in self.segments if segment <= number + 1])
+        for segment in self.segments[max(0, passed - 1) :]:
+            for record in self.records(segment):
+                if record[0] > number:
+                    return record
+        return None
+
+    def newest(self) -> list[Record]:
+        """The records of the last segment."""
+        return self.records(self.segments[-1]) if self.segments else []
+
+    def last(self, newest: list[Record]) -> int:
+        """The highest number that may have been given out."""
+        unreadable = self.segments[-1] + _SPAN if self.segments else 0
+        return max(self.fetched, newest[-1][0] if newest else unreadable)
+
+    def append(self, data: Buffer, newest: list[Record], supersedes: bool = False) -> None:
+        """Add a record after `newest`, or in place of the last of them. Raises OSError."""
+        number = self.last(newest) + 1
+        records = newest[: len(newest) - supersedes] + [(number, bytes(data))]
+        size = _HEADER + sum([_FRAME + len(record[1]) for record in records])
+        fits = newest and size <= _BLOCK and number - self.segments[-1] < _SPAN
+        self.id = self.id or hexlify(os.urandom(6)).decode()
+        while True:
+            try:
+                self._write(
+                    self.segments[-1] if fits else number, records if fits else records[-1:]
+                )
+                return
+            except OSError as error:
+                if error.args[0] != _ENOSPC or not self._may_drop():
+                    raise
+                self.drop()
+
+    def trim(self) -> str:
+        """Drop what there is no room for. Gives a warning if no PC has the games that go next."""
+        _, block, blocks, free = os.statvfs(_FOLDER)[:4]
+        share = min(max(blocks * block // _BLOCK - _NOT_OURS, _FEWEST_SEGMENTS), _MOST_SEGMENTS)
+        room = min(share - len(self.segments), free * block // _BLOCK - _KEPT_FREE)
+        while room < 0 and self._may_drop():
+            self.drop()
+            room += 1
+        if room > 1 or len(self.segments) < 2 or self.oldest_is_fetched():
+            return ""
+        if self._warned != self.segments[0]:
+            self.mark(self.fetched, self.segments[0])
+        return "the archive is nearly full: connect a PC, or its oldest games will be dropped"
+
+    def mark(self, fetched: int, warned: int = 0) -> None:
+        storage.save("archive", _MARKS_VERSION, [self.id, fetched, warned])
+        self.fetched, self._warned = fetched, warned
+
+    def oldest_is_fetched(self) -> bool:
+        segments = self.segments
+        return self.fetched >= (segments[1] - 1 if segments[1:] else self.last(self.newest()))
+
+    def drop(self) -> None:
+        with storage.guard:
+            os.remove(_path(self.segments.pop(0)))
+
+    def _may_drop(self) -> bool:
+        segments = self.segments
+        return len(segments) > 1 and (self._warned == segments[0] or self.oldest_is_fetched())
+
+    def _write(self, segment: int, records: list[Record]) -> None:
+        with storage.guard:
+            if _FOLDER not in os.listdir():
+                os.mkdir(_FOLDER)
+            with open(_TEMPORARY, "wb") as file:
+                file.write(_MAGIC + unhexlify(self.id))
+                for number, data in records:
+                    checksum = crc32(data, crc32(struct.pack("<I", number)))
+                    file.write(struct.pack("<HII", len(data), checksum, number))
+                    file.write(data)
+            os.rename(_TEMPORARY, _path(segment))
+        if segment not in self.segments:
+            self.segments.append(segment)
+
+
+def give_way(error: OSError, report: Report) -> bool:
+    """Another record could not be written. If the flash is full, free a block of the archive's."""
+    if error.args[0] != _ENOSPC:
+        return False
+    archive = Archive()
+    if not archive.segments:
+        return False
+    if not archive.oldest_is_fetched():
+        warning = "the flash is full, so the archive's oldest games must go, though no PC has them"
+        report("note storage " + warning, NOTICE, warning)
+    archive.drop()
+    return True
+
+
+def _path(segment: int) -> str:
+    return "%s/%d" % (_FOLDER, segment)
