@@ -7,7 +7,7 @@ it is ours to replace or clear, and any other file in the way is first saved on 
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mcuchess.board import backup, bootsel, esprom
 from mcuchess.board.images import OLDEST_MICROPYTHON, OLDEST_RELEASE
@@ -73,7 +73,7 @@ def install(board: Remote, files: Mapping[str, bytes], dry_run: bool = False) ->
     wanted = {name: build.digest(data) for name, data in files.items()}
     present = board.scan(name.split("/")[0] for name in {*wanted, *installed, *_shadows(wanted)})
     plan = make_plan(wanted, {name: info.digest for name, info in present.items()}, installed)
-    _check_room(board, plan, files, present)
+    plan = _with_room(board, plan, files, present)
     if dry_run:
         for verb, names in ("back up", plan.back_up), ("remove", plan.remove), ("copy", plan.write):
             print(f"Would {verb}: {', '.join(names) or 'nothing'}")
@@ -142,19 +142,23 @@ def _shadows(names: Mapping[str, str]) -> list[str]:
     return [module + suffix for module in modules for suffix in (".py", "")]
 
 
-def _check_room(
+def _with_room(
     board: Remote, plan: Plan, files: Mapping[str, bytes], present: Mapping[str, FileInfo]
-) -> None:
+) -> Plan:
+    """A file's old copy stays until its new one is whole, unless the flash is too full for both."""
     if not plan.write:
-        return
+        return plan
     block_bytes, free = board.free_space()
     new = [math.ceil(len(files[name]) / block_bytes) for name in plan.write]
     replaced = {*plan.remove, *plan.write} & set(present)
     old = [math.ceil(present[name].size / block_bytes) for name in replaced]
-    # A file's old copy stays until its new one is whole; a folder takes two blocks.
-    needed = sum(new) - sum(old) + max(old, default=0) + 2 * len(plan.make_folders) + _SPARE_BLOCKS
+    needed = sum(new) - sum(old) + 2 * len(plan.make_folders) + _SPARE_BLOCKS  # two for a folder
     if needed > free:
         raise Problem(
             f"the board's flash is {(needed - free) * block_bytes // 1024} KB too full",
             f"Nothing was changed. {MAKE_ROOM}",
         )
+    if needed + max(old, default=0) <= free:
+        return plan
+    first = sorted(replaced - {*plan.remove, build.MANIFEST})
+    return replace(plan, remove=plan.remove + first)
