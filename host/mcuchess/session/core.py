@@ -18,6 +18,7 @@ from mcuchess.problems import Problem, describe
 from mcuchess.session.activity import Activity, Handler
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import GAME_CHANGES, Board
+from mcuchess.session.fetch import Fetcher
 from mcuchess.session.items import Item
 from mcuchess.session.state import ActivityView, State
 from mcuchess.session.words import sentence
@@ -62,6 +63,7 @@ class Core(Board):
         super().__init__(connect, archive, timeout)
         self.home = self.activity = Activity()  # `home` has the table when nothing else has.
         self.services: tuple[Handler, ...] = ()
+        self.fetcher = Fetcher(self, self.note)
         self.item: Item | None = None  # What is open of a file.
         self.failure: BaseException | None = None
         self.refusal: Problem | None = None  # Why the last job, or the last step, was cut short.
@@ -167,6 +169,11 @@ class Core(Board):
             raise Problem(problem.fault, ways) from problem
         self.archive.detach()
 
+    def fetch_games(self) -> None:
+        """All that the board still has for the PC, without waiting for idle moments."""
+        while self.fetcher.due() is not None and not self.closing.is_set():
+            self.fetcher.step()
+
     @property
     def _handlers(self) -> tuple[Handler, ...]:
         return *self.services, self.activity
@@ -270,6 +277,10 @@ class Core(Board):
                 self.update(busy=delay is not None, progress=None, moving=False)
         if delay is not None and self.state.activity.opponent:
             return self._step  # A move that was typed ahead must not be played as the opponent's.
+        while delay is None and (idle := self.fetcher.due()) is not None:
+            with contextlib.suppress(queue.Empty):
+                return self._jobs.get(timeout=idle)
+            self.fetcher.step()
         try:
             return self._jobs.get(timeout=delay)
         except queue.Empty:
@@ -306,6 +317,7 @@ class Core(Board):
         self._autosave()
         if not self.state.simulated:
             self.command("use")  # Whatever a program that was killed has left in force.
+        self.fetcher.restart()
         for handler in self._handlers:
             handler.prepare()
 

@@ -140,6 +140,7 @@ class Session(Core):
                 usage = "`eval on` shows the machine's scores during a game, `eval off` hides them"
                 raise Problem(usage)
             case ["games"]:
+                self.fetch_games()
                 for row in library.listing():
                     self.emit(f"list {row}")
             case ["save", *_]:

@@ -106,6 +106,7 @@ class State:
     elo: str = ""  # The rating that is played in place of the level.
     ratings: tuple[int, ...] = ()  # The estimate for each level.
     online: tuple[str, str] | None = None  # Side and label, while the board's engine is off.
+    script: str = ""  # `replay` or `puzzle`, while the board runs one of its own.
     profile: str = ""
     demo: bool = False
     self_played: bool = False  # The last moves were a demo's, though it may be over.
@@ -257,6 +258,7 @@ def _state(state: State, text: str) -> State:
         level=values.get("level", ""),
         elo=values.get("elo", ""),
         online=(values["online"], values["label"]) if "online" in values else None,
+        script=values.get("script", ""),
         profile=values.get("profile", ""),
         demo=values.get("demo") == "on",
         self_played=state.self_played or values.get("demo") == "on",
@@ -289,7 +291,7 @@ def _game(state: State, text: str) -> State:
     )
     if state.online and not game.moves:  # Perhaps `new`, which ends it: the next report will tell.
         state = replace(state, online=("watch", "?"))
-    return _replaced(replace(state, game_id=_id_in(values)), game)
+    return _replaced(replace(state, game_id=_id_in(values), script=values.get("script", "")), game)
 
 
 def _replaced(state: State, game: Game) -> State:

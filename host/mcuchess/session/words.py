@@ -28,6 +28,8 @@ REASONS = {
     "resignation": "by resignation",
     "agreement": "by agreement",
     "forfeit": "by forfeit",
+    "solved": "as the puzzle asked",
+    "shown": "as the solution shows",
     "four": "with four in a row",
     "full": "with the grid full",
 }
