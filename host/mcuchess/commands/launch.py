@@ -94,6 +94,9 @@ def show(args: argparse.Namespace, session: Session, opening: str = "") -> None:
             from mcuchess.screen.linemode import LineMode
 
             LineMode(session).run(interactive(), opening)
+            if not interactive():  # A pipe leaves the session no idle time.
+                session.enqueue(session.fetch_games)
+                session.wait()
     finally:
         if session.state.moving and session.state.link:
             if args.sim and not args.state:

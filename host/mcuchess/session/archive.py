@@ -1,13 +1,15 @@
 """Keeps every game as a PGN file of its own, rewritten after each move.
 
 The board gives each game an id, which its file carries. A file loses moves only to a take-back
-that this program has seen; after any other difference the game goes on in a new file.
+that this program has seen; after any other difference the game goes on in a new file. A
+game from the board's own archive completes the file that has its beginning, if there is one.
 """
 
 import contextlib
 import datetime
 import itertools
 import json
+import re
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,14 +17,17 @@ from pathlib import Path
 
 from mcuchess.formats.output import append_text
 from mcuchess.formats.textfile import write_text
-from mcuchess.game import Game
+from mcuchess.game import Game, shared_plies
 from mcuchess.paths import data_dir
 from mcuchess.problems import Problem, describe
-from mcuchess.session.export import Exporter, closing_remark, tags_of, to_pgn
+from mcuchess.session.export import LONGEST_TAG, Exporter, closing_remark, tags_of, to_pgn
 from mcuchess.session.items import Item, load_item
 from mcuchess.session.state import State
 
 ID_TAG = "MCUChessGame"
+TAKEN_BACK_TAG = "MCUChessTakenBack"
+UNKNOWN_DATE = "????.??.??"  # The board has no calendar.
+SHORT_TAKE_BACK = 4  # Plies.
 MOST_IDS = 15  # A game gets one more each time that `open` sets it up again.
 USUAL_NAME = "Player"
 MARK_VERSION = 1
@@ -110,7 +115,8 @@ class Archive:
             if not self._current and state.game.moves and state.game_id != self._watched:
                 self._current = self._find(state)
             self._watched = state.game_id
-            if not self._current and state.game.moves and _mark(state) != self._ignored:
+            is_own = not state.script and _mark(state) != self._ignored
+            if not self._current and state.game.moves and is_own:
                 self._current = _Record(state.game, final=False)
             record = self._current
             same = record and (record.game, record.result) == (state.game, state.result)
@@ -199,6 +205,42 @@ class Archive:
         """Append all of a game that is being replayed, with its own tags."""
         self._append(path, Exporter().pgn(item.game(), dict(item.tags)))
 
+    def files_by_id(self) -> dict[str, list[Path]]:
+        """Under "" is the latest that has none, which a game from release 0.1.0 may go on from."""
+        found: dict[str, list[Path]] = {"": []}
+        for path in saved_games(self._folder):
+            tag = re.search(rf'\[{ID_TAG} "([^"]*)"', _read(path).decode(errors="replace"))
+            for game_id in tag[1].split() if tag else ():
+                found.setdefault(game_id, []).append(path)
+            found[""] = found[""] if tag else [path]
+        return found
+
+    def adopt(self, state: State, files: list[Path]) -> bool:
+        """Save a game that the board has kept, unless one of `files`, which have its id, holds it.
+
+        Gives whether anything was written. A new file joins `files`.
+        """
+        with self._lock:
+            self.flush()
+            live = self._current
+            if live and state.game_id in live.ids and _is_live(state, live):
+                return False
+            if any(_holds(path, state) for path in files):
+                return False
+            closed = [path for path in files if not (live and path == live.path)]
+            record = _begun(state, list(self._records(closed)))
+            tags = tags_of(state, self.name, UNKNOWN_DATE)
+            if record and record.path:
+                tags = _completed(record.path, record.game, state.game, tags)
+            elif state.game_id:
+                tags[ID_TAG] = state.game_id
+            record = record or _Record(state.game)
+            record.text = Exporter().pgn(state.game, tags, closing_remark(state))
+            self._write(record)
+            if record.path and record.path not in files:
+                files.append(record.path)
+            return True
+
     def _append(self, path: Path, text: str) -> None:
         if path.is_file() and path.suffix.lower() != ".pgn":
             raise Problem(f"{path} exists and is not a .pgn file")
@@ -268,6 +310,52 @@ class Archive:
 def _with_id(record: _Record, state: State) -> tuple[str, ...]:
     known = not state.game_id or state.game_id in record.ids
     return record.ids if known else (*record.ids, state.game_id)[-MOST_IDS:]
+
+
+def _holds(path: Path, state: State) -> bool:
+    """Whether the file has all of that game, with or without someone's notes."""
+    try:
+        item = load_item(path, 1)
+        result, game = item.saved and item.saved.result, item.game()
+    except (Problem, OSError, ValueError):
+        return False
+    return (
+        (game, result) == (state.game, state.result) if state.result else game.extends(state.game)
+    )
+
+
+def _is_live(state: State, live: _Record) -> bool:
+    """The board may have kept its game unfinished, as when the power failed, and then gone on."""
+    return not state.result and _taken_back(state.game, live.game) is not None
+
+
+def _begun(state: State, records: list[_Record]) -> _Record | None:
+    """The unfinished record that this game went on from, perhaps after a take-back."""
+    unfinished = [record for record in records if not record.result]
+    whole = [record for record in unfinished if state.game.extends(record.game)]
+    near = [one for one in unfinished if state.game_id and _taken_back(one.game, state.game)]
+    return max(whole or near, key=lambda record: len(record.game.moves), default=None)
+
+
+def _taken_back(earlier: Game, later: Game) -> str | None:
+    """The moves that the later one lacks, or None if they are too many for a take-back.
+
+    A program that has the board may take a whole game back, and play its own under the same id.
+    """
+    shared = shared_plies(earlier.moves, later.moves)
+    lost = earlier.sans[shared:]
+    text = " ".join([earlier.label(shared), *lost]) if lost else ""
+    short = len(lost) <= max(shared, SHORT_TAKE_BACK) and len(text) <= LONGEST_TAG
+    return text if short and earlier.until(0) == later.until(0) else None
+
+
+def _completed(path: Path, seen: Game, game: Game, tags: dict[str, str]) -> dict[str, str]:
+    """The file's own tags, but for those that the rest of the game changes."""
+    own = {tag: text for tag, text in load_item(path, 1).tags if not tag.endswith("Clock")}
+    own |= {tag: tags[tag] for tag in ("Result", "PlyCount", "Termination")}
+    if lost := _taken_back(seen, game):
+        own[TAKEN_BACK_TAG] = lost
+    return own
 
 
 def _read_record(path: Path) -> _Record | None:

@@ -144,12 +144,17 @@ class Board(contextlib.AbstractContextManager["Board"]):
         self.hold(settings)
 
     def hold(self, settings: Mapping[str, str] = {}, wait: bool = True) -> None:
-        """The machine makes no move of its own, and has these settings, while the link lasts."""
+        """The machine makes no move of its own, and has these settings, while the link lasts.
+
+        With settings of its own, the program plays its own games, which the board need not keep.
+        """
         send = self.command if wait else self.link.send
         self.held = True
         try:
             self.link.lease(wait)
             send("sides manual")
+            if settings:
+                send("archive off")
             for key, value in dict(settings).items():
                 send(f"use {key} {value}")
                 self.overrides[key] = value
@@ -162,6 +167,8 @@ class Board(contextlib.AbstractContextManager["Board"]):
         overrides, self.overrides, self.held = self.overrides, {}, False
         for key in overrides:
             self.command(f"use {key}")
+        if overrides:
+            self.command("archive on")
 
     def set_up(self, start: str) -> None:
         """Whatever the board's `variant` is: the text itself says which game this is."""
