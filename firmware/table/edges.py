@@ -23,7 +23,7 @@ class EdgePaths(Paths):
         """The first lattice keeps clear of the drop points, and the second leads to them."""
         super().__init__(places, lattices[0], reach, lag)
         self._lattices = lattices
-        self._bounds = bounds
+        self.bounds = bounds
 
     def find(
         self, pieces: bytearray, source: int, target: int
@@ -36,19 +36,22 @@ class EdgePaths(Paths):
         return corners if corners and self.clear_length(others, corners[-2], corners[-1]) else None
 
     def magnet_points(self, corners: list[Corner]) -> list[Point]:
+        points = super().magnet_points(corners)
+        left, near, right, far = self.bounds
+        x, y = points[-1]
+        if left <= x <= right and near <= y <= far:
+            return points
+        return points[:-1] + self.draw_in(*millimetres(*corners[-1]))
+
+    def draw_in(self, x: float, y: float) -> list[Point]:
         """Where the magnet cannot overshoot, it draws the piece in along the end of its travel.
 
         A run of three times the lag, out and back, brings the piece into line.
         """
-        points = super().magnet_points(corners)
-        left, near, right, far = self._bounds
-        x, y = points[-1]
-        if left <= x <= right and near <= y <= far:
-            return points
-        x, y = millimetres(*corners[-1])
-        lag = self._lag
+        left, near, right, far = self.bounds
+        lag = self.lag
         along_x = left + lag <= x <= right - lag
         run = min(3 * lag, lag + (self.places.pitch - self.reach) / 10)
         inward = 1 if (2 * x < left + right if along_x else 2 * y < near + far) else -1
         offsets = 0, inward * run, -inward * lag
-        return points[:-1] + [(x + each, y) if along_x else (x, y + each) for each in offsets]
+        return [(x + each, y) if along_x else (x, y + each) for each in offsets]

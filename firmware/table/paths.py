@@ -72,7 +72,7 @@ class Paths:
         self.places = places
         self.xs, self.ys = lattice
         self.reach = reach
-        self._lag = lag
+        self.lag = lag
 
     def corner(self, place: int) -> Corner:
         return self.places.xs[place], self.places.ys[place]
@@ -102,5 +102,5 @@ class Paths:
         """Where the magnet goes after the pick-up: past the end, by as much as the piece trails."""
         points = [millimetres(x, y) for x, y in corners]
         (x0, y0), (x1, y1) = points[-2:]
-        share = self._lag / sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
+        share = self.lag / sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
         return points[1:-1] + [(x1 + (x1 - x0) * share, y1 + (y1 - y0) * share)]
