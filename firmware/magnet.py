@@ -112,7 +112,7 @@ class Grip:
         """The magnet is the first coil."""
         self.coils = coils
         self._cooling = cooling
-        self._let_go_at = ticks_add(ticks_ms(), -_DAY_MS)
+        self.let_go_at = ticks_add(ticks_ms(), -_DAY_MS)
         self.holding = False
 
     def overdue(self) -> str:
@@ -136,11 +136,11 @@ class Grip:
     def release(self) -> Task:
         """The piece is free only after `settle`, but the wait can be put to use."""
         self.off()
-        self._let_go_at = ticks_ms()
+        self.let_go_at = ticks_ms()
         yield 0
 
     def settle(self) -> Task:
-        gone = ticks_diff(ticks_ms(), self._let_go_at) / 1000
+        gone = ticks_diff(ticks_ms(), self.let_go_at) / 1000
         return pause(self.seconds - gone if 0 <= gone < self.seconds else -1)
 
     def rest(self) -> Task:

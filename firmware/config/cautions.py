@@ -14,6 +14,8 @@ def find(values: Values) -> list[tuple[str, str]]:
     found = []
     for key, job, _, _ in pincheck.jobs(values):
         for number, inverted in values[key]:
+            if key == "sensor_data_pins" and values["sensor_analog"]:
+                continue  # an analog input takes no pull resistor
             pulled_down = not inverted and key in ("supply_pin", "sensor_data_pins")
             if job == pincheck.COIL and inverted and not key.startswith("enable"):
                 advice = (

@@ -100,6 +100,8 @@ def _sensor_jobs(values: Values) -> list[Job]:
     elif kind == "74hc595":
         counts = {"select_pins": 1, "clock_pin": 1, "latch_pin": 1, "load_pin": 0}
         data = 1 if values["sensor_load_pin"] else data if data in (1, 2, 4) else 8
+    if values["sensor_analog"] and kind in ("matrix", "74hc595") and values["sensor_address_pins"]:
+        counts["address_pins"], data = 3, 1  # the columns are behind a multiplexer
     used = [
         ("sensor_" + key, OUTPUT, counts[key] or 1, needed if counts[key] else "")
         for key in sorted(counts)
@@ -111,12 +113,14 @@ def _panel_jobs(values: Values) -> list[Job]:
     display, lights = "display " + values["display"], "lights " + values["lights"]
     used = []
     if display != "display none":
-        if values["sensors"] != "mcp23017":
+        if values["lcd_pins"]:
+            used.append(("lcd_pins", OUTPUT, 6, display))
+        elif values["sensors"] != "mcp23017":
             used += [("i2c_sda_pin", OUTPUT, 1, display), ("i2c_scl_pin", OUTPUT, 1, display)]
         used += [("button_%s_pin" % key, BUTTON, 1, "") for key in ("up", "down", "select", "back")]
         used.append(("encoder_pins", INPUT, 2, ""))
     if lights != "lights none":
-        used.append(("lights_pins", OUTPUT, 3 if lights == "lights max7219" else 1, lights))
+        used.append(("lights_pins", OUTPUT, 1 if "ws2812" in lights else 3, lights))
     return used
 
 

@@ -6,6 +6,7 @@ and they hold up neither a boot nor a change of something else.
 
 from motion.geometry import bounds_of
 from table.drops import drop_points
+from table.laying import SHORT_LAG_MM
 
 from config.settings import Fault
 
@@ -34,6 +35,22 @@ def faults(values: Values, before: Values) -> Iterator[Fault]:
         found = [miss for miss in found if miss[1:end] not in [each[1:end] for each in known]]
     for miss in found:
         yield _fault(miss[0], miss[1:])
+    if not found and values["grip"] != "lift":
+        yield from _docks(values)
+
+
+def _docks(values: Values) -> Iterator[Fault]:
+    """A piece on a long leash comes to an outer square from `lag_mm` inside the limit."""
+    left, near, right, top = bounds_of(values)
+    square, lag = values["square_mm"], values["lag_mm"]
+    if lag > SHORT_LAG_MM or values["short_mm"]:
+        inward = lag + max(left, near, 7 * square - right, 7 * square - top)
+        if (over := inward + values["piece_mm"] + values["piece_gap_mm"] - square) > 0:
+            yield Fault(
+                "lag_mm",
+                "lag_mm: a piece for an outer square would touch its neighbour; it needs %.1f mm "
+                "more travel, or as much less lag_mm or piece_mm" % over,
+            )
 
 
 def _fault(key: str, fields: Miss) -> Fault:
@@ -62,7 +79,7 @@ def _squares(values: Values) -> list[Miss]:
     corners = [("", "a1", 0.0, 0.0), ("", "h8", far, far)]
     left, near, right, top = bounds_of(values)
     roomy = max(min(-left, right - far), min(-near, top - far)) >= lag
-    return _beyond(values, corners, 0 if roomy else lag)
+    return _beyond(values, corners, -values["short_mm"] if roomy else lag)
 
 
 def _lanes(values: Values) -> list[Miss]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Pins = list[tuple[int, bool]]  # each GPIO, and whether it is active low
 
-_SWITCHING_US = const(100)  # of a multiplexer, and a weak pull-up behind it
+SWITCHING_US = const(100)  # of a multiplexer, and a weak pull-up behind it
 _POWER_ON_US = const(1000)  # of a row of Hall sensors
 
 
@@ -69,8 +69,16 @@ def settle_us(values: Values) -> int:
     """From choosing sensors to reading them. A row's line may be their supply."""
     if values["sensor_settle_us"] != "auto":
         return int(values["sensor_settle_us"])
-    by_row = values["sensors"] == "74hc595" or len(values["sensor_data_pins"]) == 8
-    return _POWER_ON_US if by_row else _SWITCHING_US
+    by_row = values["sensors"] in ("74hc595", "matrix") or len(values["sensor_data_pins"]) == 8
+    return _POWER_ON_US if by_row else SWITCHING_US
+
+
+def gray_changes(bits: int) -> bytes:
+    """The bit that changes after each address, in a round of all that changes one at a time."""
+    changes = b""
+    for bit in range(bits):
+        changes += bytes((bit,)) + changes
+    return changes + bytes((max(bits - 1, 0),))
 
 
 def optional(lines: list[Line]) -> Line | None:

@@ -13,3 +13,4 @@ class Survey:
         self.samples: list[Sample] = []
         self.side = 0  # jogs arrive from a1's side (1), from h8's (-1), or from any
         self.last: tuple[int, Point] | None = None  # the square last sighted, and where it was
+        self.levels: list[tuple[int, int]] = []  # of analog channels: empty level and threshold

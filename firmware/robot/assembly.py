@@ -1,7 +1,7 @@
 """Puts the robot's parts together from checked settings, which need not be kept afterwards."""
 
 from base.heap import TemporaryImports
-from hardware.wiring import i2c, inputs, optional, outputs, settle_us
+from hardware.wiring import gray_changes, i2c, inputs, optional, outputs, settle_us
 from table.drops import drop_points
 from table.laying import lay
 
@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Json, Report, Values
     from hardware.sensors import Sensors
+    from magnet import Grip
     from motion.gantry import Gantry
     from table.laying import Bounds, Dimensions
 
@@ -22,9 +23,7 @@ def parts(values: Values, state: Json, report: Report) -> tuple[Scene, Carrier]:
     from motion import assembly
 
     gantry = assembly.build(values, report, state and state.get("gantry"))
-    return around(
-        gantry, None if values["sensors"] == "none" else sensors_of(values, report), values
-    )
+    return around(gantry, sensors_of(values, report, gantry.grip), values)
 
 
 def around(gantry: Gantry, sensors: Sensors | None, values: Values) -> tuple[Scene, Carrier]:
@@ -39,7 +38,7 @@ def dimensions_of(values: Values, bounds: Bounds) -> Dimensions:
     left, right = values["parking_left"], values["parking_right"]
     first, second = values["feed_first"], values["feed_second"]
     feeds = left if first is None else first, right if second is None else second
-    sizes = values["square_mm"], room, values["lag_mm"]
+    sizes = values["square_mm"], room, values["lag_mm"], values["short_mm"] if room else 0
     beside = (left, right), feeds, tuple(drop_points(values))
     return sizes, bounds, beside, values["spare_queens"], values["sensors"] != "none"
 
@@ -48,12 +47,26 @@ def hand_of(values: Values, sensors: Sensors) -> Hand:
     with TemporaryImports(keep=True):
         from robot.hand import Hand
 
-    return Hand(sensors, values["settle_ms"], 1000 * values["promotion_s"])
+        kind = Hand
+        if getattr(sensors, "coloured", False):
+            from robot.colours import ColourHand  # unbudgeted
+
+            kind = ColourHand
+    hand = kind(sensors, values["settle_ms"], 1000 * values["promotion_s"])
+    if values["confirm_moves"]:
+        hand.confirms = True
+    return hand
 
 
-def sensors_of(values: Values, report: Report) -> Sensors:
+def sensors_of(values: Values, report: Report, grip: Grip | None = None) -> Sensors | None:
     """A machine holds the code of its own wiring only."""
     kind, order = values["sensors"], values["sensor_map"]
+    if kind == "none":
+        return None
+    if values["sensor_analog"]:
+        from hardware import analog_wiring
+
+        return analog_wiring.sensors(values, grip)
     with TemporaryImports(keep=True):
         if kind == "mcp23017":
             from hardware.expanders import ExpandedSensors  # unbudgeted
@@ -72,13 +85,5 @@ def sensors_of(values: Values, report: Report) -> Sensors:
 
     address = outputs([] if kind == "matrix" else values["sensor_address_pins"])
     select = outputs(values["sensor_select_pins"])
-    changes = _gray_changes(len(address))
+    changes = gray_changes(len(address))
     return SelectedSensors(address, changes, select or (None,), data, order, wait)
-
-
-def _gray_changes(bits: int) -> bytes:
-    """The bit that changes after each address, in a round of all that changes one at a time."""
-    changes = b""
-    for bit in range(bits):
-        changes += bytes((bit,)) + changes
-    return changes + bytes((max(bits - 1, 0),))

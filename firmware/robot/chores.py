@@ -77,7 +77,7 @@ def presumed(table: Table) -> list[int]:
 
 def suspects(hand: Hand, table: Table) -> list[int]:
     """The squares that are wrong, then those whose piece may have been swapped."""
-    wrong = mismatches(hand.reading, table.pieces)
+    wrong = mismatches(hand.reading, table.pieces) + hand.miscoloured(table.pieces)
     return wrong + [square for square in hand.lifted if square not in wrong]
 
 

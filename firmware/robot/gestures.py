@@ -3,7 +3,7 @@
 from table.places import mismatches
 
 from robot import moves, signs
-from robot.hand import PATIENCE, PUT
+from robot.hand import DEBOUNCE_MS, PATIENCE, PUT
 from robot.requests import (
     BY_HAND,
     CONTRADICTED,
@@ -37,9 +37,11 @@ def interpret(
     if len(returned) == 2 and request in WATCHFUL and not table.steps:
         moves.match(hand, set(), returned, choices)  # king and rook may have swapped squares
         if hand.made:
+            hand.returned = returned if hand.confirms else []  # it is judged again at the press
             return _take(scene, hand, [], earlier)
     at_start = not mismatches(hand.reading, start)
-    if at_start and len(hand.trail) > _MOST_IN_A_MOVE:
+    miscoloured = at_start and hand.miscoloured(start)
+    if miscoloured or (at_start and len(hand.trail) > _MOST_IN_A_MOVE):
         from robot import turning
 
         if turning.was_set_turned(table, hand, hand.lifted + returned) and earlier(1) is not None:
@@ -51,6 +53,9 @@ def interpret(
                 return _go_on(scene, count)
 
     wrong = mismatches(hand.reading, table.pieces)
+    if not wrong and hand.miscoloured(table.pieces):
+        _ask(scene, CONTRADICTED)
+        return None
     if not wrong:
         # With no keyboard, a piece that is lifted and put back says `resume`.
         hand.stirred = False
@@ -67,7 +72,7 @@ def interpret(
         scene.paused = False
         transition(scene, DONE)
         return "retract %d" % moves.retract(table, hand)
-    if at_start and table.layout != start:
+    if at_start and not miscoloured and table.layout != start:
         hand.made, hand.set_up = [], start
         return "new"
 
@@ -93,9 +98,25 @@ def interpret(
     return None
 
 
+def confirm(scene: Scene, hand: Hand) -> bool:
+    """Whether a press of the button is for a move. If so, the squares are judged as they are."""
+    if scene.request not in WATCHFUL or scene.gantry.alarm:
+        return False
+    if not (hand.mismatches(scene.table.pieces) or hand.made or hand.lifted or hand.returned):
+        return False
+    hand.confirmed = hand.reading
+    if hand.due_ms != DEBOUNCE_MS:
+        hand.due_ms = hand.settle_ms
+    return True
+
+
 def _take(scene: Scene, hand: Hand, longer: list[Choice], earlier: Earlier) -> str | None:
     """The squares show a whole move."""
     assert hand.made
+    if hand.confirms:
+        if hand.confirmed is not hand.reading and scene.request != PROMOTION:
+            return None
+        longer = []
     if moves.must_wait(scene.table, hand, longer, bool(longer) and earlier(0) is None):
         return None
     if len(hand.options) == 1:

@@ -117,8 +117,9 @@ class Guide(Robot):
         squares = [at for at in range(SQUARES) if wanted[at] != table.pieces[at]]
         lifted = hand.lifted + hand.returned
         known = wanted == USUAL_START  # by heart, so nobody need be seen to swap two pieces
+        miscoloured = hand.miscoloured(wanted)
         for at in squares:
-            if hand.steady[at] == (wanted[at] == EMPTY):
+            if hand.steady[at] == (wanted[at] == EMPTY) or at in miscoloured:
                 return None
             if table.pieces[at] != EMPTY and at not in lifted and not known:
                 return None
@@ -169,11 +170,8 @@ def build(values: Values, report: Report, save: Callable[[], None]) -> Robot:
         bare: Values = {"grip": "lift", "parking_left": nothing, "parking_right": nothing}
         bare |= {"feed_first": None, "feed_second": None}
         dimensions = assembly.dimensions_of(values | bare, (0, 0, 0, 0))
-        hand = (
-            None
-            if values["sensors"] == "none"
-            else assembly.hand_of(values, assembly.sensors_of(values, report))
-        )
+        sensors = assembly.sensors_of(values, report)
+        hand = assembly.hand_of(values, sensors) if sensors else None
         gantry: Gantry = NoGantry(signals, report)  # type: ignore[assignment]
         scene = Scene(gantry, hand, dimensions, lay(dimensions, "chess"))
         return Guide(scene, save)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Earlier = Callable[[int], list[bytes] | None]
 
 _SCAN_MS = const(20)
-_DEBOUNCE_MS = const(40)
+DEBOUNCE_MS = const(40)
 _UNWATCHED = const(-1)  # the machine is moving pieces, so even a like reading is a new one
 _GLANCE_MS = const(200)  # between scans while the machine thinks, as each takes time from it
 _OPEN_MS = const(10_000)  # with no reply on its way, a piece may go on for this long
@@ -35,6 +35,9 @@ PUT = const(64)  # in the trail, added to the square on which a piece arrived
 
 
 class Hand:
+    confirms = False  # a move counts only once the button has been pressed
+    confirmed: object = None  # the reading for which it was
+
     def __init__(self, sensors: Sensors, settle_ms: int, promotion_ms: int) -> None:
         self.sensors = sensors
         self.settle_ms = settle_ms
@@ -42,7 +45,7 @@ class Hand:
         self.reading = sensors.scan()
         self.steady = self.reading  # the last reading that outlasted its bounces
         self.trail = b""  # the first changes since `forget`, in order
-        self._scanned_at = self._changed_at = self._chosen_at = ticks_ms()
+        self._scanned_at = self.changed_at = self._chosen_at = ticks_ms()
         self._steady_at = self._open_at = self._scanned_at
         self.judged_ms = 0  # the age at which the reading was last judged
         self.due_ms = 0  # judge the reading when it is this old; 0 once it is judged
@@ -67,17 +70,21 @@ class Hand:
 
     # Checks for the robot
 
-    def _scan(self) -> None:
+    def scan(self) -> None:
         reading = self.sensors.scan()
         self._scanned_at = ticks_ms()
         if reading != self.reading or self.due_ms == _UNWATCHED:
-            self.reading, self._changed_at = reading, self._scanned_at
-            self.due_ms, self.made = _DEBOUNCE_MS, None
+            self.reading, self.changed_at = reading, self._scanned_at
+            self.due_ms, self.made = DEBOUNCE_MS, None
 
     def mismatches(self, pieces: bytes | bytearray) -> list[int]:
         """Look now, and give the squares that contradict `pieces`."""
-        self._scan()
+        self.scan()
         return mismatches(self.reading, pieces)
+
+    def miscoloured(self, pieces: bytes | bytearray) -> list[int]:
+        """The squares that were last seen to hold the other colour; see colours.py."""
+        return []
 
     def agrees(self, pieces: bytearray) -> Generator[int, None, bool]:
         """A task for the moment before the machine moves a piece."""
@@ -97,7 +104,7 @@ class Hand:
 
     def await_change(self) -> None:
         """A request opens that is not about what the sensors show now: only a change meets it."""
-        self._scan()
+        self.scan()
         self.forget()
         self.due_ms = 0
 
@@ -115,7 +122,7 @@ class Hand:
         self.plies, self.onward = 0, []
 
     def holds_reply(self) -> bool:
-        return self.plies == 1 and 0 <= ticks_diff(ticks_ms(), self._changed_at) < self.hold_ms
+        return self.plies == 1 and 0 <= ticks_diff(ticks_ms(), self.changed_at) < self.hold_ms
 
     def disturbed(self, pieces: bytearray) -> bool:
         """Whether a piece has been lifted with which the last move could go on."""
@@ -130,13 +137,13 @@ class Hand:
     def settled(self, pieces: bytearray, asked: bool) -> bool:
         """Whether there is a reading to judge; with a request open, even one that is right."""
         if not 0 <= ticks_diff(ticks_ms(), self._scanned_at) < _SCAN_MS:
-            self._scan()
+            self.scan()
         due = self.due_ms
-        if due <= 0 or 0 <= ticks_diff(self._scanned_at, self._changed_at) < due:
+        if due <= 0 or 0 <= ticks_diff(self._scanned_at, self.changed_at) < due:
             return False
         wrong = mismatches(self.reading, pieces)
-        if due == _DEBOUNCE_MS:
-            late = abs(ticks_diff(self._changed_at, self._open_at)) > _OPEN_MS
+        if due == DEBOUNCE_MS:
+            late = abs(ticks_diff(self.changed_at, self._open_at)) > _OPEN_MS
             if self.plies == 1 and late and not self.stirred:
                 self.end_slide()
             self.stirred = self.stirred or bool(wrong)
@@ -148,8 +155,8 @@ class Hand:
             self.trail = (self.trail + bytes(sorted(changes)))[:_LONGEST_TRAIL]
             for at in self._landed:
                 if at in changes:
-                    self.rests[at] = ticks_diff(self._changed_at, self._steady_at)
-            self._landed, self._steady_at = [change - PUT for change in changes], self._changed_at
+                    self.rests[at] = ticks_diff(self.changed_at, self._steady_at)
+            self._landed, self._steady_at = [change - PUT for change in changes], self.changed_at
             self.due_ms = self.settle_ms
             return False
         self.due_ms, self.judged_ms = 0, due

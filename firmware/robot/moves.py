@@ -2,7 +2,7 @@
 
 A move is the one whose transfers explain the occupied squares. A capture leaves its square
 occupied, so the victim must also have been seen to leave. So must a king or a rook whose square the
-other takes, when they castle in Chess960.
+other takes, when they castle in Chess960. Sensors that tell colours must also show the mover's.
 
 A piece that rests on its way shows a shorter move. Such a move waits longer before it counts, and
 is retracted if the piece goes on after all.
@@ -40,7 +40,7 @@ def match(hand: Hand, changed: set[int], lifted: list[int], choices: Choices) ->
         reached = {journey[1] for journey in journeys if journey[1] < SQUARES}
         victims = left & reached
         if changed == left ^ reached:
-            if victims.issubset(lifted):
+            if victims.issubset(lifted) and not hand.miscoloured(_arrivals(journeys)):
                 # Of several captures, the one whose victim was lifted last.
                 order = max([lifted.index(square) for square in victims] + [-1])
                 if order > latest:
@@ -144,6 +144,15 @@ def _castles(table: Table, hand: Hand, longer: list[Choice]) -> bool:
     """Whether the piece stands where one of the two in a castling would end."""
     wrong = set(mismatches(hand.reading, table.pieces))
     return any([wrong <= {at for step in each for at in step[:2]} for _, each in longer])
+
+
+def _arrivals(journeys: list[Step]) -> bytearray:
+    """A layout of the pieces that move, where they end."""
+    layout = bytearray(b"." * SQUARES)
+    for _, target, piece in journeys:
+        if target < SQUARES:
+            layout[target] = piece
+    return layout
 
 
 def _journeys(transfers: list[Step]) -> list[Step]:

@@ -1,5 +1,7 @@
 """Decides how far the remembered table can be trusted: after a boot, and before rearranging it."""
 
+from base.errors import Refused
+from base.events import UNASKED_FAULT
 from base.heap import TemporaryImports
 from table.places import EMPTY, HAND, SQUARES
 from table.record import VERSION
@@ -36,6 +38,13 @@ _SPARES = (b"", b"Q", b"q", b"Qq")
 
 def restore(scene: Scene, state: Json, layout: bytes, kit: str, fresh: bool) -> None:
     """Take up a saved state, and open a request about whatever may have changed since."""
+    if scene.table.places.sensed and not scene.hand:
+        fault = Refused(
+            "sensors",
+            "the analog sensors are not read until their levels have been learnt: "
+            "run `mcuchess calibrate sensors`",
+        )
+        scene.report("note %s" % fault, UNASKED_FAULT, fault)
     known = state and state["version"] == VERSION
     if known:
         scene.paused = "gantry" not in state  # else the power has stayed on

@@ -221,6 +221,12 @@ class Robot:
             if chosen := hand.promotion():
                 return chosen
         elif pressed:
+            if hand and hand.confirms:
+                with TemporaryImports():
+                    from robot import gestures
+
+                    if gestures.confirm(scene, hand):
+                        return None
             if scene.request in (NONE, UNFINISHED) or self.gantry.alarm:
                 return "resume"
             scene.paused = False

@@ -21,7 +21,8 @@ _SCORES = ("0-1", "1/2-1/2", "1-0")  # by the kings on light squares
 def shows(hand: Hand, now: bytearray, wanted: bytes | bytearray) -> bool:
     """Whether the right squares are occupied, and every replaced piece was lifted."""
     replaced = {at for at in range(SQUARES) if EMPTY != now[at] != wanted[at] != EMPTY}
-    return replaced.issubset(hand.lifted) and not mismatches(hand.reading, wanted)
+    wrong = mismatches(hand.reading, wanted) or hand.miscoloured(wanted)
+    return replaced.issubset(hand.lifted) and not wrong
 
 
 def read(

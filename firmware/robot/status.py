@@ -32,6 +32,8 @@ def describe(scene: Scene, reply: Reply) -> None:
         name_presumed(table, reply)
     else:
         reply("gantry: none; every piece is moved by hand")
+    if table.places.sensed and not scene.hand:
+        reply("sensors: not read until `mcuchess calibrate sensors` has learnt their levels")
     if unreachable := table.places.count - SQUARES - len(table.places.stores):
         reply("places unused, as the carriage cannot reach them: %d" % unreachable)
     if gantry.alarm:

@@ -1,6 +1,6 @@
 """A board that is played the other way round, with a1 where h8 was built.
 
-The sensors cannot tell White from Black. But a piece that is lifted alone and put down again can
+Most sensors cannot tell White from Black. But a piece that is lifted alone and put down again can
 be followed, and a few of those show on which side the colours have been set up.
 """
 
@@ -23,6 +23,8 @@ def was_set_turned(table: Table, hand: Hand, lifted: list[int]) -> bool:
     """Whether the full set now stands with White on the side that was Black's."""
     if table.kit != "chess" or mismatches(hand.reading, USUAL_START):
         return False
+    if miscoloured := hand.miscoloured(USUAL_START):
+        return len(miscoloured) == SQUARES // 2
     white = {at: table.pieces[at] < ord("a") for at in range(SQUARES) if table.pieces[at] != EMPTY}
     for at, is_white in white.items():
         if at not in lifted and is_white == (at < SQUARES // 2):

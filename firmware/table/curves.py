@@ -23,6 +23,8 @@ _MOST_POINTS = const(24)  # in a path's curves: each takes about 350 bytes on it
 
 def rounded(paths: Paths, pieces: bytearray, corners: list[Corner]) -> list[Corner]:
     """A path between the same ends that is clear of `pieces` too."""
+    if hasattr(paths, "room"):  # leash.py takes each corner as it is
+        return corners
     points = corners[:1]
     for index in range(1, len(corners) - 1):
         most_chords = _MOST_POINTS // (len(corners) - 2) - 1

@@ -4,6 +4,7 @@ from array import array
 from binascii import crc32
 
 from base.heap import TemporaryImports
+from micropython import const
 
 from table.places import ORIGIN, SQUARES, Places, millimetres
 from table.record import Table
@@ -14,15 +15,19 @@ if TYPE_CHECKING:
 
     Bounds = tuple[float, float, float, float]  # left, near, right and far, in mm
     Sides = tuple[array[int], array[int]]  # left and right: files and ranks, in 100ths of a square
-    # In mm: a square, the room that a dragged piece needs (0 if pieces are lifted), and its lag.
-    Sizes = tuple[float, float, float]
+    # In mm: a square, the room that a dragged piece needs (0 if pieces are lifted), its lag, and
+    # how far the travel may stop short of the outer squares.
+    Sizes = tuple[float, float, float, float]
     Beside = tuple[Sides, Sides, tuple[int, ...]]  # parking places, feed places, drop points
     # With the carriage's travel, the setting `spare_queens`, and whether there are sensors.
     Dimensions = tuple[Sizes, Bounds, Beside, str, bool]
 
+SHORT_LAG_MM = const(6)  # up to this, `piece_gap_mm` covers the corners that a piece cuts
+
 
 def lay(dimensions: Dimensions, kit: str) -> Table:
-    (square_mm, room_mm, lag), bounds, (parking, feeds, drops), spare_queens, sensed = dimensions
+    sizes, bounds, (parking, feeds, drops), spare_queens, sensed = dimensions
+    square_mm, room_mm, lag, short_mm = sizes
     discs = kit == "discs"
     left, right = feeds if discs else parking
     beside = left + right
@@ -40,6 +45,11 @@ def lay(dimensions: Dimensions, kit: str) -> Table:
             [at // 8 * 100 for at in range(SQUARES)] + list(beside)[1::2],
         )
     ]
+    for axis, centres in enumerate((xs, ys) if short_mm else ()):
+        least = ORIGIN - int(-10 * min(bounds[axis], short_mm) // 1)
+        most = ORIGIN + int(10 * max(bounds[axis + 2], 7 * square_mm - short_mm))
+        for at in range(SQUARES):
+            centres[at] = min(max(centres[at], least), most)
     # Stored settings and profiles may have a place that is out of reach, which is never used.
     stores = bytes(
         [at for at in range(SQUARES, count) if _reaches(bounds, millimetres(xs[at], ys[at]), lag)]
@@ -61,7 +71,8 @@ def lay(dimensions: Dimensions, kit: str) -> Table:
     places = kind((xs, ys), first_right, stores, stock, discs, sensed)
     places.count = count
     places.presumed = stock if spare_queens == "unknown" and not discs else {}
-    paths = _paths(places, bounds, round(10 * room_mm), lag) if room_mm else None
+    leashed = lag > SHORT_LAG_MM or short_mm > 0
+    paths = _paths(places, bounds, round(10 * room_mm), lag, leashed) if room_mm else None
     return Table(kit, places, paths, crc32(bytes(beside) + stores + bytes(sorted(stock))) >> 2)
 
 
@@ -71,7 +82,7 @@ def _reaches(bounds: Bounds, point: tuple[float, float], lag: float) -> bool:
     return left + lag <= point[0] <= right - lag and near + lag <= point[1] <= far - lag
 
 
-def _paths(places: Places, bounds: Bounds, reach: int, lag: float) -> Paths:
+def _paths(places: Places, bounds: Bounds, reach: int, lag: float, leashed: bool) -> Paths:
     with TemporaryImports(keep=True):
         from table.paths import Paths
 
@@ -79,7 +90,7 @@ def _paths(places: Places, bounds: Bounds, reach: int, lag: float) -> Paths:
     left, near, right, far = [ORIGIN + int(mm * 10) for mm in bounds]
     lattice = _lines(places.xs, margin, left, right), _lines(places.ys, margin, near, far)
     roomy = _reaches(bounds, places.point(0), lag) and _reaches(bounds, places.point(63), lag)
-    if roomy and places.count == len(places.xs):
+    if roomy and places.count == len(places.xs) and not leashed:
         return Paths(places, lattice, reach, lag)
     with TemporaryImports(keep=True):
         from table.edges import EdgePaths  # unbudgeted
@@ -88,7 +99,23 @@ def _paths(places: Places, bounds: Bounds, reach: int, lag: float) -> Paths:
         _fenced(places.xs, places.count, margin, left, right),
         _fenced(places.ys, places.count, margin, near, far),
     )
-    return EdgePaths(places, [fenced, lattice], reach, lag, bounds)
+    if not leashed:
+        return EdgePaths(places, [fenced, lattice], reach, lag, bounds)
+    with TemporaryImports(keep=True):
+        from table.leash import LeashPaths  # unbudgeted
+
+    lattices = [fenced, lattice]
+    paths = LeashPaths(places, lattices, reach, lag, bounds)
+    room = paths.room()
+    for index, (xs, ys) in enumerate(lattices):
+        lattices[index] = _within(xs, room[0], room[2]), _within(ys, room[1], room[3])
+    return paths
+
+
+def _within(lines: array[int], low: int, high: int) -> array[int]:
+    """Those beyond `low` and `high` move in, but a place that is beyond by a rounding stays."""
+    kept = [line for line in lines if low - 1 <= line <= high + 1]
+    return array("H", sorted(set([min(max(line, low), high) for line in lines] + kept)))
 
 
 def _fenced(centres: array[int], count: int, margin: int, low: int, high: int) -> array[int]:

@@ -51,7 +51,7 @@ class Places:
     ) -> None:
         self.xs, self.ys = centres
         self.count = len(self.xs)
-        self.pitch: int = self.xs[1] - self.xs[0]
+        self.pitch: int = self.xs[2] - self.xs[1]  # the outer squares may have been moved in
         self.first_right = first_right
         self.stores = stores  # the places beside the board that the carriage can reach
         self.stock = stock  # what waits on them before a game

@@ -1,5 +1,7 @@
 """Settings of the display, the menu's keys and the lights."""
 
+from base import chip
+
 from config.pins import PIN, PINS, PLAIN_PINS
 from config.settings import Fault
 
@@ -45,15 +47,21 @@ def _map(text: str) -> bytes | str:
 
 
 SETTINGS = (
-    ("display", "none", "none|ssd1306|ssd1306_32|sh1106|lcd16x2|lcd20x4", "on the I2C bus"),
+    ("display", "none", "none|ssd1306|ssd1306_32|sh1106|lcd16x2|lcd20x4", "the kind of display"),
+    ("lcd_pins", "none", PLAIN_PINS, "RS, E and D4 to D7 of an LCD that is not on the I2C bus"),
     ("display_address", "auto", (_address, "auto, or as in 0x3c"), "auto tries the usual two"),
     ("button_up_pin", "none", PIN, "the menu: the item before"),
     ("button_down_pin", "none", PIN, "the menu: the next item"),
     ("button_select_pin", "none", PIN, "the menu: OK; held, it goes back"),
     ("button_back_pin", "none", PIN, "the menu: back"),
     ("encoder_pins", "none", PINS, "a knob's A and B, in place of up and down"),
-    ("lights", "none", "none|ws2812|ws2812_corners|max7219", "the LEDs of the squares"),
-    ("lights_pins", "none", PLAIN_PINS, "a WS2812's data; or a MAX7219's DIN, CLK and LOAD"),
+    (
+        "lights",
+        "none",
+        "none|ws2812|ws2812_corners|max7219|74hc595|74hc595_matrix",
+        "the LEDs of the squares",
+    ),
+    ("lights_pins", "none", PLAIN_PINS, "a WS2812's data; or data, clock and latch"),
     ("lights_map", "rows", (_map, "rows, snake, or as in a1b1--c1..."), "where each LED is"),
     ("lights_count", "auto", (1, MOST_LIGHTS, "auto"), "the LEDs, if the map does not have all"),
     ("lights_percent", "100", (1, 100), "their brightness"),
@@ -70,7 +78,9 @@ def faults(values: Values) -> Iterator[Fault]:
             "button_select_pin" if steps else "button_down_pin",
             "the menu needs button_select_pin, and button_down_pin or encoder_pins",
         )
-    if display != "none" and values["sensors"] == "mcp23017":
+    if values["lcd_pins"] and display != "none" and not display.startswith("lcd"):
+        yield Fault("lcd_pins", "lcd_pins are for an LCD, and an %s is on the I2C bus" % display)
+    if display != "none" and values["sensors"] == "mcp23017" and not values["lcd_pins"]:
         for address in values["display_address"] or b"\x27" * display.startswith("lcd"):
             if address in values["sensor_expanders"]:
                 yield Fault(
@@ -85,10 +95,16 @@ def faults(values: Values) -> Iterator[Fault]:
     count = values["lights_count"]
     if count == "auto":
         count = (8 + corners) ** 2 if named else len(places)
-    if lights == "max7219":
+    if lights == "74hc595_matrix" and values["gantry"]:
+        yield Fault(
+            "lights", "lights: scanning a matrix would hold the motors' steps up; use a max7219"
+        )
+    elif lights == "74hc595_matrix" and chip.name() == "esp32c3":
+        yield Fault("lights", "lights: the esp32c3 has no timer to scan a matrix; use a max7219")
+    if lights in ("max7219", "74hc595_matrix"):
         if count > 64:
-            yield Fault("lights", "a max7219 has 64 LEDs: see lights_map and lights_count")
-    elif values["lights_limit_ma"] < count + _LEAST_LIT_MA:
+            yield Fault("lights", "a %s has 64 LEDs: see lights_map and lights_count" % lights)
+    elif lights != "74hc595" and values["lights_limit_ma"] < count + _LEAST_LIT_MA:
         yield Fault(
             "lights_limit_ma",
             "%d LEDs take 1 mA each while dark, so lights_limit_ma must be %d or more"

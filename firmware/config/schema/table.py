@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MOST_PLACES = 24  # in one list
 MOST_BINS = 8
+PICK_UP_MM = 5  # any magnet takes a piece from this far
 NEAREST, FURTHEST = -5, 12  # in squares from a1; beyond, the path kernel would overflow
 MOST_LINES = 400  # distinct files times distinct ranks: it bounds the path search's memory
 
@@ -71,7 +72,8 @@ SETTINGS = (
     ("square_mm", "40", (20.0, 100.0), "the side of a square"),
     ("piece_mm", "18", (5.0, 95.0), "the diameter of the widest piece's base"),
     ("piece_gap_mm", "1.5", (0.5, 10.0), "the room kept around a dragged piece"),
-    ("lag_mm", "0", (0.0, 6.0), "how far a dragged piece trails the magnet"),
+    ("lag_mm", "0", (0.0, 15.0), "how far a dragged piece trails the magnet"),
+    ("short_mm", "0", (0.0, 15.0), "how far the travel may stop short of the outer squares"),
     ("parking_left", _columns("-1.5", "-2.5"), _PARKING, "the parking places L1, L2 and so on"),
     ("parking_right", _columns("8.5", "9.5"), _PARKING, "the parking places R1, R2 and so on"),
     (
@@ -102,15 +104,26 @@ SETTINGS = (
         "the square of each sensor channel",
     ),
     ("settle_ms", "600", (250, 5000), "how long the pieces stand still before a move counts"),
+    ("confirm_moves", "off", "on|off", "a move by hand counts only once the button is pressed"),
     ("promotion_s", "0", (0, 600), "a promotion by hand becomes a queen after this; 0 waits"),
     ("pickup_retries", "2", (0, 5), "further tries when the sensors show a failed pick-up"),
 )
 
 
 def faults(values: Values) -> Iterator[Fault]:
-    """Of a table on which two pieces would overlap."""
+    """Above all, of a table on which two pieces would overlap."""
+    if values["confirm_moves"] and not values["button_pin"]:
+        yield Fault("confirm_moves", "confirm_moves needs button_pin")
     if not values["gantry"]:
         return
+    if values["short_mm"] and values["grip"] == "lift":
+        yield Fault("short_mm", "short_mm: a lift has to reach every square's centre")
+    elif values["short_mm"] > max(values["lag_mm"], PICK_UP_MM):
+        yield Fault(
+            "short_mm",
+            "short_mm: a magnet takes a piece from %d mm away, or from lag_mm if that is more"
+            % PICK_UP_MM,
+        )
     spacing = 100 * (values["piece_mm"] + values["piece_gap_mm"]) / values["square_mm"]
     if spacing > 100:
         yield Fault("piece_mm", "piece_mm and piece_gap_mm add up to more than square_mm")

@@ -28,6 +28,10 @@ SETTINGS = (
     ("sensor_load_pin", "none", PLAIN_PIN, "the 74HC165's SH/LD"),
     ("sensor_latch_pin", "none", PLAIN_PIN, "the 74HC595's RCLK"),
     ("sensor_settle_us", "auto", (20, 5000, "auto"), "from choosing a row or channel to reading"),
+    ("sensor_analog", "off", "on|off", "the sensors are linear Hall sensors, read by the ADC"),
+    ("sensor_volts", "3.3", (1.8, 5.5), "the supply of analog sensors"),
+    ("sensor_divider", "1", (0.2, 1.0), "the share of their output that reaches the ADC"),
+    ("sensor_colours", "off", "on|off", "White's magnets face the other way from Black's"),
     (
         "sensor_expanders",
         "0x20 0x21 0x22 0x23",
@@ -42,4 +46,8 @@ SETTINGS = (
 def faults(values: Values) -> Iterable[Fault]:
     from config import pincheck
 
+    if values["sensor_analog"] and values["sensors"] != "none":
+        from config import analog
+
+        return list(analog.faults(values)) + list(pincheck.faults(values))
     return pincheck.faults(values)

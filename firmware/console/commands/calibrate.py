@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_POINTS = const(16)
 _PULSE_SECONDS = const(1)
-_WITHOUT_GANTRY = "wiring unlock channels sensor light cancel"
+_WITHOUT_GANTRY = "wiring unlock channels levels learn sensor light cancel"
 _STEPS: list[tuple[str, str, Any]] = []  # usage, help and method
 
 
@@ -219,6 +219,18 @@ class _Steps:
     @_step("channels", "list the sensors' channels that are closed")
     def channels(self) -> None:
         self._report("channels" + _listed(self._closed_channels()))
+
+    @_step("levels", "show each analog channel's level, and the most that one of them wavers")
+    def levels(self) -> Task:
+        from console.commands import levels
+
+        return levels.measure(self._controller, self._settings)
+
+    @_step("learn CHANNEL LEVELS", "from that channel on, take EMPTY,THRESHOLD/... for each")
+    def learn(self, channel: str, text: str) -> None:
+        from console.commands import levels
+
+        levels.learn(self._controller, self._settings, channel, text)
 
     @_step("travel SQUARE SQUARE", "go to the first, and from there to the second at travel speed")
     def travel(self, start: str, end: str) -> Task:

@@ -38,4 +38,8 @@ def sensors_of(controller: GameController) -> Sensors:
     robot = robot_of(controller)
     if robot and robot.scene.hand:
         return robot.scene.hand.sensors
+    if robot and robot.scene.table.places.sensed:
+        raise Refused(
+            "calibration", "the analog sensors have no levels yet: run `mcuchess calibrate sensors`"
+        )
     raise Refused("setting", "this table has no sensors: see `get sensors`")

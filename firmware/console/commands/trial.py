@@ -76,6 +76,11 @@ def keep(controller: GameController, settings: Settings, step: str) -> None:
     """Store what is on trial, and then that the step has passed with it."""
     keys, values, overrides = _keys(controller), _machine(settings), settings.overrides
     step = _step(step, values)
+    learnt = None
+    if step == "sensors" and values["sensor_analog"]:
+        from console.commands import levels
+
+        learnt = levels.gathered(controller)  # a change of settings may build the gantry anew
     if keys:
         from config import configure
 
@@ -93,17 +98,19 @@ def keep(controller: GameController, settings: Settings, step: str) -> None:
     for key in keys:
         controller.lease[2].pop(key, None)  # or the lease's end would bring an earlier `use` back
     controller.trial = []
+    if learnt:
+        levels.store(controller, settings, learnt)
     passed = checks.of(controller.profile)
     passed[step] = _checksum(step, values)
     doubted = step == "coils" and passed.pop(checks.DOUBT, 0)
     _save(controller.profile, passed)
     if doubted:
-        _rebuild(settings, [])
+        rebuild(settings, [])
 
 
 def forget(controller: GameController, settings: Settings, step: str) -> None:
     if _withdraw(controller.profile, _step(step, _machine(settings))):
-        _rebuild(settings, [])
+        rebuild(settings, [])
 
 
 def end(controller: GameController, settings: Settings, own: dict[str, str]) -> None:
@@ -120,11 +127,16 @@ def end(controller: GameController, settings: Settings, own: dict[str, str]) -> 
         settings.overrides.pop(key, None)
         if key in own:
             settings.overrides[key] = own[key]
-    _rebuild(settings, keys)
+    rebuild(settings, keys)
 
 
 def steps(controller: GameController, settings: Settings) -> None:
     values, passed = _machine(settings), checks.of(controller.profile)
+    if values and values["sensor_analog"]:
+        from hardware import levels
+
+        if not levels.load(controller.profile, values):
+            passed.pop("sensors", None)
     line = "steps"
     for step in _steps(values):
         line += (
@@ -169,6 +181,8 @@ def _step(word: str, values: Values) -> str:
 
 def _checksum(step: str, values: Values) -> int:
     tested = [values[key] for key in dict(_TESTED)[step].split()]
+    if step == "sensors" and values["sensor_analog"]:
+        tested.append(values["sensor_colours"])
     texts = ["%.5g" % value if isinstance(value, float) else str(value) for value in tested]
     return int(crc32(" ".join(texts).encode()) >> 2)  # a small integer on every chip
 
@@ -191,7 +205,7 @@ def _save(profile: str, passed: dict[str, int]) -> None:
         raise not_saved(error)
 
 
-def _rebuild(settings: Settings, keys: list[str]) -> None:
+def rebuild(settings: Settings, keys: list[str]) -> None:
     """As a boot would, which takes a machine that `configure.change` might refuse to go back to."""
     common = settings.values
     values = common | _machine(settings) | {"profile": Sources(settings.overrides).profile()}
