@@ -46,6 +46,10 @@ def build(links: Links, settings: Settings, controller: GameController, scene: S
 
 def _display(values: Values) -> Display:
     kind, address = values["display"], values["display_address"]
+    if kind.startswith("lcd") and values["lcd_pins"]:
+        from hardware.parallel_lcd import ParallelLcd  # unbudgeted
+
+        return ParallelLcd(outputs(values["lcd_pins"]), int(kind[3:5]), int(kind[6]))
     if kind.startswith("lcd"):
         from hardware.lcd import Lcd  # unbudgeted
 
@@ -78,6 +82,10 @@ def _lights(values: Values, view: View) -> Lights:
         from hardware.max7219 import Max7219  # unbudgeted
 
         leds = Max7219(lines, *limits)
+    elif driver.startswith("74hc595"):
+        from hardware.shifted_leds import LedChain, LedMatrix  # unbudgeted
+
+        leds = (LedMatrix if driver.endswith("matrix") else LedChain)(lines)
     else:
         from hardware.ws2812 import Ws2812
 
