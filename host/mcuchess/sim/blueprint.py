@@ -14,7 +14,7 @@ CHOICES = {
     "grip": ("lift", "magnet", "servo"),
     "sensors": ("none", "mux", "matrix", "addressed", "74hc165", "74hc595", "mcp23017"),
     "display": ("none", "ssd1306", "ssd1306_32", "sh1106", "lcd16x2", "lcd20x4"),
-    "lights": ("none", "ws2812", "ws2812_corners", "max7219"),
+    "lights": ("none", "ws2812", "ws2812_corners", "max7219", "74hc595", "74hc595_matrix"),
 }
 _POSITIVE = ("square_mm", "piece_mm", "steps_per_mm", "max_speed", "scale", "microsteps")
 # Lists of numbers, and the lengths that each may have.
@@ -76,6 +76,7 @@ class Blueprint:
     # Along the frame. Left empty, they suit the usual parking, with home beyond a1.
     travel: tuple[float, ...] = ()  # least x and y, most x and y; the frame is a little further out
     home: tuple[float, ...] = ()  # the mark, or where the endstops close
+    short: bool = False  # the travel ends before the outer squares' centres
 
     grip: str = "lift"
     coil_rating: float = 0  # the duty on the coils' labels, %; 0 if they have none
@@ -86,6 +87,11 @@ class Blueprint:
     sensors: str = "none"
     sensor_map: str = ""  # the square of each channel, as in "a1b1c1"; empty for that order
     sensor_expanders: tuple[int, ...] = (0x20, 0x21, 0x22, 0x23)
+    sensor_analog: bool = False
+    sensor_volts: float = 3.3
+    sensor_divider: float = 1
+    sensor_colours: bool = False  # Black's magnets face the other way
+    sensor_flipped: bool = False  # the sensors lie on their backs, so a piece lowers the level
     display: str = "none"
     display_address: int = 0  # 0 is the usual one
     lights: str = "none"
@@ -115,6 +121,7 @@ class Blueprint:
     button_select_pin: int | None = None
     button_back_pin: int | None = None
     encoder_pins: tuple[int, ...] = ()
+    lcd_pins: tuple[int, ...] = ()
     lights_pins: tuple[int, ...] = ()
     enable_pin: int | None = 6
     enable_b_pin: int | None = None  # if motor B has its own

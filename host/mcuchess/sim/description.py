@@ -18,6 +18,7 @@ from mcuchess.sim.blueprint import BLUEPRINTS, Blueprint, altered, blueprint
 Values = Mapping[str, Any]
 
 _SAME = ("square_mm", "piece_mm", "sensors", "sensor_expanders", "display", "lights")
+_ANALOG = ("sensor_analog", "sensor_volts", "sensor_divider", "sensor_colours")
 _SAME_ON_GANTRY = "kinematics driver driver_chip sense_ohms motor_ma grip lag_mm drop_edge"
 _FIT = ("origin_x", "scale_x", "skew_x", "origin_y", "scale_y", "skew_y")
 
@@ -34,6 +35,7 @@ _USUALLY_LOW = (
 )
 _COILS = "magnet_pin lift_pin"
 _ESP32_INPUTS = range(34, 40)
+_NOMINAL_THRESHOLD = 0.045  # of the sensors' supply: nearly half of what a piece gives
 
 
 class Description(NamedTuple):
@@ -75,8 +77,19 @@ def describe(
     return Description("own" if name in ("", "none") else name, spec, found.data)
 
 
+def nominal_levels(spec: Values) -> list[str]:
+    """The lines that teach a board what its table's analog sensors read, by their data sheet."""
+    if not spec["sensor_analog"] or spec["sensors"] == "none":
+        return []
+    low, high = (0.14, 3.15) if spec["chip"].startswith("esp32") else (0, 3.3)
+    supply, per_volt = spec["sensor_volts"] * spec["sensor_divider"], 4095 / (high - low)
+    threshold = _NOMINAL_THRESHOLD * supply * per_volt * (-1 if spec["sensor_flipped"] else 1)
+    eight = "/".join([f"{(supply / 2 - low) * per_volt:.0f},{threshold:.0f}"] * 8)
+    return [f"calibrate learn {first} {eight}" for first in range(0, 64, 8)]
+
+
 def _spec(values: Values) -> dict[str, Any]:
-    spec = {key: values[key] for key in _SAME}
+    spec = {key: values[key] for key in _SAME + _ANALOG}
     spec["sensor_map"] = "".join(
         "abcdefgh"[at % 8] + str(at // 8 + 1) for at in values["sensor_map"]
     )
@@ -113,6 +126,7 @@ def _gantry(values: Values) -> dict[str, Any]:
         "travel": [values[key] for key in ("x_min", "y_min", "x_max", "y_max")],
         "home": [values["home_x"], values["home_y"]],
         "fit": [values[key] for key in _FIT],
+        "short": values["short_mm"] > 0,
         "switches": bool(values["switch_x_pin"]),
         "servo_grip_us": [grip_us - near_us, grip_us + near_us],
         "corner_switch": values["switch_inside"] == "corner",
@@ -138,4 +152,6 @@ def _pins(values: Values, wired: list[str], chip: str) -> dict[str, Any]:
             pulled_down = not low and key in ("supply_pin", "sensor_data_pins")
             if chip == "esp32" and number in _ESP32_INPUTS and not pulled_down:
                 spec["pulled_up_pins"].append(number)
+    if "lcd_pins" in wired:
+        spec["lcd_pins"] = [number for number, _ in values["lcd_pins"]]
     return spec

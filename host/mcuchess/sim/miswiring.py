@@ -22,6 +22,8 @@ def miswired(spec: Mapping[str, Any], seed: int) -> Spec:
         faults += [_reverse_motors, _swap_motors, _change_steps, _weaken_motors, _invert_coils]
         faults += [_label_coils, _invert_contacts, _resize, _change_pieces, _lose_queens]
         faults += [_swap_switches] * spec["switches"] + [_change_lag] * (spec["grip"] != "lift")
+    faults += [_flip_sensors] * spec["sensor_analog"]
+    faults += [_turn_magnets] * (spec["sensor_analog"] and not spec["wired"])
     for fault in faults:
         if chance.random() < _SHARE:
             fault(spec, chance)
@@ -31,6 +33,14 @@ def miswired(spec: Mapping[str, Any], seed: int) -> Spec:
 def _shuffle_sensors(spec: Spec, chance: random.Random) -> None:
     squares = [file + rank for rank in "12345678" for file in "abcdefgh"]
     spec["sensor_map"] = "".join(chance.sample(squares, len(squares)))
+
+
+def _flip_sensors(spec: Spec, chance: random.Random) -> None:
+    spec["sensor_flipped"] = not spec["sensor_flipped"]
+
+
+def _turn_magnets(spec: Spec, chance: random.Random) -> None:
+    spec["sensor_colours"] = not spec["sensor_colours"]
 
 
 def _reverse_motors(spec: Spec, chance: random.Random) -> None:
@@ -94,16 +104,20 @@ def _resize(spec: Spec, chance: random.Random) -> None:
     """Another board, with pieces and a frame to suit it."""
     square_mm = round(2 * spec["square_mm"] * chance.uniform(0.8, 1.4)) / 2
     ratio = square_mm / spec["square_mm"]
+    if spec["short"]:  # a larger board would be beyond its magnet, and a smaller one too crowded
+        return
     spec |= {"square_mm": square_mm, "piece_mm": round(spec["piece_mm"] * ratio)}
     spec |= {key: [mm * ratio for mm in spec[key]] for key in ("travel", "home")}
 
 
 def _change_pieces(spec: Spec, chance: random.Random) -> None:
-    spec["piece_mm"] = round(spec["square_mm"] * chance.uniform(0.35, 0.55))
+    widest = spec["piece_mm"] / spec["square_mm"] if spec["short"] else 0.55
+    spec["piece_mm"] = round(spec["square_mm"] * chance.uniform(0.35, widest))
 
 
 def _change_lag(spec: Spec, chance: random.Random) -> None:
-    spec["lag_mm"] = round(chance.uniform(0, 5), 1)
+    least = spec["lag_mm"] - 1.5 if spec["lag_mm"] > 6 else 0
+    spec["lag_mm"] = round(chance.uniform(least, least + (3 if least else 5)), 1)
 
 
 def _lose_queens(spec: Spec, chance: random.Random) -> None:

@@ -135,6 +135,7 @@ class Simulator:
             lines += [f"stage {key} {value}" for key, value in self.settings.items()]
             lines.append("stage apply")
         if self.miswire is None:
+            lines += description.nominal_levels(machine.spec)
             lines += ["home"] * machine.spec["wired"] + ["placed"] * (machine.name != "none")
         return [*lines, "version"]
 

@@ -94,6 +94,8 @@ class Bus:
         self.glitch: Callable[[int], bool] | None = None  # whether noise flips an input just now
         self.watchers: dict[int, Callable[[float, float], None]] = {}
         self.serial: dict[tuple[int, int], Any] = {}  # what hangs on a UART, by its TX and RX pins
+        self.analog: dict[int, Callable[[], float]] = {}  # the volts on a pin
+        self.spi: dict[tuple[int, int], Callable[[bytes], None]] = {}  # by its clock and data pins
         self.followed: set[int] = set()  # the watched pins that carry logic, and never PWM
         self._log_pins: list[int] = []
         self._log_reader: Callable[[memoryview], None] = lambda edges: None

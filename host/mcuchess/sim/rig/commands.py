@@ -9,6 +9,7 @@ from rig.bus import bus
 from rig.grips import Magnet
 from rig.hand import Hand, SimError
 from rig.hints import Callable, Iterator, Task
+from rig.leds import PERSISTENCE_US
 from rig.noise import Noise
 from rig.panel import KEYS
 from rig.pieces import LETTERS, PARKING, SQUARES
@@ -27,7 +28,7 @@ _BETWEEN_KEYS_US = 100_000
 _DIMENSIONS = {
     "piece_mm": (5, 60),
     "backlash_mm": (0, 5),
-    "lag_mm": (0, 10),
+    "lag_mm": (0, 15),
     "scale": (0.8, 1.2),
     "skew_deg": (-5, 5),
     "origin_x": (-20, 20),
@@ -36,7 +37,7 @@ _DIMENSIONS = {
 _SWITCHES = ("x", "y", "limit_1", "limit_2")
 _FAULTS = (
     "skip STEPS | stuck x|y open|closed | drop | grip COUNT | bounce MS | noise US | slow US | "
-    "tug MM | flip PLACE | uart | display | clear"
+    "drift MV | tug MM | flip PLACE | uart | display | clear"
 )
 
 # Each word, what follows it, and the least and most words that this can be.
@@ -201,6 +202,8 @@ class SimCommands:
         if not self._table.panel.lights:
             raise SimError("this table has no lights")
         yield POLLED
+        if self._table.panel.scanned:
+            yield 2 * PERSISTENCE_US
         yield self._table.panel.lit()
 
     def ruler(self) -> str:
@@ -333,6 +336,11 @@ class SimCommands:
             self._add_noise(_whole(details[0], 1_000_000))
         elif shape == ("slow", 1):
             table.sensors.slow_down(_whole(details[0], 1_000_000))
+        elif shape == ("drift", 1):
+            if not table.sensors.hall:
+                raise SimError("this table has no analog sensors")
+            millivolts = _whole(details[0][details[0][0] == "-" :], 1000)
+            table.sensors.hall.drift_to(millivolts / (-1000 if details[0][0] == "-" else 1000))
         elif shape == ("tug", 1):
             self._core().tug(_whole(details[0], 20))
         elif shape == ("flip", 1):
@@ -351,6 +359,8 @@ class SimCommands:
             motors.skip(0)
             self._add_noise(0)
             table.sensors.slow_down(0)
+            if table.sensors.hall:
+                table.sensors.hall.drift_to(0)
             if isinstance(table.grip, Magnet):
                 table.grip.tug(0)
                 table.grip.flipped.clear()

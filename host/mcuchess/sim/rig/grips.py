@@ -144,6 +144,10 @@ class Grip:
         carriage.moved = self._moved
         self._set_resolution()
 
+    def has_field(self) -> bool:
+        """From when the magnet is switched on until it has let go."""
+        return self._engaged or ("magnet" in self.coils and self.coils["magnet"].duty > 0)
+
     def drop_next(self) -> None:
         self.drop_after_mm = _DROP_AFTER_MM
         self._set_resolution()
@@ -189,7 +193,9 @@ class Grip:
     def _piece_in_reach(self) -> Piece | None:
         if self.held or self._slipped or not self._engaged:
             return None
-        return self._pieces.nearest(self._carriage.x, self._carriage.y, _CAPTURE_MM)
+        # What can drag a piece from some distance can also take hold of it from there.
+        reach = max(_CAPTURE_MM, self.lag_mm)
+        return self._pieces.nearest(self._carriage.x, self._carriage.y, reach)
 
     def _carried(self, mm: float) -> None:
         if self.drop_after_mm is not None:

@@ -1,14 +1,17 @@
-"""An HD44780 character LCD behind a PCF8574, from their data sheets and the usual backpack.
+"""An HD44780 character LCD on the board's own lines or behind a PCF8574, from their data sheets.
 
-P0 is RS, P1 R/W, P2 E and P3 the backlight; P4 to P7 are D4 to D7, and D0 to D3 are left open.
+On the usual backpack P0 is RS, P1 R/W, P2 E and P3 the backlight, and P4 to P7 are D4 to D7. D0 to
+D3 are left open.
 """
 
+from rig.bus import bus
 from rig.clock import clock
 
 _RS, _READ, _ENABLE, _BACKLIGHT = 1, 2, 4, 8
 _POWER_UP_US = 40_000
 _RESET_US = (4100, 100)  # after the first two instructions
 _HOME_US = 1520
+_INSTRUCTION_US = 37
 _BYTE_US = 90  # on a bus of 100 kHz, which is the PCF8574's limit; longer than other instructions
 _LINE = 40  # letters in each of the controller's two lines
 
@@ -91,6 +94,28 @@ class Lcd:
             self._busy_until = self._now + _HOME_US
             if code == 1:
                 self._memory, self._step = bytearray(b" " * 128), 1
+
+
+class ParallelLcd(Lcd):
+    """With R/W tied low, and the backlight to the supply."""
+
+    def __init__(self, columns: int, rows: int, pins: list[int]) -> None:
+        """RS, E and D4 to D7."""
+        self.writes = 0
+        self.plugged = True
+        self._pins = pins
+        self._chosen = 0  # RS, as E rose
+        super().__init__(columns, rows)
+        bus.follow(pins[1], self._enabled)
+
+    def _enabled(self, level: int) -> None:
+        chosen, self._chosen, self._now = self._chosen, bus.level(self._pins[0]), clock.now()
+        if level or chosen != self._chosen or self._now < self._busy_until or not self.plugged:
+            return
+        self.writes += 1
+        self._take(sum(bus.level(pin) << 4 + at for at, pin in enumerate(self._pins[2:])), chosen)
+        if self._high is None:
+            self._busy_until = max(self._busy_until, self._now + _INSTRUCTION_US)
 
 
 def _letter(code: int) -> str:

@@ -1,13 +1,16 @@
-"""The lights, from their data sheets: a chain of WS2812Bs, or a matrix on a MAX7219.
+"""The lights, from their data sheets: a chain of WS2812Bs, or plain LEDs on a MAX7219 or 74HC595s.
 
 Each gives `colours`: red, green and blue for every LED, in the order of its wiring.
 """
 
 from rig.bus import bus
+from rig.clock import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Colour = tuple[int, int, int]
+
+PERSISTENCE_US = 20_000  # an LED that is lit less often is seen to flicker
 
 _HIGH_NS = (400, 800)  # for a 0 and for a 1
 _TOLERANCE_NS = 150
@@ -106,3 +109,54 @@ class Max7219:
             self._registers[self._word >> 8 & 15] = self._word & 0xFF
         elif rose:
             self._word = self._word << 1 & 0xFFFF | bus.level(self._data)
+
+
+class ShiftedLeds:
+    """Red LEDs on 74HC595s, which shift as SRCLK rises and set their outputs as RCLK does.
+
+    In a matrix the first has the anodes' rows, and the second the cathodes' columns. The eye sees
+    all that has been lit within its persistence.
+    """
+
+    def __init__(self, pins: list[int], count: int, matrix: bool) -> None:
+        """SER, SRCLK and RCLK."""
+        self.matrix = matrix
+        self._data = pins[0]
+        self._held = bytearray(2 if matrix else (count + 7) // 8)  # the nearest first; QA is bit 0
+        bus.follow(pins[1], self._clocked)
+        bus.follow(pins[2], self._latched)
+        bus.spi[pins[1], pins[0]] = self._shift_in
+        self.power_on()
+
+    def power_on(self) -> None:
+        self._held[:] = self._outputs = b"\x5a" * len(self._held)
+        self._ended_at: dict[bytes, int] = {}
+
+    def colours(self) -> "list[Colour]":
+        rows = bytearray(self._outputs)
+        if self.matrix:
+            since, rows = clock.now() - PERSISTENCE_US, bytearray(8)
+            seen = [outputs for outputs, ended in self._ended_at.items() if ended > since]
+            for anodes, cathodes in seen + [self._outputs]:
+                for row in range(8):
+                    rows[row] |= (anodes >> row & 1) * (0xFF ^ cathodes)
+        return [(255 * (row >> bit & 1), 0, 0) for row in rows for bit in range(8)]
+
+    def _shift_in(self, data: bytes) -> None:
+        """Eight clocks for each byte. The heap may be locked."""
+        held = self._held
+        for byte in data:
+            for at in range(len(held) - 1, 0, -1):
+                held[at] = held[at - 1]
+            held[0] = byte
+
+    def _clocked(self, level: int) -> None:
+        carry = bus.level(self._data)
+        for at, byte in enumerate(self._held if level else b""):
+            self._held[at], carry = byte << 1 & 0xFF | carry, byte >> 7
+
+    def _latched(self, level: int) -> None:
+        if level:
+            if self.matrix:
+                self._ended_at[self._outputs] = clock.now()
+            self._outputs = bytes(self._held)

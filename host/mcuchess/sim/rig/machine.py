@@ -1,6 +1,7 @@
 """Stands in for MicroPython's `machine`, with the traps that the real one has."""
 
 import micropython
+from rig.adc import Converter
 from rig.bus import CELLS, PINS, bus, write
 from rig.clock import NEVER, SHARED, WRAP, clock
 from rig.hints import Callable, NoReturn
@@ -118,6 +119,27 @@ class Pin:
 
     def off(self) -> None:
         self.value(0)
+
+
+class ADC(Converter):
+    def __init__(self, pin: Pin, *, atten: int | None = None) -> None:
+        super().__init__(Chip.name, pin, atten)
+
+
+class SoftSPI:
+    """Mode 0, highest bit first. A chip hears whole bytes: the same as their edges, but quicker."""
+
+    def __init__(self, baudrate: int, *, sck: Pin, mosi: Pin, miso: Pin) -> None:
+        sck.init(Pin.OUT, value=0)
+        mosi.init(Pin.OUT)
+        miso.init(Pin.IN)
+        self._byte_us = 8_000_000 // baudrate
+        self._listener = bus.spi.get((sck.number, mosi.number))
+
+    def write(self, data: bytes) -> None:
+        if self._listener and not clock.dead:
+            self._listener(data)
+        SHARED[0] = (SHARED[0] + len(data) * self._byte_us) & WRAP
 
 
 class PWM:

@@ -5,8 +5,11 @@ A glitch lasts up to `longest_us`, and the next follows after 2 to 12 times that
 
 from rig.bus import CELLS, settled_levels
 from rig.clock import SHARED, clock
+from rig.hints import Iterator
 
 _RINGING_US = 20_000  # after the last edge on a motor's line
+
+_SAMPLES = 509
 
 
 class Noise:
@@ -31,3 +34,21 @@ class Noise:
         """The same on every run and runtime."""
         self._seed = self._seed * 48271 % 0x7FFFFFFF
         return self._seed * bound >> 31
+
+
+class Scatter:
+    """Chance that is the same on every run, and under every runtime."""
+
+    def __init__(self, seed: int) -> None:
+        self._state = 7919 * seed + 104729
+
+    def within(self, most: float) -> float:
+        """Evenly from -most to most."""
+        self._state = self._state * 48271 % 0x7FFFFFFF
+        return most * (self._state / 0x3FFFFFFF - 1)
+
+    def normals(self, deviation: float) -> Iterator[float]:
+        """Without end. They repeat, but not in step with a scan."""
+        samples = [sum(self.within(deviation) for _ in range(6)) / 2**0.5 for _ in range(_SAMPLES)]
+        while True:
+            yield from samples

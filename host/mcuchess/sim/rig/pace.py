@@ -61,6 +61,7 @@ class Pace:
             if self.fast and not router.tasks:
                 router.listen()
                 if not ready() and not router.tasks:
+                    router.before_time_stops()
                     self._receive(-1)
                 continue
             slice_us = _SLICE_US if timeout_ms < 0 else min(left_us, _SLICE_US)

@@ -4,12 +4,12 @@ from rig import i2c
 from rig.clock import clock
 from rig.contacts import Contacts
 from rig.hints import Spec, Task
-from rig.leds import Max7219, Ws2812
+from rig.leds import Max7219, ShiftedLeds, Ws2812
 from rig.machine import Chip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rig.lcd import Lcd
+    from rig.lcd import Lcd, ParallelLcd
     from rig.oled import Oled
 
 KEYS = ("up", "down", "select", "back")
@@ -34,6 +34,12 @@ class Panel:
         self._spec = spec
         self._contacts = contacts
         self.display = _display(spec["display"])
+        self._parallel: ParallelLcd | None = None
+        if spec["lcd_pins"]:
+            from rig import lcd
+
+            columns, rows = int(spec["display"][3:5]), int(spec["display"][6])
+            self.display = self._parallel = lcd.ParallelLcd(columns, rows, spec["lcd_pins"])
         self._address = spec["display_address"] or (0x27 if "lcd" in spec["display"] else 0x3C)
         self._plugged = self.watched = False
         self._writes = 0  # to the display
@@ -42,11 +48,14 @@ class Panel:
         self._places = [
             spec["lights_map"][at : at + 2] for at in range(0, len(spec["lights_map"]), 2)
         ]
-        self.lights: Max7219 | Ws2812 | None = None
+        self.lights: Max7219 | ShiftedLeds | Ws2812 | None = None
         self.chain: Ws2812 | None = None
+        self.scanned: bool = spec["lights"] == "74hc595_matrix"  # so a look takes time
         Chip.streams.clear()
         if spec["lights"] == "max7219":
             self.lights = Max7219(spec["lights_pins"])
+        elif spec["lights"].startswith("74hc595"):
+            self.lights = ShiftedLeds(spec["lights_pins"], len(self._places), self.scanned)
         elif spec["lights"] != "none":
             self.lights = self.chain = Ws2812(len(self._places))
             Chip.streams[spec["lights_pins"][0]] = self.chain.stream
@@ -59,7 +68,9 @@ class Panel:
             self._plugged = plugged
             self._writes += 1
             self.display.power_on()
-            if plugged:
+            if self._parallel:
+                self._parallel.plugged = plugged
+            elif plugged:
                 i2c.devices[self._address] = self
             else:
                 del i2c.devices[self._address]
@@ -77,8 +88,9 @@ class Panel:
         """An `event` line for the display and for the lights, if it has changed."""
         writes, rows, lit = self._reported
         lines = []
-        if self.display and writes != self._writes:
-            self._reported[:2] = self._writes, "|".join(self.display.rows())
+        written = self._writes + (self._parallel.writes if self._parallel else 0)
+        if self.display and writes != written:
+            self._reported[:2] = written, "|".join(self.display.rows())
             lines += ["event display |%s|" % self._reported[1]] * (self._reported[1] != rows)
         if self.lights:
             self._reported[2] = self.lit()

@@ -53,6 +53,8 @@ class Pieces:
         self.pitch: float = spec["square_mm"]
         self.diameter: float = spec["piece_mm"]
         self._near = None
+        # Where the travel stops short of the outer squares, a piece belongs at its end.
+        self._travel = spec["travel"] if spec["short"] else None
 
     def set_up(self, spare_queens: bool) -> None:
         """The starting position, and perhaps a spare queen on each side."""
@@ -81,7 +83,10 @@ class Pieces:
     def off_centre(self, piece: Piece) -> float:
         place = self.place_of(piece)
         if place:
-            return piece.distance(*self.centre(place))
+            x, y = self.centre(place)
+            left, near, right, far = self._travel or (x, y, x, y)
+            reached = min(max(x, left), right), min(max(y, near), far)
+            return min(piece.distance(x, y), piece.distance(*reached))
         return min(piece.distance(*self.centre(place)) for place in SQUARES + PARKING)
 
     def by_place(self) -> dict[str, str]:

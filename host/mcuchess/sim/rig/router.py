@@ -9,6 +9,7 @@ from rig import commands
 from rig.clock import clock
 from rig.hand import SimError
 from rig.hints import Callable, Task
+from rig.leds import PERSISTENCE_US
 from rig.machine import PWRON_RESET, Chip
 from rig.table import Table
 from rig.wire import Wire
@@ -244,6 +245,12 @@ class Router:
         if self._table.panel.watched and not self._shown:
             for line in self._table.panel.events():
                 self._show(line.encode())
+
+    def before_time_stops(self) -> None:
+        """A client that watches scanned lights is to be left with their whole picture."""
+        if self._table.panel.watched and self._table.panel.scanned:
+            clock.sleep(2 * PERSISTENCE_US)
+            self.firmware_polls()
 
     def firmware_is_idle(self) -> None:
         """It has read everything and waits for more, so nothing that it was sent is still open."""

@@ -1,17 +1,23 @@
-"""A switch under each square."""
+"""A switch under each square, or else a linear Hall sensor."""
 
 from rig import scanners
 from rig.bus import bus
+from rig.carriage import Carriage
 from rig.clock import clock
+from rig.grips import Grip
 from rig.hints import Spec
 from rig.pieces import SQUARES, Pieces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rig.hall import HallSensors
 
 _REACH = 0.3  # of a square: how near its centre a piece closes the switch
 _FLICKER_US = 3000
 
 
 class Sensors:
-    def __init__(self, spec: Spec, pieces: Pieces) -> None:
+    def __init__(self, spec: Spec, pieces: Pieces, carriage: Carriage, grip: Grip) -> None:
         self.bounce_us = 0
         self._pieces = pieces
         self._seen_changes = -1
@@ -19,10 +25,17 @@ class Sensors:
         self._changed_at = [-(1 << 40)] * 64
         order = spec["sensor_map"] or "".join(SQUARES)
         self._squares = bytes(SQUARES.index(order[at : at + 2]) for at in range(0, 128, 2))
-        self._scanner = scanners.connect(spec, self._is_closed)
+        self.hall: HallSensors | None = None
+        if spec["sensor_analog"] and spec["sensors"] != "none":
+            from rig import hall
+
+            self.hall = hall.HallSensors(spec, self._squares, pieces, carriage, grip)
+        self._scanner = None if self.hall else scanners.connect(spec, self._is_closed)
 
     def slow_down(self, us: int) -> None:
         """The sensors answer only this long after they are chosen, as if that gave them power."""
+        if self.hall:
+            self.hall.switches.settle_us = us
         if self._scanner:
             self._scanner.settle_us = max(us, scanners.SETTLE_US)
 

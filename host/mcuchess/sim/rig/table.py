@@ -26,7 +26,7 @@ class Table:
         self.carriage = Carriage(spec, self.pieces.collide)
         self.drivers = Drivers(spec, self.carriage)
         self.grip = GRIPS[spec["grip"]](spec, self.carriage, self.pieces)
-        self.sensors = Sensors(spec, self.pieces)
+        self.sensors = Sensors(spec, self.pieces, self.carriage, self.grip)
         self.beeps = 0
         self._started_at = clock.now()
         self._buzzing = False
