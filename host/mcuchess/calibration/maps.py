@@ -1,7 +1,9 @@
 """Which square each sensor is under, and where each LED is."""
 
 import re
+from collections.abc import Callable
 
+from mcuchess.calibration.analog import Levels
 from mcuchess.calibration.machine import Machine, inverted
 from mcuchess.link import value_of
 
@@ -12,17 +14,24 @@ def sensors(machine: Machine) -> bool:
     builder = machine.builder
     machine.clear_board()
     pins = machine.get("sensor_data_pins")
-    _check_empty(machine, pins)
+    levels = Levels(machine) if machine.get("sensor_analog") == "on" else None
+    if not levels:
+        _check_empty(machine, pins)
+    look = levels.closed if levels else lambda: _closed(machine)
     builder.say("One piece will now visit each square. s leaves the sensors untried.")
     found: dict[int, str] = {}  # by channel
     for rank in range(1, 9):
         for file in "abcdefgh" if rank % 2 else "hgfedcba":
-            if not _find_channel(machine, f"{file}{rank}", found):
+            if not _find_channel(machine, f"{file}{rank}", found, look):
                 builder.wait("clear", "Take the piece off.")
                 machine.set_temporary({"sensor_data_pins": pins})
                 return False
+    if levels:
+        levels.find_colours(found)
     builder.wait("clear", "Take the piece off.")
     machine.set_temporary({"sensor_map": "".join(found[channel] for channel in range(_SQUARES))})
+    if levels:
+        levels.teach(found)
     return True
 
 
@@ -36,10 +45,12 @@ def _check_empty(machine: Machine, pins: str) -> None:
         machine.builder.say(f"All read as closed, so trying sensor_data_pins {inverted(pins)}.")
 
 
-def _find_channel(machine: Machine, square: str, found: dict[int, str]) -> bool:
+def _find_channel(
+    machine: Machine, square: str, found: dict[int, str], look: Callable[[], list[int]]
+) -> bool:
     builder = machine.builder
     while builder.text("sensor", f"Put it on {square} and press Enter:", square) != "s":
-        closed = _closed(machine)
+        closed = look()
         if not closed:
             builder.say("No sensor is closed: centre the piece, or check that square's wiring.")
         elif len(closed) > 1:

@@ -9,7 +9,7 @@ from mcuchess.problems import Problem
 
 _START, _END = "c4", "f4"
 _CENTRED_MM = 0.3
-_MOST_LAG_MM = 6  # the setting's limit
+_MOST_LAG_MM = 15  # the setting's limit
 _MOST_LOSSES = 2
 _GENTLER = 0.6
 

@@ -77,6 +77,13 @@ class SimOperator:
         self._sim(f"put {square} P")
         self._piece_on = square
 
+    def _on_black(self, square: str) -> None:
+        self._sim("clear")
+        self._sim(f"put {square} p")
+
+    def _on_aside(self, _: str) -> None:
+        self._sim("mark")
+
     def _on_hold(self, name: str) -> None:
         self._press(name, "on")
         self._held = name
