@@ -1,27 +1,39 @@
-"""Checks each example gantry, and plays random games on the table that its profile describes.
+"""Checks each example, and plays random games on the table that its profile describes.
 
 The table must show the game after every move, take-back and reset. A person does what the machine
 asks, which must be something that it could not do: bring a piece that is nowhere on the table, or
 take one off a table that has neither a free place nor a drop.
+
+A table with analog sensors goes through the wizard first, and is switched off and on. A clumsy hand
+then makes moves on it too, while the sensors drift by more than their thresholds.
 """
 
 import argparse
+import contextlib
+import random
 import sys
+import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import chess
 
+from mcuchess.calibration.steps import calibrate
 from mcuchess.progress import track
 from mcuchess.sim import profile_check
-from mcuchess.sim.client import SimBoard
+from mcuchess.sim.client import BoardError, SimBoard
+from tools.builder import Builder
+from tools.measure import sensor_board, wizard
 from tools.measure.games import RANDOM_PLIES, random_game
 from tools.measure.shipped import shipped
 from tools.measure.soak import WORST_MM, Mismatch, Soak
+from tools.person import ClumsyHand, Person
 
 FOLDER = Path(__file__).parents[2] / "examples" / "profiles"
 CHIPS = {"knightros": "esp32"}
+DRIFT_MV = 300  # one way for ten games, and then the other
 
 
 class Attended(SimBoard):
@@ -78,6 +90,75 @@ def play(profile: Path, games: int, most_plies: int) -> bool:
     return not (report.collisions or report.lost_steps or report.worst_mm > WORST_MM)
 
 
+@contextlib.contextmanager
+def taught(profile: Path, chip: str | None = None, **options: Any) -> Iterator[SimBoard]:
+    """A table whose sensors the wizard has learnt, after a power cut."""
+    with tempfile.TemporaryDirectory() as state:
+        with wizard.table(profile, None, state=state, chip=chip, **options) as link:
+            builder = Builder(link)
+            calibrate(link, builder, ["sensors"])
+            builder.operator.tidy()
+        with SimBoard(state=state, **options) as board:
+            for key, value in sensor_board.SETTINGS.items():
+                board.ok(f"set {key} {value}")
+            yield board
+
+
+def _obeying(board: SimBoard, lines: list[str]) -> None:
+    """Only the places beside the board may need a person."""
+    while asks := [each for each in lines if each.startswith(("ask ", "alarm "))]:
+        if asks[-1].split()[1] not in ("supply", "remove", "parking"):
+            raise Mismatch(f"{asks[-1]!r} in {board.value('fen')}")
+        board.ok("sim obey")
+        lines = board.ok("placed")
+
+
+def share_game(table: SimBoard, number: int, plies: int, counts: Counter[str]) -> bool:
+    """A hand makes one side's moves, and confirms them if it has to; the gantry makes the rest."""
+    person, board = Person(table), chess.Board()
+    hand, confirms = ClumsyHand(person, random.Random(number)), table.value("get confirm_moves")
+    _obeying(table, table.ok("new manual"))
+    for move in random_game(number, plies):
+        if board.turn == number % 2 or move.promotion:
+            _obeying(table, table.ok(move.uci()))
+            counts["by the gantry"] += 1
+        else:
+            person.heard = []
+            hand.make(board, move)
+            person.do(*["press button"] * (confirms == "on"), "wait 400")
+            if not person.moves_heard():
+                person.do("wait 3000")
+            if person.moves_heard() != [move.uci()]:
+                raise BoardError(f"{move} in {board.fen()} was heard as {person.heard[-4:]}")
+            counts["by hand"] += 1
+        board.push(move)
+        shown = chess.BaseBoard(table.value("sim board"))
+        if shown.occupied_co != board.occupied_co or (shown != board and not board.promoted):
+            return False
+    return table.value("history").split() == [move.uci() for move in board.move_stack]
+
+
+def play_sensed(profile: Path, games: int, plies: int) -> bool:
+    counts = Counter[str]()
+    with taught(profile, firmware=shipped()) as board:
+        gantry = board.value("get gantry") == "on"
+        for number in track(range(games), profile.stem, games, "games"):
+            board.ok(f"sim fault drift {-DRIFT_MV if number // 10 % 2 else DRIFT_MV}")
+            if not (
+                share_game(board, number, plies, counts)
+                if gantry
+                else sensor_board.play(Person(board), number, plies, counts)
+            ):
+                raise Mismatch(f"game {number}: the record or the table is wrong")
+        report = board.report()
+    print(
+        f"{profile.stem}: {games} games right, {counts.total()} moves {dict(counts)}, "
+        f"{report.collisions} collisions, {report.lost_steps} lost steps, worst {report.worst_mm} "
+        f"mm, in {report.seconds / 60:.0f} simulated minutes"
+    )
+    return not (report.collisions or report.lost_steps or report.worst_mm > WORST_MM)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("profiles", nargs="*", type=Path, help="default: every example")
@@ -91,8 +172,12 @@ def main() -> int:
         faults = found.faults + found.missing
         for fault in faults:
             print(fault.format(profile))
-        if faults or (found.values["gantry"] and not play(profile, args.games, args.plies)):
+        if faults:
             sound = False
+        elif found.values["sensor_analog"]:
+            sound &= play_sensed(profile, args.games, args.plies)
+        elif found.values["gantry"]:
+            sound &= play(profile, args.games, args.plies)
     return int(not sound)
 
 

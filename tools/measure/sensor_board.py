@@ -73,7 +73,10 @@ def _await_move(person: Person, board: chess.Board, move: chess.Move) -> None:
     person.do("wait 700")
     if move.promotion:
         _swap(person, board, move)
-        person.choose(chess.piece_name(move.promotion).capitalize())
+        if person.board.value("get display") == "none":
+            person.heard += person.board.ok(move.uci())
+        else:
+            person.choose(chess.piece_name(move.promotion).capitalize())
     if len(person.moves_heard()) == len(board.move_stack):  # a rook's move may begin castling
         person.do("wait 2500")
     if person.moves_heard()[len(board.move_stack) :][:1] != [move.uci()]:
