@@ -54,7 +54,8 @@ _SEVERAL = {  # the module, and a terminal for each line
     "reset_pins": ("Motor drivers' modes", ["RESET", "RESET of B"]),
     "limit_pins": ("Far endstops", ["switch 1", "switch 2"]),
     "encoder_pins": ("Menu: knob", ["A", "B"]),
-    "lights_pins": ("Lights", ["DIN", "CLK", "LOAD"]),
+    "lights_pins": ("Lights", ["data", "clock", "latch"]),
+    "lcd_pins": ("LCD", ["RS", "E", "D4", "D5", "D6", "D7"]),
 }
 _MULTIPLEXERS = "4 × CD74HC4067 at 3.3 V\neach channel: a reed\nswitch to ground"
 _SENSORS = {  # the module, and its terminals by the key's second word, with their number from 1

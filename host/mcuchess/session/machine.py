@@ -55,14 +55,14 @@ class MachineService(Handler):
     def leave_wizard(self) -> None:
         self._running_wizard().leave()
 
-    def watch(self, inputs: bool) -> None:
-        """A screen is awake, and may want the inputs. Never blocks."""
+    def watch(self) -> None:
+        """A screen is awake, and wants the inputs. Never blocks."""
         now = time.monotonic()
         if wizard := self._wizard:
             wizard.watched_at = now
         is_open = self._looking and not self._looking.closed.is_set()
         due = not is_open and now - self._looked_at >= LOOK_SECONDS
-        if inputs and due and self._session.state.link:
+        if due and self._session.state.link:
             self._looked_at = now
             self._link.send("calibrate inputs", self._see)
             self._looking = self._link.send("sensors", self._see)
