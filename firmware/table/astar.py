@@ -17,29 +17,39 @@ if TYPE_CHECKING:
 
     from base.types import Buffer
 
-    from table.paths import Corner, Paths
+    from table.places import Places
+
+    Corner = tuple[int, int]
+    Lattice = tuple[array[int], array[int]]
 
 _NODE_BITS = const(11)  # a queue entry is estimate << _NODE_BITS | node
 _UNSEEN = const(0xFFFF)
 _NODES_A_SLICE = const(12)
 
 
-def _node(paths: Paths, corner: Corner) -> int:
-    return list(paths.ys).index(corner[1]) * len(paths.xs) + list(paths.xs).index(corner[0])
+def _node(lattice: Lattice, corner: Corner) -> int:
+    xs, ys = lattice
+    return list(ys).index(corner[1]) * len(xs) + list(xs).index(corner[0])
 
 
 def search(
-    paths: Paths, clear_length: Callable[..., int], pieces: Buffer, start: Corner, end: Corner
+    places: Places,
+    lattice: Lattice,
+    reach: int,
+    clear_length: Callable[..., int],
+    pieces: Buffer,
+    start: Corner,
+    end: Corner,
 ) -> Generator[int, None, list[Corner] | None]:
     """A* from the end to the start, so that the chain of parents runs forward.
 
     `clear_length` is the kernel itself, which saves the inner loop a call and two tuples.
     """
-    xs, ys = paths.xs, paths.ys
-    place_xs, place_ys, count = paths.places.xs, paths.places.ys, paths.places.count
-    columns, rows, reach = len(xs), len(ys), paths.reach
+    xs, ys = lattice
+    place_xs, place_ys, count = places.xs, places.ys, places.count
+    columns, rows = len(xs), len(ys)
     goal_x, goal_y = start
-    first, goal = _node(paths, end), _node(paths, start)
+    first, goal = _node(lattice, end), _node(lattice, start)
     # The cheapest way to each node so far; 0 once that is final.
     costs = array("H", b"\xff\xff" * (columns * rows))
     parents = array("H", costs)
@@ -50,7 +60,7 @@ def search(
     while queue:
         node = heappop(queue) & (1 << _NODE_BITS) - 1
         if node == goal:
-            return _chain(paths, parents, node)
+            return _chain(lattice, parents, node)
         cost = costs[node]
         if not cost:
             continue
@@ -77,21 +87,24 @@ def search(
     return None
 
 
-def _chain(paths: Paths, parents: array[int], node: int) -> list[Corner]:
-    columns = len(paths.xs)
+def _chain(lattice: Lattice, parents: array[int], node: int) -> list[Corner]:
+    xs, ys = lattice
+    columns = len(xs)
     corners = []
     while node != _UNSEEN:
-        corners.append((paths.xs[node % columns], paths.ys[node // columns]))
+        corners.append((xs[node % columns], ys[node // columns]))
         node = parents[node]
     return corners
 
 
-def straighten(paths: Paths, pieces: bytearray, corners: list[Corner]) -> list[Corner]:
+def straighten(
+    clear_length: Callable[[Buffer, Corner, Corner], int], pieces: bytearray, corners: list[Corner]
+) -> list[Corner]:
     """Go from each corner to the furthest one that is in clear sight."""
     kept, at = corners[:1], 0
     while at < len(corners) - 1:
         ahead = len(corners) - 1
-        while ahead > at + 1 and not paths.clear_length(pieces, corners[at], corners[ahead]):
+        while ahead > at + 1 and not clear_length(pieces, corners[at], corners[ahead]):
             ahead -= 1
         kept.append(corners[ahead])
         at = ahead

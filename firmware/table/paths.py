@@ -95,8 +95,10 @@ class Paths:
             return [start, end]
         from table import astar
 
-        corners = yield from astar.search(self, _clear_length, others, start, end)
-        return corners and astar.straighten(self, others, corners)
+        corners = yield from astar.search(
+            self.places, (self.xs, self.ys), self.reach, _clear_length, others, start, end
+        )
+        return corners and astar.straighten(self.clear_length, others, corners)
 
     def magnet_points(self, corners: list[Corner]) -> list[Point]:
         """Where the magnet goes after the pick-up: past the end, by as much as the piece trails."""
