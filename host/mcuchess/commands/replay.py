@@ -7,6 +7,7 @@ piped, it runs to the end, and the last line is the board's `fen`.
 import argparse
 from pathlib import Path
 
+from mcuchess.commands.games import take_player
 from mcuchess.commands.launch import (
     add_terminal_arguments,
     close,
@@ -17,11 +18,12 @@ from mcuchess.commands.launch import (
 )
 from mcuchess.problems import Problem
 from mcuchess.screen.linemode import LineMode
-from mcuchess.session.archive import games_folder, saved_games
 from mcuchess.session.board import UNATTENDED
+from mcuchess.session.catalogue import games_of
 from mcuchess.session.items import load_item
 from mcuchess.session.session import Session
 from mcuchess.session.words import request
+from mcuchess.study import players
 from mcuchess.training.options import whole_number
 
 
@@ -47,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    take_player(args)
     item = load_item(args.file or _last_game(), args.game)
     if args.paused and not interactive():
         raise Problem("--paused needs a terminal to take the steps from")
@@ -66,10 +69,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _last_game() -> Path:
-    games = saved_games(games_folder())
+    games = games_of(players.current())
     if not games:
         raise Problem("you have no saved game yet", "Name a file: mcuchess replay FILE")
-    return games[-1]
+    return games[-1].path
 
 
 def _run_through(session: Session) -> None:

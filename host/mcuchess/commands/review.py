@@ -9,6 +9,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from mcuchess.commands.games import add_player_argument, take_player
 from mcuchess.commands.launch import seconds
 from mcuchess.formats.fen import fen_of
 from mcuchess.formats.output import add_force_argument, check_output
@@ -16,6 +17,7 @@ from mcuchess.formats.pgn import read_game
 from mcuchess.formats.textfile import write_text
 from mcuchess.problems import Problem
 from mcuchess.progress import progress
+from mcuchess.session import reviews
 from mcuchess.session.items import check_length
 from mcuchess.session.library import saved_game
 from mcuchess.study import report
@@ -37,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--output", metavar="OUT.pgn", type=Path, help="write the game here")
     add_force_argument(parser)
+    add_player_argument(parser)
     parser.add_argument("--engine", metavar="PROGRAM", help="a UCI engine, in place of ours")
     parser.add_argument(
         "--time",
@@ -47,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    take_player(args)
     path = Path(args.file)
     if args.file.isdecimal() and not path.exists():
         path = saved_game(int(args.file))
@@ -62,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
         progress("Reviewing", steps_for(len(moves)), "steps") as advance,
     ):
         review = review_game(fen_of(game.board()), moves, analyst, advance)
+    reviews.keep(path, review, args.engine)
     white, black = (game.headers[side].strip("?") or side for side in ("White", "Black"))
     piped = not (args.output or sys.stdout.isatty())
     print(*report.summary(review, (white, black)), sep="\n", file=sys.stderr if piped else None)

@@ -6,6 +6,7 @@ as a pawn move. A robot must refuse such a game instead.
 """
 
 import io
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -118,6 +119,19 @@ def read_entry(path: Path, number: int) -> Entry:
     if not count:
         raise Problem(f"{path} holds no game", "Give a PGN, EPD or FEN file.")
     raise Problem(f"{path} has no game {number}: its last is game {count}")
+
+
+def movetext_of(path: Path, number: int) -> str:
+    """The lines of game `number` less its tags, with the comments and variations in them."""
+    starts = [text.line for text in itertools.islice(_split(path), number - 1, number + 1)]
+    if not starts:
+        return ""
+    end = max(starts[0], starts[1] - 1) if starts[1:] else None
+    text = "\n".join(itertools.islice(read_lines(path), starts[0] - 1, end))
+    at = 0
+    while tag := TAG.match(text, at):
+        at = next((end.end() for end in TAG_END.finditer(text, tag.end()) if end[1]), len(text))
+    return text[at:]
 
 
 def move_label(board: chess.Board) -> str:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+import chess
 from textual import events
 from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from mcuchess.game import Game
 from mcuchess.screen.picture import SCALES, Picture, Scene, squares_at
 
 RESERVED = Size(38, 6)  # What the rest of the screen needs.
@@ -87,3 +89,16 @@ class BoardView(Widget):
     def _redraw(self) -> None:
         self._picture = None
         self.refresh()
+
+
+def choose_move(
+    game: Game, source: int | None, touch: BoardView.Touched
+) -> tuple[int | None, str, bool]:
+    """The square that is now selected; any move, legal or not; and whether it promotes."""
+    board, square = game.board(), touch.square
+    own = board.color_at(square) == board.turn
+    moves = [] if source is None else [m for m in game.legal_moves(source) if m.to_square == square]
+    if source is None or (own and not moves):  # In Chess960 a king castles onto its rook.
+        return square if own and square != source and not touch.dropped else None, "", False
+    move = chess.square_name(source) + chess.square_name(square)
+    return source, move, any(move.promotion for move in moves)

@@ -11,21 +11,22 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, OptionList, RadioSet, Static
 from textual.widgets.option_list import Option
 
-from mcuchess.game import MODE_NAMES
+from mcuchess.problems import Problem
+from mcuchess.screen.picture import ACCENT, PIECE_COLOURS
 from mcuchess.screen.widgets import Radio
-from mcuchess.session.intents import ADAPTING, RATED, new_game, strength
+from mcuchess.session.intents import OWN_CLOCK, RATED, new_game, new_game_form
 from mcuchess.session.state import State
+from mcuchess.session.words import sentence
 
 Answer = TypeVar("Answer")
 
-SIDES = {
-    "white": "White, first",
-    "black": "Black, second",
-    "random": "Either, by lot",
-    "manual": "Both",
-    "demo": "Self-play",
-}
-CLOCKS = {"": "None", "180+2": "3 + 2", "300+3": "5 + 3", "600+5": "10 + 5", "1800+20": "30 + 20"}
+NEW_GAME_COLUMNS = (
+    ("mode", "variant"),
+    ("person", "against"),
+    ("level", "rating"),
+    ("clock", "own_clock"),
+)
+TYPED_FOR = {"rating": ("level", RATED), "own_clock": ("clock", OWN_CLOCK)}
 PROMOTIONS = {
     chess.piece_symbol(kind): chess.piece_name(kind).title()
     for kind in (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
@@ -101,6 +102,22 @@ class TokenPrompt(Dialog[str]):
         self.dismiss(event.value)
 
 
+class Question(Dialog[str]):
+    """The answer is `yes` or `no`."""
+
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__()
+        self._title, self._text = title, text
+
+    def compose(self) -> ComposeResult:
+        with self.frame(self._title):
+            yield Static(Text(self._text))
+            yield OptionList(Option("No", id="no"), Option("Yes", id="yes"), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(event.option_id)
+
+
 class NewGame(Dialog[tuple[str, ...]]):
     """The answer is the commands that start the game."""
 
@@ -108,42 +125,55 @@ class NewGame(Dialog[tuple[str, ...]]):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state = state
-        control = state.time_control
-        self._columns = {
-            "mode": ("Game", MODE_NAMES, state.game.mode),
-            "person": ("You play", SIDES, state.person),
-            "level": ("Level, rating", _opponents(state), strength(state)),
-            "clock": ("Clock", CLOCKS | {control: CLOCKS.get(control, control + " s")}, control),
-        }
+        self._state, self._form = state, new_game_form(state)
 
     def compose(self) -> ComposeResult:
         with self.frame("New game"):
             with Horizontal():
-                for name, (heading, choices, chosen) in self._columns.items():
+                for names in NEW_GAME_COLUMNS:
                     with Vertical():
-                        yield Label(heading)
-                        with RadioSet(id=name, compact=True):
-                            for key, text in choices.items():
-                                yield Radio(text, key == chosen, name=key, id=_id(name, key))
-            yield Button("Start", "primary", id="start", compact=True)
+                        for name in names:
+                            yield from self._question(name)
+            with Horizontal(id="last"):
+                yield Button("Start", "primary", id="start", compact=True)
+                yield Static(id="fault")
+
+    def _question(self, name: str) -> ComposeResult:
+        label, options, usual = self._form[name]
+        if not options:
+            yield Input(usual, id=name, compact=True, max_length=16)
+            yield Static(label, classes="unit")
+        elif len(options) > 1:
+            yield Label(label)
+            with RadioSet(id=name, compact=True):
+                for key, text in options.items():
+                    yield Radio(Text(text), key == usual, name=key)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """Typing a rating or a clock chooses it."""
+        if event.input.has_focus:
+            name, key = TYPED_FOR[str(event.input.id)]
+            next(
+                one for one in self.query(f"#{name} Radio").results(Radio) if one.name == key
+            ).value = True
+
+    def on_input_submitted(self) -> None:
+        self.on_button_pressed()
 
     def on_button_pressed(self) -> None:
-        chosen = {
-            name: button.name
-            if (button := self.query_one(f"#{name}", RadioSet).pressed_button)
-            else now
-            for name, (_, _, now) in self._columns.items()
-        }
-        self.dismiss(new_game(self._state, **{k: str(v) for k, v in chosen.items()}))
+        chosen = {name: question.usual for name, question in self._form.items()}
+        chosen |= {str(typed.id): typed.value for typed in self.query(Input)}
+        for radios in self.query(RadioSet):
+            if button := radios.pressed_button:
+                chosen[str(radios.id)] = button.name or ""
+        try:
+            self.dismiss(new_game(self._state, **chosen))
+        except Problem as problem:
+            fault = Text(sentence(problem.fault), f"bold {PIECE_COLOURS['X']}")
+            self.query_one("#fault", Static).update(fault)
 
 
-def _opponents(state: State) -> dict[str, str]:
-    levels = {str(n): f"{n:<2} ~{rating}" for n, rating in enumerate(state.ratings, 1)}
-    return (
-        levels | {ADAPTING: "Adapts to you"} | ({RATED: f"Rated {state.elo}"} if state.elo else {})
-    )
-
-
-def _id(column: str, key: str) -> str:
-    return f"{column}-{key.replace('+', '-')}"
+def listed(rows: dict[str, str]) -> Text:
+    """What to type, and what it does."""
+    lines = (Text.assemble((f"{what:21}", ACCENT), does) for what, does in rows.items())
+    return Text("\n").join(lines)

@@ -16,14 +16,16 @@ from textual.widgets import Static
 
 from mcuchess.game import COLUMNS, Game
 from mcuchess.lichess import token
-from mcuchess.screen import front_panel, menus, panels, study
-from mcuchess.screen.board import RESERVED, BoardView
-from mcuchess.screen.dialogs import PROMOTIONS, Answer, Choice, NewGame, Page, TokenPrompt
+from mcuchess.problems import Problem, describe
+from mcuchess.screen import front_panel, menus, panels, players, study
+from mcuchess.screen.board import RESERVED, BoardView, choose_move
+from mcuchess.screen.dialogs import PROMOTIONS, Answer, Choice, NewGame, Page, Question, TokenPrompt
 from mcuchess.screen.editor import Editor
+from mcuchess.screen.explore import ExploreScreen
 from mcuchess.screen.picture import PIECE_COLOURS
 from mcuchess.screen.scene import make_scene
 from mcuchess.screen.widgets import Entry, Panel
-from mcuchess.session import intents, library, words
+from mcuchess.session import exploring, intents, library, progress, words
 from mcuchess.session.session import Session
 from mcuchess.session.state import State
 
@@ -146,6 +148,11 @@ class GameScreen(Screen[None]):
             self.app.push_screen(Page("The board has started with a note", Text(notes)))
         elif reviewed and state.study.review:
             self.app.push_screen(study.ReviewPage(state), self._look_at)
+        elif asked and state.players.question:
+            question = Question("Are you sure?", state.players.question)
+            self.app.push_screen(question, lambda answer: self.submit(answer or "no"))
+        elif asked == "progress review" and not self._refused:
+            self.action_do("progress")
         elif asked and state.lichess.wants_token:
             self._ask_for_token(asked)
         elif asked == "lichess" and state.lichess.user:
@@ -265,7 +272,7 @@ class GameScreen(Screen[None]):
 
     def action_do(self, line: str) -> None:
         """Carry out a line, typed or chosen. A few words are the screen's own."""
-        state = self.state
+        state, word, rest = self.state, line.partition(" ")[0].lower(), line.partition(" ")[2]
         match line.lower():
             case "quit" | "exit":
                 self.app.exit()
@@ -281,8 +288,14 @@ class GameScreen(Screen[None]):
                 self._ask(editor, lambda fen: self.submit(*intents.set_up(self.state, fen)))
             case "edit":
                 self._entry.fill("setup ")
-            case "games":
-                self._choose_game()
+            case "players" | "player":
+                self._offer(f"Playing: {state.players.current.name}", players.menu(state))
+            case "progress":
+                self._unless_refused(self._show_progress)
+            case _ if word == "games" and not rest.lower().startswith("give"):
+                self._choose_game(rest)
+            case _ if word == "explore" and rest.lower() not in ("table", "help"):
+                self._unless_refused(lambda: self._explore(rest))
             case "analysis":
                 self.session.submit(line)  # The position in view stays.
             case "hint" | "evals" if (viewed := self._viewed) is not None:
@@ -297,23 +310,44 @@ class GameScreen(Screen[None]):
         """It would act on the game's last position, which is not the one on the screen."""
         self._messages.clear()
         text = f"`{line}` is not done: you are looking back. ↓ returns to the game"
-        retry = f"; `retry ply {self._viewed}` plays on from here"
+        retry = f"; `explore` tries side lines, and `retry ply {self._viewed}` plays on from here"
         self._say(text + retry * (self.state.game.is_chess and not self.state.supervised), "error")
         self._draw()
+
+    def _unless_refused(self, work: Callable[[], None]) -> None:
+        self._messages.clear()
+        try:
+            self.session.check_offline()
+            work()
+        except (Problem, OSError) as error:
+            self._say(words.sentence(describe(error)), "error")
+        self._draw()
+
+    def _show_progress(self) -> None:
+        self._ask(players.ProgressPage(progress.of(self.state.players.current)), self.submit)
+
+    def _explore(self, line: str) -> None:
+        explorer = self.session.explorer
+        if line.lower().partition(" ")[0] not in exploring.OPENING_WORDS:
+            explorer.open_table(self._ply)
+        if line:
+            exploring.steer(explorer, line)
+        self._ask(ExploreScreen(self.session), self.submit)
 
     def action_new(self) -> None:
         self._ask(NewGame(self.state), lambda lines: self.submit(*lines))
 
-    def _choose_game(self) -> None:
+    def _choose_game(self, query: str) -> None:
         def choose(number: str) -> None:
             if number.isdecimal():
                 what = {
                     f"open {number}": "Go on with it, or replay it",
                     f"review {number}": "Review it",
+                    f"explore open {number}": "Explore it",
                 }
                 self._offer(f"Game {number}", what)
 
-        rows = {row.split()[0]: row for row in library.listing(LISTED_GAMES)}
+        rows = {row.split()[0]: row for row in library.listing(LISTED_GAMES, query)}
         self._ask(Choice("Saved games", rows, wide=True), choose)
 
     def action_menu(self) -> None:
@@ -384,18 +418,13 @@ class GameScreen(Screen[None]):
                 self._moved_in = state.game
                 self.submit(str(chess.square_file(square) + 1))
         else:
-            self._touch(square, event.dropped)
+            self._touch(event)
 
-    def _touch(self, square: int, dropped: bool) -> None:
-        game, source = self.state.game, self._selected
-        board = game.board()
-        own = board.color_at(square) == board.turn
-        if source is None or own:
-            self._selected = square if own and square != source and not dropped else None
-            self._draw()
-            return
-        move = chess.square_name(source) + chess.square_name(square)
-        if any(m.promotion for m in game.legal_moves(source) if m.to_square == square):
+    def _touch(self, event: BoardView.Touched) -> None:
+        self._selected, move, promotes = choose_move(self.state.game, self._selected, event)
+        if promotes:
             self._ask(Choice("Promote to", PROMOTIONS), lambda kind: self.submit(move + kind))
-        else:
+        elif move:
             self.submit(move)  # Even if illegal: the board says why, and Torres lights its lamp.
+        else:
+            self._draw()

@@ -1,29 +1,29 @@
 """Review, "try again from here" and live analysis. They think on the PC, never on the board."""
 
+import contextlib
 import re
 import threading
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mcuchess.formats.pgn import read_game
-from mcuchess.formats.textfile import write_text
 from mcuchess.game import Game
 from mcuchess.problems import Problem
-from mcuchess.session import words
+from mcuchess.session import catalogue, reviews, words
 from mcuchess.session.activities.replay import Retry
 from mcuchess.session.activity import Handler
-from mcuchess.session.archive import games_folder
 from mcuchess.session.core import Core
-from mcuchess.session.items import load_item
+from mcuchess.session.items import Item, load_item
 from mcuchess.session.library import file_and_number
+from mcuchess.session.live import MOST_LINES, USUAL_LINES, LiveAnalysis
 from mcuchess.session.state import Analysis, State, StudyView
-from mcuchess.study import report
+from mcuchess.study import players
 from mcuchess.study.review import Review, review_game, steps_for
 
 if TYPE_CHECKING:
     from mcuchess.study.analyst import Analyst
 
-USUAL_LINES, MOST_LINES = 3, 8
 ONE_SHOT_EFFORT = 10
 
 
@@ -31,25 +31,22 @@ class Analyser(Handler):
     def __init__(self, session: Core, program: str | None) -> None:
         """`program` is a UCI engine to use in place of ours."""
         self.live = False  # Whether a screen follows the analysis, and calls `view`.
-        self._session, self._program = session, program
+        self.program = program
+        self._session = session
         self._analyst: Analyst | None = None
         self._searching = threading.Lock()
+        self._live = LiveAnalysis(program, session.update, session.note)
         self._study = StudyView()
-        self._analysis: Analysis | None = None  # Written by the analysing thread.
         self._stopped = False
-        self._viewed: Game | None = None
-        self._restart = threading.Event()
 
     def view(self, game: Game | None) -> None:
         """The position that is on the screen, from any thread."""
-        if game != self._viewed:
-            self._viewed = game
-            self._search_again()
+        self._live.view(game)
 
     def overlay(self, state: State) -> State:
-        if state.online and self._study.multipv:
+        if state.online and self._live.count:
             self.end()
-        study = replace(self._study, analysis=self._analysis if self._study.multipv else None)
+        study = replace(self._study, multipv=self._live.count, analysis=self._live.found)
         return replace(state, study=StudyView() if state.online else study)
 
     def handle(self, word: str, rest: str) -> bool:
@@ -62,18 +59,25 @@ class Analyser(Handler):
         self._stopped = True
 
     def end(self) -> None:
-        self._set_multipv(0)
+        self._live.switch(0)
 
     def close(self) -> None:
         self.interrupt()
-        self.end()
+        self._live.close()
         self._close_engine()
 
-    def _engine(self) -> "Analyst":
+    @contextlib.contextmanager
+    def engine(self) -> Iterator["Analyst"]:
+        """Lends the engine, to one at a time. After a fault, the next gets a new one."""
         from mcuchess.study.analyst import Analyst
 
-        self._analyst = analyst = self._analyst or Analyst(self._program)
-        return analyst
+        with self._searching:
+            self._analyst = analyst = self._analyst or Analyst(self.program)
+            try:
+                yield analyst
+            except Problem:
+                self._close_engine()
+                raise
 
     def _close_engine(self) -> None:
         analyst, self._analyst = self._analyst, None
@@ -82,42 +86,34 @@ class Analyser(Handler):
 
     def _review(self, rest: str) -> None:
         state, archive, review = self._session.state, self._session.archive, self._study.review
-        game, number, names = state.game, 1, words.players(state, archive.name)
+        game, names = state.game, words.players(state, archive.name)
         path = archive.path if archive.is_current(game) and not state.item else None
         # All of a replay, however far it has got.
         if item := load_item(*file_and_number(rest)) if rest else state.replayed:
-            game, path, number, names = item.game(), item.path, item.number, item.players or names
-        if not game.is_chess or not game.moves:
-            raise Problem("a review needs a game of chess with some moves")
+            game, path, names = item.game(), item.path, names_in(item) or names
         if not review or (review.start, review.moves) != (game.start, game.moves):
-            review = self._run_review(game)
+            review = self.review_of(game, path)
         self._study = replace(self._study, review=review, names=names)
         self._session.emit("review")
-        if path and path.parent == games_folder():
-            copy = path.parent / "reviews" / path.name
-            copy.parent.mkdir(exist_ok=True)
-            write_text(copy, report.annotated(review, read_game(path, number).headers))
+        if path and (copy := reviews.keep(path, review, self.program)):
             self._session.note(f"the review is saved in {copy}")
 
-    def _run_review(self, game: Game) -> Review:
-        total, done = steps_for(len(game.moves)), 0
+    def review_of(self, game: Game, path: Path | None) -> Review:
+        """A saved game that has been reviewed before needs no engine."""
 
-        def advance(count: int) -> None:
-            nonlocal done
+        def show(percent: int) -> None:
             if self._stopped:
                 raise Problem("the review was stopped")
-            done += count
-            self._session.emit(f"event progress {100 * done // total} 100 review")
+            self._session.emit(f"event progress {percent} 100 review")
 
+        check_reviewable(game)
+        if review := path and reviews.kept(path, game, self.program):
+            return review
         self._stopped = False
         self.end()
-        advance(0)
-        with self._searching:
-            try:
-                return review_game(game.start, game.moves, self._engine(), advance)
-            except Problem:
-                self._close_engine()
-                raise
+        show(0)
+        with self.engine() as analyst:
+            return run_review(game, analyst, show)
 
     def _retry(self, rest: str) -> None:
         """`retry 12.` and `retry 12...` are about the review; `retry ply N` about the board."""
@@ -137,52 +133,50 @@ class Analyser(Handler):
         self._session.begin(Retry(self._session, game.until(ply)), {})
 
     def _analyse(self, rest: str) -> None:
-        game, rest = self._session.state.game, rest.lower()
-        if rest not in ("", "on", "off", *map(str, range(1, MOST_LINES + 1))):
-            raise Problem(f"`analysis` takes on, off, or a number of lines up to {MOST_LINES}")
+        game = self._session.state.game
+        count = lines_wanted(rest, self._live.count, "analysis")
         if not game.is_chess:
             raise Problem("analysis is for chess")
-        if rest == "off" or (self._study.multipv and not rest):
-            self.end()
-            return
-        engine, count = self._engine(), int(rest) if rest.isdecimal() else USUAL_LINES
-        if self.live:
-            self._set_multipv(count)
-            threading.Thread(target=self._keep_analysing, daemon=True).start()
+        if self.live or not count:
+            self._live.switch(count)
         else:
-            lines = engine.best_lines(game.with_history(), count, ONE_SHOT_EFFORT)
-            for text in words.analysis(Analysis(game, tuple(lines))):
-                self._session.emit(f"list {text}")
+            self.list_lines(game, count)
 
-    def _set_multipv(self, count: int) -> None:
-        self._study, self._analysis = replace(self._study, multipv=count), None
-        self._search_again()
+    def list_lines(self, game: Game, count: int) -> None:
+        """For a face that cannot show them live."""
+        with self.engine() as analyst:
+            lines = analyst.best_lines(game.with_history(), count, ONE_SHOT_EFFORT)
+        for text in words.analysis(Analysis(game, tuple(lines))):
+            self._session.emit(f"list {text}")
 
-    def _search_again(self) -> None:
-        self._restart.set()
-        if analyst := self._analyst:
-            analyst.stop()
 
-    def _keep_analysing(self) -> None:
-        """On a thread of its own, until the analysis is switched off."""
-        with self._searching:
-            try:
-                self._restart.set()
-                while self._restart.wait():
-                    self._restart.clear()
-                    if not self._study.multipv:
-                        return
-                    if (game := self._viewed) and game.is_chess:
-                        self._search(game)
-            except Problem as problem:
-                if self._study.multipv:
-                    self.end()
-                    self._session.note(problem.fault)
-                self._close_engine()
+def lines_wanted(text: str, now: int, command: str) -> int:
+    """Alone, the command switches between on and off."""
+    counts = {str(count): count for count in range(1, MOST_LINES + 1)}
+    counts |= {"": 0 if now else USUAL_LINES, "on": USUAL_LINES, "off": 0}
+    if text.lower() not in counts:
+        raise Problem(f"`{command}` takes on, off, or a number of lines up to {MOST_LINES}")
+    return counts[text.lower()]
 
-    def _search(self, game: Game) -> None:
-        for lines in self._engine().analyse(game.with_history(), self._study.multipv):
-            if self._restart.is_set():
-                return
-            self._analysis = Analysis(game, tuple(lines))
-            self._session.update()
+
+def names_in(item: Item) -> tuple[str, str] | None:
+    """A saved game's players go by the names that they have now."""
+    row = catalogue.row_of(item.path)
+    return row.names(players.everyone()) if row else item.players
+
+
+def check_reviewable(game: Game) -> None:
+    if not game.is_chess or not game.moves:
+        raise Problem("a review needs a game of chess with some moves")
+
+
+def run_review(game: Game, analyst: "Analyst", show: Callable[[int], None]) -> Review:
+    """`show` gets the percent that is done, and may raise a Problem to stop."""
+    total, done = steps_for(len(game.moves)), 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        show(100 * done // total)
+
+    return review_game(game.start, game.moves, analyst, advance)

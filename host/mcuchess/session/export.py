@@ -1,10 +1,14 @@
 """A game as PGN."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import chess.pgn
 
 from mcuchess.formats.fen import board_of
 from mcuchess.formats.textfile import printable
 from mcuchess.game import MODE_NAMES, Game
+from mcuchess.session import seats
 from mcuchess.session.items import ELO_TAG, LEVEL_TAG, SIDES, SIDES_TAG
 from mcuchess.session.state import State
 from mcuchess.session.words import outcome, player
@@ -15,7 +19,8 @@ COLUMNS = 79
 
 
 def tags_of(state: State, name: str, date: str) -> dict[str, str]:
-    game = state.game
+    game, seated = state.game, state.seats or seats.stored(state.game_id)
+    state = replace(state, seats=seated, elo=seated.elo if seated.rated_side else state.elo)
     tags = {
         "Event": MODE_NAMES.get(game.mode, game.mode) + " game",
         "Site": "MCU Chess " + ("simulator" if state.simulated else "board"),
@@ -34,7 +39,7 @@ def tags_of(state: State, name: str, date: str) -> dict[str, str]:
         tags[LEVEL_TAG] = state.level
     if state.elo:
         tags[ELO_TAG] = state.elo
-    tags.update(state.activity.tags)
+    tags.update(seated.tags(state.person) | state.activity.tags)
     if clock := state.clock:
         for side in clock.ms:
             minutes, ms = divmod(round(1000 * clock.left(side)), 60_000)
@@ -56,6 +61,13 @@ def to_pgn(state: State, name: str, date: str) -> str:
     return Exporter().pgn(state.game, tags_of(state, name, date), closing_remark(state))
 
 
+def tag_section(tags: Mapping[str, str]) -> str:
+    head = chess.pgn.StringExporter()
+    for tag, value in tags.items():
+        head.visit_header(tag, value)
+    return head.result()
+
+
 class Exporter:
     """It remembers the last game's movetext, so that one more move costs one move's work."""
 
@@ -73,10 +85,7 @@ class Exporter:
             text, remark = "", f"setup {game.positions[-1]}"
         if remark:
             text = _wrapped(text, f"{{ {remark} }}")
-        head = chess.pgn.StringExporter()
-        for tag, value in record.headers.items():
-            head.visit_header(tag, value)
-        return f"{head.result()}\n\n{_wrapped(text, record.headers['Result'])}\n\n"
+        return f"{tag_section(record.headers)}\n\n{_wrapped(text, record.headers['Result'])}\n\n"
 
     def _moves(self, game: Game) -> str:
         done, text = len(self._game.moves), self._movetext

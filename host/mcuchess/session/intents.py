@@ -1,32 +1,105 @@
 """The lines that a face sends for what a person chooses, so that no face holds a rule."""
 
-from mcuchess.game import Game
+from typing import NamedTuple
+
+from mcuchess.game import MODE_NAMES, Game
+from mcuchess.problems import Problem
+from mcuchess.session.adapting import HIGHEST, LOWEST
 from mcuchess.session.state import State
+from mcuchess.session.timecontrol import control_of
 
 ADAPTING, RATED = "auto", "rated"  # In place of a level.
+OWN_CLOCK = "own"
+SIDES = {
+    "white": "White, first",
+    "black": "Black, second",
+    "random": "Either, by lot",
+    "manual": "Both",
+    "demo": "Self-play",
+}
+CLOCKS = {"": "None", "180+2": "3 + 2", "300+3": "5 + 3", "600+5": "10 + 5", "1800+20": "30 + 20"}
+VARIANTS = {"standard": "Standard", "chess960": "Chess960"}
 
 
-def strength(state: State) -> str:
-    return RATED if state.elo else state.level
+class Question(NamedTuple):
+    label: str
+    options: dict[str, str]  # Labels by value. Without any, the answer is typed.
+    usual: str
 
 
-def new_game(state: State, mode: str, person: str, level: str, clock: str) -> tuple[str, ...]:
-    lines = []
-    if level == ADAPTING:
+def new_game_form(state: State) -> dict[str, Question]:
+    """By the arguments of `new_game`, with the player's own choices as the usual answers."""
+    players, owed = state.players, state.players.owed
+    elo = owed.get("elo", ADAPTING if players.adapting else state.elo or "off")
+    level = {"off": owed.get("level", state.level), ADAPTING: ADAPTING}.get(elo, RATED)
+    levels = {str(n): f"{n:<2} ~{rating}" for n, rating in enumerate(state.ratings, 1)}
+    levels |= {ADAPTING: "Adapts to you", RATED: "Rated…"}
+    clock = _usual_clock(state)
+    seconds, _, increment = clock.partition("+")
+    minutes, rest = divmod(int(seconds or 900), 60)
+    own = f"{minutes}{f':{rest:02}' if rest else ''}+{increment or 10}"
+    others = {one.name: one.name for one in players.everyone if one.id != players.current.id}
+    return {
+        "mode": Question("Game", MODE_NAMES, state.game.mode),
+        "variant": Question("Position", VARIANTS, owed.get("variant", players.variant)),
+        "person": Question("You play", SIDES, state.person),
+        "against": Question("Against", {"": "The machine"} | others, ""),
+        "level": Question("Level, rating", levels, level),
+        "rating": Question(f"{LOWEST} to {HIGHEST}", {}, elo if elo.isdecimal() else "1500"),
+        "clock": Question(
+            "Clock", CLOCKS | {OWN_CLOCK: "Your own…"}, clock if clock in CLOCKS else OWN_CLOCK
+        ),
+        "own_clock": Question("minutes + seconds", {}, own),
+    }
+
+
+def new_game(
+    state: State,
+    mode: str,
+    person: str,
+    level: str,
+    clock: str,
+    variant: str = "",
+    against: str = "",
+    rating: str = "",
+    own_clock: str = "",
+) -> tuple[str, ...]:
+    """Raises a Problem for a typed answer that will not do, before anything has changed."""
+    usual = {name: question.usual for name, question in new_game_form(state).items()}
+    lines, rating = [], rating.strip() or usual["rating"]
+    if level == RATED and not (rating.isdecimal() and LOWEST <= int(rating[:9]) <= HIGHEST):
+        raise Problem(f"a rating is a number from {LOWEST} to {HIGHEST}")
+    if level == RATED and (level, rating) != (usual["level"], usual["rating"]):
+        lines.append(f"set elo {int(rating)}")
+    elif level == ADAPTING != usual["level"]:
         lines.append("set elo auto")
-    elif level != strength(state):
-        lines += [*(["set elo off"] if state.elo else []), f"set level {level}"]
-    if clock != state.time_control:
+    elif level != usual["level"]:
+        lines += ["set elo off"] * (usual["level"] in (ADAPTING, RATED)) + [f"set level {level}"]
+    clock = control_of(own_clock) if clock == OWN_CLOCK else clock
+    if clock != _usual_clock(state):
         seconds, _, increment = clock.partition("+")
         lines += [f"set clock {seconds or 0}", f"set increment {increment or 0}"]
-    usual_side = "black" if mode == "torres" else "white"
-    if mode == "torres" and person == "white":  # The automaton only knows how to play White.
-        person = usual_side
+    if variant not in ("", usual["variant"]):
+        lines.append(f"set variant {variant}")
     if mode != state.game.mode:
         lines.append(f"mode {mode}")
-    if mode == state.game.mode or person != usual_side or state.activity.opponent:
+    usual_side = "black" if mode == "torres" else "white"
+    if against:
+        side = person if person in ("black", "random") else "white"
+        return (*lines, f"new {side} against {against}")
+    if mode == "torres" and person == "white":  # The automaton only knows how to play White.
+        person = usual_side
+    begun = mode not in ("chess", state.game.mode) and person == usual_side
+    if not begun or state.activity.opponent or state.players.owed:
         lines.append(f"new {person}")
     return tuple(lines)
+
+
+def _usual_clock(state: State) -> str:
+    owed = state.players.owed
+    if "clock" not in owed:
+        return state.time_control
+    return "" if owed["clock"] == "0" else f"{owed['clock']}+{owed.get('increment', 0)}"
 
 
 def set_up(state: State, fen: str) -> tuple[str, ...]:

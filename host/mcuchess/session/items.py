@@ -1,6 +1,7 @@
 """One item of a file, ready for the board: a game to replay, or a puzzle to solve."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,7 +38,7 @@ class SavedGame:
     elo: str = ""  # The rating that was played in place of the level.
 
     @classmethod
-    def from_tags(cls, tags: chess.pgn.Headers) -> "SavedGame":
+    def from_tags(cls, tags: Mapping[str, str]) -> "SavedGame":
         """Files of release 0.1.0 give sides and level only in the players' names."""
         modes = {f"{name} game": mode for mode, name in MODE_NAMES.items()}
         machines = {side: MACHINE.fullmatch(tags[side.title()]) for side in SIDES[:2]}

@@ -1,13 +1,18 @@
-"""The saved games as a list, newest first, and the files that `open` and `review` are given."""
+"""The player's saved games as a list, newest first, and the files that `open` and `review` get."""
 
 import os
 import re
 from pathlib import Path
 
-from mcuchess.formats.pgn import read_entry
-from mcuchess.formats.textfile import printable
-from mcuchess.problems import Problem, describe
-from mcuchess.session.archive import games_folder, saved_games
+from mcuchess.formats.textfile import printable, write_text
+from mcuchess.problems import Problem
+from mcuchess.session import catalogue, seats
+from mcuchess.session.archive import ID_TAG
+from mcuchess.session.catalogue import Row
+from mcuchess.session.export import tag_section
+from mcuchess.session.seats import PLAYERS_TAG, RATED_TAG, Seats
+from mcuchess.study import players
+from mcuchess.study.players import Player
 
 USUAL_COUNT = 20
 NAMES_WIDTH = 40
@@ -15,19 +20,41 @@ NAMES_WIDTH = 40
 
 def saved_game(number: int) -> Path:
     """1 is the newest."""
-    games = saved_games(games_folder())
+    games = catalogue.games_of(players.current())
     if not games:
         raise Problem("you have no saved game yet")
     if not 1 <= number <= len(games):
         raise Problem(f"there is no saved game {number}: `games` lists all {len(games)}")
-    return games[-number]
+    return games[-number].path
 
 
-def listing(count: int = USUAL_COUNT) -> list[str]:
-    newest = saved_games(games_folder())[::-1]
-    rows = [f"{number:>3}  {_describe(path)}" for number, path in enumerate(newest[:count], 1)]
-    more = [f"     and {len(newest) - count} earlier"] if len(newest) > count else []
-    return rows + more or ["You have no saved game yet."]
+def listing(count: int = USUAL_COUNT, query: str = "") -> list[str]:
+    """A game has the same number whatever is searched for."""
+    player, everyone = players.current(), players.everyone()
+    newest = catalogue.games_of(player)[::-1]
+    numbers = {id(row): number for number, row in enumerate(newest, 1)}
+    found = catalogue.search(newest, query, player)
+    rows = [f"{numbers[id(row)]:>3}  {_describe(row, everyone)}" for row in found[:count]]
+    more = [f"     and {len(found) - count} earlier"] if len(found) > count else []
+    return rows + more or ["No saved game fits that." if newest else "You have no saved game yet."]
+
+
+def give(path: Path, player: Player) -> None:
+    """Make a saved game that player's. Its moves and notes stay as they are."""
+    row, own = catalogue.row_of(path), catalogue.own_layout(path)
+    if not (row and own):
+        raise Problem(f"{path.name} has been edited, so its tags are left as they are")
+    tags, movetext = own
+    if len(tags.get(PLAYERS_TAG, "").split()) > 1 or RATED_TAG in tags:
+        raise Problem("a game of two players, or one that counts for a rating, stays theirs")
+    owner = row.owners(players.everyone())[0]
+    for side in ("White", "Black"):
+        if tags[side] in (owner.name, *owner.former_names, players.FIRST_NAME):
+            tags[side] = player.name
+    tags[PLAYERS_TAG] = player.id
+    for game_id in tags.get(ID_TAG, "").split()[-1:] if not row.result else ():
+        seats.store(game_id, Seats((player.id,), (player.name,)))
+    write_text(path, f"{tag_section(tags)}\n\n{movetext}")
 
 
 def typed_path(text: str) -> Path:
@@ -48,12 +75,10 @@ def file_and_number(text: str) -> tuple[Path, int]:
     return typed_path(text), 1
 
 
-def _describe(path: Path) -> str:
-    try:
-        tags = read_entry(path, 1).game.headers
-    except (Problem, OSError) as error:
-        return printable(describe(error).partition("\n")[0])
-    names = f"{tags['White']} - {tags['Black']}"[:NAMES_WIDTH]
-    plies = tags.get("PlyCount", "")[:4]
-    moves = f"move {(int(plies) + 1) // 2}" if plies.isdecimal() else ""
-    return printable(f"{path.stem[:10]}  {names:{NAMES_WIDTH}} {tags['Result'][:7]:7} {moves}")
+def _describe(row: Row, everyone: list[Player]) -> str:
+    if row.fault:
+        return row.fault
+    names = " - ".join(row.names(everyone))[:NAMES_WIDTH]
+    moves = f"move {(row.plies + 1) // 2}" if row.plies else ""
+    result = row.tags["Result"][:7]
+    return printable(f"{row.date}  {names:{NAMES_WIDTH}} {result:7} {moves}")

@@ -29,6 +29,15 @@ def set_time(session: Core, word: str, key: str, text: str) -> None:
     session.note(_describe(session, key, values[key], time.isdecimal() and not increment))
 
 
+def control_of(text: str) -> str:
+    """A clock from a form, where a bare number is minutes, as `SECONDS+INCREMENT` or empty."""
+    time, increment, *_ = *re.split(r" ?[+|] ?", " ".join(text.lower().split()), maxsplit=1), "0"
+    seconds, added = _seconds(time, 60), _seconds(increment, 1)
+    if added and not seconds:
+        raise Problem("a clock must start with at least a second, as in 0:01+10")
+    return f"{seconds}+{added}" if seconds else ""
+
+
 def _seconds(text: str, unit: int) -> int:
     """`unit` is the seconds that a bare number stands for."""
     if face := FACE.fullmatch(text):

@@ -57,10 +57,15 @@ def verdict(review: Review, ply: int, board: chess.Board) -> tuple[str, str]:
     )
 
 
+def told_apart(names: tuple[str, str]) -> tuple[str, str]:
+    """One name on both sides says nothing."""
+    return ("White", "Black") if names[0] == names[1] else names
+
+
 def totals(review: Review, names: tuple[str, str]) -> list[str]:
     """The opening, and each side's accuracy and mistakes."""
     lines = [f"{review.opening.code} {review.opening.name}"] if review.opening else []
-    for side, name in zip(chess.COLORS, names, strict=True):
+    for side, name in zip(chess.COLORS, told_apart(names), strict=True):
         if (accuracy := review.accuracy(side)) is not None:
             judgements = [review.judgement(ply) for ply in review.plies(side)]
             counts = ((judgements.count(kind), kind.name) for kind in reversed(JUDGEMENTS))

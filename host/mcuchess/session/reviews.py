@@ -1,0 +1,82 @@
+"""The reviews of saved games, in `reviews/` beside them: as PGN, and as the engine's own lines."""
+
+import contextlib
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from mcuchess.formats.pgn import read_game
+from mcuchess.formats.textfile import write_text
+from mcuchess.game import Game
+from mcuchess.problems import Problem
+from mcuchess.session import catalogue
+from mcuchess.session.archive import games_folder
+from mcuchess.study import report
+from mcuchess.study.lines import Line
+from mcuchess.study.players import read_record, write_record
+from mcuchess.study.review import JUDGEMENTS, Review
+
+BLUNDER = f"${JUDGEMENTS[0].nag}"
+# Each move follows a comment, and so has its number.
+NUMBERED = re.compile(r"\d(\.+)\s+\S+\s+\Z")
+
+
+class Marks(NamedTuple):
+    """What a review has found, for White and for Black."""
+
+    plies: str
+    accuracy: dict[str, int]
+    blunders: dict[str, int]
+
+
+def files_of(game: Path) -> tuple[Path, Path]:
+    annotated = game.parent / "reviews" / game.name
+    return annotated, annotated.with_suffix(".json")
+
+
+def keep(path: Path, review: Review, program: str | None) -> Path | None:
+    """Gives the annotated copy, if `path` is a saved game's. `program` is None for our engine."""
+    if not catalogue.row_of(path):
+        return None
+    annotated, lines = files_of(path)
+    record = {"start": review.start, "moves": review.moves, "lines": review.lines}
+    write_record(lines, record | {"engine": review.engine, "program": program})
+    write_text(annotated, report.annotated(review, read_game(path, 1).headers))
+    return annotated
+
+
+def kept(path: Path, game: Game, program: str | None) -> Review | None:
+    """The review of just this game, unless another engine is asked for."""
+    with contextlib.suppress(Problem, OSError, KeyError, TypeError, ValueError):
+        record = read_record(files_of(path)[1])
+        lines = tuple(Line(cp, mate, tuple(pv), depth) for cp, mate, pv, depth in record["lines"])
+        same = (record["start"], tuple(record["moves"])) == (game.start, game.moves)
+        if same and len(lines) == len(game.moves) + 1 and program in (None, record["program"]):
+            return Review(game.start, game.moves, lines, record["engine"])
+    return None
+
+
+def _marks(path: Path) -> Marks | None:
+    if not (own := catalogue.own_layout(path)):
+        return None
+    tags, movetext = own
+    given = {side: tags.get(f"{side.title()}Accuracy", "")[:3] for side in ("white", "black")}
+    blunders, at = dict.fromkeys(given, 0), 0
+    while at := movetext.find(BLUNDER, at) + 1:
+        if number := NUMBERED.search(movetext[max(0, at - 20) : at - 1]):
+            blunders["white" if number[1] == "." else "black"] += 1
+    accuracy = {side: int(text) for side, text in given.items() if text.isdecimal()}
+    return Marks(tags.get("PlyCount", ""), accuracy, blunders)
+
+
+_reviews = catalogue.Folder(_marks)
+
+
+def marks_of(rows: list[catalogue.Row]) -> list[Marks | None]:
+    """For each game. A review that was made before its last moves does not count."""
+    known = _reviews.read(games_folder() / "reviews")
+    found = (known.get(row.path.name[:-4]) for row in rows)
+    return [
+        marks if marks and marks.plies == row.tags.get("PlyCount", "") else None
+        for row, marks in zip(rows, found, strict=True)
+    ]
