@@ -23,6 +23,7 @@ COMMANDS = {
     "review": "find a game's mistakes, and write them into its PGN",
     "puzzles": "solve puzzles: ours, or those of a CSV, EPD or PGN file",
     "games": "list your saved games",
+    "players": "list, add, rename, export or remove players; show their progress",
     "replay": "play a PGN game on the board, or set up an EPD or FEN puzzle",
     "uci": "be a UCI engine for other chess software",
     "tell": "answer the board during a game in other chess software",

@@ -8,6 +8,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from mcuchess.commands.connect import add_link_arguments, connect
+from mcuchess.commands.games import add_player_argument, take_player
 from mcuchess.lichess.token import SERVER, checked_server
 from mcuchess.session.archive import Archive
 from mcuchess.session.session import Session
@@ -43,6 +44,7 @@ def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(eval=False, analyst=None, server=SERVER)
     parser.add_argument("--plain", action="store_true", help="line mode, not the full screen")
     parser.add_argument("--name", default="Player", help="your name, for the saved games")
+    add_player_argument(parser)
     parser.add_argument(
         "--speech",
         choices=("auto", "on", "off"),
@@ -62,6 +64,7 @@ def full_screen(args: argparse.Namespace) -> bool:
 
 
 def make_session(args: argparse.Namespace, opponent: "Opponent | None" = None) -> Session:
+    take_player(args)
     session: Session = Session(
         lambda: connect(args, tell=session.note, greet=False),
         Archive(name=args.name),

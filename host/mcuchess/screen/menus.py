@@ -3,8 +3,9 @@
 from rich.style import Style
 from rich.text import Text
 
+from mcuchess.screen.dialogs import listed
 from mcuchess.screen.panels import clickable
-from mcuchess.screen.picture import ACCENT, DIM
+from mcuchess.screen.picture import DIM
 from mcuchess.session import actions, chores, intents, words
 from mcuchess.session.state import State
 
@@ -59,7 +60,10 @@ def menu(state: State) -> dict[str, str]:
     return actions.menu(state) | {
         "review": "Review this game",
         "analysis": f"Live analysis {'off' if state.study.multipv else 'on'}",
+        "explore": "Explore side lines",
         "puzzles": "Puzzles",
+        "players": "Players…",
+        "progress": "Progress",
         "lichess": "Play on Lichess…",
         "games": "Saved games…",
         "edit": "Edit the position",
@@ -119,8 +123,7 @@ def _button(label: str, action: str) -> Text:
 
 
 def help_page() -> Text:
-    rows = (KEY_HELP | words.TYPED_HELP | words.ONLINE_HELP).items()
-    return Text("\n").join(Text.assemble((f"{what:21}", ACCENT), does) for what, does in rows)
+    return listed(KEY_HELP | words.TYPED_HELP | words.ONLINE_HELP)
 
 
 def ranking(state: State) -> Text:

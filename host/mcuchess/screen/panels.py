@@ -52,6 +52,7 @@ def title(state: State, width: int) -> Text:
     mode = MODE_NAMES.get(state.game.mode, "").removeprefix("Chess")
     heading = state.title or mode
     where = [
+        state.players.current.name if len(state.players.everyone) > 1 else "",
         state.lichess.user and "Lichess",
         state.link or "no link",
         state.profile.replace("none", "no robot"),

@@ -3,13 +3,14 @@
 import re
 from concurrent.futures import Future
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mcuchess.game import CONNECT_FOUR
+from mcuchess.game import CONNECT_FOUR, Game
 from mcuchess.lichess.token import SERVER
 from mcuchess.link import MAX_LINE_BYTES, Connect
 from mcuchess.problems import Problem
-from mcuchess.session import library, timecontrol
+from mcuchess.session import exploring, library, timecontrol
 from mcuchess.session.activities.game import EngineGame, LocalGame
 from mcuchess.session.activities.puzzle import PuzzleActivity, parse_request, start_puzzles
 from mcuchess.session.activities.replay import Replay, Resume
@@ -17,8 +18,11 @@ from mcuchess.session.analysis import Analyser
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import NO_LIMITS, REMEDIES
 from mcuchess.session.core import NO_LINK, Core
+from mcuchess.session.explorer import Explorer
 from mcuchess.session.items import Item, load_item
 from mcuchess.session.lichess import Account
+from mcuchess.session.roster import Roster
+from mcuchess.session.seating import Seating
 from mcuchess.session.state import State
 from mcuchess.session.words import needs_position
 
@@ -49,6 +53,10 @@ class Session(Core):
         super().__init__(connect, archive, timeout)
         self.home = self.activity = EngineGame(self, opponent) if opponent else LocalGame(self)
         self.services = self.lichess, self.analyser = Account(self, server), Analyser(self, analyst)
+        self.players = Seating(self, self.home.send)
+        self.roster = Roster(self, self.players, self.analyser, self.check_offline)
+        self.explorer = Explorer(self, analyst, self.check_offline)
+        self.services += self.explorer, self.players
         self.interval = REPLAY_SECONDS
         self.show_scores = False  # The machine's, during a game.
         self._asked_for_scores = False  # By the last line.
@@ -110,7 +118,9 @@ class Session(Core):
         word, rest = word.lower(), rest.strip()
         if word == "takeback" and not self.lichess.game:
             word, line = "undo", f"undo {rest}".strip()
-        if self.lichess.handle(word, rest) or self.activity.handle(word, rest):
+        if self.lichess.handle(word, rest) or self.roster.handle(word, rest):
+            return
+        if self.activity.handle(word, rest):
             return
         if self.analyser.handle(word, rest):
             return
@@ -139,10 +149,13 @@ class Session(Core):
             case ["eval", *_]:
                 usage = "`eval on` shows the machine's scores during a game, `eval off` hides them"
                 raise Problem(usage)
-            case ["games"]:
-                self.fetch_games()
-                for row in library.listing():
+            case ["explore", "table"]:
+                self.put_on_table(self.explorer.position())
+            case ["explore", *_]:
+                for row in exploring.in_lines(self.explorer, self.analyser, rest):
                     self.emit(f"list {row}")
+            case _ if self.players.handle(word, rest):
+                pass
             case ["save", *_]:
                 self._save(rest)
             case ["set" | "use", ("clock" | "odds" | "increment") as key, value]:
@@ -152,15 +165,27 @@ class Session(Core):
             case words:
                 if len(words) == 1 and word in REMEDIES and state.simulated:
                     self._simulate_hand(word)
-                replaces = word in ("new", "setup") or (word == "mode" and rest)
+                replaces = word == "setup" or (word == "mode" and rest)
                 if replaces or words == ["placed", "start"]:
                     self.clear()
                 self.home.send(line)
+
+    def check_offline(self) -> None:
+        if self.state.online or self.lichess.game:
+            raise Problem("that must wait until the online game is over")
 
     def open(self, item: Item, paused: bool = False, to_play: bool = False) -> None:
         """Set a game or a position up. With `to_play`, a game that we saved unfinished goes on."""
         self._to_play = to_play
         self._set_up(item, paused, resume=to_play and bool(item.saved and not item.saved.result))
+
+    def put_on_table(self, game: Game) -> None:
+        """Its last position begins a game, with the person to move."""
+        self.check_offline()
+        if game.board().is_game_over():
+            raise Problem("the game is over in this position: go back a move first")
+        self.open(Item(Path(), 0, "the position goes onto the table", game.positions[-1]))
+        self.item = None
 
     def _turn_page(self, pages: int) -> None:
         if not self.item:

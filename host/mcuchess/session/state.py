@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from mcuchess.game import Game
 from mcuchess.link import fields, value_of
 from mcuchess.session.items import Item
+from mcuchess.session.seats import PlayersView, Seats
 from mcuchess.study.lines import Line
 from mcuchess.study.review import Review
 
@@ -144,6 +145,8 @@ class State:
     activity: ActivityView = field(default_factory=ActivityView)
     lichess: LichessView = LichessView()
     study: StudyView = StudyView()
+    players: PlayersView = field(default_factory=PlayersView)
+    seats: Seats | None = None  # None where no session keeps them.
 
     @property
     def simulated(self) -> bool:

@@ -46,7 +46,11 @@ TYPED_HELP = {
     "review [FILE [N]]": "find the mistakes; `retry 12.` plays on from one",
     "analysis [LINES]": "the best lines of the position that you look at",
     "puzzles [FILE]": "add a rating or a theme: puzzles 1200-1600 fork",
-    "games": "list the saved games, for `open 3` or `review 3`",
+    "games [WORDS]": "list or search saved games, for `open 3` or `review 3`",
+    "explore": "try side lines; `explore help` has more",
+    "player [NAME]": "who is playing; also add, rename, export and remove",
+    "new against NAME": "a game of two players; or `new black against NAME`",
+    "progress": "your rating, accuracy, results and missed themes",
     "lichess": "play online; it then lists its own commands",
     "go, evals": "let the machine move; rank every move",
     "setup FEN": "set a position up; a number is a start of Chess960",
@@ -144,7 +148,7 @@ def player(state: State, side: str, name: str) -> str:
     if names := state.activity.players:
         return names[side == "black"]
     if state.person in (side, "manual") and not state.self_played:
-        return printable(name)
+        return printable((state.seats and state.seats.name_at(side)) or name)
     if state.activity.opponent and not state.self_played:
         return state.activity.opponent
     if state.game.mode in ("torres", "octavius"):
