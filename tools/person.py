@@ -61,13 +61,15 @@ class Person:
     def choose(self, *labels: str) -> None:
         """Step down each list to the item that starts so, and take it."""
         for label in labels:
-            for _ in range(_LONGEST_LIST):
-                if any(row.startswith(">" + label) for row in self.screen()):
-                    break
-                self.press("down")
-            else:
-                raise BoardError(f"no {label!r} in {self.screen()}")
+            self.point_at(label)
             self.press("select")
+
+    def point_at(self, label: str) -> None:
+        for _ in range(_LONGEST_LIST):
+            if any(row.startswith(">" + label) for row in self.screen()):
+                return
+            self.press("down")
+        raise BoardError(f"no {label!r} in {self.screen()}")
 
     def menu(self, *labels: str) -> None:
         self.press("down")

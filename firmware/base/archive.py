@@ -38,8 +38,8 @@ _ENOSPC = const(28)
 # In blocks. The firmware's budget is 748 KB; the folder takes two more, and the temporary file one.
 _NOT_OURS = const(187 + 3)
 _FEWEST_SEGMENTS = const(22)  # what that leaves of a Pico W
-_MOST_SEGMENTS = const(128)
-_KEPT_FREE = const(8)  # for the longest game in progress, and the settings
+_MOST_SEGMENTS = const(96)  # littlefs spreads the wear only over free blocks, so a Pico keeps 70
+_KEPT_FREE = const(5)  # for the game in progress to grow, and for the next copy of any record
 
 
 class Archive:
