@@ -23,13 +23,15 @@ class Shell(Feature):
                 "table": state.profile not in ("", "none"),
                 "engineOff": self.hub.engine_is_off,
             },
-            "request": _request(state) if state.needs_hand else None,
+            "request": _request(state) if state.needs_hand and not _calibrating(state) else None,
             "progress": progress
             and {"done": progress[0], "total": progress[1], "text": words.progress(state)},
         }
 
     def hear(self, line: str, state: State) -> None:
         word = line.partition(" ")[0]
+        if word == "note" and _calibrating(state) and not line.startswith("note heat "):
+            return
         if word in TOLD and (text := words.narrate(line, state)):
             self.hub.tell("say", {"text": text, "kind": "error" if word == "error" else "note"})
 
@@ -51,6 +53,11 @@ class Shell(Feature):
     async def _halt_without_socket(self, request: web.Request) -> web.Response:
         self.session.submit("halt")
         return web.Response(text="")
+
+
+def _calibrating(state: State) -> bool:
+    """The wizard causes alarms and notes as it tries things out, and deals with them itself."""
+    return state.activity.kind == "calibration"
 
 
 def _request(state: State) -> dict[str, Json]:
