@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from mcuchess.calibration.dialogue import Aborted, Question
 from mcuchess.calibration.sim_operator import SimOperator
 from mcuchess.calibration.steps import STEPS, calibrate, untried
-from mcuchess.commands.connect import add_link_arguments, connect
+from mcuchess.commands.connect import add_link_arguments, add_miswire_argument, connect
 from mcuchess.link import Link, LinkLost, Refusal
 from mcuchess.problems import Problem
 
@@ -19,12 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "steps", nargs="*", metavar="STEP", help=f"do only these of: {', '.join(STEPS)}"
     )
-    parser.add_argument(
-        "--miswire",
-        type=int,
-        metavar="SEED",
-        help="with --sim: a table whose wiring and sizes differ from the profile's",
-    )
+    add_miswire_argument(parser)
     add_link_arguments(parser)
 
 
@@ -32,8 +27,6 @@ def run(args: argparse.Namespace) -> int:
     for step in args.steps:
         if step not in STEPS:
             raise Problem(f"there is no step {step!r}", f"The steps are: {', '.join(STEPS)}.")
-    if args.miswire is not None and not args.sim:
-        raise Problem("--miswire is for the simulator", "Add --sim, or leave it out.")
     with connect(args) as link:
         Wizard(link, input, print).run(args.steps or STEPS)
     return 0

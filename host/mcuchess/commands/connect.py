@@ -33,6 +33,15 @@ def add_link_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--fast", action="store_true", help="with --sim: run on virtual time")
 
 
+def add_miswire_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--miswire",
+        type=int,
+        metavar="SEED",
+        help="with --sim: a table whose wiring and sizes differ from the profile's",
+    )
+
+
 @contextlib.contextmanager
 def connect(
     args: argparse.Namespace,
@@ -53,8 +62,8 @@ def connect(
 
 
 def _real(args: argparse.Namespace, timeout: float | None) -> Link:
-    for option in ("profile", "chip", "state", "fast"):
-        if getattr(args, option, None):
+    for option in ("profile", "chip", "state", "fast", "miswire"):
+        if (given := getattr(args, option, None)) is not None and given is not False:
             raise Problem(f"--{option} is for the simulator", "Add --sim, or leave it out.")
     return find_board(args.port, timeout)
 

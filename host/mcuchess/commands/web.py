@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import webbrowser
 
+from mcuchess.commands.connect import add_miswire_argument
 from mcuchess.commands.launch import add_play_arguments, close, make_session
 from mcuchess.web.access import load_token
 from mcuchess.web.server import Server
@@ -12,6 +13,7 @@ from mcuchess.web.server import Server
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--listen", metavar="HOST:PORT", default="127.0.0.1:8064")
     parser.add_argument("--no-browser", action="store_true", help="do not open the page here")
+    add_miswire_argument(parser)
     add_play_arguments(parser)
 
 
