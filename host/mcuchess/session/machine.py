@@ -127,6 +127,8 @@ class MachineService(Handler):
         """Those steps; with none, all."""
         session = self._session
         wizard = Calibration(session, steps, self.wizard.steps)
+        if session.state.online and not session.state.result:
+            raise Problem("the table has an online game", "Finish it, or begin another, first.")
         session.execute("stage drop")  # As in `change`.
         if session.state.clock and session.state.clock.running != "none":
             session.command("clock pause")

@@ -139,7 +139,8 @@ def test_the_table_the_jog_pad_and_an_alarm(serve, visit, size):
     page.shot("control")
 
     server.session.submit("sim estop on", "sim wait 100")
-    expect(page.locator("[data-alarm=estop]")).to_contain_text("Release it")
+    expect(page.locator(".banner")).to_contain_text("Release it")
+    expect(page.locator("main").get_by_role("status")).to_have_text("Alarm: estop")
     page.shot("control-alarm")
     go_to(page, "Doctor")
     expect(page.locator("[data-verdict=FAIL]")).to_contain_text("emergency stop")
@@ -155,10 +156,12 @@ def test_settings_wiring_and_the_console(serve, visit, size):
     page.get_by_label("Search the settings").fill("motor pins")
     page.get_by_label("motor_a_pins", exact=True).fill("4 5")
     press(page, "Apply")
+    press(page, "They are off")
     expect(page.locator("[data-key=motor_a_pins] [role=alert]")).to_contain_text("GPIO 4")
     page.shot("settings-refused")
     page.get_by_label("motor_b_pins", exact=True).fill("2 3")
     press(page, "Apply")
+    press(page, "They are off")
     expect(page.locator("[data-key=motor_b_pins] .badge")).to_have_text("yours")
 
     go_to(page, "Wiring")

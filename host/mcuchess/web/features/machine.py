@@ -73,7 +73,7 @@ class Machine(Feature):
                 "revision": service.revision,
                 "working": state.working,
                 "located": bool(carriage),
-                "alarm": alarm and _alarm(alarm),
+                "alarm": alarm and alarm.code,
             },
         }
 

@@ -1,7 +1,6 @@
-// The machine at a glance: its table, its alarm, a jog pad and its inputs.
+// The machine at a glance: its state, its table, a jog pad and its inputs.
 
 import { fill, h, set, whenChanged } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
 import { run } from "../lib/server.js";
 import { button, confirm } from "../lib/ui.js";
 import { inputsView } from "./inputs.js";
@@ -54,27 +53,22 @@ export default function control(root, screen) {
     pad.disabled = wizard.running || (machine.working && !jogging);
     const untried = wizard.steps.filter((step) => !step.passed).length;
     const unplaced = layout && !machine.located && !layout.has_switches;
-    advise(machine.profile, machine.alarm, wizard.running, untried, unplaced);
+    advise(machine.profile, wizard.running, untried, unplaced);
   });
 }
 
 function statusOf({ alarm, working, located }, layout, wizard) {
   if (wizard.running) return ["Calibrating", "warning"];
-  if (alarm) return [alarm.code === "halted" ? "Halted" : "Alarm", "danger"];
+  if (alarm) return [alarm === "halted" ? "Halted" : `Alarm: ${alarm}`, "danger"];
   if (working) return ["Busy", ""];
   return layout && !located ? ["Not homed", "warning"] : ["Ready", "good"];
 }
 
 /** The one thing to do next, if there is any. */
-function notice(profile, alarm, calibrating, untried, unplaced) {
+function notice(profile, calibrating, untried, unplaced) {
   const wizard = (text, label) =>
     h(".notice.row", h("p.grow", text), h("a.button", { href: "#/calibrate" }, label));
   if (calibrating) return wizard("The wizard has the machine.", "Go to it");
-  if (alarm) {
-    const text = h("p.grow", h("strong", `${alarm.cause}. `), `${alarm.remedy}, then resume.`);
-    const code = h("code", alarm.code);
-    return h(".notice.danger.row", { "data-alarm": alarm.code }, icon("warning"), text, code);
-  }
   if (profile === "none") return wizard("This board plays, but drives no pin.", "Set one up");
   if (unplaced) return h("p.notice.warning", "Jog the magnet over its mark, then press Home.");
   const steps =

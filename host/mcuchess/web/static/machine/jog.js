@@ -95,7 +95,9 @@ export function jogPad({ move, steps, step, centre, signal }) {
     "fieldset.jog",
     { "aria-label": "Jog pad" },
     h(".jog-arrows", WAYS.map(arrow), centre),
-    h(".stack", sizes, exact, h("small.muted.keys", "Arrow keys jog; + and − change the step.")),
+    sizes,
+    exact,
+    h("small.muted.keys", "Arrow keys jog; + and − change the step."),
   );
 
   function press(event) {

@@ -33,7 +33,11 @@ function size({ about }) {
   const { left, right, near, far } = draw.FRAME;
   const [x, y] = A1;
   if (about === "piece_mm") {
-    return [piece("K", [160, 72], 130), span([112, 140], [208, 140], "base")];
+    return [
+      piece("P", [160, 66], 130),
+      span([127, 134], [193, 134], ""),
+      label([160, 154], "? mm"),
+    ];
   }
   const lengths = {
     board: [[104, 85], [216, 85], "8 squares"],
@@ -102,7 +106,7 @@ const BY_TOPIC = {
   unplug: wires(false),
   unplugged: wires(false),
   plug: wires(true),
-  effect: draw.magnetUnderPiece,
+  effect: ({ about }) => (about === "magnet" ? draw.magnetUnderPiece() : draw.risingHead()),
   rating: draw.ratedCoil,
   mend: draw.spanner,
   clear: () => [

@@ -5,64 +5,42 @@ import { send, state } from "../lib/server.js";
 import { button, prose } from "../lib/ui.js";
 import { jogPad } from "./jog.js";
 import { picture } from "./pictures.js";
+import { remarks, shapeOf } from "./wording.js";
 
-const PAUSE_MS = 400; // After an answer, so that a double tap does not answer the next question.
+const PAUSE_MS = 400; // In which a new question takes no answer: a tap was meant for the last.
+const LONG_TEXT = 130;
 const MAGNET = "M6 4v8a6 6 0 0 0 12 0V4h-4v8a2 2 0 0 1-4 0V4zM6 8h4M14 8h4";
-
-// For questions that are worded for a keyboard: other words, and buttons for their keys. A topic
-// that is not here gets a text field.
-const WORDED = {
-  jog: ({ about }) => ({
-    text: `Jog until the magnet is exactly on ${about === "mark" ? "its mark" : `${about}'s centre`}.`,
-    buttons: { "": "it is there" },
-  }),
-  sensor: ({ about }) => ({
-    text: `Put the piece on ${about}.`,
-    buttons: { "": "it is there", s: "skip the sensors" },
-  }),
-  light: ({ text, about }) => ({
-    text: `${text.split(";")[0]}: where is it lit?`,
-    buttons: { "": about === "--" ? "nowhere" : `at ${about}`, s: "skip the lights" },
-    field: "Somewhere else: its place, or -- for none",
-  }),
-  profile: ({ text }) => ({
-    text,
-    buttons: { cornell: "cornell", corexy: "corexy" },
-    field: "Your own profile's name",
-  }),
-};
-
-function shapeOf(question) {
-  const { topic, text, choices, span, waits } = question;
-  if (waits) return { text: text.replace(/ Press Enter\.$/, ""), buttons: { "": "continue" } };
-  if (span) return { text, buttons: {}, field: `${span[0]} to ${span[1]} ${span[2]}` };
-  if (Object.keys(choices).length) return { text, buttons: choices };
-  return WORDED[topic]?.(question) ?? { text, buttons: {}, field: "Your answer" };
-}
 
 export function questionView({ watch, signal }) {
   const drawing = h(".wizard-picture");
   const notes = h("p.notice.wizard-said");
-  const text = h("p.wizard-text", { id: "question" });
+  const text = h("p.wizard-text", { id: "question", tabindex: -1 });
   const seen = h("p.wizard-seen");
   const controls = h("fieldset.stack", { "aria-labelledby": "question" });
   const words = h(".stack", { "aria-live": "polite" }, notes, text, seen);
   const padPlace = h("div");
   const element = h(".stack.wizard-question", drawing, words, padPlace, controls);
   let ticket = "";
-  let pausing = false;
-  let jogging = false;
+  let pause = 0;
+  let jogging = false; // The last answer was this screen's jog, so the next needs no pause.
   let keys = {};
   let asked = () => {}; // Called when there is a question again, or none will come.
 
   function enable() {
-    const was = controls.disabled;
-    controls.disabled = pausing || !ticket;
-    const elsewhere = document.activeElement.closest(".jog, .bar, dialog");
-    if (was && !controls.disabled && !elsewhere && !jogging) {
-      controls.querySelector("input[required], button")?.focus({ preventScroll: true });
-    }
-    jogging &&= controls.disabled;
+    controls.disabled = Boolean(pause) || !ticket;
+  }
+
+  /** Of several answers none has the focus, so that Enter cannot give one unread. */
+  function present() {
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      pause = 0;
+      enable();
+      const first = controls.querySelector("input[required], .primary") ?? text;
+      if (!document.activeElement.closest(".bar, dialog")) first.focus({ preventScroll: true });
+    }, PAUSE_MS);
+    controls.querySelector("form")?.reset();
+    if (words.getBoundingClientRect().top < innerHeight / 6) scrollTo(0, 0);
   }
 
   function submit(answer) {
@@ -77,17 +55,11 @@ export function questionView({ watch, signal }) {
   }
 
   function answer(given) {
-    if (controls.disabled) return;
-    pausing = true;
-    setTimeout(() => {
-      pausing = false;
-      enable();
-    }, PAUSE_MS);
-    submit(given);
+    if (!controls.disabled) submit(given);
   }
 
   async function move(by) {
-    if (!ticket || pausing) return false;
+    if (controls.disabled) return false;
     jogging = true;
     const next = new Promise((resolve) => {
       asked = resolve;
@@ -101,18 +73,18 @@ export function questionView({ watch, signal }) {
   const pad = jogPad({ move, steps: [0.1, 0.5, 2, 10], step: 2, centre: grip, signal });
 
   const draw = whenChanged((question) => {
-    const shape = question ? shapeOf(question) : { text: "The machine is at work…", buttons: {} };
+    const shape = shapeOf(question);
     const jogs = question?.topic === "jog";
     keys = jogs ? { g: true } : shape.field ? {} : shape.buttons;
     fill(drawing, picture(question ?? { topic: "working" }));
-    fill(text, prose(shape.text));
+    fill(set(text, { class: { long: shape.text.length > LONG_TEXT } }), prose(shape.text));
     fill(set(padPlace, { hidden: !jogs }), jogs && pad);
-    const choice = ([given, label], index) =>
+    const choice = ([given, label]) =>
       h(
         "button",
         {
           type: "button",
-          class: { primary: !index },
+          class: { primary: !given },
           onclick: () => answer(given),
           "data-answer": given,
         },
@@ -125,16 +97,17 @@ export function questionView({ watch, signal }) {
       buttons.length > 0 && h(".wizard-answers", buttons),
       shape.field && typed(shape.field, question.span, !buttons.length, answer),
     );
-    controls.disabled = true;
   });
 
   watch("wizard", (wizard) => {
     const fresh = wizard.ticket && wizard.ticket !== element.dataset.ticket;
     if (fresh || !wizard.ticket) ({ ticket } = wizard);
     draw(wizard.question);
-    if (fresh) controls.querySelector("form")?.reset();
+    if (fresh && !(jogging && wizard.question.topic === "jog")) present();
+    jogging &&= !fresh;
     set(element, { "data-ticket": wizard.ticket, "data-topic": wizard.question?.topic });
-    fill(set(notes, { hidden: !wizard.said.length }), prose(wizard.said.join("\n")));
+    const said = remarks(wizard.said, text.textContent);
+    fill(set(notes, { hidden: !said }), prose(said));
     const observed = wizard.question && wizard.seen;
     fill(set(seen, { hidden: !observed }), h("span.badge", "Simulator"), ` ${observed}`);
     enable();

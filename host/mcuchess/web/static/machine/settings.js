@@ -3,9 +3,12 @@
 import { fill, h, set } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { send } from "../lib/server.js";
-import { button, toast } from "../lib/ui.js";
+import { button, confirm, toast } from "../lib/ui.js";
 
 const LONG_VALUE = 24;
+const SUPPLIES_OFF =
+  "The board drives the new pins at once, and a wrong one can leave a coil on. " +
+  "Switch the motor and coil supplies off first.";
 const ORIGINS = { user: "yours", temporary: "for now" };
 
 export default function settings(root, { args, watch, signal }) {
@@ -44,6 +47,8 @@ export default function settings(root, { args, watch, signal }) {
 
   async function apply() {
     const count = edits.size;
+    const rewires = [...edits.keys()].some((key) => /^profile$|_pins?$/.test(key));
+    if (rewires && !(await confirm("Other pins", SUPPLIES_OFF, "They are off", "primary"))) return;
     faults = await send("settings.change", { texts: Object.fromEntries(edits) });
     if (Object.keys(faults).length) {
       draw();
@@ -139,8 +144,8 @@ function settingRow(setting, edited, fault, { edit, reset, apply }) {
   set(input, { id, "aria-describedby": `${id}-about`, "aria-invalid": Boolean(fault) });
   const facts = [
     !choices.length && form,
-    setting.default && `default ${brief(setting.default)}`,
-    shipped && shipped !== setting.default && `profile ${brief(shipped)}`,
+    setting.default && `default\u00a0${brief(setting.default)}`,
+    shipped && shipped !== setting.default && `profile\u00a0${brief(shipped)}`,
   ];
   const back = { icon: "undo", kind: "quiet", iconOnly: true };
   const row = h(

@@ -154,6 +154,13 @@ export const magnetUnderPiece = () => [
   ),
 ];
 
+export const risingHead = () => [
+  rect("dark", 50, 30, 220, 9, 2),
+  svg("g.rising", coil(160, 92)),
+  arrow([214, 124], [214, 64]),
+  arrow([238, 64], [238, 124]),
+];
+
 export const ratedCoil = () => [
   svg("g", { transform: "translate(92 36) scale(2)" }, coil(0, 2)),
   line("hair", "M128 86h46"),
