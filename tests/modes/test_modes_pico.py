@@ -21,14 +21,15 @@ def pico():
         yield board
 
 
-def timeless(lines):
-    return [re.sub(r" ms \d+", "", line) for line in lines]
+def repeatable(lines):
+    """Without the times, and a game's random id."""
+    return [re.sub(r" ms \d+| id \w+", "", line) for line in lines]
 
 
 def assert_same(pico, board, line):
     lines = pico.command(line)
     assert lines[-1] == "ok"
-    assert timeless(lines) == timeless(board.send(line))
+    assert repeatable(lines) == repeatable(board.send(line))
     return lines
 
 
