@@ -5,6 +5,7 @@ import chess.pgn
 
 from mcuchess.formats.fen import board_of
 from mcuchess.formats.pgn import move_label
+from mcuchess.study.reasons import of_review
 from mcuchess.study.review import JUDGEMENTS, Review
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -32,11 +33,7 @@ def graph(review: Review, width: int, rows: int) -> list[str]:
 
 def boards(review: Review) -> list[chess.Board]:
     """The position before each move."""
-    board, found = board_of(review.start), []
-    for move in review.moves:
-        found.append(board.copy(stack=False))
-        board.push_uci(move)
-    return found
+    return [board_of(fen) for fen in review.positions[:-1]]
 
 
 def better_line(review: Review, ply: int) -> list[chess.Move]:
@@ -62,6 +59,16 @@ def told_apart(names: tuple[str, str]) -> tuple[str, str]:
     return ("White", "Black") if names[0] == names[1] else names
 
 
+def why(review: Review, ply: int) -> str:
+    """The reason for a move's mark; where none can be shown, the line that answers the move."""
+    if reason := of_review(review, ply):
+        return str(reason)
+    line = [chess.Move.from_uci(move) for move in review.lines[ply + 1].moves[:SHOWN_PLIES]]
+    answered = review.judgement(ply) and line
+    after = board_of(review.positions[ply + 1])
+    return f"It is answered by {after.variation_san(line)}" if answered else ""
+
+
 def totals(review: Review, names: tuple[str, str]) -> list[str]:
     """The opening, and each side's accuracy and mistakes."""
     lines = [f"{review.opening.code} {review.opening.name}"] if review.opening else []
@@ -85,7 +92,10 @@ def mistakes(review: Review) -> list[tuple[int, str, str]]:
 
 def summary(review: Review, names: tuple[str, str], width: int = 72) -> list[str]:
     chart = graph(review, width, 4)
-    listed = [f"{what}; better was {better}" for _, what, better in mistakes(review)]
+    listed = []
+    for ply, what, better in mistakes(review):
+        listed.append(f"{what}; better was {better}")
+        listed += [f"    {reason}"] if (reason := why(review, ply)) else []
     return [*(f"|{row}|" for row in chart), *totals(review, names), *listed]
 
 
@@ -112,5 +122,7 @@ def annotated(review: Review, headers: chess.pgn.Headers) -> str:
             if line := better_line(review, ply):
                 remarks.append(f"{board.san(line[0])} was best.")
                 before.add_line(line)
+            if reason := of_review(review, ply):
+                remarks.append(f"{reason}.")
         node.comments = [" ".join(remarks)] if remarks else []
     return game.accept(chess.pgn.StringExporter()) + "\n\n"

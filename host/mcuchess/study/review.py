@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import chess
 
-from mcuchess.formats.fen import board_of
+from mcuchess.formats.fen import board_of, fen_of
 from mcuchess.study.lines import Line
 from mcuchess.study.openings import Opening, opening_of
 
@@ -55,6 +55,15 @@ class Review:
     @cached_property
     def opening(self) -> Opening | None:
         return opening_of(self.start, self.moves)
+
+    @cached_property
+    def positions(self) -> tuple[str, ...]:
+        """The FEN before each move, and the last."""
+        board, found = board_of(self.start), [self.start]
+        for move in self.moves:
+            board.push_uci(move)
+            found.append(fen_of(board))
+        return tuple(found)
 
     def side_at(self, ply: int) -> chess.Color:
         return (self.start.split()[1] == "w") != (ply % 2 == 1)
