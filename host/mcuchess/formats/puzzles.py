@@ -37,6 +37,7 @@ class Puzzle:
     themes: tuple[str, ...] = ()
     mate: int = 0  # In so many moves, if the file says so.
     avoid: tuple[str, ...] = ()  # If any first move but these is right.
+    played: str = ""  # In the person's own game. Any move that is good enough is then right.
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import chess
 from mcuchess.formats.fen import board_of
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter, Warn, read_puzzles
 from mcuchess.formats.textfile import write_text
-from mcuchess.paths import data_dir
 from mcuchess.problems import Problem
 from mcuchess.study.mates import losing_line, mating_line, stated_line
+from mcuchess.study.players import Player, current
 
 SHIPPED = Path(__file__).with_name("puzzles.csv")
 RIGHT, WRONG, SOLVED = "right", "wrong", "solved"
@@ -122,8 +122,8 @@ class Attempt:
 class Solved:
     """The puzzles that need not be set again, by their positions."""
 
-    def __init__(self) -> None:
-        self._path = data_dir() / "solved.json"
+    def __init__(self, player: Player | None = None) -> None:
+        self._path = (player or current()).solved
         self._keys: set[str] = set()
         self._readable = True
         try:
@@ -136,19 +136,22 @@ class Solved:
             self._readable = False
 
     def __contains__(self, puzzle: Puzzle) -> bool:
-        return _key(puzzle) in self._keys
+        return key_of(puzzle) in self._keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
     def add(self, puzzle: Puzzle) -> None:
         if not self._readable:
             raise Problem(
                 f"{self._path} is damaged or from a later version, so it is left as it is"
             )
-        self._keys.add(_key(puzzle))
+        self._keys.add(key_of(puzzle))
         self._path.parent.mkdir(parents=True, exist_ok=True)
         write_text(
             self._path, json.dumps({"version": SOLVED_VERSION, "solved": sorted(self._keys)})
         )
 
 
-def _key(puzzle: Puzzle) -> str:
+def key_of(puzzle: Puzzle) -> str:
     return " ".join([*puzzle.start.split()[:2], puzzle.setup_move]).strip()
