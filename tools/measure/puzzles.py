@@ -1,61 +1,86 @@
-"""Whether each shipped puzzle has just one winning line, and how soon a large CSV file starts."""
+"""The shipped puzzles: one winning line in each, their counts, and which levels solve them.
+
+It also times the start of a large CSV file.
+"""
 
 import argparse
-import json
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
-import chess
-import chess.engine
-
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter, read_puzzles
-from mcuchess.formats.textfile import write_text
-from mcuchess.paths import cache_dir
-from mcuchess.study.puzzles import SHIPPED, Attempt
+from mcuchess.study.puzzles import SHIPPED, WRONG, Attempt
 from mcuchess.training.labelling import find_stockfish
+from tools.engine.players import Firmware, Options
+from tools.puzzles.__main__ import BANDS, RARE, band
+from tools.puzzles.proof import CHECKPOINT, DEPTH, Prover
 
-DEPTH = 12
-WINNING_CP, NOT_WINNING_CP = 250, 125
+FEWEST, FEWEST_HARD, FEWEST_OF_A_THEME = 2000, 300, 40
+LEVELS, LEVEL_NODES = (1, 2, 3, 4, 5, 6), 100_000
 ROWS, MOST_SECONDS = 1_000_000, 2
 HEAD = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags"
 
 
-def fault(puzzle: Puzzle, stockfish: chess.engine.SimpleEngine, known: dict[str, str]) -> str:
+def fault(puzzle: Puzzle, prover: Prover) -> str:
     """At each of the solver's turns, the puzzle's move must win and the next best must not."""
     attempt = Attempt(puzzle)
     while not attempt.solved:
-        board, move = attempt.board.copy(stack=False), attempt.expected
-        if (key := f"{board.fen()} {move} depth {DEPTH}") not in known:
-            limit = chess.engine.Limit(depth=DEPTH)
-            told = stockfish.analyse(board, limit, multipv=2, game=key)
-            best, second = (info["score"].relative.score(mate_score=10_000) for info in told)
-            sound = told[0]["pv"][0] == move and best >= WINNING_CP and second <= NOT_WINNING_CP
-            known[key] = "" if sound else f"{move}: {told[0]['pv'][0]} {best}, then {second}"
-        if known[key]:
-            return known[key]
+        move, proof = attempt.expected, prover.prove(attempt.board)
+        if proof.line[0] != move.uci() or not proof.is_only_win():
+            return f"{move}: {proof.line[0]} {proof.best}, then {proof.second}"
         attempt.play(move)
     return ""
 
 
-def check_lines(path: Path, cache: Path, drop: bool) -> bool:
-    known: dict[str, str] = json.loads(cache.read_text()) if cache.exists() else {}
-    puzzles, faulty = list(read_puzzles(path, PuzzleFilter(), sys.exit)), set()
-    with chess.engine.SimpleEngine.popen_uci(find_stockfish(), timeout=None) as stockfish:
-        stockfish.configure({"Hash": 4})
+def check_lines(puzzles: list[Puzzle], checkpoint: Path) -> bool:
+    sound = 0
+    with closing(Prover(find_stockfish(), checkpoint)) as prover:
         for puzzle in puzzles:
-            if found := fault(puzzle, stockfish, known):
-                faulty.add(puzzle.name)
+            if found := fault(puzzle, prover):
                 print(f"puzzle {puzzle.name}, {found}", flush=True)
-            write_text(cache, json.dumps(known))
-    print(f"{len(puzzles) - len(faulty)} of {len(puzzles)} puzzles have one winning line")
-    if drop:
-        rows = path.read_text().splitlines(keepends=True)
-        write_text(path, "".join(row for row in rows if row.partition(",")[0] not in faulty))
-    return not faulty
+            sound += not found
+    print(f"{prover.name}, depth {DEPTH}: {sound} of {len(puzzles)} have one winning line")
+    return sound == len(puzzles)
+
+
+def check_counts(puzzles: list[Puzzle]) -> bool:
+    bands = Counter(band(puzzle.rating) for puzzle in puzzles)
+    themes = Counter(theme for puzzle in puzzles for theme in puzzle.themes)
+    print(f"{len(puzzles)} puzzles, rated {puzzles[0].rating} to {puzzles[-1].rating}")
+    print(", ".join(f"from {lowest}: {bands[lowest]}" for lowest in BANDS))
+    print(", ".join(f"{theme} {count}" for theme, count in themes.most_common()))
+    varied = all(themes[theme] >= FEWEST_OF_A_THEME for theme in RARE)
+    return len(puzzles) >= FEWEST and bands[max(BANDS)] >= FEWEST_HARD and varied
+
+
+def solves(player: Firmware, puzzle: Puzzle, seed: int) -> bool:
+    attempt = Attempt(puzzle)
+    player.start(attempt.board, seed)
+    while not attempt.solved:
+        if attempt.play(player.choose(attempt.board).move) == WRONG:
+            return False
+    return True
+
+
+def check_levels(puzzles: list[Puzzle]) -> bool:
+    """Each level must play the whole line. The ratings were made without our engine."""
+    bands, options = Counter(band(puzzle.rating) for puzzle in puzzles), Options(LEVEL_NODES)
+    print("percent solved, from", *(f"{lowest:5}" for lowest in BANDS))
+    total = Counter[int]()
+    with closing(Firmware(options)) as player:
+        for options.level in LEVELS:
+            solved = Counter(band(p.rating) for n, p in enumerate(puzzles) if solves(player, p, n))
+            shares = (f"{100 * solved[lowest] / bands[lowest]:5.0f}" for lowest in BANDS)
+            print(f"level {options.level:<14}", *shares, flush=True)
+            total += solved
+    means = [100 * total[lowest] / bands[lowest] / len(LEVELS) for lowest in BANDS]
+    print(f"{'mean':20}", *(f"{mean:5.0f}" for mean in means))
+    return means == sorted(set(means), reverse=True)
 
 
 def check_start() -> bool:
@@ -84,14 +109,22 @@ def check_start() -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("lines", "start"))
+    parser.add_argument("--only", choices=("counts", "lines", "levels", "start"))
     parser.add_argument("--file", type=Path, default=SHIPPED, help="the puzzles to check")
-    parser.add_argument("--drop", action="store_true", help="take those that fail out of it")
-    parser.add_argument("--cache", type=Path, default=cache_dir() / "measure-puzzles.json")
+    parser.add_argument("--every", type=int, default=1, help="a sample, for lines and levels")
+    parser.add_argument(
+        "--cache", type=Path, default=CHECKPOINT, help="Stockfish's earlier answers"
+    )
     args = parser.parse_args()
-    sound = args.only == "start" or check_lines(args.file, args.cache, args.drop)
-    quick = args.only == "lines" or check_start()
-    return int(not (sound and quick))
+    puzzles = list(read_puzzles(args.file, PuzzleFilter(), sys.exit))
+    checks = {
+        "counts": lambda: check_counts(puzzles),
+        "lines": lambda: check_lines(puzzles[:: args.every], args.cache),
+        "levels": lambda: check_levels(puzzles[:: args.every]),
+        "start": check_start,
+    }
+    passed = [check() for name, check in checks.items() if args.only in (None, name)]
+    return int(not all(passed))
 
 
 if __name__ == "__main__":

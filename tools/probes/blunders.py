@@ -1,15 +1,16 @@
 """Runs under MicroPython: plays the game of each seed on stdin, and lists its tempting bad moves.
 
-They look fine, or now and then do not, until a search finds the one way to punish them.
-Each is printed as `MOVE FEN`, and an empty line ends the game.
+They look fine, or now and then do not, until a search finds the one way to punish them. Each is
+printed as `FEN,MOVE LINE`. The line goes on, with the replies, as long as one move alone wins.
+An empty line ends the game.
 """
 
 import sys
 
+from chess0x88 import KIND, PAWN, move_from, move_to
 from engine.deepening import Engine
-from engine.multipv import MultiPV
 from engine.prng import random_below
-from engine.scores import PROMOTED_SHIFT, coordinate, mate_in
+from engine.scores import PROMOTED_SHIFT, coordinate
 from rules import fen
 from rules.board import Board
 
@@ -20,11 +21,14 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-OPENING_PLIES, LONGEST_GAME = 8, 110
-LEVEL_CP, WINNING_CP = 100, 250
-PLAYING_NODES, PROOF_NODES, PROOF_DEPTH = 2500, 5000, 6
-TEMPTING = 7  # moves of each position
-CARELESS_ONE_IN, MATED_ONE_IN = 300, 3  # of the other moves
+OPENING_PLIES, LONGEST_GAME, FEWEST_PIECES = 10, 130, 12
+LEVEL_CP, TEMPTING_CP, WINNING_CP, DECIDED_CP = 100, 330, 240, 900
+# A player keeps the game level, goes for the king, trades pawns rather than pieces, and errs.
+APPROACH_CP, PAWN_TRADE_CP, TRADE_CP, NOISE_CP = 25, 130, 90, 150
+OPEN_PIECES = 24  # with more on the board, blunders are too rare to try every move
+MOST_NODES, WIN_DEPTH, OTHERS_DEPTH, REPLY_DEPTH = 3000, 7, 6, 4
+LONGEST_LINE, LONG_LINE = 8, 5  # plies
+MOST_TRIES = 8  # for one first move in one game
 
 board = Board()
 engine = Engine(board)
@@ -38,56 +42,109 @@ def finish(task: "Generator[int, None, Result]") -> "Result":
             return end.value  # type: ignore[no-any-return]
 
 
+def name(move: int) -> str:
+    return coordinate(move | board.promotion(move) << PROMOTED_SHIFT)
+
+
+def search(depth: int, *window: int) -> int:
+    """The score, or 0 if that takes too long to tell."""
+    engine.begin(bool, 0, MOST_NODES)
+    return finish(engine.alpha_beta(depth, *window)) or 0
+
+
 def score_after(move: int, depth: int, *window: int) -> int:
-    """For the other side; 0 if that takes too long to tell."""
+    """For the other side."""
     board.make(move)
-    engine.begin(bool, 0, PROOF_NODES)
-    score = finish(engine.alpha_beta(depth, *window))
+    score = search(depth, *window)
     board.unmake()
-    return score or 0
+    return score
 
 
-def has_one_answer(move: int) -> bool:
+def winning_move() -> int:
+    """Or 0. The window is wider than a null window, since only a PV node always names a move."""
+    wins = search(WIN_DEPTH, WINNING_CP - 2, WINNING_CP) >= WINNING_CP
+    return engine.root_result()[0] if wins else 0
+
+
+def wins_alone(move: int) -> bool:
+    others = [other for other in board.legal_moves() if other != move]
+    for other in others:
+        if score_after(other, OTHERS_DEPTH, -LEVEL_CP - 1, -LEVEL_CP) < -LEVEL_CP:
+            return False
+    return bool(others)
+
+
+def only_line(move: int) -> list[str]:
+    line: list[str] = []
+    while move and wins_alone(move):
+        line.append(name(move))
+        board.make(move)
+        if board.outcome() or len(line) + 1 == LONGEST_LINE or not search(REPLY_DEPTH):
+            break
+        reply = engine.root_result()[0]
+        line.append(name(reply))
+        board.make(reply)
+        move = winning_move()
+    for _ in line:
+        board.unmake()
+    return line
+
+
+def loses(move: int, ply: int, found: dict[int, list[int]]) -> bool:
+    """`found` has, for each winning answer in this game, the length of each of its lines."""
     board.make(move)
-    engine.begin(bool, 0, 2 * PROOF_NODES)
-    lines = MultiPV(engine, board.legal_moves(), 2)
-    finish(lines.search(lambda: None, 0, 0, True))
+    answer = winning_move()
+    lengths = found.setdefault(answer, [0])
+    wanted = answer and len(lengths) <= MOST_TRIES and max(lengths) < LONG_LINE
+    line = only_line(answer) if wanted else []
     board.unmake()
-    return len(lines.best) == 2 and lines.best[1][0] < LEVEL_CP
+    if len(line) > max(lengths):
+        print(fen.write(board, ply // 2 + 1) + "," + name(move), " ".join(line))
+    if wanted:
+        lengths.append(len(line))
+    return bool(answer)
 
 
-def list_blunders(seed: int, ply: int) -> None:
-    looks = sorted([(score_after(move, 0), move) for move in board.legal_moves()])
-    for rank, (look, move) in enumerate(looks):
-        odds = 1 if rank < TEMPTING and look < WINNING_CP else CARELESS_ONE_IN
-        chosen = not random_below(seed ^ board.key(), move, MATED_ONE_IN if mate_in(look) else odds)
-        if chosen and score_after(move, PROOF_DEPTH, WINNING_CP - 1, WINNING_CP) >= WINNING_CP:
-            name = coordinate(move | board.promotion(move) << PROMOTED_SHIFT)
-            if has_one_answer(move):
-                print(name, fen.write(board, ply // 2 + 1))
+def distance(a: int, b: int) -> int:
+    return max(abs((a >> 4) - (b >> 4)), abs((a & 7) - (b & 7)))
+
+
+def appeal(move: int, seed: int) -> int:
+    king, origin, target = board.king(board.side() ^ 1), move_from(move), move_to(move)
+    points = APPROACH_CP * (distance(origin, king) - distance(target, king))
+    if victim := board.piece_at(target) & KIND:
+        points += PAWN_TRADE_CP if victim == PAWN else -TRADE_CP
+    return points + random_below(seed, move, NOISE_CP)
 
 
 def play(seed: int) -> None:
-    """The side that is ahead plays badly, which keeps the game open."""
+    """Both sides keep the game sharp and open, and play no move that loses at once."""
     engine.clear()
     fen.load(board, fen.START)
+    found: dict[int, list[int]] = {}
     for ply in range(LONGEST_GAME):
-        if board.outcome():
+        if board.outcome() or board.piece_count() < FEWEST_PIECES:
             return
-        engine.begin(bool, 0, PLAYING_NODES)
-        _, score, move = finish(engine.deepen(None, 0, True))
-        if abs(score) > 3 * WINNING_CP:
+        if ply < OPENING_PLIES:
+            board.play(finish(engine.think(bool, nodes=MOST_NODES, level=3, book=True, seed=seed)))
+            continue
+        looks = [(score_after(move, 0), move) for move in board.legal_moves()]
+        goal, salted = max(min(looks)[0], 0), seed ^ board.key()
+        tempting = [(abs(cp - goal) - appeal(m, salted), m) for cp, m in looks if cp < TEMPTING_CP]
+        safe = []
+        for _, move in sorted(tempting):
+            if not loses(move, ply, found):
+                safe.append(move)
+                if board.piece_count() > OPEN_PIECES:
+                    break
+        if not safe or min(looks)[0] < -DECIDED_CP:
             return
-        if ply < OPENING_PLIES or score > LEVEL_CP:
-            move = finish(engine.think(bool, nodes=PROOF_NODES, level=3, seed=seed))
-        if ply >= OPENING_PLIES and score > -WINNING_CP // 2:
-            list_blunders(seed, ply)
-        board.play(move)
+        board.play(safe[0])
 
 
-engine.configure(64, True)
-while line := sys.stdin.readline():
-    play(int(line) * 7919)
+engine.configure(256, True)
+while text := sys.stdin.readline():
+    play(int(text) * 7919)
     print()
     if hasattr(sys.stdout, "flush"):
         sys.stdout.flush()

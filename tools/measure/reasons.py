@@ -1,0 +1,117 @@
+"""How many of the blunders in 40 games get a reason, and whether any reason is false.
+
+The weak games are between our levels 1 to 4, and the strong ones are the first decisive games of
+moderate length in GAMES, or else between our levels 7 to 9. Reviews are kept in --cache.
+"""
+
+import argparse
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import chess
+import chess.engine
+
+from mcuchess.paths import cache_dir
+from mcuchess.study import reasons, report
+from mcuchess.study.analyst import Analyst
+from mcuchess.study.lines import Line
+from mcuchess.study.review import JUDGEMENTS, Review, review_game
+from mcuchess.training.labelling import find_stockfish
+from tools import claims
+from tools.engine.players import Firmware, Options
+from tools.measure.review import PLIES, Moves, master_games
+from tools.puzzles.checkpoint import Checkpoint
+
+TARGET = 0.8
+WEAK, STRONG = (1, 2, 3, 4), (7, 8, 9)
+OPENING_PLIES, OPENING_LEVEL, MOST_NODES = 6, 3, 100_000
+MATE_DEPTH = 30
+
+
+def own_games(levels: tuple[int, ...], first_seed: int) -> Iterator[Moves]:
+    """Each to its end, or as far as the longest master game. A casual level varies the openings."""
+    options, pairs = Options(MOST_NODES), itertools.cycle(itertools.permutations(levels, 2))
+    with closing(Firmware(options)) as engine:
+        for seed, pair in enumerate(pairs, first_seed):
+            board = chess.Board()
+            engine.start(board, 7919 * seed)
+            while board.ply() < PLIES[-1] and not board.is_game_over():
+                level = pair[board.ply() % 2]
+                options.level = min(level, OPENING_LEVEL) if board.ply() < OPENING_PLIES else level
+                board.push(engine.choose(board).move)
+            yield [move.uci() for move in board.move_stack]
+
+
+def reviewed(moves: Moves, analyst: Analyst, known: Checkpoint) -> Review:
+    start = chess.STARTING_FEN
+    stored = known.get(" ".join(moves), lambda: review_game(start, tuple(moves), analyst).lines)
+    lines = (Line(cp, mate, tuple(line), depth) for cp, mate, line, depth in stored)
+    return Review(start, tuple(moves), tuple(lines), analyst.name)
+
+
+def check(review: Review, mates: claims.Mates, verbose: bool) -> Counter[str]:
+    """Every reason is checked: also those for lesser faults, and those that a hint would give."""
+    counts = Counter[str]()
+    for ply, board in enumerate(report.boards(review)):
+        bad, good = reasons.of_review(review, ply), reasons.of_good_move(board, review.lines[ply])
+        move = board.parse_uci(review.moves[ply])
+        if review.judgement(ply) == JUDGEMENTS[0]:
+            counts.update(["blunders", *["explained"] * bool(bad)])
+            if verbose:
+                print(board.fen(), report.verdict(review, ply, board), report.why(review, ply))
+        for reason in filter(None, (bad, good)):
+            counts["reasons"] += 1
+            try:
+                if reason is bad:
+                    claims.check_bad_move(board, move, str(reason), mates)
+                else:
+                    claims.check_good_move(board, str(reason), mates)
+            except claims.Untrue as untrue:
+                counts["false"] += 1
+                print(f"FALSE, {untrue}: {board.fen()} {board.san(move)} {reason}")
+    return counts
+
+
+def in_words(counts: Counter[str]) -> str:
+    share = counts["explained"] / max(1, counts["blunders"])
+    return (
+        f"{counts['explained']} of {counts['blunders']} blunders get a reason ({share:.0%}); "
+        f"{counts['false']} of {counts['reasons']} reasons are false"
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", metavar="GAMES", type=Path, nargs="?", help="master games, as PGN")
+    parser.add_argument("--count", type=int, default=20, help="games of each kind")
+    parser.add_argument("--seed", type=int, default=1, help="of our first game")
+    parser.add_argument("--cache", type=Path, default=cache_dir() / "measure-reasons.jsonl")
+    parser.add_argument("--verbose", action="store_true", help="print each blunder's reason")
+    args = parser.parse_args()
+    strong = own_games(STRONG, args.seed)
+    if args.games:
+        strong = (moves for moves in master_games(args.games) if len(moves) in PLIES)
+    known, total = Checkpoint(args.cache), Counter[str]()
+    stockfish = chess.engine.SimpleEngine.popen_uci(find_stockfish(), timeout=None)
+
+    def mates(board: chess.Board, moves: int) -> bool:
+        limit = chess.engine.Limit(mate=moves, depth=MATE_DEPTH)
+        return 0 < (stockfish.analyse(board, limit)["score"].relative.mate() or 0) <= moves
+
+    with stockfish, closing(Analyst()) as analyst:
+        for kind, games in (("weak", own_games(WEAK, args.seed)), ("strong", strong)):
+            counts = Counter[str]()
+            for moves in itertools.islice(games, args.count):
+                counts += check(reviewed(moves, analyst, known), mates, args.verbose)
+            print(f"{args.count} {kind} games: {in_words(counts)}", flush=True)
+            total += counts
+    print(f"in all: {in_words(total)}")
+    return int(total["false"] > 0 or total["explained"] < TARGET * max(1, total["blunders"]))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Finds, proves and rates the shipped puzzles."""
