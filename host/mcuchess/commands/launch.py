@@ -5,6 +5,7 @@ import contextlib
 import gc
 import os
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mcuchess.commands.connect import add_link_arguments, connect
@@ -29,7 +30,7 @@ def seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"must be from 0 to {MOST_SECONDS} seconds")
 
 
-def add_play_arguments(parser: argparse.ArgumentParser) -> None:
+def add_play_arguments(parser: argparse.ArgumentParser, in_terminal: bool = True) -> None:
     parser.add_argument("--eval", action="store_true", help="show the machine's scores in a game")
     parser.add_argument(
         "--analyst", metavar="PROGRAM", help="a UCI engine for review and analysis (default: ours)"
@@ -37,12 +38,13 @@ def add_play_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--server", metavar="URL", default=SERVER, help="where Lichess is (default: %(default)s)"
     )
-    add_terminal_arguments(parser)
+    add_terminal_arguments(parser, in_terminal)
 
 
-def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:
+def add_terminal_arguments(parser: argparse.ArgumentParser, in_terminal: bool = True) -> None:
     parser.set_defaults(eval=False, analyst=None, server=SERVER)
-    parser.add_argument("--plain", action="store_true", help="line mode, not the full screen")
+    if in_terminal:
+        parser.add_argument("--plain", action="store_true", help="line mode, not the full screen")
     parser.add_argument("--name", default="Player", help="your name, for the saved games")
     add_player_argument(parser)
     parser.add_argument(
@@ -63,7 +65,9 @@ def full_screen(args: argparse.Namespace) -> bool:
     return interactive() and not args.plain and os.environ.get("TERM") != "dumb"
 
 
-def make_session(args: argparse.Namespace, opponent: "Opponent | None" = None) -> Session:
+def make_session(
+    args: argparse.Namespace, opponent: "Opponent | None" = None, waits_for_ever: bool = False
+) -> Session:
     take_player(args)
     session: Session = Session(
         lambda: connect(args, tell=session.note, greet=False),
@@ -71,7 +75,7 @@ def make_session(args: argparse.Namespace, opponent: "Opponent | None" = None) -
         opponent,
         checked_server(args.server),
         args.analyst,
-        None if interactive() else PIPED_TIMEOUT_SECONDS,
+        None if waits_for_ever or interactive() else PIPED_TIMEOUT_SECONDS,
     )
     session.show_scores = args.eval
     if args.speech != "off":
@@ -87,7 +91,7 @@ def close(session: Session) -> None:
 
 def show(args: argparse.Namespace, session: Session, opening: str = "") -> None:
     """Run the terminal until the player leaves."""
-    try:
+    with running(args, session):
         if full_screen(args):
             from mcuchess.screen.app import ChessApp
 
@@ -100,6 +104,13 @@ def show(args: argparse.Namespace, session: Session, opening: str = "") -> None:
             if not interactive():  # A pipe leaves the session no idle time.
                 session.enqueue(session.fetch_games)
                 session.wait()
+
+
+@contextlib.contextmanager
+def running(args: argparse.Namespace, session: Session) -> Iterator[None]:
+    """Ends the session when its face has ended, and says where the game is."""
+    try:
+        yield
     finally:
         if session.state.moving and session.state.link:
             if args.sim and not args.state:

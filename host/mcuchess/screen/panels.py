@@ -149,14 +149,14 @@ def thinking(state: State, width: int, rows: int) -> Text:
         lines += _ranking(state, rows - len(lines))
     elif (search := state.search) and state.game.is_chess and not state.hides_score:
         score = words.evaluation(search)
-        effort = f"depth {search.depth} · {search.nodes:,} nodes"
+        effort = words.effort(search)
         lines += [spread(Text(score, "bold"), Text(effort, DIM), width), Text(search.line)]
     return Text("\n").join(lines)
 
 
 def _torres(state: State) -> Text:
     lamps = "●" * state.lamp + "○" * (words.TORRES_LAMPS - state.lamp)
-    other = {"steer": "steering", "perfect": "perfect play"}.get(state.rule, "")
+    other = words.TORRES_OTHER_RULES.get(state.rule, "")
     head = Text.assemble(("Lamp ", DIM), (lamps, MARKS["decisive"][0] if state.lamp else DIM))
     if other:
         head.append_text(Text.assemble("  ", (f" {other} ", HIGHLIGHT)))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mcuchess.session.state import State
 
-PUT = re.compile(r"put .+ on (\S+)(?: from (\S+))?")
-TAKE = re.compile(r"take .+ off (\S+)")
+PUT = re.compile(r"put \w+ \w+ on (\S+)(?: from (\S+))?")
+TAKE = re.compile(r"take \w+ \w+ off (\S+)")
 CORRECTION = re.compile(r"\b([a-h][1-8]) (?:(must be empty)|needs the)")
 PROMOTION = re.compile(r"\b[a-h][27][a-h][18][qrbn]\b")
 PROMOTIONS = {"q": "Queen", "r": "Rook", "b": "Bishop", "n": "Knight"}
@@ -17,6 +17,12 @@ class Transfer(NamedTuple):
 
     source: str
     target: str
+
+
+def is_chore(line: str) -> bool:
+    """Whether a line is one of the notes that come before a request."""
+    word, _, text = line.partition(" ")
+    return word == "note" and bool(PUT.fullmatch(text) or TAKE.fullmatch(text))
 
 
 def transfers(state: State) -> list[Transfer]:

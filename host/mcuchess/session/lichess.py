@@ -73,6 +73,24 @@ class Account(Handler):
         if given:
             token.keep(self.server, secret)
 
+    def waiting(self, word: str) -> dict[str, str]:
+        """The games to `join`, or the challenges to `accept` or `decline`, in words, by id."""
+        lobby = self._lobby
+        return (lobby.games if word == "join" else lobby.challenges).copy() if lobby else {}
+
+    def answer(self, word: str, identifier: str) -> None:
+        """Do `word` to one of those that are `waiting`."""
+        if identifier not in self.waiting(word):
+            raise Problem(f"that is no longer there to {word}")
+        if word == "decline":
+            self.connect().decline(identifier)
+        elif word == "accept":
+            self._get_ready().accept(identifier)
+        elif self._bound:
+            raise Problem(IN_GAME)
+        else:
+            self._join(identifier)
+
     def overlay(self, state: State) -> State:
         lobby, game = self._lobby, self.game
         if game and game.stream.remote:
@@ -133,7 +151,7 @@ class Account(Handler):
         if (word, rest.lower()) == ("lichess", "off"):
             self._disconnect()
         elif (word, rest) == ("lichess", ""):
-            self._connect()
+            self.connect()
             for what, does in ONLINE_HELP.items():
                 self._session.emit(f"list {what:22}{does}")
             self._session.note(f"you are {self.user} on Lichess: {ADVICE}")
@@ -225,7 +243,7 @@ class Account(Handler):
             if not re.fullmatch(r"@?[\w-]{2,30}", first, re.ASCII) or first in ("ai", "open"):
                 raise Problem("name a player: challenge NAME 15+10; `ai LEVEL` is the computer")
             name, terms = first.removeprefix("@"), read_terms(words[1:], "challenge")
-            if name.lower() == self._connect().user:
+            if name.lower() == self.connect().user:
                 raise Problem("you cannot challenge yourself")
             self._get_ready().challenge(name, terms)
         elif word == "ai":
@@ -236,16 +254,14 @@ class Account(Handler):
                 raise Problem("a game against the site's computer is never rated")
             self._get_ready().challenge_computer(int(first), terms)
         elif word == "cancel":
-            self._connect().cancel()
-        elif word == "join":
-            if game := self._choose(word, self._connect().games, first, "game"):
-                self._join(game)
-        elif challenge := self._choose(word, self._connect().challenges, first, "challenge"):
-            (self._get_ready().accept if word == "accept" else self._connect().decline)(challenge)
+            self.connect().cancel()
+        elif chosen := self._choose(word, first):
+            self.answer(word, chosen)
 
-    def _choose(self, word: str, among: dict[str, str], number: str, what: str) -> str:
+    def _choose(self, word: str, number: str) -> str:
         """The id of the only one, or of that number. With several and no number they are listed."""
-        items = list(among.copy().items())
+        self.connect()
+        items, what = list(self.waiting(word).items()), "game" if word == "join" else "challenge"
         if not items:
             raise Problem(f"there is no {what} to {word}")
         if not number and len(items) == 1:
@@ -258,7 +274,7 @@ class Account(Handler):
 
     def _get_ready(self) -> "Lobby":
         """Set the pieces first: that can take minutes, and the site aborts a game left so long."""
-        session, lobby = self._session, self._connect()
+        session, lobby = self._session, self.connect()
         if self._playing:
             raise Problem(IN_GAME)
         self._leave()
@@ -298,7 +314,7 @@ class Account(Handler):
         if game_id in self._waiting:
             self._waiting.remove(game_id)
 
-    def _connect(self) -> "Lobby":
+    def connect(self) -> "Lobby":
         if self._lobby:
             return self._lobby
         from mcuchess.lichess.lobby import Lobby

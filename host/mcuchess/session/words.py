@@ -16,6 +16,7 @@ TORRES_RULES = {
     "5": "Even files apart: king closes in",
     "6": "Kings on one file: rook down",
 }
+TORRES_OTHER_RULES = {"steer": "steering", "perfect": "perfect play"}
 TORRES_ZONES = {"left": range(3), "right": range(5, 8)}
 TORRES_LAMPS = 3
 REASONS = {
@@ -194,6 +195,10 @@ def evaluation(search: Search) -> str:
     if search.mate:
         return f"#{search.score}"
     return f"{search.score / 100:+.2f}"
+
+
+def effort(search: Search) -> str:
+    return f"depth {search.depth} · {search.nodes:,} nodes"
 
 
 def ranked_score(entry: Ranked, state: State) -> str:

@@ -34,10 +34,14 @@ def check(line: str, positioned: bool) -> None:
         is_profile = rest and (rest[0] == "profile" or not rest[0].isascii())
         if is_profile and not PROFILE_NAME.fullmatch(" ".join(rest[1:])):
             raise Problem("give the name of a profile that is on the board, not a path")
-    elif words.is_move(word) or COLUMN_OR_CASTLING.fullmatch(word):
+    elif is_move(line):
         if not positioned:
             raise Problem("a move must come with the position that it was made in")
     elif word in ALONE or word == "open":
         raise Problem("the page cannot name a file of the PC", "Upload or download it instead.")
     else:
         raise Problem("that is neither a move nor a command that the page may send")
+
+
+def is_move(line: str) -> bool:
+    return words.is_move(line) or COLUMN_OR_CASTLING.fullmatch(line.strip()) is not None

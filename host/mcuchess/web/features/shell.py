@@ -1,15 +1,23 @@
 """What every screen has: Halt, the state of the link, the board's request, and its notes."""
 
+import re
 from collections.abc import Mapping
 
 from aiohttp import web
 
-from mcuchess.session import intents, words
+from mcuchess.session import chores, words
 from mcuchess.session.state import State
 from mcuchess.web.client import Client
 from mcuchess.web.feature import Feature, Json, intent
 
 TOLD = ("note", "error", "ready")
+FOR_BUTTONS = {
+    r"[Ss]end placed": "press Done",
+    r"[Ss]end resume": "press Resume",
+    r"[Ss]end one of .*,": "choose the new piece here,",
+    r" \(`status` repeats the list\)": "",
+    r"`board` and `parking` show": "the page shows",
+}
 
 
 class Shell(Feature):
@@ -21,19 +29,19 @@ class Shell(Feature):
                 "error": state.link_error,
                 "simulated": state.simulated,
                 "table": state.profile not in ("", "none"),
+                "greeting": [words.sentence(note) for note in state.greeting],
                 "engineOff": self.hub.engine_is_off,
             },
-            "request": _request(state) if state.needs_hand and not _calibrating(state) else None,
+            "request": _request(state) if state.needs_hand else None,
             "progress": progress
             and {"done": progress[0], "total": progress[1], "text": words.progress(state)},
         }
 
     def hear(self, line: str, state: State) -> None:
         word = line.partition(" ")[0]
-        if word == "note" and _calibrating(state) and not line.startswith("note heat "):
-            return
-        if word in TOLD and (text := words.narrate(line, state)):
-            self.hub.tell("say", {"text": text, "kind": "error" if word == "error" else "note"})
+        if word in TOLD and not chores.is_chore(line) and (text := words.narrate(line, state)):
+            kind = "error" if word == "error" else "chat" if text.startswith("<") else "note"
+            self.hub.tell("say", {"text": text, "kind": kind})
 
     def routes(self) -> list[web.RouteDef]:
         return [web.post("/halt", self._halt_without_socket)]
@@ -55,16 +63,14 @@ class Shell(Feature):
         return web.Response(text="")
 
 
-def _calibrating(state: State) -> bool:
-    """The wizard causes alarms and notes as it tries things out, and deals with them itself."""
-    return state.activity.kind == "calibration"
-
-
 def _request(state: State) -> dict[str, Json]:
+    """The board words its request for someone who types."""
+    text = words.request(state)
+    for typed, pressed in FOR_BUTTONS.items():
+        text = re.sub(typed, pressed, text)
     return {
         "alarm": bool(state.alarm),
-        "text": words.request(state),
-        "chores": state.chores,
-        "label": "Resume" if state.alarm else "Done",
-        "line": intents.remedy(state),
+        "text": words.sentence(text),
+        "chores": [words.sentence(chore) for chore in state.chores if chore not in state.ask],
+        "answers": list(chores.answers(state).items()),
     }

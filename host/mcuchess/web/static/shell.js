@@ -87,13 +87,21 @@ async function navigate() {
 function drawBanner() {
   const fault = OFFLINE[state.connection] ?? state.link?.error;
   const asked = !(fault || current.answersRequests) && state.request;
-  const answer = (line, label, kind) => button(label, () => run(line), { kind });
+  const answer = ([line, label], index) =>
+    button(label, () => run(line), { kind: index ? "" : "primary" });
   set(banner, { hidden: !(fault || asked), class: { alarm: fault || asked?.alarm } });
   if (fault) fill(banner, icon("warning"), h("div", prose(fault)));
   if (!asked) return;
   const chores = asked.chores.map((chore) => h("li", chore));
   const text = h("div", h("p", prose(asked.text)), chores.length > 0 && h("ul", chores));
-  fill(banner, icon("warning"), text, answer(asked.line, asked.label, "primary"));
+  fill(banner, icon("warning"), text, h(".answers", asked.answers.map(answer)));
+}
+
+/** The notes with which the board started, which no screen was there to hear. */
+function greet({ greeting }) {
+  if (!greeting.length || sessionStorage.greeted === greeting.join()) return;
+  sessionStorage.greeted = greeting.join();
+  for (const note of greeting) toast(note);
 }
 
 function drawLink() {
@@ -124,6 +132,7 @@ addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message, "error");
 });
 on("say", ({ text, kind }) => toast(text, kind));
+watch("link", greet);
 watch("screens", () => main.firstChild || navigate());
 watch(["connection", "link", "request"], drawBanner);
 watch(["connection", "link"], drawLink);

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-const TOAST_MS = { note: 5000, error: 9000 };
+const TOAST_MS = { note: 4000, chat: 4000, error: 7000 };
 const MOST_TOASTS = 3;
 
 export const toasts = h(".toasts", { "aria-live": "polite" });
@@ -50,12 +50,12 @@ export function prose(text) {
   return text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 }
 
-/** `kind` is note or error. */
+/** `kind` is note, error, or chat: a stranger's words, shown as they are. */
 export function toast(text, kind = "note") {
   const element = h(
     ".toast",
     { class: kind, role: kind === "error" ? "alert" : null },
-    prose(text),
+    kind === "chat" ? text : prose(text),
   );
   [...toasts.children].find((old) => old.textContent === element.textContent)?.remove();
   // Only what is inside a modal dialog shows above it.
