@@ -84,7 +84,7 @@ def _listen(args: argparse.Namespace, session: Session) -> Server:
 
 
 def _announce(args: argparse.Namespace, server: Server) -> None:
-    first, *others = _hosts(server.host)
+    first, *others = reachable_at(server.host)
     print(server.address(first))
     if args.listen:
         segno.make(server.address(first), error="l").terminal(compact=True, border=2)
@@ -101,7 +101,7 @@ def _announce(args: argparse.Namespace, server: Server) -> None:
         threading.Thread(target=webbrowser.open, args=(ticketed,), daemon=True).start()
 
 
-def _hosts(host: str) -> list[str]:
+def reachable_at(host: str) -> list[str]:
     """The addresses by which others reach this computer, those of a home network first."""
     if not (family := EVERY_ADDRESS.get(host)):
         return [host]

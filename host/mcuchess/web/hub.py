@@ -31,7 +31,7 @@ from mcuchess.web.feature import Feature, Intent, Json
 MOST_SCREENS = 64
 MOST_MESSAGE_BYTES = 65_536
 MOST_OPEN_INTENTS = 32  # Of one screen.
-MOST_INTENTS_A_SECOND = 100
+MOST_RECENT_INTENTS, RECENT_SECONDS = 100, 1.0
 HEARTBEAT_SECONDS = 30.0
 FRAME_SECONDS = 0.02  # Changes that come closer together are sent as one.
 BUG = "Something went wrong in the server. The terminal that runs it has the details."
@@ -56,7 +56,7 @@ class Hub:
             for name, member in inspect.getmembers(type(feature))
             if hasattr(member, "intent")
         )
-        self._intents = {intent.name: intent for intent in map(Intent, methods)}
+        self.intents = {intent.name: intent for intent in map(Intent, methods)}
         screens = (screen for feature in self.features for screen in feature.screens)
         self._topics["screens"] = encode([*map(asdict, sorted(screens, key=lambda s: s.order))])
         session.listeners.append(self._receive)
@@ -151,11 +151,14 @@ class Hub:
 
     async def _read(self, client: Client) -> None:
         tasks: set[asyncio.Task[None]] = set()
-        recent: deque[float] = deque(maxlen=MOST_INTENTS_A_SECOND)
+        recent: deque[float] = deque(maxlen=MOST_RECENT_INTENTS)
         async for message in client.socket:
             match _parsed(message.data) if message.type == WSMsgType.TEXT else None:
                 case {"id": int(number), "intent": str(name), "arguments": dict(arguments)}:
-                    hurried = len(recent) == recent.maxlen and time.monotonic() - recent[0] < 1
+                    hurried = (
+                        len(recent) == recent.maxlen
+                        and time.monotonic() - recent[0] < RECENT_SECONDS
+                    )
                     if name != "halt" and (hurried or len(tasks) >= MOST_OPEN_INTENTS):
                         error = "Too much at once. Wait a moment, then try again."
                         client.post(encode({"id": number, "error": error}))
@@ -170,7 +173,7 @@ class Hub:
 
     async def _answer(self, client: Client, number: int, name: str, given: dict[str, Json]) -> None:
         try:
-            if not (intent := self._intents.get(name)):
+            if not (intent := self.intents.get(name)):
                 raise Problem("the server knows no such request", "Reload the page.")
             if intent.engine and self.engine_is_off:
                 raise Problem(NO_HELP)

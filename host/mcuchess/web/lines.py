@@ -28,6 +28,10 @@ def check(line: str, positioned: bool) -> None:
     if not line.isprintable() or not line.strip() or len(line.encode()) > MAX_LINE_BYTES:
         raise Problem(f"a command is one line of text, of at most {MAX_LINE_BYTES} bytes")
     word, *rest = line.lower().split()
+    if word == "lichess" and rest and rest != ["off"]:
+        raise Problem("after `lichess` comes only `off`: its commands stand alone")
+    if [word, *rest[:1]] == ["sim", "after"]:  # A line for later.
+        check(" ".join(rest[2:]), positioned=False)
     if word in FREE or (word in ALONE and not rest):
         return
     if word in SETTING:

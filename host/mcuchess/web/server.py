@@ -102,6 +102,8 @@ class Server(contextlib.AbstractContextManager["Server"]):
 @web.middleware
 async def _wording_problems(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
+        if (request.content_length or 0) > MOST_UPLOAD_BYTES:  # Before any of it is read.
+            raise web.HTTPRequestEntityTooLarge(MOST_UPLOAD_BYTES, request.content_length or 0)
         return await handler(request)
     except (Problem, OSError) as error:
         return web.Response(status=400, text=worded(error))

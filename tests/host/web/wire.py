@@ -16,16 +16,17 @@ class Refused(Exception):
 class Wire(contextlib.AbstractContextManager):
     def __init__(self, server):
         self.url = f"http://127.0.0.1:{server.port}"
+        self._token = getattr(server, "token", TOKEN)
         self.state, self.events, self.replies, self.received = {}, [], {}, []
         self._ids = 0
         # Playwright keeps an event loop running on the tests' thread.
         self._thread, self._loop = ThreadPoolExecutor(1), asyncio.new_event_loop()
-        self._await(self._connect())
+        self.wait(self._connect())
         self.until(lambda state: state)
 
     def __exit__(self, *details):
         if not self._loop.is_closed():
-            self._await(self._http.close())
+            self.wait(self._http.close())
             self._thread.shutdown()
             self._loop.close()
 
@@ -33,7 +34,7 @@ class Wire(contextlib.AbstractContextManager):
         """Send without waiting. Gives the id for `reply`."""
         self._ids += 1
         message = {"id": self._ids, "intent": intent, "arguments": arguments}
-        self._await(self.socket.send_json(message))
+        self.wait(self.socket.send_json(message))
         return self._ids
 
     def reply(self, number):
@@ -52,7 +53,7 @@ class Wire(contextlib.AbstractContextManager):
     def until(self, wanted):
         """Read until `wanted(state)` holds."""
         while not wanted(self.state):
-            self.received.append(message := self._await(self.socket.receive_json()))
+            self.received.append(message := self.wait(self.socket.receive_json()))
             self.state |= message.get("state", {})
             if "event" in message:
                 self.events.append((message["event"], message["value"]))
@@ -67,11 +68,11 @@ class Wire(contextlib.AbstractContextManager):
             async with self._http.request(method, self.url + path, **options) as response:
                 return response.status, await response.read()
 
-        return self._await(request())
+        return self.wait(request())
 
     async def _connect(self):
-        self._http = aiohttp.ClientSession(cookies={"mcuchess": TOKEN})
+        self._http = aiohttp.ClientSession(cookies={"mcuchess": self._token})
         self.socket = await self._http.ws_connect(f"{self.url}/socket")
 
-    def _await(self, work):
+    def wait(self, work):
         return self._thread.submit(self._loop.run_until_complete, work).result()
