@@ -36,6 +36,8 @@ def chief(state: State) -> dict[str, str]:
             return {"follow off": "Stop following"}
         case "puzzle":
             return {"hint": "Hint", "solution": "Solution", "next": "Skip"}
+        case "calibration":
+            return {}
         case "solved":
             return {"go": "Play on"}
     return {"undo": "Take back", "hint": "Hint", "draw": "Draw", "resign": "Resign"}

@@ -16,7 +16,7 @@ PAWNS_WORTH = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9}
 
 class Status(NamedTuple):
     text: str
-    kind: Literal["waiting", "turn", "paused", "ended", "demo", "machine"] = "waiting"
+    kind: Literal["waiting", "turn", "paused", "ended", "demo", "machine", "wizard"] = "waiting"
 
 
 def status(state: State) -> Status:
@@ -24,6 +24,8 @@ def status(state: State) -> Status:
     game = state.game
     if not state.link:
         return Status("Looking for the board…")
+    if state.activity.kind == "calibration":
+        return Status("The wizard has the machine", "wizard")
     if state.replayed:
         done, total = len(game.moves), len(state.replayed.moves)
         how = "Replayed" if done == total else "Paused" if state.activity.paused else "Replaying"

@@ -140,7 +140,7 @@ def test_the_editor_sets_a_position_up(serve, visit, size):
     page = visit(server, "editor", size)
     press(page, "Empty")
     page.get_by_text("Impossible position").wait_for()
-    assert page.get_by_role("button", name="Set it up").is_disabled()
+    assert page.get_by_role("button", name="Put on the table").is_disabled()
     for piece, square in (("white king", "e1"), ("white rook", "h1"), ("black king", "c8")):
         press(page, piece)
         page.press_on(page.square(square))
@@ -150,7 +150,7 @@ def test_the_editor_sets_a_position_up(serve, visit, size):
     page.wait_for_selector(".piece[data-on=c8]")
     page.move("c8e8")
     page.shot("editor")
-    press(page, "Set it up on the table")
+    press(page, "Put on the table")
     shows(page, "Black to move")
     assert server.session.state.game.start == "4k3/8/8/8/8/8/8/4K2R b K - 0 1"
 

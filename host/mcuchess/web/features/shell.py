@@ -39,7 +39,8 @@ class Shell(Feature):
 
     def hear(self, line: str, state: State) -> None:
         word = line.partition(" ")[0]
-        if word in TOLD and not chores.is_chore(line) and (text := words.narrate(line, state)):
+        in_banner = chores.is_chore(line) or line.startswith("note locked")
+        if word in TOLD and not in_banner and (text := words.narrate(line, state)):
             kind = "error" if word == "error" else "chat" if text.startswith("<") else "note"
             self.hub.tell("say", {"text": text, "kind": kind})
 

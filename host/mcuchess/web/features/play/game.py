@@ -15,10 +15,11 @@ from mcuchess.web.client import Client
 from mcuchess.web.feature import Feature, Json, Screen, intent
 
 SIDES = ("white", "black")
+STYLES = ("play/play.css", "machine/table.css")
 
 
 class LiveGame(Feature):
-    screens = (Screen("play", "Game", "play", "play/game.js", ("play/play.css",), order=0),)
+    screens = (Screen("play", "Game", "play", "play/game.js", STYLES, order=0),)
 
     def view(self, state: State) -> Mapping[str, Json]:
         game, clock = state.game, state.clock
@@ -26,7 +27,7 @@ class LiveGame(Feature):
         return {
             "game": {"position": state.position_id, "board": _live_board(state)},
             "moves": {"sans": game.sans, "first": game.half_move(0), "result": state.result},
-            "players": {
+            "sides": {
                 "names": {side: words.player(state, side, self._name) for side in SIDES},
                 "toMove": "" if state.result else game.turn,
             },
@@ -68,7 +69,9 @@ class LiveGame(Feature):
 
 
 def _takes_moves(state: State) -> bool:
-    return state.takes_moves and not (state.lichess.awaiting or state.activity.kind == "following")
+    return state.takes_moves and not (
+        state.lichess.awaiting or state.activity.kind in ("following", "calibration")
+    )
 
 
 def _board(game: Game, movable: bool) -> dict[str, Json]:

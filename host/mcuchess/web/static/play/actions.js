@@ -28,7 +28,7 @@ const QUESTIONS = {
 };
 // These mean the same whatever has been played meanwhile.
 const AT_ANY_POSITION = ["stop", "pause", "continue", "eval", "follow off", "resign", "decline"];
-const SCREENS = { review: "#/review" };
+const SCREENS = { review: "#/analysis/review" };
 const OFFERS = {
   draw: "Your opponent offers a draw.",
   takeback: "Your opponent asks to take back.",
@@ -40,12 +40,17 @@ async function act(line) {
   else await (AT_ANY_POSITION.includes(line) ? send("run", { lines: [line] }) : run(line));
 }
 
+function analyse() {
+  location.hash = "#/analysis/table";
+}
+
 async function openMenu(flip) {
   const { chief, menu } = state.actions;
   const rest = menu.filter(({ line, possible }) => possible && !chief.some((c) => c.line === line));
   const items = [
     ["New game…", newGame],
     ["Flip the board", flip],
+    ...(state.link.engineOff || state.game.board.discs ? [] : [["Analysis board", analyse]]),
     ...rest.map(({ line, label }) => [label, () => act(line)]),
   ];
   const content = (close) =>
@@ -82,6 +87,7 @@ export function actionBar(flip) {
     }
     const shown = !back && [
       kind === "machine" && step("Let the machine move", "go", "primary"),
+      kind === "wizard" && h("a.button.primary", { href: "#/calibrate" }, "Go to the wizard"),
       kind === "demo" && step("Stop the self-play", "stop"),
       kind === "paused" && step("Start the clocks", "continue"),
       kind === "ended" && next?.line !== "next" && button("New game", newGame),

@@ -64,7 +64,11 @@ export default async function (root) {
   const verdict = h("p.notice", { role: "status" });
   const fen = h("input.mono", { spellcheck: "false", autocapitalize: "off" });
   fen.onchange = () => ask("editor.read", () => ({ fen: fen.value }));
-  const setUp = button("Set it up on the table", finish, { kind: "primary" });
+  const setUp = button("Put on the table", finish, { kind: "primary" });
+
+  const analyse = button("Analyse", () => {
+    location.hash = `#/analysis/fen/${encodeURIComponent(view.fen)}`;
+  });
 
   async function finish() {
     await changes;
@@ -95,6 +99,7 @@ export default async function (root) {
     fill(verdict, view.fault || "Choose a piece and tap squares, or drag the pieces.");
     set(verdict, { class: { warning: view.fault } });
     setUp.disabled = Boolean(view.fault);
+    analyse.disabled = Boolean(view.fault);
   }
 
   function flip() {
@@ -112,7 +117,7 @@ export default async function (root) {
     turn,
     h("fieldset", h("legend", "Castling"), rights),
     field("FEN, or the number of a Chess960 start", fen),
-    h(".editor-end", button("Flip the board", flip, { icon: "flip", iconOnly: true }), setUp),
+    h(".editor-end", button("Flip the board", flip, { icon: "flip", iconOnly: true }), analyse, setUp),
   );
   const kept = sessionStorage.edited;
   await (kept

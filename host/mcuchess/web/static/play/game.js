@@ -4,6 +4,7 @@ import { Board } from "../lib/board.js";
 import { fill, h, set, whenChanged } from "../lib/dom.js";
 import { send, state } from "../lib/server.js";
 import { button } from "../lib/ui.js";
+import { tableView } from "../machine/table.js";
 import { actionBar } from "./actions.js";
 import { chat } from "./chat.js";
 import { Discs } from "./discs.js";
@@ -135,13 +136,14 @@ export default function (root, context) {
     stepper("Last position", "last", returnToGame),
   );
   const start = button("New game", newGame, { icon: "plus", kind: "primary" });
+  const table = h(".play-table.card", tableView(context));
   const layout = h(
     ".play",
     players.top,
     h(".play-board", board.element, discs.element, evaluationBar(context)),
     players.bottom,
     h(".play-panel.card", history, status, actions.element, entry),
-    h(".play-aside.stack", h(".play-title.card", title, start), thinking(context), chat(context)),
+    h(".play-aside.stack", h(".play-title.card", title, start), thinking(context), chat(context), table),
   );
   root.append(layout);
   watch(["game", "moves", "status", "progress", "thinking", "actions", "connection"], draw);

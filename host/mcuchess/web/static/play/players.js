@@ -33,7 +33,7 @@ function playerBar(place) {
   }
   function show(view, shown) {
     side = shown;
-    const { names, toMove } = state.players;
+    const { names, toMove } = state.sides;
     set(element, { "data-side": side, class: { "to-move": toMove === side } });
     clock.ariaLabel = `Clock of ${names[side]}`;
     drawWho(names[side], view.captured?.[side] ?? "", view.lead?.[side]);
@@ -52,6 +52,6 @@ export function playerBars({ watch, signal }) {
   }
   const timer = setInterval(() => state.clock && bars.map((bar) => bar.tick()), TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
-  watch(["players", "clock"], () => last && show(...last));
+  watch(["sides", "clock"], () => last && show(...last));
   return { top: bars[0].element, bottom: bars[1].element, show };
 }
