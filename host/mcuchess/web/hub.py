@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 
 from aiohttp import WSMsgType, web
 
+from mcuchess.link import Refusal
 from mcuchess.problems import Problem, describe
 from mcuchess.session.lichess import NO_HELP
 from mcuchess.session.session import Session
@@ -193,6 +194,8 @@ class Hub:
 
 
 def worded(error: Exception) -> str:
+    if isinstance(error, Refusal) and error.code == "halted":
+        return "The board was halted, so that was not finished."
     return sentence(describe(error).replace("\n", ". "))
 
 

@@ -44,6 +44,7 @@ def test_every_address_is_shown_as_the_home_networks(monkeypatch):
     assert web.reachable_at("0.0.0.0") == ["192.168.1.7", "172.17.0.1"]
 
 
+@pytest.mark.slow
 def test_the_token_and_the_simulated_game_outlive_the_server(wire, tmp_path):
     with served(tmp_path, "--profile", "none") as first:
         screen = wire(first)

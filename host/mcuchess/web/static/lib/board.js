@@ -308,7 +308,7 @@ export class Board {
       pressed = true;
       if (target === this.#chooser) finish();
     };
-    this.#chooser.onkeydown = ({ key }) => key === "Escape" && finish();
+    set(this.#chooser, { onkeydown: ({ key }) => key === "Escape" && finish() });
     this.element.append(this.#chooser);
     this.#chooser.firstChild.focus({ preventScroll: true });
   }

@@ -27,7 +27,7 @@ export function fill(element, ...children) {
 export function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) {
-      element[name] = value;
+      element[name] = value && ((event) => void value(event)); // Returning false would cancel it.
     } else if (name === "style") {
       for (const [key, text] of Object.entries(value)) element.style.setProperty(key, text);
     } else if (name === "class") {

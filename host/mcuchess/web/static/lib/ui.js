@@ -77,7 +77,11 @@ export function dialog(title, build) {
     const head = h("header", h("h2", title), cancel);
     const body = h(".dialog-body.stack", build(close));
     const element = h("dialog", { "aria-label": title }, h(".dialog", head, body), haltButton());
-    element.onclick = ({ target }) => target === element && close();
+    let pressed = null; // A selection that is dragged out of the dialog is no click beside it.
+    element.addEventListener("pointerdown", ({ target }) => {
+      pressed = target;
+    });
+    element.addEventListener("click", () => pressed === element && close());
     element.onclose = () => {
       if (element.contains(toasts)) document.body.append(toasts);
       element.remove();

@@ -117,7 +117,12 @@ export default async function (root) {
     turn,
     h("fieldset", h("legend", "Castling"), rights),
     field("FEN, or the number of a Chess960 start", fen),
-    h(".editor-end", button("Flip the board", flip, { icon: "flip", iconOnly: true }), analyse, setUp),
+    h(
+      ".editor-end",
+      button("Flip the board", flip, { icon: "flip", iconOnly: true }),
+      analyse,
+      setUp,
+    ),
   );
   const kept = sessionStorage.edited;
   await (kept

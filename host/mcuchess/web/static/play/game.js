@@ -143,7 +143,13 @@ export default function (root, context) {
     h(".play-board", board.element, discs.element, evaluationBar(context)),
     players.bottom,
     h(".play-panel.card", history, status, actions.element, entry),
-    h(".play-aside.stack", h(".play-title.card", title, start), thinking(context), chat(context), table),
+    h(
+      ".play-aside.stack",
+      h(".play-title.card", title, start),
+      thinking(context),
+      chat(context),
+      table,
+    ),
   );
   root.append(layout);
   watch(["game", "moves", "status", "progress", "thinking", "actions", "connection"], draw);
