@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import segno
 
-from mcuchess.commands.connect import DEFAULT_PROFILE
+from mcuchess.commands.connect import DEFAULT_PROFILE, add_miswire_argument
 from mcuchess.commands.launch import add_play_arguments, make_session, running
 from mcuchess.paths import data_dir
 from mcuchess.problems import Problem, describe
@@ -52,11 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--new-token", action="store_true", help="lock out every screen that has the old address"
     )
+    add_miswire_argument(parser)
     add_play_arguments(parser, in_terminal=False)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.sim and not args.state:
+    if args.sim and not args.state and args.miswire is None:
         args.state = _own_table(args)
     session = make_session(args, waits_for_ever=True)
     if threading.current_thread() is threading.main_thread():

@@ -31,6 +31,16 @@ if TYPE_CHECKING:
 
 IMMEDIATE = ("stop", "halt")
 INTERRUPTING = {"new", "undo", "resign", "mode", "setup", "open", "next", "previous", "retry"}
+ANSWERS = {
+    "undo",
+    "takeback",
+    "draw",
+    "resign",
+    "placed",
+    "back",
+    "step",
+    "solution",
+}  # To a position.
 SCORING = ("hint", "evals", "analyse")
 ANY_POSITION_MODES = ("chess", "octavius")
 REPLAY_SECONDS = 1.0  # Between moves.
@@ -74,8 +84,8 @@ class Session(Core):
     def request(self, *lines: str, position: str | None = None) -> Future[list[str]]:
         """As `submit`, for one of several screens. It gives what was said, or raises the refusal.
 
-        `position` is the `position_id` that the screen was showing. The lines are refused if the
-        game is elsewhere by now, and a move also if it is elsewhere when its turn comes.
+        `position` is the `position_id` that the screen was showing. Lines that are about it are
+        refused if the game is elsewhere by now, and a move also if it is when its turn comes.
         """
 
         def check() -> None:
@@ -99,9 +109,11 @@ class Session(Core):
                     self.listeners.remove(hear)
             return said
 
-        check()
         said: list[str] = []
-        job = self._overtake([line.strip() for line in lines if line.strip()])
+        job = [line.strip() for line in lines if line.strip()]
+        if any(needs_position(line) or line.split()[0].lower() in ANSWERS for line in job):
+            check()
+        job = self._overtake(job)
         return self.call(carry_out)
 
     def _overtake(self, lines: list[str]) -> list[str]:

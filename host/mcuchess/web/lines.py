@@ -21,7 +21,7 @@ FREE = {
 ALONE = {"save", "review", "puzzles", "puzzle", "network"}  # An argument would be a file.
 SETTING = {"set", "use", "stage"}
 COLUMN_OR_CASTLING = re.compile(r"[0-9]|[o0]{2,3}", re.IGNORECASE)
-PROFILE_NAME = re.compile(r"[\w-]*", re.ASCII)
+PATH = re.compile(r"[/\\]|\.\.|\.conf")
 
 
 def check(line: str, positioned: bool) -> None:
@@ -36,8 +36,7 @@ def check(line: str, positioned: bool) -> None:
     if word in FREE or (word in ALONE and not rest):
         return
     if word in SETTING:
-        is_profile = rest and (rest[0] == "profile" or not rest[0].isascii())
-        if is_profile and not PROFILE_NAME.fullmatch(" ".join(rest[1:])):
+        if PATH.search(line):  # A simulated board keeps its profiles on the PC.
             raise Problem("give the name of a profile that is on the board, not a path")
     elif is_move(line):
         if not positioned:

@@ -183,10 +183,10 @@ def test_the_other_games_have_their_own_views(serve, visit, size):
     assert page.locator(".ranking b").first.text_content() == server.session.state.game.sans[0]
     page.shot("octavius")
     start("Connect Four", "White, first")
-    for plies in (2, 4):
+    for plies, column in ((2, "4"), (4, "3")):
         page.wait_for_selector(".disc-hole.next")
-        page.press_on(page.get_by_label("Column 4"))
-        assert played(server, plies)[-2] == "4"
+        page.press_on(page.get_by_label(f"Column {column}"))
+        assert played(server, plies)[-2] == column
         page.locator(".play-move").nth(plies - 1).wait_for()
     page.wait_for_selector(".disc-worth.best")
     assert page.locator(".disc-hole.red").count() == page.locator(".disc-hole.yellow").count() == 2

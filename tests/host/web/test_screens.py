@@ -31,6 +31,11 @@ def test_a_move_is_played_once_and_only_where_it_was_made(serve, wire):
     first.run("new manual")  # The same position, of another game.
     with pytest.raises(Refused, match="moved on"):
         second.send("play.move", move="e4", position=start)
+    for line in ("undo", "resign", "go"):
+        with pytest.raises(Refused, match="moved on"):
+            second.send("run", lines=[line], position=start)
+    for line in ("stop", "get level", "halt"):
+        second.send("run", lines=[line], position=start)
     assert not [value for event, value in first.events if "moved on" in str(value)]
 
 

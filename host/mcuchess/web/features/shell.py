@@ -11,12 +11,16 @@ from mcuchess.web.client import Client
 from mcuchess.web.feature import Feature, Json, intent
 
 TOLD = ("note", "error", "ready")
+SHOWN_ANYWAY = ("note locked", "note each side has", "note each move adds", "note the clocks are")
 FOR_BUTTONS = {
     r"[Ss]end placed": "press Done",
     r"[Ss]end resume": "press Resume",
     r"[Ss]end one of .*,": "choose the new piece here,",
     r" \(`status` repeats the list\)": "",
     r"`board` and `parking` show": "the page shows",
+    r": `accept` or `decline`": "",
+    r"type `hint` or `solution`": "ask for a hint",
+    r"\. `next` sets up the next puzzle": "",
 }
 
 
@@ -32,17 +36,22 @@ class Shell(Feature):
                 "greeting": [words.sentence(note) for note in state.greeting],
                 "engineOff": self.hub.engine_is_off,
             },
-            "request": _request(state) if state.needs_hand else None,
+            "request": _request(state) if state.needs_hand and not _calibrating(state) else None,
             "progress": progress
             and {"done": progress[0], "total": progress[1], "text": words.progress(state)},
         }
 
     def hear(self, line: str, state: State) -> None:
         word = line.partition(" ")[0]
-        in_banner = chores.is_chore(line) or line.startswith("note locked")
-        if word in TOLD and not in_banner and (text := words.narrate(line, state)):
-            kind = "error" if word == "error" else "chat" if text.startswith("<") else "note"
-            self.hub.tell("say", {"text": text, "kind": kind})
+        if word not in TOLD or chores.is_chore(line) or line.startswith(SHOWN_ANYWAY):
+            return
+        if word == "note" and _calibrating(state) and not line.startswith("note heat "):
+            return
+        if (text := words.narrate(line, state)) and line.startswith("note <"):
+            self.hub.tell("say", {"text": text, "kind": "chat"})
+        elif text:
+            kind = "error" if word == "error" else "note"
+            self.hub.tell("say", {"text": _for_buttons(text), "kind": kind})
 
     def routes(self) -> list[web.RouteDef]:
         return [web.post("/halt", self._halt_without_socket)]
@@ -64,14 +73,22 @@ class Shell(Feature):
         return web.Response(text="")
 
 
-def _request(state: State) -> dict[str, Json]:
-    """The board words its request for someone who types."""
-    text = words.request(state)
+def _calibrating(state: State) -> bool:
+    """The wizard causes alarms and notes as it tries things out, and deals with them itself."""
+    return state.activity.kind == "calibration"
+
+
+def _for_buttons(text: str) -> str:
+    """The board and the session word their advice for someone who types."""
     for typed, pressed in FOR_BUTTONS.items():
         text = re.sub(typed, pressed, text)
+    return words.sentence(text)
+
+
+def _request(state: State) -> dict[str, Json]:
     return {
         "alarm": bool(state.alarm),
-        "text": words.sentence(text),
+        "text": _for_buttons(words.request(state)),
         "chores": [words.sentence(chore) for chore in state.chores if chore not in state.ask],
         "answers": list(chores.answers(state).items()),
     }

@@ -57,7 +57,10 @@ function drawNavigation(screen) {
   document.title = `${screen.title} · MCU Chess`;
 }
 
-/** A screen's module exports `default function (root, { args, signal, watch, on })`. */
+/**
+ * A screen's module exports `default function (root, { args, signal, watch, on })`. If it shows the
+ * board's requests or notes itself, it also exports `answersRequests` or `showsNotes`.
+ */
 async function navigate() {
   if (!state.screens) return;
   const [name, ...args] = location.hash.slice(2).split("/").map(decodeURIComponent);
@@ -131,7 +134,7 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   toast(event.reason.message, "error");
 });
-on("say", ({ text, kind }) => toast(text, kind));
+on("say", ({ text, kind }) => (kind === "note" && current.showsNotes) || toast(text, kind));
 watch("link", greet);
 watch("screens", () => main.firstChild || navigate());
 watch(["connection", "link", "request"], drawBanner);

@@ -44,6 +44,7 @@ class LiveGame(Feature):
                 "menu": _offered(state, actions.menu(state) | _page_menu(state)),
                 "next": line and {"label": label, "line": line},
                 "offer": state.lichess.offer,
+                "mayReplace": state.activity.kind not in ("online", "calibration"),
             },
         }
 
@@ -91,8 +92,10 @@ def _live_board(state: State) -> dict[str, Json]:
     view["flipped"] = game.is_chess and state.behind_black
     view |= {"labels": {}, "triesIllegal": game.mode == "torres"}
     if state.hint and state.examined is None:
-        view["marks"]["hint"] = names(status.hinted_squares(game, state.hint))
-        view["arrows"] += [arrow(state.hint, "hint")] if game.is_chess else []
+        if game.is_chess:
+            view["arrows"].append(arrow(state.hint, "hint"))
+        else:
+            view["marks"]["hint"] = names(status.hinted_squares(game, state.hint))
     for source, target in chores.transfers(state) if state.ask else ():
         ends = {source: "take", target: "put"}
         view["labels"] |= {

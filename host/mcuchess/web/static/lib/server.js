@@ -2,7 +2,7 @@
 
 const RETRY_MS = [100, 500, 1000, 2000];
 const PING_MS = 5000;
-const SILENT_MS = 15000;
+const PATIENCE_MS = { usually: 30000, onWaking: 3000 }; // For the answer to a ping.
 const NOT_SENT = "The server cannot be reached, so nothing was sent.";
 const CUT_OFF = "The connection dropped. Check whether that was done before you try again.";
 
@@ -64,8 +64,8 @@ export function serverSeconds() {
 
 export function connect() {
   open();
-  setInterval(checkAlive, PING_MS);
-  document.addEventListener("visibilitychange", checkAlive);
+  setInterval(() => checkAlive(PATIENCE_MS.usually), PING_MS);
+  document.addEventListener("visibilitychange", () => checkAlive(PATIENCE_MS.onWaking));
 }
 
 function open() {
@@ -108,10 +108,11 @@ function notify({ topics, draw }) {
 }
 
 /** A phone that has slept may hold a socket whose other end is long gone. */
-function checkAlive() {
-  if (document.hidden || !socket) return;
-  if (Date.now() - heardAt > SILENT_MS) lose();
-  else if (Date.now() - heardAt > PING_MS) send("ping").catch(() => {});
+function checkAlive(patience) {
+  if (document.hidden || !socket || Date.now() - heardAt < PING_MS) return;
+  const lastHeard = heardAt;
+  send("ping").catch(() => {});
+  setTimeout(() => socket && heardAt === lastHeard && lose(), patience);
 }
 
 async function lose() {

@@ -1,7 +1,7 @@
 // The buttons below the moves, and the menu. The server says which there are.
 
 import { fill, h, whenChanged } from "../lib/dom.js";
-import { run, send, state } from "../lib/server.js";
+import { run, state } from "../lib/server.js";
 import { button, confirm, dialog } from "../lib/ui.js";
 import { newGame } from "./new-game.js";
 
@@ -26,8 +26,6 @@ const QUESTIONS = {
   abort: ["Abort the game?", "It ends with no result.", "Abort"],
   draw: ["Offer a draw?", "The game ends if it is accepted.", "Offer a draw", "primary"],
 };
-// These mean the same whatever has been played meanwhile.
-const AT_ANY_POSITION = ["stop", "pause", "continue", "eval", "follow off", "resign", "decline"];
 const SCREENS = { review: "#/analysis/review" };
 const OFFERS = {
   draw: "Your opponent offers a draw.",
@@ -37,7 +35,7 @@ const OFFERS = {
 async function act(line) {
   if (line in QUESTIONS && !(await confirm(...QUESTIONS[line]))) return;
   if (line in SCREENS) location.hash = SCREENS[line];
-  else await (AT_ANY_POSITION.includes(line) ? send("run", { lines: [line] }) : run(line));
+  else await run(line);
 }
 
 function analyse() {
@@ -48,7 +46,7 @@ async function openMenu(flip) {
   const { chief, menu } = state.actions;
   const rest = menu.filter(({ line, possible }) => possible && !chief.some((c) => c.line === line));
   const items = [
-    ["New game…", newGame],
+    ...(state.actions.mayReplace ? [["New game…", newGame]] : []),
     ["Flip the board", flip],
     ...(state.link.engineOff || state.game.board.discs ? [] : [["Analysis board", analyse]]),
     ...rest.map(({ line, label }) => [label, () => act(line)]),

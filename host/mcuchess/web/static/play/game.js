@@ -93,6 +93,7 @@ export default function (root, context) {
     moves.show(state.moves, earlier?.ply ?? sans.length);
     actions.show(Boolean(earlier));
     entry.disabled = Boolean(earlier);
+    start.hidden = !state.actions.mayReplace;
     title.textContent = state.status.title;
     drawStatus(state.status, state.progress, Boolean(earlier));
   }
@@ -153,5 +154,6 @@ export default function (root, context) {
   );
   root.append(layout);
   watch(["game", "moves", "status", "progress", "thinking", "actions", "connection"], draw);
+  watch("request", (request) => request && scrollTo(0, 0)); // It is shown on the squares.
   addEventListener("keydown", onKey, { signal });
 }

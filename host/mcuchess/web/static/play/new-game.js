@@ -42,5 +42,7 @@ export async function newGame() {
     };
     return [h(".play-form.stack", parts), button("Start", start, { kind: "primary play-start" })];
   });
-  if (lines) send("run", { lines }); // Not awaited: setting the pieces can take minutes.
+  if (!lines) return;
+  scrollTo(0, 0);
+  send("run", { lines }); // Not awaited: setting the pieces can take minutes.
 }
