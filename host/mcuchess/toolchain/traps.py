@@ -5,6 +5,7 @@ They rename, join and strip, so a program must not look its own names up by comp
 
 import ast
 import builtins
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
@@ -12,6 +13,7 @@ from mcuchess.toolchain import sources
 from mcuchess.toolchain.fold import Constants
 from mcuchess.toolchain.rename import builtin_qstrs
 from mcuchess.toolchain.sources import Module, Modules
+from mcuchess.toolchain.typeonly import TypeOnly
 
 _IMPORTERS = ("base.heap", "base.placement")  # only they may handle the table of modules
 _RENAMED = "the build renames what this would look up"
@@ -30,9 +32,9 @@ Trap = tuple[ast.AST, str]
 
 def check(modules: Modules, groups: Mapping[str, set[str]]) -> None:
     """`modules` are as they were written, and `groups` those that will be joined."""
-    program = _Program(modules, groups)
+    program, type_only = _Program(modules, groups), TypeOnly(modules)
     for module in modules.values():
-        for node, why in program.traps(module):
+        for node, why in itertools.chain(program.traps(module), type_only.traps(module)):
             raise module.refuse(node, why)
 
 
