@@ -59,22 +59,26 @@ class Console:
                 self._close_halted(self._halted_by)
 
     def _idle(self) -> None:
-        controller = self._controller
+        controller, links = self._controller, self._links
         game = controller.game
         playing = game.demo and not controller.robot.waiting
         self._read(0 if playing else 1 if self._pondering else _IDLE_MS, True)
-        for link in self._links.all:
+        for link in links.all:
             if link.waiting or self._halted_by:
                 return
         try:
             controller.robot.service()
-            reader = self._links.panel or controller.robot
+            reader = links.panel or controller.robot
             sensed = None
             if controller.trial is None:  # a builder's hands make no move, and give no order
                 sensed = reader.poll(self._choices, game.usual_layout, self._earlier)
             lease = not (sensed or controller.robot.moving) and controller.lease
-            if lease and time.ticks_diff(time.ticks_ms(), self._answered_at) > lease[0]:
+            if lease and 0 < lease[0] < time.ticks_diff(time.ticks_ms(), self._answered_at):
                 sensed = "lease off"
+            if not sensed and (links.all[0].hailed() or links.all[-1].hailed()):
+                sensed = "chesslink hello"
+            if links.app and not sensed:
+                sensed = links.app.poll()
             if sensed:
                 error = self._attempt(None, sensed)
             elif playing or game.out_of_time():
@@ -143,6 +147,8 @@ class Console:
 
     def _dispatch(self, line: str, sensed: bool = False) -> Task | None:
         controller = self._controller
+        if self._links.app:
+            line = self._links.app.screen(line)
         word, _, args = line.partition(" ")
         word = word.lower()
         if word == "stop":

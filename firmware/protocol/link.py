@@ -12,10 +12,17 @@ if TYPE_CHECKING:
     from base.rx_buffer import RxBuffer, Uart
 
     class Source(Protocol):
-        def read(self, __count: int) -> bytes | tuple[int] | None: ...
+        def read(self, __count: int) -> bytes | bytearray | tuple[int] | None: ...
 
     class Sink(Protocol):
         def write(self, __data: bytes) -> int | None: ...
+
+    class Diversion(Protocol):
+        """Another protocol, which has the link for a time; see chesslink/port.py."""
+
+        stale: bool
+
+        def receive(self, __byte: int) -> bytes | None: ...
 
 
 _LINE_BYTES = const(200)
@@ -51,7 +58,9 @@ class Link:
         self.waiting = b""  # whole lines, each ended by LF
         self.dropped = 0  # lines after those, which found the queue full
         self.stops = 0  # how many of the waiting lines are `stop`
+        self.diverted: Diversion | None = None
         self._previous = 0
+        self._examined = b""
 
     def write(self, data: bytes) -> None:
         """A UART takes what its buffer holds, and always drains; USB that nobody reads does not."""
@@ -61,6 +70,9 @@ class Link:
 
     def say(self, line: str, more: Iterable[str] = ()) -> None:
         """Send a line; the words of `more` are added one by one, as a history may be 10 KB."""
+        if self.diverted:
+            self.diverted.stale = True
+            return
         # A reply starts at the margin even if someone is typing; their text is shown again.
         typed = self.typed if self.echo else b""
         data = (b"\r\n" if typed else b"") + line.encode()
@@ -73,6 +85,8 @@ class Link:
 
     def receive(self, byte: int) -> bytes | None:
         """Take one byte, and give the line that it ends, if any."""
+        if self.diverted:
+            return self.diverted.receive(byte)
         previous, self._previous = self._previous, byte
         line = None
         shown = b""
@@ -103,6 +117,13 @@ class Link:
         if self.echo:
             self.write(shown)
         return line
+
+    def hailed(self) -> bool:
+        """Whether the unfinished line has grown, and may be a ChessLink command."""
+        if self.typed is self._examined:
+            return False
+        typed = self._examined = self.typed
+        return len(typed) > 2 and (typed == typed.upper() or max(typed) > 127)
 
     def push(self, line: bytes) -> None:
         stop = first_word(line) == b"stop"

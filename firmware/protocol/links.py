@@ -31,6 +31,12 @@ if TYPE_CHECKING:
 
         def close(self) -> None: ...
 
+    class App(Protocol):
+        """A chess app that has the board; see console/app.py."""
+
+        def poll(self) -> str | None: ...
+        def screen(self, __line: str) -> str: ...
+
 
 _FOR_EVERYONE = ("ready", "note", "alarm", "ask", "event", "move", "result")
 _BYTES_PER_READ = const(64)  # so that a flood of input cannot starve the running task
@@ -54,6 +60,7 @@ class Links:
         self.booting = False
         self.boot_notes: list[str] = []  # the boot's notes, when nobody may have been listening
         self.panel: Panel | None = None
+        self.app: App | None = None
         self.stop_requested = False  # by the panel, as by a `stop`
         self.uploads: list[tuple[str, int, BinaryIO]] = []  # the one under way: kind, size, file
         self._turn = 0

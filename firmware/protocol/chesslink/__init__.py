@@ -1,0 +1,1 @@
+"""The Millennium ChessLink's protocol, by which chess apps know the board."""

@@ -1,0 +1,91 @@
+"""A chess app on the emulated Pico, on either link: heap, stack and the time that `halt` takes."""
+
+import chess
+import pytest
+
+from mcuchess.toolchain import account, build
+from tests.support.chesslink import changes, lights, message, replies, status
+from tools.measure.memory import BYTES_PER_PLY, FAST, MOST_PLIES, UNWIRED, ok
+from tools.pico import Pico
+from tools.pico.stack import with_less_stack
+
+pytestmark = pytest.mark.pico
+
+HALT_SECONDS = 0.05
+HANDSHAKE_SECONDS = 1  # the shortest wait among the apps that were read
+MAGNET_PIN = 7
+
+
+@pytest.fixture(scope="module")
+def pico():
+    folder = build.build("pico")
+    with Pico(folder, files={"main.py": with_less_stack(folder)}) as board:
+        board.expect("^ready")
+        ok(board, "set profile corexy")
+        for key, value in (UNWIRED | FAST | {"uart": 0, "uart_baud": 38400}).items():
+            ok(board, f"stage {key} {value}")
+        for line in ("stage apply", "home", "placed"):
+            ok(board, line)
+        yield board
+
+
+@pytest.mark.parametrize(("link", "other"), [("usb", "uart0"), ("uart0", "usb")])
+def test_an_app_plays_within_the_budgets(pico, link, other):
+    def run(line):
+        lines = pico.command(line, link=other)
+        assert lines[-1] == "ok", lines
+        return lines
+
+    def held():
+        used, spare = map(int, run("memory")[-2].split()[2::4])
+        return used - spare
+
+    def await_reply(wanted, seconds):
+        deadline, data = pico.seconds + seconds, b""
+        while wanted not in replies(data)[0]:
+            assert pico.seconds < deadline, (data, pico.lines(other))
+            pico.advance(0.05)
+            data += pico.read(link)
+
+    def go_to(wanted):
+        pico.send(message(lights(changes(game, wanted))), link)
+        await_reply(status(wanted), 15)
+        pico.send(message("X"), link)
+        await_reply("x", 1)
+
+    before, began = held(), pico.seconds
+    pico.read(link)
+    pico.send(message("W0203"), link)
+    await_reply("w0203", HANDSHAKE_SECONDS)
+    answered = pico.seconds - began
+    game, after = chess.Board(), chess.Board()
+    after.push_san("e4")
+    go_to(after)
+    game = after
+    go_to(chess.Board())
+    attached = held()
+    assert attached + MOST_PLIES * BYTES_PER_PLY <= account.HEAP_BUDGET
+
+    pattern = message(lights({"g1": 255, "f3": 255}))
+    pico.send(pattern, link)
+    while not pico.level(MAGNET_PIN):
+        assert pico.seconds < began + 60
+        pico.run(0.5, until_edges=[MAGNET_PIN])
+    pico.send(pattern * 3, link)  # the app talks on meanwhile
+    pico.run(0.005)
+    sent = pico.seconds
+    pico.send("halt\n", other)
+    while pico.level(MAGNET_PIN) and pico.seconds < sent + 1:
+        pico.run(0.001)
+    halted = pico.seconds - sent
+    assert halted <= HALT_SECONDS
+    pico.expect("^ok", link=other)
+
+    pico.run(0.3)
+    pico.read(link)
+    assert pico.command("chesslink", link=link)[-2:] == ["chesslink off", "ok"]
+    for line in ("resume", "home", "placed", "placed start"):
+        pico.command(line, link=other)
+    print(
+        f"{link}: answer {answered:.2f} s, halt {halted * 1000:.0f} ms,", before, attached, held()
+    )
