@@ -70,6 +70,7 @@ def _main_items(view: View) -> list[Item]:
     shuffles = view.settings["variant"] == "chess960"
     return (_script_items(view) if free and game.script else []) + [
         ("Leave online", "online off", game.online and not controller.lease),
+        ("Leave the app", "chesslink off", controller.lease and not controller.lease[0]),
         ("New game", _new_game, free),
         ("Hint", "hint", playing and ours),
         ("Take back", "undo", ours and (game.moves or game.verdict)),

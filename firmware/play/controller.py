@@ -34,7 +34,7 @@ class GameController:
         self.robot: Robot = NoRobot(self.save)
         self.profile = "none"  # the robot's
         self.saved_table: Json = None  # the last `table_record`, kept while there is no robot
-        # While a program has the board: its ms of silence, and the board's own person and `use`.
+        # While a program has the board: its ms of silence, 0 for no end, and our person and `use`.
         self.lease: tuple[int, str, dict[str, str]] | None = None
         self.trial: list[str] | None = None  # while it calibrates: the keys that are not stored
         self.replying = False  # the machine is choosing its answer to the person's move

@@ -9,9 +9,11 @@ def layouts(controller: GameController, plies: int) -> list[bytes] | None:
     """One ply back, then two, up to `plies`; None while the game is a program's to change.
 
     With 0 it says whether a slide may go on, which must not overturn a resignation or a flag.
+    A chess app, whose lease has no end, follows a take-back but acts on each move.
     """
     game, mode = controller.game, controller.mode
-    if controller.lease or game.online or (game.verdict and not plies):
+    lease = controller.lease
+    if (lease and (lease[0] or not plies)) or game.online or (game.verdict and not plies):
         return None
     found: list[bytes] = []
     if not plies:

@@ -39,5 +39,5 @@ HELP_ORDER = (
     ),
     ("The table:", "placed turn declare resume jog parking calibrate"),
     ("Settings:", "settings set unset use stage"),
-    ("For programs and builders:", "help state watch lease online perft timing network"),
+    ("For programs and builders:", "help state watch lease online chesslink perft timing network"),
 )
