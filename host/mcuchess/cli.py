@@ -28,6 +28,7 @@ COMMANDS = {
     "uci": "be a UCI engine for other chess software",
     "tell": "answer the board during a game in other chess software",
     "console": "speak the bare serial protocol",
+    "simulate": "offer the simulated board to a chess app or another program, on a port",
     "settings": "list the board's settings, save them as TOML, or load them",
     "check": "list the faults of a machine's profile, and its real speed",
     "doctor": "check this computer, the ports and the board",

@@ -5,11 +5,15 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mcuchess.board.discovery import find_board, open_link
 from mcuchess.formats.textfile import printable
 from mcuchess.link import Link, LinkLost
 from mcuchess.problems import Problem
+
+if TYPE_CHECKING:
+    from mcuchess.sim.simulator import Simulator
 
 DEFAULT_PROFILE = "cornell"
 SIMULATOR_HANDSHAKE_SECONDS = 120.0
@@ -21,16 +25,23 @@ def add_link_arguments(parser: argparse.ArgumentParser) -> None:
     where = group.add_mutually_exclusive_group()
     where.add_argument("--port", help="the board's serial port (default: find it)")
     where.add_argument("--sim", action="store_true", help="use the simulated board")
+    add_simulator_arguments(group, DEFAULT_PROFILE, "with --sim: ")
+
+
+def add_simulator_arguments(
+    group: argparse._ActionsContainer, profile: str, when: str = ""
+) -> None:
+    others = ", ".join(name for name in ("cornell", "corexy", "none") if name != profile)
     group.add_argument(
         "--profile",
         metavar="NAME",
-        help="with --sim: cornell (the default), corexy, none, or your own FILE.conf",
+        help=f"{when}{profile} (the default), {others}, or your own FILE.conf",
     )
-    group.add_argument("--chip", help="with --sim: rp2040 (the default), rp2350, esp32, ...")
+    group.add_argument("--chip", help=f"{when}rp2040 (the default), rp2350, esp32, ...")
     group.add_argument(
-        "--state", metavar="DIR", type=Path, help="with --sim: keep flash and table between runs"
+        "--state", metavar="DIR", type=Path, help=f"{when}keep flash and table between runs"
     )
-    group.add_argument("--fast", action="store_true", help="with --sim: run on virtual time")
+    group.add_argument("--fast", action="store_true", help=f"{when}run on virtual time")
 
 
 def add_miswire_argument(parser: argparse.ArgumentParser) -> None:
@@ -68,10 +79,8 @@ def _real(args: argparse.Namespace, timeout: float | None) -> Link:
     return find_board(args.port, timeout)
 
 
-@contextlib.contextmanager
-def _simulated(
-    args: argparse.Namespace, profile: str, tell: Callable[[str], None]
-) -> Iterator[Link]:
+def simulator_of(args: argparse.Namespace, profile: str, served: bool = False) -> "Simulator":
+    """The one that the arguments describe, not yet started; `profile` is its default."""
     from mcuchess.sim.simulator import Simulator
     from mcuchess.sim.state import stored_profile
 
@@ -80,9 +89,16 @@ def _simulated(
         raise Problem(f"{args.state} keeps a board with its chip", "Add --profile, or drop --chip.")
     wanted = args.profile or (None if stored_profile(args.state) else profile)
     miswire = getattr(args, "miswire", None)
-    with Simulator(
-        wanted, state=args.state, fast=args.fast, chip=chip, miswire=miswire
-    ) as simulator:
+    return Simulator(
+        wanted, state=args.state, fast=args.fast, chip=chip, miswire=miswire, served=served
+    )
+
+
+@contextlib.contextmanager
+def _simulated(
+    args: argparse.Namespace, profile: str, tell: Callable[[str], None]
+) -> Iterator[Link]:
+    with simulator_of(args, profile) as simulator:
         if simulator.notice:
             tell(simulator.notice)
         with open_link(simulator.port, SIMULATOR_HANDSHAKE_SECONDS) as link:

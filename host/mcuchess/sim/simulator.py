@@ -36,6 +36,7 @@ class Simulator:
     With `miswire`, the table differs from the profile as that seed chooses, and nothing is homed.
     `firmware` is a folder to run in place of our source: another source, or a build for `pc`.
     Without `inline` the kernels run as they are written, and the engine is ten times slower.
+    If it is `served`, `port` carries any protocol untouched, and `sim` lines go to `control_port`.
     """
 
     profile: str | Path | None = None
@@ -48,9 +49,11 @@ class Simulator:
     inline: bool = True
     chip: str | None = None
     miswire: int | None = None
+    served: bool = False
 
     def __post_init__(self) -> None:
         self.port = self.uart_port = ""  # the board's USB serial port, and its machine.UART
+        self.control_port = ""
         self.notice: str | None = None
         self.greeting: list[str] = []  # the notes and alarms of its first boot
 
@@ -78,6 +81,8 @@ class Simulator:
             state.give_profile(machine.name, machine.file)
 
         (usb, self.port), (uart, self.uart_port) = _pty(cleanup), _pty(cleanup)
+        control, self.control_port = _pty(cleanup) if self.served else (None, "")
+        ends = [end for end in (usb, uart, control) if end is not None]
         firmware = runtimes.runnable(self.firmware or FIRMWARE, self.runtime, self.inline).resolve()
         setup = {
             "firmware": str(firmware),
@@ -88,6 +93,7 @@ class Simulator:
             "fast": self.fast,
             "usb": usb,
             "uart": uart,
+            "control": control,
         }
         command = runtimes.script_command(
             _SCRIPT, json.dumps(setup), runtime=self.runtime, firmware=firmware
@@ -102,12 +108,12 @@ class Simulator:
                 stdin=subprocess.PIPE,  # the lifeline: the child saves and exits when it closes
                 stdout=subprocess.PIPE,
                 stderr=errors,
-                pass_fds=(usb, uart, state.lock),  # the lock lasts until the child has saved
+                pass_fds=(*ends, state.lock),  # the lock lasts until the child has saved
                 start_new_session=True,  # a Ctrl-C at the keyboard is for the host alone
             )
         finally:
-            os.close(usb)
-            os.close(uart)
+            for end in ends:
+                os.close(end)
         self._errors = errors
         cleanup.callback(self._stop)
         assert self.process.stdout is not None

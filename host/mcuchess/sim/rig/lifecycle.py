@@ -5,7 +5,7 @@ import json
 import os
 import sys
 
-from rig import machine, standins
+from rig import machine, served, standins
 from rig.bus import bus
 from rig.clock import clock
 from rig.hints import Any
@@ -34,10 +34,15 @@ class Lifecycle:
     def __init__(self, setup: dict[str, Any]) -> None:
         self._setup = setup
         self._table = Table(setup["stored"]["blueprint"], setup["stored"].get("table"))
-        self._wire = Wire(setup["usb"])
         machine.Chip.uart_wire = uart = Wire(setup["uart"], lossy=True)
-        self._router = Router(self._wire, self._table)
-        self._pace = Pace(self._router, Wires(self._wire, uart))
+        if setup["control"] is None:
+            self._wire = Wire(setup["usb"])
+            self._router = Router(self._wire, self._table)
+            self._pace = Pace(self._router, Wires(self._wire, uart))
+        else:
+            self._wire, control = served.Port(setup["usb"]), Wire(setup["control"])
+            self._router = served.ServedRouter(control, self._wire, self._table)
+            self._pace = served.ServedPace(self._router, Wires(self._wire, uart, control))
         self._pace.on_idle = self._idle
         self._is_new = "table" not in setup["stored"]
         if self._is_new and "miswired" in setup["stored"]:

@@ -223,9 +223,12 @@ class Router:
             waiting.pop(0).closing = line
             self._advance()
             return
-        if word in (b"note", b"ask", b"event", b"move") and max(line) < 128:
-            self._commands.hand.hears(line.decode())
+        self._overhear(line)
         self._show(line)
+
+    def _overhear(self, line: bytes) -> None:
+        if line.split(b" ", 1)[0] in (b"note", b"ask", b"event", b"move") and max(line) < 128:
+            self._commands.hand.hears(line.decode())
 
     def _show(self, line: bytes) -> None:
         if self.withheld is None:
