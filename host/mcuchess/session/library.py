@@ -39,13 +39,17 @@ def listing(count: int = USUAL_COUNT, query: str = "") -> list[str]:
     return rows + more or ["No saved game fits that." if newest else "You have no saved game yet."]
 
 
+def may_give(row: Row) -> bool:
+    return len(row.tags.get(PLAYERS_TAG, "").split()) < 2 and RATED_TAG not in row.tags
+
+
 def give(path: Path, player: Player) -> None:
     """Make a saved game that player's. Its moves and notes stay as they are."""
     row, own = catalogue.row_of(path), catalogue.own_layout(path)
     if not (row and own):
         raise Problem(f"{path.name} has been edited, so its tags are left as they are")
     tags, movetext = own
-    if len(tags.get(PLAYERS_TAG, "").split()) > 1 or RATED_TAG in tags:
+    if not may_give(row):
         raise Problem("a game of two players, or one that counts for a rating, stays theirs")
     owner = row.owners(players.everyone())[0]
     for side in ("White", "Black"):

@@ -73,10 +73,14 @@ _reviews = catalogue.Folder(_marks)
 
 
 def marks_of(rows: list[catalogue.Row]) -> list[Marks | None]:
-    """For each game. A review that was made before its last moves does not count."""
     known = _reviews.read(games_folder() / "reviews")
-    found = (known.get(row.path.name[:-4]) for row in rows)
-    return [
-        marks if marks and marks.plies == row.tags.get("PlyCount", "") else None
-        for row, marks in zip(rows, found, strict=True)
-    ]
+    return [_if_whole(known.get(row.path.name[:-4]), row) for row in rows]
+
+
+def marks_of_game(row: catalogue.Row) -> Marks | None:
+    return _if_whole(_marks(files_of(row.path)[0]), row)
+
+
+def _if_whole(marks: Marks | None, row: catalogue.Row) -> Marks | None:
+    """A review that was made before the game's last moves does not count."""
+    return marks if marks and marks.plies == row.tags.get("PlyCount", "") else None

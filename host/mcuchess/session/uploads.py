@@ -7,7 +7,7 @@ import secrets
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
 from mcuchess.formats.epd import holds_positions, parse_record, position_lines
@@ -15,13 +15,15 @@ from mcuchess.formats.pgn import read_games
 from mcuchess.formats.textfile import printable, read_lines, write_bytes
 from mcuchess.problems import Problem
 from mcuchess.session.catalogue import UNKNOWN, Row
-from mcuchess.session.items import MOST_PLIES
+from mcuchess.session.items import MOST_PLIES, Item, load_item
 from mcuchess.study.openings import DEEPEST_PLY, Opening, opening_by_san
 from mcuchess.study.players import Player, read_record, write_record
 
 MOST_BYTES = 2_000_000  # Also once it is unpacked.
 MOST_GAMES, MOST_FILES, LONGEST_NAME = 1000, 100, 80
 LISTED_TAGS = (*UNKNOWN, "Variant")
+LIMITS = f"{MOST_BYTES // 10**6} MB or {MOST_GAMES:,} games"
+PICTURE = "Picture"  # Beside a row's tags: its last position.
 ID = re.compile("[0-9a-f]{16}")
 
 
@@ -33,12 +35,16 @@ class Upload:
     path: Path
     rows: tuple[Row, ...]
 
+    def item(self, row: Row) -> Item:
+        item = load_item(self.path, row.number)
+        return replace(item, title=item.title.replace(self.path.name, self.name))
+
 
 def add(player: Player, name: str, data: bytes) -> Upload:
     """It is kept byte for byte, so that it reads as it does on the command line."""
     name = printable(PureWindowsPath(name[:1000]).name)[:LONGEST_NAME] or "pasted.pgn"
     if len(data) > MOST_BYTES:
-        raise _too_large(name)
+        raise too_large(name)
     if len(list(_folder(player).glob("*.json"))) >= MOST_FILES:
         raise Problem(f"you have {MOST_FILES} uploads, which is the most: remove one first")
     suffix = ".epd" if {".epd", ".fen"} & {*PureWindowsPath(name.lower()).suffixes} else ".pgn"
@@ -87,8 +93,8 @@ def _folder(player: Player) -> Path:
     return player.folder / "uploads"
 
 
-def _too_large(name: str) -> Problem:
-    fault = f"{name} is over {MOST_BYTES // 10**6} MB or {MOST_GAMES:,} games"
+def too_large(name: str) -> Problem:
+    fault = f"{name} is over {LIMITS}"
     return Problem(fault, "Split it, or open it in the terminal, which reads any size.")
 
 
@@ -97,13 +103,12 @@ Listed = tuple[dict[str, str], Opening | None, str]
 
 def _index(path: Path) -> list[Listed]:
     """A file that is damaged part of the way gives the games before that."""
+    too_long = False
     with contextlib.suppress(Problem):
         sizes = itertools.accumulate(len(line) + 1 for line in read_lines(path))
-        unpacked = any(size > MOST_BYTES for size in sizes)
-        if unpacked:
-            path.unlink()
-    if not path.exists():
-        raise _too_large(str(path))
+        too_long = any(size > MOST_BYTES for size in sizes)
+    if too_long:
+        raise too_large(str(path))
     games: list[Listed] = []
     try:
         reader = _positions(path) if holds_positions(path) else _games(path)
@@ -113,7 +118,7 @@ def _index(path: Path) -> list[Listed]:
             raise
         games.append((UNKNOWN, None, problem.fault.replace(str(path), "the file")))
     if len(games) > MOST_GAMES:
-        raise _too_large(str(path))
+        raise too_large(str(path))
     if not games:
         raise Problem(f"{path} holds no game", "Give a PGN, EPD or FEN file.")
     if all(fault for _, _, fault in games):
@@ -128,17 +133,19 @@ def _games(path: Path) -> Iterator[Listed]:
         fault = entry.fault and f"{entry.fault} (line {entry.line})"
         if len(moves) > MOST_PLIES:
             fault = f"it has {len(moves)} plies, and the board holds {MOST_PLIES}"
-        opening = None
-        if "FEN" not in headers:
-            board = entry.game.board()
-            opening = opening_by_san([board.san_and_push(move) for move in moves[:DEEPEST_PLY]])
-        yield tags | {"PlyCount": str(len(moves))}, opening, fault or ""
+        board = entry.game.board()
+        sans = [board.san_and_push(move) for move in moves[:DEEPEST_PLY]]
+        for move in moves[DEEPEST_PLY:]:
+            board.push(move)
+        opening = None if "FEN" in headers else opening_by_san(sans)
+        yield tags | {"PlyCount": str(len(moves)), PICTURE: board.fen()}, opening, fault or ""
 
 
 def _positions(path: Path) -> Iterator[Listed]:
     for number, (line_number, line) in enumerate(position_lines(path), 1):
         try:
-            name = parse_record(line).name[:LONGEST_NAME] or f"Position {number}"
-            yield UNKNOWN | {"Event": name}, None, ""
+            record = parse_record(line)
+            name = record.name[:LONGEST_NAME] or f"Position {number}"
+            yield UNKNOWN | {"Event": name, PICTURE: record.fen}, None, ""
         except ValueError as error:
             yield UNKNOWN, None, f"{printable(str(error))} (line {line_number})"
