@@ -151,7 +151,7 @@ class Month:
         board = chess.Board("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1")
         squares = [square for square in range(chess.A2, chess.A7) if square % 8]
         board.set_piece_at(squares[number % len(squares)], chess.Piece.from_symbol("P"))
-        (path := self._folder / "puzzle.epd").write_text(board.epd(bm=board.parse_san("Ra8")))
+        (path := self._folder / "puzzle.epd").write_text(f"{board.epd()} bm Ra8#;")
         self._type(f"puzzles {path}")
         self._type("Ra8")
         self.ledgers[name].solved += 1

@@ -9,7 +9,12 @@ from typing import NamedTuple
 
 from mcuchess.session import adapting, catalogue, reviews
 from mcuchess.session.adapting import Point
+from mcuchess.problems import Problem
+from mcuchess.session.words import sentence
+from mcuchess.study import themes
 from mcuchess.study.players import Player
+from mcuchess.study.practice import Practice
+from mcuchess.study.syllabus import shipped
 from mcuchess.study.report import BLOCKS
 
 MOST_POINTS = 120  # In a graph.
@@ -77,7 +82,7 @@ def of(player: Player) -> Progress:
             unreviewed.append(row.path)
     rating, to_review = adapting.rating_of(player, games), "Review a finished game."
     to_play = "Finish a game against the opponent that adapts to you."
-    puzzles, themes = _puzzles(player)
+    puzzles, missed = _puzzles(player)
     series = [
         Series("Rating", str(rating), _thinned(adapting.history(player, games)), to_play),
         Series("Accuracy", _lately(accuracy, "{:.0f}%"), _thinned(accuracy), to_review),
@@ -87,12 +92,24 @@ def of(player: Player) -> Progress:
     by_opening = sorted(map(_results, openings.items()), key=lambda one: (-one.games, one.name))
     by_colour = [_results((f"As {side.title()}", scores)) for side, scores in colours.items()]
     return Progress(
-        player, len(games), series, by_colour, by_opening[:MOST_OPENINGS], themes, unreviewed[::-1]
+        player, len(games), series, by_colour, by_opening[:MOST_OPENINGS], missed, unreviewed[::-1]
     )
 
 
 def _puzzles(player: Player) -> tuple[Series, list[Theme]]:
-    return Series("Puzzle rating", "", [], "Solve a puzzle."), []
+    try:
+        practice = Practice.of(player)
+    except Problem as problem:
+        return Series("Puzzle rating", "", [], problem.fault), []
+    points = _thinned([Point(*day) for day in practice.history])
+    series = Series("Puzzle rating", str(practice.rating) * bool(points), points, "Solve a puzzle.")
+    offered = {theme for puzzle in shipped() for theme in puzzle.themes}
+    missed = (
+        Theme(key, sentence(themes.in_words(key)), *counts)
+        for key, *counts in practice.missed_themes
+        if key in offered
+    )
+    return series, list(missed)[:MOST_THEMES]
 
 
 def _results(scored: tuple[str, Counter[float]]) -> Results:
