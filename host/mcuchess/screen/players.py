@@ -53,7 +53,9 @@ class ProgressPage(Dialog[str]):
             rows.append(_key(str(count + 1), text, f"theme({count})"))
         if waiting := len(shown.unreviewed):
             count = min(waiting, progress.REVIEWED_AT_ONCE)
-            rows.append(_key("r", f"Review the latest {count}; without a review: {waiting}", "review"))
+            rows.append(
+                _key("r", f"Review the latest {count}; without a review: {waiting}", "review")
+            )
         for heading, results in (("colour", shown.by_colour), ("opening", shown.by_opening)):
             listed = [Text(progress.results_row(r, ROW_NAME_WIDTH)) for r in results if r.games]
             rows += [Text(f"Results by {heading}", f"bold {ACCENT}"), *listed] if listed else []

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mcuchess.study.analyst import Analyst
 
 USUAL_LINES, MOST_LINES = 3, 8
+CLOSE_SECONDS = 2.0  # For the search to stop, before its engine is killed.
 
 
 class LiveAnalysis:
@@ -27,7 +28,7 @@ class LiveAnalysis:
         self._viewed: Game | None = None
         self._restart = threading.Event()
         self._switching = threading.Lock()
-        self._running = False
+        self._thread: threading.Thread | None = None
 
     @property
     def found(self) -> Analysis | None:
@@ -43,13 +44,16 @@ class LiveAnalysis:
         with self._switching:
             self.count, self._found = count, None
             self._search_again()
-            if count and not self._running:
-                self._running = True
-                threading.Thread(target=self._run, name="analysis", daemon=True).start()
+            if count and not self._thread:
+                self._thread = threading.Thread(target=self._run, name="analysis", daemon=True)
+                self._thread.start()
 
     def close(self) -> None:
+        thread, analyst = self._thread, self._analyst
         self.switch(0)
-        if analyst := self._analyst:
+        if thread:
+            thread.join(CLOSE_SECONDS)
+        if analyst:
             analyst.close()
 
     def _search_again(self) -> None:
@@ -66,7 +70,7 @@ class LiveAnalysis:
                 self._restart.clear()
                 if fault or not self.count:
                     fault = fault if self.count else ""  # `close` has ended the engine.
-                    self.count, self._running, self._analyst = 0, False, None
+                    self.count, self._thread, self._analyst = 0, None, None
                     break
             try:
                 self._analyst = analyst = analyst or Analyst(self._program)
@@ -83,6 +87,7 @@ class LiveAnalysis:
     def _search(self, analyst: "Analyst", game: Game) -> None:
         for lines in analyst.analyse(game.with_history(), max(1, self.count)):
             if self._restart.is_set():
-                return
-            self._found = Analysis(game, tuple(lines))
-            self._changed()
+                analyst.stop()  # And let it finish, since the engine may be closed next.
+            else:
+                self._found = Analysis(game, tuple(lines))
+                self._changed()

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from mcuchess.problems import Problem
 from mcuchess.session import adapting, catalogue, reviews
 from mcuchess.session.adapting import Point
-from mcuchess.problems import Problem
 from mcuchess.session.words import sentence
 from mcuchess.study import themes
 from mcuchess.study.players import Player
 from mcuchess.study.practice import Practice
-from mcuchess.study.syllabus import shipped
 from mcuchess.study.report import BLOCKS
+from mcuchess.study.syllabus import shipped
 
 MOST_POINTS = 120  # In a graph.
 MOST_OPENINGS, MOST_THEMES, REVIEWED_AT_ONCE = 12, 6, 5

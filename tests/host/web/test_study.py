@@ -17,7 +17,9 @@ def test_games_are_listed_searched_uploaded_and_downloaded(serve, wire, tmp_path
         screen.run(line)
     [found] = screen.send("games.list", query="SICILIAN ada")["rows"]
     assert (found["opening"], found["unfinished"]) == ("B20 Sicilian Defence", True)
-    assert screen.send("games.pictures", games=[found["id"]])[found["id"]].startswith("rnbqkbnr/pp1p")
+    assert screen.send("games.pictures", games=[found["id"]])[found["id"]].startswith(
+        "rnbqkbnr/pp1p"
+    )
     assert screen.fetch("/study/games")[1].count(b"[Event ") == 2
     assert b"1. e4 c5 *" in screen.fetch(f"/study/games?game={found['id']}")[1]
 
@@ -82,7 +84,10 @@ def test_nothing_works_during_an_online_game(serve, wire):
         with pytest.raises(Refused, match="online game"):
             screen.send(name, **{p.name: samples.get(p.annotation, "back") for p in needed})
     for path in ("games", "analysis", "player?player=first"):
-        assert screen.fetch(f"/study/{path}") == (400, b"That must wait until the online game is over")
+        assert screen.fetch(f"/study/{path}") == (
+            400,
+            b"That must wait until the online game is over",
+        )
     assert screen.fetch("/study/uploads", "POST", data=b"1. e4 *")[0] == 400
     for line in ("explore", "explore engine", "progress", "player add Ben"):
         with pytest.raises(Exception, match="online game"):

@@ -32,7 +32,16 @@ FADED_AT = 20  # An arrow goes when its move loses so many points of the chances
 
 
 class AnalysisBoard(Study):
-    screens = (Screen("analysis", "Analysis", "study", "study/analysis.js", (*STYLES, "study/analysis.css"), order=20),)
+    screens = (
+        Screen(
+            "analysis",
+            "Analysis",
+            "study",
+            "study/analysis.js",
+            (*STYLES, "study/analysis.css"),
+            order=20,
+        ),
+    )
 
     def __init__(self, hub: "Hub") -> None:
         super().__init__(hub)
@@ -200,7 +209,9 @@ def _review(review: Review, names: tuple[str, str]) -> Json:
             "faults": [
                 {
                     "kind": kind.name,
-                    "plies": (plies := [p + 1 for p in review.plies(side) if kinds[p] == kind.name]),
+                    "plies": (
+                        plies := [p + 1 for p in review.plies(side) if kinds[p] == kind.name]
+                    ),
                     "text": kind.name if len(plies) == 1 else report.PLURALS[kind.name],
                 }
                 for kind in reversed(JUDGEMENTS)

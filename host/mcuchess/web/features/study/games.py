@@ -108,7 +108,9 @@ def _rows(upload: str) -> Sequence[Row]:
 
 
 def _found(upload: str, query: str) -> list[Row]:
-    return catalogue.search(_rows(upload), query[:LONGEST_QUERY], None if upload else players.current())
+    return catalogue.search(
+        _rows(upload), query[:LONGEST_QUERY], None if upload else players.current()
+    )
 
 
 def _id(row: Row) -> str:

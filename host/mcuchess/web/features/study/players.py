@@ -16,7 +16,14 @@ from mcuchess.web.features.study import STYLES, Study, download
 
 class Players(Study):
     screens = (
-        Screen("progress", "Progress", "study", "study/progress.js", (*STYLES, "study/progress.css"), order=40),
+        Screen(
+            "progress",
+            "Progress",
+            "study",
+            "study/progress.js",
+            (*STYLES, "study/progress.css"),
+            order=40,
+        ),
         Screen("players", "Players", "play", "study/players.js", STYLES, order=90),
     )
     _fetches = 0

@@ -70,5 +70,7 @@ def _choices() -> Json:
         "rating": practice.rating if practice.rated else None,
         "solved": practice.solved,
         "ratings": list(RATINGS.items()),
-        "themes": [[key, words.sentence(themes.in_words(key)), counts[key]] for key in sorted(counts)],
+        "themes": [
+            [key, words.sentence(themes.in_words(key)), counts[key]] for key in sorted(counts)
+        ],
     }

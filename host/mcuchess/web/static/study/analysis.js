@@ -63,9 +63,14 @@ async function agreed(title, text, intent, values) {
 
 function offer() {
   const { node, move, inSideLine, edited } = state.explored;
-  const cut = () => agreed(`Delete ${move}?`, "All that follows it goes too.", "explore.delete", { node });
+  const cut = () =>
+    agreed(`Delete ${move}?`, "All that follows it goes too.", "explore.delete", { node });
   const reset = () =>
-    agreed("Delete your lines?", "All the moves and comments that you added here go.", "explore.reset");
+    agreed(
+      "Delete your lines?",
+      "All the moves and comments that you added here go.",
+      "explore.reset",
+    );
   menu(move || "The start", (item) => [
     inSideLine && item("Make it the main line", "check", () => send("explore.promote", { node })),
     item("Comment", "edit", comment),
@@ -134,9 +139,21 @@ export default function (root, { args, watch, signal }) {
 
   const only = (label, name, action) => button(label, action, { icon: name, iconOnly: true });
   const step = ([way, label, name]) => only(label, name, () => void send("explore.go", { way }));
-  const steps = h(".study-steps", STEPS.map(step), only("Flip the board", "flip", flip), only("More", "more", offer));
+  const steps = h(
+    ".study-steps",
+    STEPS.map(step),
+    only("Flip the board", "flip", flip),
+    only("More", "more", offer),
+  );
   const put = button("Put this on the table", toTable, { icon: "move" });
-  const panel = h(".card.study-moves", heading, engine.element, tree.element, verdict.element, steps);
+  const panel = h(
+    ".card.study-moves",
+    heading,
+    engine.element,
+    tree.element,
+    verdict.element,
+    steps,
+  );
   const page = h(
     ".with-board.study-analysis",
     h(".study-board", board.element, gauge, said),

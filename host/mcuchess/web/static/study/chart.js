@@ -10,7 +10,8 @@ export function chart(name, points) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const last = points.length - 1;
   const x = (at) => (last ? (100 * at) / last : 50);
-  const y = (value) => (high > low ? INSET + ((100 - 2 * INSET) * (high - value)) / (high - low) : 50);
+  const y = (value) =>
+    high > low ? INSET + ((100 - 2 * INSET) * (high - value)) / (high - low) : 50;
   const line = values.map((value, at) => `${x(at)},${y(value)}`).join(" ");
   const [dot, reading] = [h("i"), h("span")];
 
@@ -36,7 +37,12 @@ export function chart(name, points) {
   read(last);
   return h(
     "figure.study-chart",
-    h(".study-axis", { class: { flat: high === low } }, h("span", high), high > low && h("span", low)),
+    h(
+      ".study-axis",
+      { class: { flat: high === low } },
+      h("span", high),
+      high > low && h("span", low),
+    ),
     h(".study-plot", { role: "img", "aria-label": label, ...touch }, drawing, dot),
     h("figcaption", h("span", points[0][0]), reading),
   );

@@ -17,7 +17,7 @@ export function unlessOnline(root, watch, content, load = () => {}, topics = [])
     h("p", "Lichess forbids all help while you play. This opens again when the game is over."),
     h("a", { href: "#/play" }, "Back to the game"),
   );
-  root.append(notice, content);
+  root.append(content, notice);
   watch(["link", "connection", ...topics], ({ engineOff }, connection) => {
     notice.hidden = !engineOff;
     content.hidden = engineOff;
@@ -49,7 +49,11 @@ export function downloadLink(label, path, query = {}) {
 export function menu(title, items) {
   return dialog(title, (close) => {
     const item = (label, name, action, kind) => button(label, action, { icon: name, kind });
-    return h(".study-menu", { onclick: ({ target }) => target.closest("a, button") && close() }, items(item));
+    return h(
+      ".study-menu",
+      { onclick: ({ target }) => target.closest("a, button") && close() },
+      items(item),
+    );
   });
 }
 

@@ -25,7 +25,8 @@ export function enginePanel() {
   /** The rows stay while their text changes, so that a tap is never lost. */
   function drawLine(line, at) {
     const row = list.children[at] ?? list.appendChild(h("li", h("button", h("b"), h("span"))));
-    const onclick = () => send("explore.play", { node: state.explored.node, moves: [line.moves[0]] });
+    const onclick = () =>
+      send("explore.play", { node: state.explored.node, moves: [line.moves[0]] });
     const [value, moves] = set(row.firstChild, { onclick, disabled: !line?.moves.length }).children;
     value.textContent = line?.text ?? "";
     moves.textContent = line?.line ?? "";

@@ -53,7 +53,8 @@ export default function (root, { args, watch, signal }) {
     drawHead(found, query);
     more.hidden = list.children.length >= found.total;
     const fens = upload ? {} : await send("games.pictures", { games: found.rows.map((r) => r.id) });
-    for (const [row, picture] of pictures) drawPicture(picture, fens[row.id] ?? row.fen, row.flipped);
+    for (const [row, picture] of pictures)
+      drawPicture(picture, fens[row.id] ?? row.fen, row.flipped);
   }
 
   function drawHead(found, query) {
@@ -72,7 +73,8 @@ export default function (root, { args, watch, signal }) {
   }
 
   async function removeUpload(name) {
-    if (!(await confirm("Remove this upload?", `${name} is deleted from the PC.`, "Remove"))) return;
+    if (!(await confirm("Remove this upload?", `${name} is deleted from the PC.`, "Remove")))
+      return;
     await send("games.remove_upload", { upload });
     location.replace("#/games");
   }
@@ -119,7 +121,8 @@ export default function (root, { args, watch, signal }) {
   function gameRow(row, picture) {
     const badges = h(
       "span.row",
-      row.result && h("span.badge", { class: OUTCOMES[row.outcome] }, `${row.result} ${row.outcome ?? ""}`),
+      row.result &&
+        h("span.badge", { class: OUTCOMES[row.outcome] }, `${row.result} ${row.outcome ?? ""}`),
       row.unfinished && h("span.badge.warning", "unfinished"),
       row.accuracy != null && h("span.badge", `${row.accuracy}% accuracy`),
     );
@@ -134,14 +137,25 @@ export default function (root, { args, watch, signal }) {
     const label = `More for ${row.title}`;
     return h(
       "li.card",
-      h("button.study-game", { type: "button", onclick, disabled: Boolean(row.fault) }, picture, text),
-      !row.fault && button(label, () => offer(row), { icon: "more", iconOnly: true, kind: "quiet" }),
+      h(
+        "button.study-game",
+        { type: "button", onclick, disabled: Boolean(row.fault) },
+        picture,
+        text,
+      ),
+      !row.fault &&
+        button(label, () => offer(row), { icon: "more", iconOnly: true, kind: "quiet" }),
     );
   }
 
   const page = h(
     ".page.stack",
-    h(".study-head", h("h1", "Games"), playerChip(watch), button("Upload", add, { icon: "upload" })),
+    h(
+      ".study-head",
+      h("h1", "Games"),
+      playerChip(watch),
+      button("Upload", add, { icon: "upload" }),
+    ),
     h(".study-filter", h("label.study-search", icon("search"), search), shelf),
     h(".row", total, tools),
     list,
@@ -154,5 +168,8 @@ export default function (root, { args, watch, signal }) {
 function nothing(query) {
   if (query) return h("li.card.empty", "No game fits that.");
   const play = h("a", { href: "#/play" }, "Play one");
-  return h("li.card.empty", h("p", "Every game is saved here by itself. ", play, ", or upload some."));
+  return h(
+    "li.card.empty",
+    h("p", "Every game is saved here by itself. ", play, ", or upload some."),
+  );
 }

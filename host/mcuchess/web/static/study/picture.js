@@ -8,6 +8,10 @@ export function drawPicture(element, fen, flipped) {
   if (flipped) squares.reverse();
   const piece = (letter, at) =>
     letter !== " " &&
-    h("img", { src: pieceUrl(letter), alt: "", style: { "--x": at % 8, "--y": Math.floor(at / 8) } });
+    h("img", {
+      src: pieceUrl(letter),
+      alt: "",
+      style: { "--x": at % 8, "--y": Math.floor(at / 8) },
+    });
   return fill(element, squares.map(piece));
 }

@@ -48,7 +48,11 @@ export default function (root, { watch }) {
   const add = () => askName("Add a player", "Add", "", (name) => send("players.add", { name }));
   const page = h(
     ".page.stack",
-    h(".study-head", h("h1", "Who is playing?"), button("Add a player", add, { icon: "plus", kind: "primary" })),
+    h(
+      ".study-head",
+      h("h1", "Who is playing?"),
+      button("Add a player", add, { icon: "plus", kind: "primary" }),
+    ),
     h("p.muted", "Each has their own games, opponent, puzzles and choices. There is no password."),
     list,
   );

@@ -12,7 +12,8 @@ function seriesCard({ name, now, points, advice }) {
 }
 
 function resultsCard(title, results) {
-  const part = (kind, games) => games > 0 && h("span", { class: kind, style: { "--games": games } }, games);
+  const part = (kind, games) =>
+    games > 0 && h("span", { class: kind, style: { "--games": games } }, games);
   const row = ({ name, won, drawn, lost, percent }) => {
     const named = { role: "img", "aria-label": `${won} won, ${drawn} drawn, ${lost} lost` };
     const bar = h(".study-bar", named, part("won", won), part("drawn", drawn), part("lost", lost));
@@ -35,7 +36,11 @@ function themesCard(themes) {
       h("span", "Practise"),
     );
   const none = h("p.empty", "None yet. Puzzles and reviewed games show them.");
-  return h("section.card.stack", h("h2", "Themes that you miss"), themes.length ? themes.map(row) : none);
+  return h(
+    "section.card.stack",
+    h("h2", "Themes that you miss"),
+    themes.length ? themes.map(row) : none,
+  );
 }
 
 async function reviewLatest() {
@@ -57,12 +62,17 @@ export default function (root, { watch, signal }) {
       body,
       h(".study-halves", found.series.map(seriesCard)),
       found.unreviewed > 0 && h(".notice.row", h("span.grow", waiting), review),
-      h(".study-halves", h(".stack", themesCard(themes), colours), resultsCard("Results by opening", found.openings)),
+      h(
+        ".study-halves",
+        h(".stack", themesCard(themes), colours),
+        resultsCard("Results by opening", found.openings),
+      ),
     );
   }
 
   function press({ key, ctrlKey, metaKey, altKey }) {
-    if (themes[key - 1] && !(ctrlKey || metaKey || altKey)) location.hash = puzzlesOn(themes[key - 1]);
+    if (themes[key - 1] && !(ctrlKey || metaKey || altKey))
+      location.hash = puzzlesOn(themes[key - 1]);
   }
 
   const page = h(".page.stack", h(".study-head", h("h1", "Progress"), playerChip(watch)), body);

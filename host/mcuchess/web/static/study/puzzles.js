@@ -15,13 +15,17 @@ async function act(line) {
 
 function task({ title, side, solved, said, actions }) {
   const king = pieceImage(side === "white" ? "K" : "k", "");
-  const heading = solved ? "That is the whole line" : `Find the best move for ${side === "white" ? "White" : "Black"}`;
+  const heading = solved
+    ? "That is the whole line"
+    : `Find the best move for ${side === "white" ? "White" : "Black"}`;
   const action = ([line, label]) =>
     button(label, () => act(line), { kind: solved && line === "next" ? "primary" : "" });
   const analyse = solved && h("a.button", { href: "#/analysis/table" }, "Analyse");
   return [
     h(".study-task", king, h("div", h("h2", heading), h("small.muted", title))),
-    said.toLowerCase() !== heading.toLowerCase() && said && h("p.notice", { class: { good: solved } }, prose(said)),
+    said.toLowerCase() !== heading.toLowerCase() &&
+      said &&
+      h("p.notice", { class: { good: solved } }, prose(said)),
     h(".study-buttons", analyse, actions.map(action)),
   ];
 }
@@ -37,7 +41,14 @@ export default function (root, { args, watch }) {
   const start = () => send("puzzles.start", { theme: theme.value, rating });
   const begin = button("Start", start, { icon: "start" });
   const advice = h("small.muted", "The table sets each puzzle up. The game on it is saved first.");
-  const chooser = h(".card.stack", h(".row", record, playerChip(watch)), field("Theme", theme), level, begin, advice);
+  const chooser = h(
+    ".card.stack",
+    h(".row", record, playerChip(watch)),
+    field("Theme", theme),
+    level,
+    begin,
+    advice,
+  );
   const page = h(".with-board", board.element, h(".stack.study-puzzles", current, chooser));
 
   const drawChoices = whenChanged((themes, ratings) => {
@@ -56,13 +67,20 @@ export default function (root, { args, watch }) {
     const found = await send("puzzles.choices");
     drawChoices(found.themes, found.ratings);
     const solved = h("small.muted", `${count(found.solved, "puzzle")} solved`);
-    fill(record, h("strong", found.rating ? `Rated ${found.rating}` : "No rating yet"), h("br"), solved);
+    fill(
+      record,
+      h("strong", found.rating ? `Rated ${found.rating}` : "No rating yet"),
+      h("br"),
+      solved,
+    );
     if (!asked) return;
     theme.value = asked;
     await send("puzzles.start", { theme: asked });
   }
 
-  const loadAfter = whenChanged(() => state.connection === "open" && !state.link.engineOff && load());
+  const loadAfter = whenChanged(
+    () => state.connection === "open" && !state.link.engineOff && load(),
+  );
   unlessOnline(root, watch, page, load, ["roster"]);
   watch(["game", "puzzle"], (game, puzzle) => {
     board.show(puzzle ? game.board : { ...game.board, moves: {} });

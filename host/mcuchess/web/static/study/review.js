@@ -80,7 +80,11 @@ export function verdictPanel() {
     const article = verdict.kind === "inaccuracy" ? "an" : "a";
     fill(
       element,
-      h("p", h("strong", `${move}${verdict.sign} is ${article} ${verdict.kind}`), h("small.muted", verdict.change)),
+      h(
+        "p",
+        h("strong", `${move}${verdict.sign} is ${article} ${verdict.kind}`),
+        h("small.muted", verdict.change),
+      ),
       verdict.reason && h("p", verdict.reason),
       verdict.better && button(`Better: ${verdict.better}`, show),
     );

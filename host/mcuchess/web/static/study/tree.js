@@ -28,10 +28,12 @@ export function moveTree(choose, offer) {
         h("button", { type: "button", tabindex: -1, class: KINDS[sign], "data-node": node }, label);
       if (kind === "(") open.push(line.appendChild(h(".study-line")));
       else if (kind === ")") open.pop();
-      else if (kind === "comment") line.append(h(isMain ? "p.study-comment" : "span.study-comment", text));
+      else if (kind === "comment")
+        line.append(h(isMain ? "p.study-comment" : "span.study-comment", text));
       else if (!isMain) line.append(move(number && h("small", number), text + sign));
       else {
-        if (number) row = line.appendChild(h(".study-pair", h("small", Number.parseInt(number, 10))));
+        if (number)
+          row = line.appendChild(h(".study-pair", h("small", Number.parseInt(number, 10))));
         row.append(number && black ? h("span", "…") : "", move(text + sign));
       }
     }

@@ -44,7 +44,11 @@ export function uploadDialog(limits) {
       h("strong", "Choose a file, or drop one here"),
       h("small.muted", `PGN, EPD or FEN, also packed. Up to ${limits}.`),
     );
-    const text = h("textarea.mono", { rows: 4, spellcheck: "false", placeholder: "1. e4 e5 2. Nf3" });
+    const text = h("textarea.mono", {
+      rows: 4,
+      spellcheck: "false",
+      placeholder: "1. e4 e5 2. Nf3",
+    });
     const paste = () =>
       text.value.trim() ? take("Pasted.pgn", text.value) : toast("Paste some moves first.");
     const actions = h(".actions", button("Upload the text", paste, { kind: "primary" }));
