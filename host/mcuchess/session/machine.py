@@ -17,7 +17,9 @@ from mcuchess.session.core import Core
 from mcuchess.session.table import Table
 from mcuchess.sim import schema
 
-LOOK_SECONDS = 0.2  # The least between two looks at the inputs, however many screens ask.
+# Between two looks at the inputs, however many screens ask, the board has as long to itself as a
+# look takes, within these seconds.
+LOOK_GAPS = 0.2, 1.0
 LINKS_OWN = ("echo",)  # The session's link needs it as it is.
 
 
@@ -36,9 +38,10 @@ class MachineService(Handler):
         self.revision = 0  # Of the settings.
         self._session = session
         self._resting = WizardView()  # While there is no wizard: how the last one ended.
+        self._knows_steps = False  # They take a Pico seconds, so only a screen's wish reads them.
         self._wizard: Calibration | None = None
         self._looking: Reply | None = None
-        self._looked_at = 0.0
+        self._looked_at = self._next_look = 0.0
         session.services += (self,)
         session.listeners.insert(0, self.table.hear)
 
@@ -60,10 +63,12 @@ class MachineService(Handler):
         now = time.monotonic()
         if wizard := self._wizard:
             wizard.watched_at = now
+        elif not self._knows_steps and self._session.state.link:
+            self._knows_steps = True
+            self._session.enqueue(self._read_steps)
         is_open = self._looking and not self._looking.closed.is_set()
-        due = not is_open and now - self._looked_at >= LOOK_SECONDS
-        if due and self._session.state.link:
-            self._looked_at = now
+        if not is_open and now >= self._next_look and self._session.state.link:
+            self._looked_at, self._next_look = now, now + LOOK_GAPS[0]
             self._link.send("calibrate inputs", self._see)
             self._looking = self._link.send("sensors", self._see)
 
@@ -84,6 +89,9 @@ class MachineService(Handler):
     def chip(self) -> str:
         return fields(self._link.banner)["chip"]
 
+    def interrupt(self) -> None:
+        self._knows_steps = False  # A `halt` drops the job that reads them.
+
     # On the session's thread.
 
     def prepare(self) -> None:
@@ -97,8 +105,8 @@ class MachineService(Handler):
             self.settings, self.inputs = settings, Inputs()
             self.revision += 1
         if not self.wizard.running:
-            self._resting = replace(self.wizard, steps=passed_steps(self._link))
-            self._wizard = None
+            self._resting, self._wizard = self.wizard, None
+        self._knows_steps = False
         self.table.measure({key: setting.text for key, setting in settings.items()})
         self._session.update()
 
@@ -107,7 +115,8 @@ class MachineService(Handler):
         self._check_known(texts)
         self._session.execute("stage drop")  # Which an online game refuses, as does the wizard.
         faults = store(self._link, texts, self.settings)
-        self.read()
+        if not faults:
+            self.read()
         return faults
 
     def reset(self, key: str) -> None:
@@ -139,6 +148,9 @@ class MachineService(Handler):
     def _link(self) -> PrivateLink:
         return PrivateLink(self._session.link)
 
+    def _read_steps(self) -> None:
+        self._resting = replace(self._resting, steps=passed_steps(self._link))
+
     def _running_wizard(self) -> Calibration:
         wizard = self._wizard
         if not (wizard and wizard.view.running):
@@ -152,11 +164,15 @@ class MachineService(Handler):
 
     def _see(self, line: str) -> None:
         word, _, rest = line.partition(" ")
-        seen = self.inputs
-        if word == "inputs":
-            seen = replace(seen, switches=fields(rest))
-        elif word == "sensors":
-            seen = replace(seen, squares=rest)
+        if word not in ("inputs", "sensors"):
+            return
+        seen, now = self.inputs, time.monotonic()
+        self._next_look = now + min(max(now - self._looked_at, LOOK_GAPS[0]), LOOK_GAPS[1])
+        seen = (
+            replace(seen, switches=fields(rest))
+            if word == "inputs"
+            else replace(seen, squares=rest)
+        )
         if seen != self.inputs:
             self.inputs = seen
             self._session.update()

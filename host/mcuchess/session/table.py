@@ -108,6 +108,10 @@ class Table:
             self._ask()
         elif line.startswith("info ") and self._followed and not state.ask:
             self._followed = self._squares | self._beside()  # A hand has made the last move.
+        elif self._asked and self._asked.failure and state.link:  # A `halt` has voided it.
+            self._ask()
+        if not state.carriage:
+            self.carried = ""
         if state.game is not self._game:
             mode, self._game = self._game.mode, state.game
             self._squares = _on_squares(state.game) if self.layout else {}
@@ -124,7 +128,8 @@ class Table:
     def _follow(self, line: str, state: State) -> None:
         """Each change makes a new dictionary, since a screen may be reading the old."""
         if line.startswith("move "):  # None is made before the last has arrived.
-            self._followed, self.carried = self._squares | self._beside(), ""
+            self._followed = self._squares | self._beside()
+            self.carried, self._magnet = "", False
         elif line.startswith("event game "):
             self._followed = self.pieces
         elif line.startswith("event carriage ") and (carriage := state.carriage):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from mcuchess.board.discovery import open_link
 from mcuchess.link import fields
 from mcuchess.paths import FIRMWARE
 from mcuchess.problems import Problem
@@ -14,6 +15,7 @@ from mcuchess.session.machine import MachineService
 from mcuchess.session.state import State
 from mcuchess.sim import schema
 from tools import wiring
+from tools.cable import Cable
 
 
 @pytest.fixture
@@ -76,6 +78,19 @@ def test_the_table_follows_each_piece_that_the_magnet_takes(start, profile):
     assert {place: piece for place, piece in table.pieces.items() if place[0] in "LR"} == parked
     assert (table.pieces["d5"], "e4" in table.pieces) == ("P", False)
     assert not [line for line in session.heard if line.startswith(("parking", "setting"))]
+
+
+def test_a_halt_takes_the_piece_off_the_magnet(start):
+    session, machine = start()
+    frames = []
+    session.listeners.append(lambda *_: frames.append(machine.table.carried))
+    session.do("new manual")
+    session.link.command("sim after 2700 halt")
+    session.link.send("e2e4")
+    session.link.send_bytes(b"")  # For the closing line of that `halt`.
+    session.wait(lambda state: state.alarm)
+    assert "P" in frames
+    assert machine.table.carried == ""
 
 
 @pytest.mark.slow
@@ -153,6 +168,25 @@ def test_the_wizard_starts_nothing_while_no_screen_watches(start, monkeypatch):
     machine.leave_wizard()
     session.wait(lambda state: state.activity.kind == "game")
     assert not machine.wizard.running
+
+
+@pytest.mark.slow
+def test_a_pulled_cable_ends_the_wizard_and_the_rest_goes_on(make_session, simulator, tmp_path):
+    board, plug = simulator("corexy"), tmp_path / "plug"
+    session = make_session(connect=lambda: open_link(str(plug), 120))
+    machine = MachineService(session)
+    with Cable(board.port, plug):
+        session.start()
+        session.call(lambda: machine.calibrate(["safety"])).result()
+        ticket = question(session, machine).ticket
+    session.wait(lambda state: state.link_error)
+    with Cable(board.port, plug):
+        session.wait(lambda state: not machine.wizard.running)
+        assert "link was lost" in machine.wizard.ending.fault
+        with pytest.raises(Problem, match="has ended"):
+            machine.answer(ticket, "y")
+        assert session.call(lambda: machine.change({"level": "2"})).result() == {}
+        session.close()
 
 
 @pytest.mark.slow

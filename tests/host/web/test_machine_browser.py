@@ -137,6 +137,17 @@ def test_the_table_the_jog_pad_and_an_alarm(serve, visit, size):
     expect(caption).to_contain_text("x -120 mm · y 10 mm")
     assert float(fields(sim(server, "carriage"))["y"]) == pytest.approx(10, abs=0.5)
     page.shot("control")
+    if size == "desktop":  # A button that is held repeats, and no longer once it is let go.
+        page.keyboard.press("-")
+        page.keyboard.press("-")
+        page.get_by_role("button", name="Jog toward the h-file").hover()
+        page.mouse.down()
+        server.session.wait(lambda state: state.carriage.file > -2.9)
+        page.mouse.up()
+        page.evaluate("new Promise(requestAnimationFrame)")
+        rested = server.session.call(lambda: sim(server, "carriage")).result()
+        page.wait_for_timeout(600)
+        assert server.session.call(lambda: sim(server, "carriage")).result() == rested
 
     server.session.submit("sim estop on", "sim wait 100")
     expect(page.locator(".banner")).to_contain_text("Release it")

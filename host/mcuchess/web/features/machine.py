@@ -92,7 +92,6 @@ class Machine(Feature):
     @intent("machine.wiring")
     async def wiring(self, client: Client) -> Json:
         service = self.service
-        await self.hub.call(service.read)
         cautions = await self.hub.call(service.cautions)
         modules: dict[str, Json] = {}
         for wire in await asyncio.to_thread(service.wires):
@@ -119,9 +118,13 @@ class Machine(Feature):
     def leave(self, client: Client) -> None:
         self.service.leave_wizard()
 
+    @intent("settings.read")
+    async def read_settings(self, client: Client) -> None:
+        """A game's screen, the board's menu or another link may have changed some."""
+        await self.hub.call(self.service.read)
+
     @intent("settings.list")
     async def list_settings(self, client: Client) -> Json:
-        await self.hub.call(self.service.read)
         schema = await asyncio.to_thread(self.service.schema)
         rows = [_setting(setting, schema) for setting in self.service.settings.values()]
         rows.sort(key=lambda row: _ORDER.index(row["group"]))

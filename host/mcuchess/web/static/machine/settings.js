@@ -129,10 +129,11 @@ export default function settings(root, { args, watch, signal }) {
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   }
 
-  let known = "";
+  let known = 0; // The revision that is shown.
   watch(["machine", "link", "connection"], ({ revision }, link, connection) => {
-    const now = connection === "open" && link.name ? String(revision) : "";
+    const now = connection === "open" && link.name ? revision : 0;
     if (now && now !== known) load();
+    if (now && !known) send("settings.read"); // Any news changes the revision.
     known = now;
   });
 }

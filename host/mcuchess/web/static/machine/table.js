@@ -147,6 +147,10 @@ function places({ places: points, bins, home }) {
   const named = Object.entries(points);
   const squares = named.filter(([name]) => isSquare(name));
   const ring = (kind) => (point) => svg(`circle.${kind}`, { transform: moved(point), r: 36 });
+  const parking = ([name, point]) => [
+    ring("parking")(point),
+    set(label(name, point), { class: "place" }),
+  ];
   return [
     svg("rect.rim", { x: -58, y: -758, width: 816, height: 816, rx: 10 }),
     svg(
@@ -157,7 +161,7 @@ function places({ places: points, bins, home }) {
       rank === 0 && label(name[0], [file, -0.82]),
       file === 0 && label(name[1], [-0.8, rank]),
     ]),
-    named.filter(([name]) => !isSquare(name)).map(([, point]) => ring("parking")(point)),
+    named.filter(([name]) => !isSquare(name)).map(parking),
     bins.map(ring("bin")),
     svg("path.home", { transform: moved(home), d: "M-16 0h32M0-16v32" }),
   ];

@@ -11,9 +11,9 @@ const LEGEND =
 export default function wiring(root, { watch }) {
   const page = h(".wiring.stack", h("p.card.empty", "Reading the wiring…"));
   fill(root, page);
-  let known = "";
+  let known = 0;
   watch(["machine", "link", "connection"], async ({ revision, profile }, link, connection) => {
-    const now = connection === "open" && link.name ? String(revision) : "";
+    const now = connection === "open" && link.name ? revision : 0;
     const changed = now && now !== known;
     known = now;
     if (changed) fill(page, sheet(profile, await send("machine.wiring")));
