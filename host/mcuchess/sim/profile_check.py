@@ -67,7 +67,12 @@ def check(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Check
         return [Diagnostic(*each) for each in dict.fromkeys(map(tuple, found[kind]))]
 
     values, faults = found["values"], diagnostics("misread")
+    if not (found["lines"] or found["unreadable"]):
+        empty = Diagnostic(0, "", "it has no settings; start from one of examples/profiles")
+        return CheckedProfile(data, values, [], [empty], [], [], "")
     doubtful = {fault.key for fault in faults}
+    for fault in diagnostics("unreadable"):
+        doubtful.update(re.findall(r"^\s*(\w+)", _line(data, fault.line).lower()))
     for key, line in found["lines"].items():
         if key not in values:
             meant = difflib.get_close_matches(key, values, 1, 0.75)
@@ -75,6 +80,8 @@ def check(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Check
             faults.append(Diagnostic(line, key, f"{key}: a machine has no such key{hint}"))
             doubtful.update(meant)
     # What follows from a default that stands in for a misread value is not the file's fault.
+    if "gantry" in doubtful:
+        doubtful.update(values)
     faults += [
         fault
         for fault in diagnostics("contradictions")
@@ -97,6 +104,10 @@ def check(path: Path, chip: str = CHIPS[0], runtime: str | None = None) -> Check
             text = shortfall.removeprefix("note speed ")
             notes.append(Diagnostic(found["lines"].get(key, 0), key, text))
     return CheckedProfile(data, values, found["wired"], faults, missing, sorted(notes), speed)
+
+
+def _line(data: bytes, number: int) -> str:
+    return data.split(b"\n")[number - 1].decode("utf-8-sig", "replace")
 
 
 def _unused(faults: list[tuple[str, str]], lines: dict[str, int]) -> list[Diagnostic]:

@@ -50,6 +50,20 @@ def test_every_fault_is_listed_by_line_and_key(check):
     assert status == 1 and [line[: len(start)] for line, start in zip(lines, starts)] == [*starts]
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("gantry =\nsquare_mm = 50\n", "mine.conf:1: expected key = value"),
+        ("gantry = of\nsquare_mm = 50\n", "mine.conf:1: gantry must be one of: on, off"),
+        (COREXY.replace("= corexy", "= cor\xe9xy"), "with only ASCII in settings"),
+        ("# nothing\n", "mine.conf: it has no settings; start from one of examples/profiles"),
+    ],
+)
+def test_one_slip_is_one_fault(check, text, cause):
+    status, lines = check(text)
+    assert status == 1 and lines[0].endswith(cause) and lines[-1] == "1 fault on the rp2040"
+
+
 def test_pins_are_judged_for_the_chosen_chip(check):
     text = "motor_a_pins = 4 5\nmotor_b_pins = 13 14\nmagnet_pin = 25\nextra_pins = 25\n" + FRAME
     assert check(text, "--chip", "ESP32")[0] == 0
