@@ -102,11 +102,11 @@ def confirm(scene: Scene, hand: Hand) -> bool:
     """Whether a press of the button is for a move. If so, the squares are judged as they are."""
     if scene.request not in WATCHFUL or scene.gantry.alarm:
         return False
-    if not (hand.mismatches(scene.table.pieces) or hand.made or hand.lifted or hand.returned):
+    if not (hand.mismatches(scene.table.pieces) or hand.made or hand.stirred):
         return False
     hand.confirmed = hand.reading
     if hand.due_ms != DEBOUNCE_MS:
-        hand.due_ms = hand.settle_ms
+        hand.due_ms = DEBOUNCE_MS + 1  # at once, since the other side may be quick to move
     return True
 
 
