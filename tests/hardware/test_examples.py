@@ -12,7 +12,8 @@ from tools.person import edited
 
 
 def test_every_example_names_its_source_and_says_that_it_is_untried():
-    for name in "greg06", "ronitervo", "pilotchess", "knightros", "autochess", "skr-pico":
+    older = "greg06", "ronitervo", "pilotchess", "knightros", "autochess", "skr-pico"
+    for name in *older, "echess", "autopatzer", "square-on", "ghostchess":
         text = (FOLDER / f"{name}.conf").read_text()
         assert "# Source" in text and "not tried on the machine" in text
 

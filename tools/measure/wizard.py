@@ -17,6 +17,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import chess
+
 from mcuchess.board.discovery import open_link
 from mcuchess.calibration.dialogue import Aborted, Question
 from mcuchess.calibration.steps import STEPS, calibrate, untried
@@ -211,7 +213,7 @@ def rehearse(profile: str | Path, seed: int, breaks: Breaks, show: bool = False)
             outcome = run.calibrate()
             if outcome == PLAYS and link.query("get gantry") == "on":
                 play(link)
-            elif outcome == PLAYS:
+            if outcome == PLAYS and (link.query("get gantry") == "off" or is_analog(link)):
                 sense(link)
         except (Refusal, AssertionError) as error:
             raise Fault(str(error)) from error
@@ -221,10 +223,17 @@ def rehearse(profile: str | Path, seed: int, breaks: Breaks, show: bool = False)
     return outcome, run
 
 
+def is_analog(link: Link) -> bool:
+    return link.query("get sensor_analog") == "on"
+
+
 def sense(link: Link) -> None:
-    """A board with no gantry must see a move that is made by hand."""
+    """A move that is made by hand must be seen."""
+    link.command(f"sim arrange {chess.STARTING_BOARD_FEN}")
     for line in ("placed start", "new manual", "sim move g1 f3"):
         link.command(line)
+    if link.query("get confirm_moves") == "on":
+        link.command("sim press button")
     require("/5N2/" in link.query("fen"), "a move by hand is not seen")
 
 

@@ -17,6 +17,7 @@ const CYCLE_NS = 8; // 125 MHz
 const USB_FRAME_NS = 1e6;
 const LONGEST_NAP_NS = 1e5;
 const LINE_FEED = 10;
+const FIRST_ADC_PIN = 26;
 
 console.warn = () => {}; // rp2040js warns of each access to core 1's registers
 
@@ -27,6 +28,7 @@ const levels = Array(30).fill(0);
 const driven = new Map(); // pin -> the level that the outside world holds it at
 let contacts = []; // each [from, to]: while the board holds `from` low, `to` is low too
 let i2c = null;
+let multiplexer = null; // before an ADC pin: its address pins, and the count for each address
 let output, edges, faults, tracing, watched, edgesLeft; // of the current run
 let mcu, core, clock, cache, cdc, connected, resetting, pausing;
 let flashBusyUntil; // on `clock`; null unless the flash is being written
@@ -85,8 +87,14 @@ function pinChanged(number) {
   if (i2c?.pins.includes(number)) i2c.look(...i2c.pins.map((each) => !isLow(each)));
   if (level === levels[number]) return;
   levels[number] = level;
+  if (multiplexer) switchAnalog();
   if (tracing) edges.push([now(), number, level]);
   if (watched.includes(number) && --edgesLeft <= 0) pausing = true;
+}
+
+function switchAnalog() {
+  const address = multiplexer.address.reduce((sum, pin, bit) => sum | (levels[pin] << bit), 0);
+  mcu.adc.channelValues[multiplexer.pin - FIRST_ADC_PIN] = multiplexer.counts[address];
 }
 
 // Neither emulator has writable flash, so stand in for the boot ROM's two routines that write it.
@@ -166,6 +174,10 @@ const operations = {
     const before = contacts;
     contacts = pairs;
     for (const [, to] of [...before, ...pairs]) pinChanged(to);
+  },
+  analog(request) {
+    multiplexer = request;
+    switchAnalog();
   },
   attachI2c({ scl, sda, address }) {
     i2c = new I2cListener([scl, sda], address, now, (level) => operations.drive({ pin: sda, level }));

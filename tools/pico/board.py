@@ -100,6 +100,10 @@ class Pico(EmulatedBoard):
         """Close just these contacts of a diode matrix; each is its row's pin and its column's."""
         self._call("connect", pairs=list(pairs))
 
+    def analog(self, pin: int, address: list[int], counts: list[int]) -> None:
+        """Be a multiplexer before an ADC pin, with a count of 0 to 4095 for each address."""
+        self._call("analog", pin=pin, address=address, counts=counts)
+
     def attach_i2c(self, scl: int, sda: int, address: int) -> None:
         """Pull both lines up, and acknowledge all that is written to this address."""
         self._call("attachI2c", scl=scl, sda=sda, address=address)
