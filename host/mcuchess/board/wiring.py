@@ -60,6 +60,7 @@ _SEVERAL = {  # the module, and a terminal for each line
 _MULTIPLEXERS = "4 × CD74HC4067 at 3.3 V\neach channel: a reed\nswitch to ground"
 _SENSORS = {  # the module, and its terminals by the key's second word, with their number from 1
     "mux": (_MULTIPLEXERS, {"select": "E of mux {}", "data": "SIG of mux {}"}),
+    "analog": ("Linear Hall sensors", {}),
     "matrix": ("Diode matrix", {"select": "row {}", "data": "column {}"}),
     "74hc165": ("74HC165 chain", {"clock": "CLK", "load": "SH/LD", "data": "QH"}),
     "74hc595": ("74HC595 chain", {"select": "SER", "clock": "SRCLK", "latch": "RCLK"}),
@@ -88,7 +89,7 @@ class Wire(NamedTuple):
 
 
 def wires_of(pins: Pins, driver: str, sensors: str) -> list[Wire]:
-    """`pins` has those that the machine uses; the others are the settings of those names."""
+    """`pins` has those that the machine uses; the others are settings, or `sensors` is `analog`."""
     return [
         Wire(key, *_destination(key, line, pins, driver, sensors), gpio, inverted)
         for key, gpios in pins.items()

@@ -20,6 +20,7 @@ from mcuchess.sim import schema
 # Between two looks at the inputs, however many screens ask, the board has as long to itself as a
 # look takes, within these seconds.
 LOOK_GAPS = 0.2, 1.0
+_WIRING_KEYS = ("driver", "sensors", "sensor_analog")
 LINKS_OWN = ("echo",)  # The session's link needs it as it is.
 
 
@@ -83,7 +84,8 @@ class MachineService(Handler):
         pins, settings = self.schema().pins, self.settings
         if not pins:
             return []
-        return wires_of(pins, settings["driver"].text.lower(), settings["sensors"].text.lower())
+        driver, sensors, analog = (settings[key].text.lower() for key in _WIRING_KEYS)
+        return wires_of(pins, driver, "analog" if analog == "on" else sensors)
 
     @property
     def chip(self) -> str:

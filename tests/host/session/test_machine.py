@@ -13,9 +13,11 @@ from mcuchess.session import alarms, words
 from mcuchess.session.activities import calibration
 from mcuchess.session.machine import MachineService
 from mcuchess.session.state import State
-from mcuchess.sim import schema
+from mcuchess.sim import profile_check, schema
 from tools import wiring
 from tools.cable import Cable
+
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture
@@ -223,9 +225,19 @@ def test_the_page_has_the_manuals_wiring_and_a_place_for_every_pin(start):
     assert len(wiring.wires_of(pins, "stepdir", "74hc165")) == len(pins)
 
 
+@pytest.mark.slow
+def test_every_example_has_a_terminal_for_each_of_its_lines():
+    for path in sorted((ROOT / "examples" / "profiles").glob("*.conf")):
+        checked = profile_check.check(path)
+        values = checked.values
+        pins = {key: values[key] for key in checked.wired}
+        wires = wiring.wires_of(pins, values["driver"], values["sensors"])
+        assert len({(wire.module, wire.terminal) for wire in wires}) == len(wires), path
+
+
 def test_every_alarm_has_a_cause_and_a_remedy_though_only_its_code_was_heard():
     panel = (FIRMWARE / "panel" / "words.py").read_text().split("_ALARMS = {")[1].split("}")[0]
-    manual = (Path(__file__).parents[3] / "docs" / "build" / "gantry.md").read_text()
+    manual = (ROOT / "docs" / "build" / "gantry.md").read_text()
     codes = re.findall(r'^ +"(\w+)":', panel, re.MULTILINE)
     assert sorted(codes) == sorted(alarm.code for alarm in alarms.ALARMS)
     assert all(f"`{code}`" in manual for code in codes if code != "halted")

@@ -25,8 +25,8 @@ KIND = "calibration"
 UNWATCHED_SECONDS = 5.0  # With no sign of a screen for this long, the machine starts nothing new.
 MOST_SAID = 12
 # Lines that neither move anything nor change a setting. The simulator's are a builder's hands.
-HARMLESS = ("get", "settings", "status", "state", "sensors", "help", "commands", "sim")
-HARMLESS += ("games", "save", "review", "analysis")
+HARMLESS = {"get", "settings", "status", "state", "sensors", "help", "commands", "sim"}
+HARMLESS |= {"games", "save", "review", "analysis"}
 IN_USE = "the wizard has the machine: finish or leave it first, under Machine"
 
 _STEP_OF = {heading(step): step for step in STEPS}

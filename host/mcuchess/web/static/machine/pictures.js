@@ -122,6 +122,8 @@ const BY_TOPIC = {
   shorter: ruled,
   unchanged: () => draw.supply(true),
   sensor: (question) => [lit(question), piece("P", square(question.about), 22)],
+  black: (question) => [lit(question), piece("p", square(question.about), 22)],
+  aside: () => [table(), carriage([104, 141]), arrow(MIDDLE, [117, 128])],
   light: lit,
   size,
   frame: axes,

@@ -5,7 +5,7 @@ import { send, state } from "../lib/server.js";
 import { button, prose } from "../lib/ui.js";
 import { jogPad } from "./jog.js";
 import { picture } from "./pictures.js";
-import { remarks, shapeOf } from "./wording.js";
+import { aimIn, remarks, shapeOf } from "./wording.js";
 
 const PAUSE_MS = 400; // In which a new question takes no answer: a tap was meant for the last.
 const LONG_TEXT = 130;
@@ -17,13 +17,14 @@ export function questionView({ watch, signal }) {
   const text = h("p.wizard-text", { id: "question", tabindex: -1 });
   const seen = h("p.wizard-seen");
   const controls = h("fieldset.stack", { "aria-labelledby": "question" });
-  const words = h(".stack", { "aria-live": "polite" }, notes, text, seen);
   const padPlace = h("div");
-  const element = h(".stack.wizard-question", drawing, words, padPlace, controls);
+  const element = h(".stack.wizard-question", drawing, notes, text, seen, padPlace, controls);
+  for (const words of [notes, text, seen]) words.ariaLive = "polite";
   let ticket = "";
   let pause = 0;
   let jogging = false; // The last answer was this screen's jog, so the next needs no pause.
   let keys = {};
+  let aim = null;
   let asked = () => {}; // Called when there is a question again, or none will come.
 
   function enable() {
@@ -40,7 +41,7 @@ export function questionView({ watch, signal }) {
       if (!document.activeElement.closest(".bar, dialog")) first.focus({ preventScroll: true });
     }, PAUSE_MS);
     controls.querySelector("form")?.reset();
-    if (words.getBoundingClientRect().top < innerHeight / 6) scrollTo(0, 0);
+    if (drawing.getBoundingClientRect().bottom < innerHeight / 6) scrollTo(0, 0);
   }
 
   function submit(answer) {
@@ -72,8 +73,8 @@ export function questionView({ watch, signal }) {
   const grip = button("Grip", () => answer("g"), { icon: MAGNET, "aria-keyshortcuts": "g" });
   const pad = jogPad({ move, steps: [0.1, 0.5, 2, 10], step: 2, centre: grip, signal });
 
-  const draw = whenChanged((question) => {
-    const shape = shapeOf(question);
+  const draw = whenChanged((question, target) => {
+    const shape = shapeOf(question, target);
     const jogs = question?.topic === "jog";
     keys = jogs ? { g: true } : shape.field ? {} : shape.buttons;
     fill(drawing, picture(question ?? { topic: "working" }));
@@ -102,7 +103,8 @@ export function questionView({ watch, signal }) {
   watch("wizard", (wizard) => {
     const fresh = wizard.ticket && wizard.ticket !== element.dataset.ticket;
     if (fresh || !wizard.ticket) ({ ticket } = wizard);
-    draw(wizard.question);
+    if (wizard.question) aim = wizard.question.topic === "jog" ? (aimIn(wizard.said) ?? aim) : null;
+    draw(wizard.question, aim);
     if (fresh && !(jogging && wizard.question.topic === "jog")) present();
     jogging &&= !fresh;
     set(element, { "data-ticket": wizard.ticket, "data-topic": wizard.question?.topic });

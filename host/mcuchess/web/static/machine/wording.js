@@ -2,8 +2,8 @@
 
 // By topic, for the questions that take free text. Any other such question gets a field.
 const FREE_TEXT = {
-  jog: ({ about }) => ({
-    text: `Bring the magnet to ${about === "mark" ? "the mark" : `the centre of ${about}`}.`,
+  jog: ({ about }, aim) => ({
+    text: aim ?? `Bring the magnet to ${about === "mark" ? "the mark" : `the centre of ${about}`}.`,
     buttons: { "": "it is there" },
   }),
   sensor: ({ about }) => ({
@@ -22,14 +22,17 @@ const FREE_TEXT = {
   }),
 };
 
+/** The line in which the wizard has said where to jog to. It does so only before the first jog. */
+export const aimIn = (said) => said.findLast((line) => line.startsWith("Bring the magnet"));
+
 /** The question's `text`, its `buttons` by their answers, and the label of any `field`. */
-export function shapeOf(question) {
+export function shapeOf(question, aim) {
   if (!question) return { text: "The machine is at work…", buttons: {} };
   const { topic, text, choices, span, waits } = question;
   if (waits) return { text: text.replace(/ Press Enter\.$/, ""), buttons: { "": "continue" } };
   if (span) return { text, buttons: {}, field: `${span[0]} to ${span[1]} ${span[2]}` };
   if (Object.keys(choices).length) return { text, buttons: choices };
-  return FREE_TEXT[topic]?.(question) ?? { text, buttons: {}, field: "Your answer" };
+  return FREE_TEXT[topic]?.(question, aim) ?? { text, buttons: {}, field: "Your answer" };
 }
 
 /** What was said before a question, but for what its `text` or its buttons say too. */
