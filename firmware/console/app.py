@@ -84,8 +84,8 @@ class App:
         args = args.strip()
         if word in ("home", "resume", "placed"):
             self.hold_ms = MOVE_MS
-        if word == "lease" and args in ("", "off"):  # as any program says on connecting
-            return word
+        if word in ("lease", "use") and args in ("", "off"):  # as a program tidies up on connecting
+            return "lease"
         if word == "new" and not args:
             return "new manual"
         row = TABLE[: TABLE.find(" %s " % word) + 1].rpartition("\n")[2]

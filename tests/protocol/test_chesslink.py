@@ -141,8 +141,9 @@ def test_the_engine_is_silent_until_the_board_is_taken_back(table):
     board = at.board
     for line in ("go", "hint", "new black", "sides demo", "lease 5", "mode torres", "puzzle"):
         assert board.send(line)[-1].startswith("error online a chess app"), line
-    board.ok("lease off")
-    board.ok("new")
+    for line in ("lease off", "use", "new"):
+        board.ok(line)
+    assert board.value("get draws") == "off"
     assert board.ok("e4") == ["move e2e4 e4"]
     board.ok("sim wait 70000")
     assert board.value("chesslink") == "uart"

@@ -137,6 +137,8 @@ class Simulator:
 
     def _commissioning(self, machine: description.Description) -> list[str]:
         lines = [f"set profile {machine.name}", f"set hash {PICO_HASH_KB}"]
+        if self.served and machine.name != "none" and machine.spec["spare_queens"]:
+            lines.append("set spare_queens on")  # an app cannot say so, nor see a pawn stand in
         if self.settings:
             lines += [f"stage {key} {value}" for key, value in self.settings.items()]
             lines.append("stage apply")
