@@ -15,8 +15,8 @@ COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6
 MAN = r"the (?:king|\w+ on [a-h][1-8])"
 CAPTURE_PLIES = 8
 
-# Whether the side to move can force mate in so many moves.
-Mates = Callable[[chess.Board, int], bool]
+# Whether that move forces mate in so many.
+Mates = Callable[[chess.Board, chess.Move, int], bool]
 
 
 class Untrue(Exception):
@@ -145,7 +145,7 @@ def _check_left(board: chess.Board, line: list[chess.Move], square: int, how: st
 
 def _check_mate(board: chess.Board, line: list[chess.Move], moves: int, mates: Mates) -> None:
     need(len(line) == 2 * moves - 1 and _after(board, *line).is_checkmate(), "the line is no mate")
-    need(moves == 1 or mates(board, moves), "the mate is not forced")
+    need(moves == 1 or mates(board, line[0], moves), "the mate is not forced")
 
 
 def _check_profit(board: chess.Board, line: list[chess.Move], side: chess.Color) -> None:

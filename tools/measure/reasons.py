@@ -98,9 +98,10 @@ def main() -> int:
     known, total = Checkpoint(args.cache), Counter[str]()
     stockfish = chess.engine.SimpleEngine.popen_uci(find_stockfish(), timeout=None)
 
-    def mates(board: chess.Board, moves: int) -> bool:
+    def mates(board: chess.Board, first: chess.Move, moves: int) -> bool:
         limit = chess.engine.Limit(mate=moves, depth=MATE_DEPTH)
-        return 0 < (stockfish.analyse(board, limit)["score"].relative.mate() or 0) <= moves
+        score = stockfish.analyse(board, limit, root_moves=[first])["score"]
+        return 0 < (score.relative.mate() or 0) <= moves
 
     with stockfish, closing(Analyst()) as analyst:
         for kind, games in (("weak", own_games(WEAK, args.seed)), ("strong", strong)):

@@ -7,7 +7,15 @@ import chess
 from mcuchess.study.lines import Line
 from mcuchess.study.material import at_stake, best_exchange, passed, played, worth
 from mcuchess.study.mates import mating_line
-from mcuchess.study.reasons import NUMBERS, Point, moves_of, of_good_move, piece_on, plain_point
+from mcuchess.study.reasons import (
+    NUMBERS,
+    Point,
+    Reason,
+    moves_of,
+    of_good_move,
+    piece_on,
+    plain_point,
+)
 
 SHOWN_PLIES = 6
 IDEAS = {
@@ -27,17 +35,18 @@ IDEAS = {
 class Hint(NamedTuple):
     idea: str
     piece: str
-    move: str
+    move: chess.Move
+    reason: Reason
 
 
 def hint_for(board: chess.Board, line: Line) -> Hint:
-    moves = moves_of(line)
-    piece = f"Look at {piece_on(board, moves[0].from_square)}"
-    if point := plain_point(board, line):
-        return Hint(_attacking_idea(point), piece, str(of_good_move(board, line)))
-    shown, san = board.variation_san(moves[:SHOWN_PLIES]), board.san(moves[0])
-    idea, does = _quiet_idea(board, moves[0])
-    return Hint(idea, piece, f"{san} {does}: {shown}" if does else f"The best line is {shown}")
+    point, moves = plain_point(board, line), moves_of(line)
+    move = point.moves[0] if point else moves[0]
+    idea, does = (_attacking_idea(point), "") if point else _quiet_idea(board, move)
+    shown = board.variation_san(moves[:SHOWN_PLIES])
+    alone = Reason(f"{board.san(move)} {does or 'is best'}", shown)
+    piece = f"Look at {piece_on(board, move.from_square)}"
+    return Hint(idea, piece, move, of_good_move(board, line) or alone)
 
 
 def _attacking_idea(point: Point) -> str:
@@ -55,13 +64,9 @@ def _quiet_idea(board: chess.Board, move: chess.Move) -> tuple[str, str]:
         return "You are threatened with mate in one", "stops the mate in one"
     own = chess.SquareSet(board.occupied_co[board.turn] & ~board.kings)
     square = max(own, key=lambda square: at_stake(threats, square), default=None)
-    if square is not None and at_stake(threats, square) and not best_exchange(after):
+    if square is not None and at_stake(threats, square) and _is_calm(board, move):
         piece = piece_on(board, square)
-        given_up = square == move.from_square and at_stake(after, move.to_square)
-        return (
-            f"Y{piece.replace('the', 'our', 1)} is in danger",
-            "" if given_up else f"saves {piece}",
-        )
+        return f"Your {piece.removeprefix('the ')} is in danger", f"saves {piece}"
     if board.is_castling(move):
         return "Think of your king's safety", ""
     if board.is_capture(move):
@@ -71,3 +76,9 @@ def _quiet_idea(board: chess.Board, move: chess.Move) -> tuple[str, str]:
     if worth(board, move.from_square) == 1:
         return "Look for a useful pawn move", ""
     return "Look for a piece that could stand better", ""
+
+
+def _is_calm(board: chess.Board, move: chess.Move) -> bool:
+    """Whether it leaves nothing to be won, and does not just put the loss off with a check."""
+    after = played(board, move)
+    return not (board.is_capture(move) or after.is_check() or best_exchange(after))

@@ -78,6 +78,11 @@ class Attempt:
         return self._lines[0][0]
 
     @property
+    def line(self) -> list[chess.Move]:
+        """What is left of the solution."""
+        return self._completed(self._lines[0])
+
+    @property
     def avoided(self) -> str:
         """The wrong moves in words, if any other is right."""
         board = board_of(self.puzzle.start)
@@ -93,6 +98,11 @@ class Attempt:
         if rest:
             self.board.push(rest[0])
         return SOLVED if self.solved else RIGHT
+
+    def accept(self, move: chess.Move) -> None:
+        """Another move has proved good enough."""
+        self.board.push(move)
+        self.solved = True
 
     def _rest_after(self, move: chess.Move) -> list[chess.Move] | None:
         after = self.board.copy(stack=False)

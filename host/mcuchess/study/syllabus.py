@@ -3,7 +3,7 @@
 import csv
 import functools
 import random
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter
 from mcuchess.problems import Problem
@@ -29,7 +29,7 @@ def shipped() -> tuple[Puzzle, ...]:
     return tuple(found)
 
 
-def suited(player: Player, wanted: PuzzleFilter, again: bool) -> Iterator[Puzzle]:
+def suited(player: Player, wanted: PuzzleFilter, again: bool) -> Generator[Puzzle, None, None]:
     """Each is chosen only when it is asked for. With `again`, also those that were solved."""
     fresh = [puzzle for puzzle in shipped() if _fits(puzzle, wanted)]
     if not fresh:

@@ -12,6 +12,7 @@ from mcuchess.study.material import (
     Moves,
     at_stake,
     exchange,
+    immediate,
     passed,
     played,
     positions,
@@ -167,6 +168,8 @@ def deflection(turn: Turn) -> Squares | None:
         return None
     if square in (turn.reply.to_square, turn.square) or not _strikes(turn):
         return None
+    if not (turn.reply.to_square == turn.square or immediate(lured, turn.follow_up)):
+        return None  # A king that runs into a mate is not deflected.
     if guard in chess.SquareSet(chess.between(turn.follow_up.from_square, square)):
         return None  # It stood in the way: a skewer or a pin.
     guarded = square in turn.before.attacks(guard) and square in turn.after.attacks(guard)

@@ -48,7 +48,7 @@ def themes(start: chess.Board, line: Moves) -> list[str]:
             for before, move, after in own
         ),
         "doubleCheck": any(len(after.checkers()) > 1 for _, _, after in own),
-        "sacrifice": any(balance(now, side) <= balance(start, side) - 2 for now in boards[2::2]),
+        "sacrifice": any(balance(now, side) <= balance(start, side) - 2 for now in boards[3::2]),
         "promotion": any(move.promotion for move in line[::2]),
         "quietMove": not (start.is_capture(line[0]) or line[0].promotion or boards[1].is_check()),
         LENGTHS[min(moves, len(LENGTHS)) - 1]: True,
@@ -71,11 +71,11 @@ def _own_neighbours(mated: chess.Board) -> tuple[chess.SquareSet, chess.SquareSe
 
 
 def _is_back_rank_mate(mated: chess.Board) -> bool:
-    """Along the first rank, with the king shut in mostly by its own pieces."""
+    """Along the first rank, with the king shut in by its own pieces."""
     rank = chess.BB_RANK_1 if mated.turn else chess.BB_RANK_8
     around, own = _own_neighbours(mated)
     along = mated.checkers() & rank and mated.pieces(chess.KING, mated.turn) & rank
-    return bool(along) and 2 * len(own & ~rank) > len(around & ~rank)
+    return bool(along) and own & ~rank == around & ~rank
 
 
 def _is_smothered_mate(mated: chess.Board) -> bool:

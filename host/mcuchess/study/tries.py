@@ -40,6 +40,8 @@ class Verdict(NamedTuple):
         """The reason, or else the line alone. It does not give the best move away."""
         if reason := self.reason():
             return str(reason)
+        if self.reason(tell_best=True):
+            return "There is something much stronger"
         line = moves_of(self.answer)[:SHOWN_PLIES]
         answer = played(self.board, self.move).variation_san(line)
         return f"It is answered by {answer}" if line else "The game ends there"

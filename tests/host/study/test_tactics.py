@@ -56,6 +56,7 @@ CASES = {
         ("3qk3/5p2/8/8/2B5/8/8/3QK3 w", "Bxf7+ Ke7 Qxd8+"),  # It stays on guard.
         ("r2qk3/5p2/8/8/2B5/8/8/3QK3 w", "Bxf7+ Kxf7 Qxd8"),  # There is a second guard.
         ("3qk3/5p2/8/8/2B5/8/7P/3QK3 w", "h3 Kf8 Qxd8+"),  # It leaves by choice.
+        ("6k1/8/8/8/6nq/8/4QPPP/4R1K1 b", "Qxh2+ Kf1 Qh1#"),  # The king only runs.
     ],
     "capturingDefender": [
         ("6k1/5pp1/5n2/3b2B1/8/8/8/3R2K1 w", "Bxf6 gxf6 Rxd5"),
