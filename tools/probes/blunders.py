@@ -6,11 +6,26 @@ An empty line ends the game.
 """
 
 import sys
+from struct import pack_into
 
-from chess0x88 import KIND, PAWN, move_from, move_to
+import search as kernel
+from chess0x88 import FRAME_SIZE, FRAMES, KIND, PAWN, PLY, REFRESH, SPECIAL, move_from, move_to
 from engine.deepening import Engine
 from engine.prng import random_below
 from engine.scores import PROMOTED_SHIFT, coordinate
+from kernels.node import (
+    ALPHA,
+    BETA,
+    CUT_NODE,
+    DEPTH,
+    HEIGHT,
+    MATE,
+    MOVES_START,
+    PV_NODE,
+    ROOT_MOVE,
+    ROOT_SCORE,
+    ZERO,
+)
 from rules import fen
 from rules.board import Board
 
@@ -46,10 +61,30 @@ def name(move: int) -> str:
     return coordinate(move | board.promotion(move) << PROMOTED_SHIFT)
 
 
-def search(depth: int, *window: int) -> int:
-    """The score, or 0 if that takes too long to tell."""
-    engine.begin(bool, 0, MOST_NODES)
-    return finish(engine.alpha_beta(depth, *window)) or 0
+def search(depth: int, alpha: int = -MATE, beta: int = MATE) -> int:
+    """The score, or 0 if that takes too long to tell.
+
+    Most take a few nodes, so the kernel is called directly: `alpha_beta` would double the time.
+    """
+    ply = board.get(PLY)
+    frame = FRAMES + ply * FRAME_SIZE
+    board.put(ROOT_MOVE, 0)
+    board.set_field(SPECIAL, board.field(SPECIAL) | REFRESH)
+    for field, value in (
+        (ALPHA, ZERO + alpha),
+        (BETA, ZERO + beta),
+        (DEPTH, depth),
+        (HEIGHT, 0),
+        (PV_NODE, beta - alpha > 1),
+        (MOVES_START, 0),
+        (CUT_NODE, 0),
+    ):
+        pack_into("<H", board.state, frame + 2 * field, value)
+    if kernel.run(board.state, MOST_NODES, engine.tt, engine.weights) >= 0:
+        return board.get(ROOT_SCORE) - ZERO
+    while board.get(PLY) > ply:
+        board.unmake()
+    return 0
 
 
 def score_after(move: int, depth: int, *window: int) -> int:
@@ -128,6 +163,7 @@ def play(seed: int) -> None:
         if ply < OPENING_PLIES:
             board.play(finish(engine.think(bool, nodes=MOST_NODES, level=3, book=True, seed=seed)))
             continue
+        engine.begin(bool)
         looks = [(score_after(move, 0), move) for move in board.legal_moves()]
         goal, salted = max(min(looks)[0], 0), seed ^ board.key()
         tempting = [(abs(cp - goal) - appeal(m, salted), m) for cp, m in looks if cp < TEMPTING_CP]

@@ -22,12 +22,12 @@ from tools.puzzles.proof import Prover
 from tools.puzzles.rating import rate
 
 HEAD = "PuzzleId,FEN,Moves,Rating,Themes"
-BANDS = {500: 220, 800: 400, 1100: 520, 1400: 480, 1700: 340}  # Quotas, by the lowest rating.
+BANDS = {500: 250, 800: 500, 1100: 550, 1400: 420, 1700: 320}  # Quotas, by the lowest rating.
 RARE = ("pin", "skewer", "discoveredAttack", "deflection", "trappedPiece", "mateIn3", "endgame")
-OF_EACH_RARE, MOST_RARE = 50, 90
+OF_EACH_RARE, MOST_RARE = 42, 70
 WANTED = {"mateIn1": 100, "mateIn2": 150, "promotion": 50} | dict.fromkeys(RARE, MOST_RARE)
-KEEPING_MARGIN = 20
-USUAL_DEPTH, GREAT_DEPTH = 3, 8  # Guesses at `Proof.found_at`, before a search is spent.
+KEEPING_MARGIN = 10
+USUAL_DEPTH, GREAT_DEPTH = 3, 7  # Guesses at `Proof.found_at`, before a search is spent.
 
 
 def band(rating: int) -> int:

@@ -10,8 +10,8 @@ from tools.puzzles.proof import DEPTH, MATE_CP, Prover
 MOST_PLIES = 7
 LEAST_GAIN = 2  # Pawns.
 # In centipawns, within the limits of the measure, so that another Stockfish mostly agrees.
-MARGIN = 40
-QUICK_DEPTH, QUICK_MARGIN = 8, -10  # A first look, which saves most searches that would fail.
+MARGIN = 25
+QUICK_DEPTH, QUICK_MARGIN = 8, 0  # A first look, which saves most searches that would fail.
 
 
 class Candidate(NamedTuple):
