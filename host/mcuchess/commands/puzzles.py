@@ -48,7 +48,9 @@ def run(args: argparse.Namespace) -> int:
     if interactive():
         next(choose(args.file, wanted, lambda text: None))  # A bad file needs no board.
         session = make_session(args)
-        session.enqueue(lambda: start_puzzles(session, args.file, wanted, args.again))
+        session.enqueue(
+            lambda: start_puzzles(session, session.adviser, args.file, wanted, args.again)
+        )
         show(args, session)
         return 0
     with contextlib.ExitStack() as stack:

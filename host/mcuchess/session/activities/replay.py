@@ -94,15 +94,15 @@ class Retry(Activity):
     """Back to just before a move, for the person to find a better one."""
 
     def __init__(self, session: Core, target: Game) -> None:
-        self._session, self._target = session, target
+        self._session, self.target = session, target
         self._stopped = False
 
     def due(self, state: State) -> float | None:
         return None if self._stopped or state.needs_hand else 0
 
     def step(self) -> None:
-        session, state, turn = self._session, self._session.state, self._target.turn
-        if session.step_to(self._target):
+        session, state, turn = self._session, self._session.state, self.target.turn
+        if session.step_to(self.target):
             return
         if state.adjudicated:
             session.command("undo")
