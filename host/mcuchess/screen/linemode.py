@@ -33,6 +33,7 @@ class LineMode:
         """A person may type ahead, and so can say `stop`. A pipe's lines wait their turn."""
         self._interactive = interactive
         session = self._session
+        session.adviser.stepwise = interactive
         self._stdin.listen()
         session.start()
         session.wait(lambda state: bool(state.link) and (interactive or not state.busy))
@@ -99,7 +100,7 @@ class LineMode:
         if word == "result":
             return words.outcome(state)
         if word == "review" and state.study.review:
-            advice = "`retry 12.` or `retry 12...` sets the table to just before that move."
+            advice = "`learn` goes through your mistakes; `retry 12.` or `retry 12...` plays on."
             return "\n".join([*report.summary(state.study.review, state.study.names), advice])
         if word == "rule":
             number, _, sentence = rest.partition(" ")

@@ -1,5 +1,7 @@
 """What to draw on the board for a State."""
 
+import chess
+
 from mcuchess.screen.picture import Scene
 from mcuchess.session.state import State
 from mcuchess.session.status import hinted_squares, torres_zones
@@ -18,6 +20,8 @@ def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> S
         marks["target"] = {move.to_square for move in game.legal_moves(selected)}
     if studied and state.hint:
         marks["hint"] = hinted_squares(game, state.hint)
+    elif studied and state.advice.square:
+        marks["hint"] = {chess.parse_square(state.advice.square)}
     captions = dict(enumerate(map(q_value, state.q_values))) if studied else {}
     carriage = state.carriage if live and state.moving and state.working else None
     return Scene(game.pieces(), marks, flipped, not game.is_chess, captions, carriage)

@@ -123,11 +123,13 @@ def next_step(state: State, viewed: int) -> tuple[str, str]:
     game, review, item = state.game, state.reviewed, state.replayed
     if state.lichess.offer:
         return "Accept", "accept"
+    if state.coach.question:
+        return "Take it back", "undo"
     if state.supervised:
         steps = {"puzzle": ("Solution", "solution"), "solved": ("Next", "next")}
         return steps.get(state.activity.kind, ("", ""))
     if review and viewed and review.judgement(viewed - 1):
-        return "Try again", f"retry ply {viewed - 1}"
+        return "Try again", f"learn ply {viewed - 1}"
     if review and viewed < len(game.moves):
         return "Try again", f"retry ply {viewed}"
     ended = state.result or (item and len(game.moves) == len(item.moves))

@@ -13,8 +13,10 @@ from mcuchess.session import catalogue
 from mcuchess.session.archive import games_folder
 from mcuchess.study import report
 from mcuchess.study.lines import Line
-from mcuchess.study.players import read_record, write_record
+from mcuchess.study.players import everyone, read_record, write_record
+from mcuchess.study.practice import Practice
 from mcuchess.study.review import JUDGEMENTS, Review
+from mcuchess.study.syllabus import mistakes_of
 
 BLUNDER = f"${JUDGEMENTS[0].nag}"
 # Each move follows a comment, and so has its number.
@@ -36,13 +38,22 @@ def files_of(game: Path) -> tuple[Path, Path]:
 
 def keep(path: Path, review: Review, program: str | None) -> Path | None:
     """Gives the annotated copy, if `path` is a saved game's. `program` is None for our engine."""
-    if not catalogue.row_of(path):
+    if not (row := catalogue.row_of(path)):
         return None
     annotated, lines = files_of(path)
     record = {"start": review.start, "moves": review.moves, "lines": review.lines}
     write_record(lines, record | {"engine": review.engine, "program": program})
     write_text(annotated, report.annotated(review, read_game(path, 1).headers))
+    _set_as_puzzles(row, review)
     return annotated
+
+
+def _set_as_puzzles(row: catalogue.Row, review: Review) -> None:
+    """Each player's mistakes will come back among their puzzles."""
+    for player in row.owners(everyone()):
+        if side := row.side_of(player):
+            with contextlib.suppress(Problem):  # A damaged record is reported with the puzzles.
+                Practice.of(player).add_mistakes(mistakes_of(review, review.plies(side == "white")))
 
 
 def kept(path: Path, game: Game, program: str | None) -> Review | None:

@@ -11,12 +11,14 @@ from mcuchess.lichess.token import SERVER
 from mcuchess.link import MAX_LINE_BYTES, Connect
 from mcuchess.problems import Problem
 from mcuchess.session import exploring, library, timecontrol
-from mcuchess.session.activities.game import EngineGame, LocalGame
+from mcuchess.session.activities.game import CoachedGame, EngineGame, LocalGame
 from mcuchess.session.activities.puzzle import PuzzleActivity, parse_request, start_puzzles
 from mcuchess.session.activities.replay import Replay, Resume
+from mcuchess.session.advice import Adviser
 from mcuchess.session.analysis import Analyser
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import NO_LIMITS, REMEDIES
+from mcuchess.session.coach import Coach
 from mcuchess.session.core import NO_LINK, Core
 from mcuchess.session.explorer import Explorer
 from mcuchess.session.items import Item, load_item
@@ -61,12 +63,16 @@ class Session(Core):
     ) -> None:
         """`opponent` plays in the board's place; `analyst` is a UCI engine for review."""
         super().__init__(connect, archive, timeout)
-        self.home = self.activity = EngineGame(self, opponent) if opponent else LocalGame(self)
+        self.home = self.activity = EngineGame(self, opponent) if opponent else CoachedGame(self)
         self.services = self.lichess, self.analyser = Account(self, server), Analyser(self, analyst)
         self.players = Seating(self, self.home.send)
         self.roster = Roster(self, self.players, self.analyser, self.check_offline)
         self.explorer = Explorer(self, analyst, self.check_offline)
         self.services += self.explorer, self.players
+        self.adviser = Adviser(self, self.analyser)
+        self.coach = Coach(self, self.adviser, self.players.unrate)
+        self.home.allows_reply = self.coach.allows_reply
+        self.services = self.coach, self.adviser, *self.services
         self.interval = REPLAY_SECONDS
         self.show_scores = False  # The machine's, during a game.
         self._asked_for_scores = False  # By the last line.
@@ -132,15 +138,18 @@ class Session(Core):
             word, line = "undo", f"undo {rest}".strip()
         if self.lichess.handle(word, rest) or self.roster.handle(word, rest):
             return
-        if self.activity.handle(word, rest):
+        if self.coach.handle(word, rest) or self.activity.handle(word, rest):
             return
         if self.analyser.handle(word, rest):
             return
-        earlier = re.fullmatch(r"(hint|evals) ply (\d{1,4})", f"{word} {rest}".lower())
-        self._asked_for_scores = word in SCORING or (word == "go" and bool(rest))
+        earlier = re.fullmatch(r"(hint|evals)(?: move)? ply (\d{1,4})", f"{word} {rest}".lower())
+        stepwise = self.adviser.takes(word, rest)
+        self._asked_for_scores = (word in SCORING and not stepwise) or (word == "go" and bool(rest))
         with self._changed:
             self._publish("", state := self.state.examining(int(earlier[2]) if earlier else None))
         match [word, *rest.lower().split(maxsplit=1)]:
+            case _ if stepwise:
+                self._asked_for_scores = self.adviser.hint_in(state.studied, rest)
             case _ if earlier:
                 self.command(state.studied.command_for(word, state.game, MAX_LINE_BYTES))
             case ["open", *_]:
@@ -148,7 +157,7 @@ class Session(Core):
             case ["next" | "previous"]:
                 self._turn_page(1 if word == "next" else -1)
             case ["puzzles" | "puzzle", *_]:
-                start_puzzles(self, *parse_request(rest))
+                start_puzzles(self, self.adviser, *parse_request(rest))
             case ["solution", *_]:
                 raise Problem("`solution` is for puzzles: type `puzzles`")
             case ["step" | "back"]:
@@ -211,7 +220,7 @@ class Session(Core):
         if item.puzzle and not item.players:
             self.clear()  # A UCI opponent keeps its side.
             self.activity, self.item, self.held = (
-                PuzzleActivity(self, item.puzzle, None),
+                PuzzleActivity(self, self.adviser, item.puzzle, None),
                 item,
                 False,
             )

@@ -98,6 +98,21 @@ class StudyView:
 
 
 @dataclass(frozen=True)
+class AdviceView:
+    """The latest hint or verdict, while its position stands."""
+
+    text: str = ""
+    square: str = ""  # Of the piece that a hint has named.
+    step: int = 0  # Of the hint: the idea, the piece, the move.
+
+
+@dataclass(frozen=True)
+class CoachView:
+    on: bool = False
+    question: str = ""  # `undo` and `go` answer it.
+
+
+@dataclass(frozen=True)
 class State:
     # From the board.
     game: Game = field(default_factory=Game)
@@ -145,6 +160,8 @@ class State:
     activity: ActivityView = field(default_factory=ActivityView)
     lichess: LichessView = LichessView()
     study: StudyView = StudyView()
+    advice: AdviceView = AdviceView()
+    coach: CoachView = CoachView()
     players: PlayersView = field(default_factory=PlayersView)
     seats: Seats | None = None  # None where no session keeps them.
 
