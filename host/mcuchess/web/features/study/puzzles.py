@@ -58,7 +58,7 @@ class Puzzles(Study):
 
         def begin() -> None:
             self.session.check_offline()
-            start_puzzles(self.session, SHIPPED, wanted, again=False)
+            start_puzzles(self.session, self.session.adviser, SHIPPED, wanted, again=False)
 
         await self.hub.call(begin)
 
