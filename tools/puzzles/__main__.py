@@ -13,21 +13,23 @@ from pathlib import Path
 import chess
 
 from mcuchess.formats.textfile import write_text
+from mcuchess.study.material import played
 from mcuchess.study.puzzles import SHIPPED
 from mcuchess.study.themes import themes
 from mcuchess.training.labelling import find_stockfish
 from tools.puzzles.games import Games
-from tools.puzzles.lines import Candidate, is_sound, proved
+from tools.puzzles.lines import Candidate, finished, is_sound, proved
 from tools.puzzles.proof import Prover
 from tools.puzzles.rating import rate
 
 HEAD = "PuzzleId,FEN,Moves,Rating,Themes"
-BANDS = {500: 250, 800: 500, 1100: 550, 1400: 420, 1700: 320}  # Quotas, by the lowest rating.
+IN_ALL, HARD = 2020, 1700
+BANDS = {500: 300, 800: 600, 1100: 600, 1400: 500, HARD: 305}  # Quotas, by the lowest rating.
 RARE = ("pin", "skewer", "discoveredAttack", "deflection", "trappedPiece", "mateIn3", "endgame")
 OF_EACH_RARE, MOST_RARE = 42, 70
 WANTED = {"mateIn1": 100, "mateIn2": 150, "promotion": 50} | dict.fromkeys(RARE, MOST_RARE)
 KEEPING_MARGIN = 10
-USUAL_DEPTH, GREAT_DEPTH = 3, 7  # Guesses at `Proof.found_at`, before a search is spent.
+USUAL_DEPTH, UNDERRATED_BY = 4, 150  # A guess at `Proof.found_at`, and how far that may be out.
 
 
 def band(rating: int) -> int:
@@ -42,22 +44,26 @@ class Collection:
 
     @property
     def is_full(self) -> bool:
-        quotas = (*BANDS.items(), *((theme, OF_EACH_RARE) for theme in RARE))
-        return all(self.counts[kind] >= quota for kind, quota in quotas)
+        varied = all(self.counts[theme] >= OF_EACH_RARE for theme in RARE)
+        return varied and len(self._rows) >= IN_ALL and self.counts[HARD] >= BANDS[HARD]
 
     def wants(self, candidate: Candidate) -> bool:
         start, line = candidate.start, candidate.line
-        kinds = themes(start, line)
-        if len(line) == 1 and not {"mate", "hangingPiece"}.intersection(kinds):
+        if len(line) == 1:
+            mates = played(start, *line).is_checkmate()
+            return mates and self.counts["mateIn1"] < WANTED["mateIn1"]
+        rating = rate(start, line, USUAL_DEPTH)
+        if rating >= HARD - UNDERRATED_BY and self.counts[HARD] < BANDS[HARD]:
+            return True
+        if finished(candidate, line) != line:
             return False
-        bands = {band(rate(start, line, USUAL_DEPTH))}
-        if len(line) > 1 and rate(start, line, GREAT_DEPTH) >= max(BANDS):
-            bands.add(max(BANDS))
-        lacks_rating = any(self.counts[lowest] < BANDS[lowest] for lowest in bands)
-        return lacks_rating or any(self.counts[kind] < WANTED.get(kind, 0) for kind in kinds)
+        lacks_easy = len(self._rows) - self.counts[HARD] < IN_ALL - BANDS[HARD]
+        if lacks_easy and self.counts[band(rating)] < BANDS[band(rating)]:
+            return True
+        return any(self.counts[kind] < WANTED.get(kind, 0) for kind in themes(start, line))
 
     def try_new(self, candidate: Candidate) -> None:
-        if line := proved(candidate, len(candidate.line), self._prover):
+        if line := proved(candidate, self._prover):
             self._add(candidate, line)
 
     def keep(self, row: Candidate) -> None:

@@ -26,7 +26,8 @@ class Games:
         found = []
         for row in self._known.get(str(seed), lambda: self._play(seed)):
             one = Candidate.read("", *row.split(","))
-            if line := finished(one, one.line):
+            whole = one.line[: (len(one.line) - 1) // 2 * 2 + 1]  # To the solver's last move.
+            if line := finished(one, whole) or whole * (len(whole) > 1):
                 found.append(one._replace(name=f"{seed}-{one.board.ply()}", line=line))
         kept, seen = [], set[object]()
         for one in sorted(found, key=lambda one: -len(one.line)):

@@ -11,7 +11,7 @@ MOST_PLIES = 7
 LEAST_GAIN = 2  # Pawns.
 # In centipawns, within the limits of the measure, so that another Stockfish mostly agrees.
 MARGIN = 25
-QUICK_DEPTH, QUICK_MARGIN = 8, 0  # A first look, which saves most searches that would fail.
+QUICK_DEPTH, QUICK_MARGIN = 8, -20  # A first look, which saves most searches that would fail.
 
 
 class Candidate(NamedTuple):
@@ -43,10 +43,14 @@ def finished(candidate: Candidate, line: list[chess.Move]) -> list[chess.Move]:
     return []
 
 
-def proved(candidate: Candidate, plies: int, prover: Prover) -> list[chess.Move]:
-    """Stockfish's line, as far as one move alone wins: of about so many plies, or on to a mate."""
-    promises = _only_line(candidate, plies, prover, QUICK_DEPTH, QUICK_MARGIN)
-    return promises and _only_line(candidate, len(promises), prover, DEPTH, MARGIN)
+def proved(candidate: Candidate, prover: Prover) -> list[chess.Move]:
+    """Stockfish's line, as far as one move alone wins. It may not shrink to a single move."""
+    line = candidate.line
+    for depth, margin in ((QUICK_DEPTH, QUICK_MARGIN), (DEPTH, MARGIN)):
+        line = _only_line(candidate, len(line), prover, depth, margin)
+        if len(line) < min(len(candidate.line), 3):
+            return []
+    return line
 
 
 def is_sound(candidate: Candidate, prover: Prover, margin: int = 0) -> bool:
@@ -63,8 +67,11 @@ def is_sound(candidate: Candidate, prover: Prover, margin: int = 0) -> bool:
 def _only_line(
     candidate: Candidate, plies: int, prover: Prover, depth: int, margin: int
 ) -> list[chess.Move]:
+    """Of so many plies, or on to its mate or its gain."""
     board, line, mating = candidate.start, list[chess.Move](), False
-    while len(line) < (MOST_PLIES if mating else plies):
+    while len(line) < MOST_PLIES:
+        if len(line) >= plies and not mating and finished(candidate, line) == line[:-1]:
+            break
         proof = prover.prove(board, depth)
         if not proof.is_only_win(margin) or proof.second == -MATE_CP:
             break
