@@ -19,12 +19,14 @@ MAGNET_PIN = 7
 @pytest.fixture(scope="module")
 def pico():
     folder = build.build("pico")
-    with Pico(folder, files={"main.py": with_less_stack(folder)}) as board:
+    changed = UNWIRED | FAST
+    lines = (folder / "profiles" / "corexy.conf").read_text().splitlines()
+    lines = [line for line in lines if line.partition(" ")[0] not in changed]
+    lines += [f"{key} = {value}" for key, value in changed.items()]
+    files = {"main.py": with_less_stack(folder), "profiles/fast.conf": "\n".join(lines)}
+    with Pico(folder, files=files) as board:
         board.expect("^ready")
-        ok(board, "set profile corexy")
-        for key, value in (UNWIRED | FAST | {"uart": 0, "uart_baud": 38400}).items():
-            ok(board, f"stage {key} {value}")
-        for line in ("stage apply", "home", "placed"):
+        for line in ("set uart_baud 38400", "set uart 0", "set profile fast", "home", "placed"):
             ok(board, line)
         yield board
 
@@ -32,7 +34,7 @@ def pico():
 @pytest.mark.parametrize(("link", "other"), [("usb", "uart0"), ("uart0", "usb")])
 def test_an_app_plays_within_the_budgets(pico, link, other):
     def run(line):
-        lines = pico.command(line, link=other)
+        lines = pico.command(line, 5, other)
         assert lines[-1] == "ok", lines
         return lines
 
@@ -49,11 +51,12 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
 
     def go_to(wanted):
         pico.send(message(lights(changes(game, wanted))), link)
-        await_reply(status(wanted), 15)
+        await_reply(status(wanted), 8)
         pico.send(message("X"), link)
         await_reply("x", 1)
 
-    before, began = held(), pico.seconds
+    before = held()
+    began = pico.seconds
     pico.read(link)
     pico.send(message("W0203"), link)
     await_reply("w0203", HANDSHAKE_SECONDS)
@@ -69,7 +72,7 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
     pattern = message(lights({"g1": 255, "f3": 255}))
     pico.send(pattern, link)
     while not pico.level(MAGNET_PIN):
-        assert pico.seconds < began + 60
+        assert pico.seconds < began + 25
         pico.run(0.5, until_edges=[MAGNET_PIN])
     pico.send(pattern * 3, link)  # the app talks on meanwhile
     pico.run(0.005)
@@ -79,13 +82,13 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
         pico.run(0.001)
     halted = pico.seconds - sent
     assert halted <= HALT_SECONDS
-    pico.expect("^ok", link=other)
+    pico.expect("^ok", 3, other)
 
     pico.run(0.3)
     pico.read(link)
-    assert pico.command("chesslink", link=link)[-2:] == ["chesslink off", "ok"]
+    assert pico.command("chesslink", 5, link)[-2:] == ["chesslink off", "ok"]
     for line in ("resume", "home", "placed", "placed start"):
-        pico.command(line, link=other)
+        pico.command(line, 5, other)
     print(
         f"{link}: answer {answered:.2f} s, halt {halted * 1000:.0f} ms,", before, attached, held()
     )
