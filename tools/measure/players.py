@@ -49,7 +49,7 @@ print(json.dumps([time.process_time() - start[0], time.perf_counter() - start[1]
 """
 VIEWS = {
     "the list": "library.listing()",
-    "a search": "library.listing(query='sicilian won')",
+    "a search": "library.listing(query='opening won')",
     "progress": "progress.in_words(progress.of(players.current()))",
 }
 

@@ -38,11 +38,12 @@ def history(player: Player, games: Sequence[Row]) -> list[Point]:
     return points
 
 
-def rating_of(player: Player, games: Sequence[Row]) -> int:
+def rating_of(player: Player, games: Sequence[Row], points: Sequence[Point] = ()) -> int:
+    """`points` is their `history`, if that is at hand."""
     boards = player.choices.get(BOARDS_RATING, "")
     if boards.isdecimal() and may_adopt(player, games):
         return int(boards)
-    points = history(player, games)
+    points = points or history(player, games)
     return int(points[-1].value) if points else FIRST_RATING
 
 

@@ -10,20 +10,23 @@ from typing import Generic, TypeVar
 
 from mcuchess.formats.pgn import read_entry
 from mcuchess.formats.textfile import printable
+from mcuchess.game import MODE_NAMES
 from mcuchess.problems import Problem, describe
 from mcuchess.session.archive import ID_TAG, games_folder
-from mcuchess.session.items import MACHINE, SIDES, SavedGame
+from mcuchess.session.items import MACHINE, SIDES, SIDES_TAG, SavedGame
 from mcuchess.session.seats import PLAYERS_TAG
 from mcuchess.study import players
-from mcuchess.study.openings import Opening, opening_by_san
+from mcuchess.study.openings import Opening, longest_line, opening_by_san
 from mcuchess.study.players import Player
 
 FILE_NAME = re.compile(r"....-..-..-.*\.pgn")
 OWN_TAG = re.compile(r'^\[(\w+) "(.*)"\]$', re.MULTILINE)
 ESCAPE = re.compile(r"\\(.)")
 UNKNOWN = {"Event": "?", "Date": "????.??.??", "White": "?", "Black": "?", "Result": "*"}
+OTHER_MODES = {f"{name} game" for mode, name in MODE_NAMES.items() if mode != "chess"}
 POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5)}
-OPENING_CHARACTERS = 400
+PLY_CHARACTERS = 10  # At most, with its share of the move's number.
+NOTES = re.compile(r"[{(;$!?]")
 SAN = re.compile(r"[a-hKQRBNO]\S*")
 
 Summary = TypeVar("Summary")
@@ -48,7 +51,7 @@ class Row:
         count = self.tags.get("PlyCount", "")[:5]
         return int(count) if count.isdecimal() else 0
 
-    @property
+    @cached_property
     def date(self) -> str:
         """As far as it is known, with hyphens. A saved game's is in its file's name."""
         if FILE_NAME.fullmatch(name := self.path.name):
@@ -58,6 +61,11 @@ class Row:
     @property
     def game_id(self) -> str:
         return self.tags.get(ID_TAG, "").partition(" ")[0]
+
+    @property
+    def is_chess(self) -> bool:
+        """Proper, and not one of the other modes."""
+        return self.tags["Event"] not in OTHER_MODES
 
     @cached_property
     def saved(self) -> SavedGame:
@@ -72,8 +80,11 @@ class Row:
         """For one of its owners. Empty for self-play, and for one who moved for both sides."""
         ids = self.tags.get(PLAYERS_TAG, "").split()
         side = SIDES[ids.index(player.id)] if len(ids) == 2 and player.id in ids else ""
-        side = side or self.saved.person
-        return "" if side == "manual" or MACHINE.fullmatch(self.tags[side.title()]) else side
+        stated = self.tags.get(SIDES_TAG)
+        side = side or (stated if stated in SIDES else self.saved.person)
+        name = self.tags.get(side.title(), "")
+        machine = MACHINE.fullmatch(name) and name not in (player.name, *player.former_names)
+        return "" if side == "manual" or machine else side
 
     def points_of(self, player: Player) -> float | None:
         side = self.side_of(player)
@@ -125,7 +136,7 @@ class Folder(Generic[Summary]):
 def own_layout(path: Path) -> tuple[dict[str, str], str] | None:
     """The tags and the movetext of a file that is still as this program writes them."""
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             text = file.read().decode()
     except (OSError, UnicodeError):
         return None
@@ -138,8 +149,10 @@ def own_layout(path: Path) -> tuple[dict[str, str], str] | None:
 
 
 def _row(path: Path) -> Row:
-    if (own := own_layout(path)) and not set("{(;$!?") & set(own[1].rpartition("{")[0]):
-        tags, sans = own[0], SAN.findall(own[1][:OPENING_CHARACTERS].partition("{")[0])
+    own = own_layout(path)
+    moves = own[1].rsplit("{", 1)[0] if own else ""  # Less the closing remark.
+    if own and not NOTES.search(moves) and own[1].rstrip().endswith(own[0]["Result"]):
+        tags, sans = own[0], SAN.findall(moves[: PLY_CHARACTERS * longest_line()])
     else:
         try:
             game = read_entry(path, 1).game

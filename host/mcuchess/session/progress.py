@@ -69,7 +69,7 @@ def of(player: Player) -> Progress:
     openings: dict[str, Counter[float]] = defaultdict(Counter)
     accuracy, blunders, unreviewed = [], [], []
     for row, marks in zip(games, reviews.marks_of(games), strict=True):
-        if (scored := row.points_of(player)) is None or row.saved.mode != "chess":
+        if (scored := row.points_of(player)) is None or not row.is_chess:
             continue
         side = row.side_of(player)
         colours[side][scored] += 1
@@ -80,11 +80,12 @@ def of(player: Player) -> Progress:
             blunders.append(Point(row.date, marks.blunders[side]))
         elif row.plies > 1:
             unreviewed.append(row.path)
-    rating, to_review = adapting.rating_of(player, games), "Review a finished game."
+    history, to_review = adapting.history(player, games), "Review a finished game."
+    rating = adapting.rating_of(player, games, history)
     to_play = "Finish a game against the opponent that adapts to you."
     puzzles, missed = _puzzles(player)
     series = [
-        Series("Rating", str(rating), _thinned(adapting.history(player, games)), to_play),
+        Series("Rating", str(rating), _thinned(history), to_play),
         Series("Accuracy", _lately(accuracy, "{:.0f}%"), _thinned(accuracy), to_review),
         Series("Blunders a game", _lately(blunders, "{:.1f}"), _thinned(blunders), to_review),
         puzzles,
@@ -128,7 +129,8 @@ def _thinned(points: Sequence[Point], most: int = MOST_POINTS) -> list[Point]:
     runs = (
         points[len(points) * at // count : len(points) * (at + 1) // count] for at in range(count)
     )
-    return [Point(run[-1].date, round(statistics.fmean(p.value for p in run), 1)) for run in runs]
+    means = ((run[-1].date, statistics.fmean(point.value for point in run)) for run in runs)
+    return [Point(date, round(mean, 1) if mean < 10 else round(mean)) for date, mean in means]
 
 
 def chart(points: Sequence[Point], width: int, rows: int) -> list[str]:

@@ -19,6 +19,7 @@ from mcuchess.study.review import JUDGEMENTS, Review
 from mcuchess.study.syllabus import mistakes_of
 
 BLUNDER = f"${JUDGEMENTS[0].nag}"
+FIGURES = re.compile(r'\n\[(PlyCount|WhiteAccuracy|BlackAccuracy) "([0-9]{1,5})"\]')
 # Each move follows a comment, and so has its number.
 NUMBERED = re.compile(r"\d(\.+)\s+\S+\s+\Z")
 
@@ -40,10 +41,13 @@ def keep(path: Path, review: Review, program: str | None) -> Path | None:
     """Gives the annotated copy, if `path` is a saved game's. `program` is None for our engine."""
     if not (row := catalogue.row_of(path)):
         return None
+    game = read_game(path, 1)
+    if tuple(move.uci() for move in game.mainline_moves()) != review.moves:
+        return None  # The game has gone on meanwhile.
     annotated, lines = files_of(path)
     record = {"start": review.start, "moves": review.moves, "lines": review.lines}
     write_record(lines, record | {"engine": review.engine, "program": program})
-    write_text(annotated, report.annotated(review, read_game(path, 1).headers))
+    write_text(annotated, report.annotated(review, game.headers))
     _set_as_puzzles(row, review)
     return annotated
 
@@ -68,15 +72,18 @@ def kept(path: Path, game: Game, program: str | None) -> Review | None:
 
 
 def _marks(path: Path) -> Marks | None:
-    if not (own := catalogue.own_layout(path)):
+    try:
+        with open(path, "rb", buffering=0) as file:
+            text = file.read().decode(errors="replace")
+    except OSError:
         return None
-    tags, movetext = own
-    given = {side: tags.get(f"{side.title()}Accuracy", "")[:3] for side in ("white", "black")}
+    tags = dict(FIGURES.findall(text))
+    given = {side: tags.get(f"{side.title()}Accuracy", "") for side in ("white", "black")}
     blunders, at = dict.fromkeys(given, 0), 0
-    while at := movetext.find(BLUNDER, at) + 1:
-        if number := NUMBERED.search(movetext[max(0, at - 20) : at - 1]):
+    while at := text.find(BLUNDER, at) + 1:
+        if number := NUMBERED.search(text[max(0, at - 20) : at - 1]):
             blunders["white" if number[1] == "." else "black"] += 1
-    accuracy = {side: int(text) for side, text in given.items() if text.isdecimal()}
+    accuracy = {side: int(figure) for side, figure in given.items() if figure}
     return Marks(tags.get("PlyCount", ""), accuracy, blunders)
 
 

@@ -35,6 +35,7 @@ class Seating(Handler):
         self._game_id, self._seats = "", Seats()
         self._plies, self._result, self._announce = 0, "", False
         self._next: Seats | None = None  # Of the game that `new` is beginning.
+        self._left: Player | None = None  # Who was playing, until the table has been handed over.
         self._typed: set[str] = set()  # Settings that may have changed.
         self._overlaid = ""  # The rating that `use elo` holds.
         self._probing = False  # The state is to have the rating as the board gives it.
@@ -49,9 +50,9 @@ class Seating(Handler):
             self._view, current=players.current(), everyone=tuple(players.everyone())
         )
         if before.id != self._view.current.id:
-            self._session.enqueue(lambda: self._hand_over(before))
+            self._left = self._left or before
         self._seat(self._seats)
-        self._session.update()
+        self._session.enqueue(None)
 
     def unrate(self) -> None:
         """The game on the table is to leave the rating alone."""
@@ -89,9 +90,10 @@ class Seating(Handler):
 
     def due(self, state: State) -> float | None:
         unsent = self._wanted_elo(state) not in ("", self._overlaid) and self._is_home(state)
-        return 0 if self._typed or self._announce or unsent else None
+        return 0 if self._left or self._typed or self._announce or unsent else None
 
     def step(self) -> None:
+        self._hand_over()
         self._keep_typed()
         if self._announce:
             self._announce = False
@@ -100,6 +102,7 @@ class Seating(Handler):
             self._lay_rating(self._wanted_elo(self._session.state))
 
     def handle(self, word: str, rest: str) -> bool:
+        self._hand_over()
         key = rest.lower().partition(" ")[0]
         if word in ("set", "unset", "use") and key in OWN_SETTINGS:
             if key == "elo":
@@ -253,14 +256,18 @@ class Seating(Handler):
         values = {key: self._session.setting(key) for key in keys}
         return values | ({"elo": "auto"} if "elo" in keys and self._view.adapting else {})
 
-    def _hand_over(self, before: Player) -> None:
-        session = self._session
-        if session.state.supervised and not session.state.online:
+    def _hand_over(self) -> None:
+        session, before, self._left = self._session, self._left, None
+        if not before:
+            return
+        if session.state.activity.kind in ("puzzle", "solved"):
             session.finish()  # A puzzle is its solver's.
-        if stored := players.by_id(before.id):
-            stored.remember(**self._settings(set(OWN_SETTINGS) - set(stored.choices)))
-        self._owes = True
+        typed, self._typed = self._typed - {"use"}, set()
         self._read_settings()
+        if stored := players.by_id(before.id):
+            unknown = set(OWN_SETTINGS) - set(stored.choices) - set(session.overrides)
+            stored.remember(**self._settings(typed | unknown))
+        self._owes = True
         if not session.state.game.moves:
             self._begin_afresh()
         elif not session.state.result and self._view.current.id not in self._seats.ids:

@@ -32,7 +32,7 @@ def opening_of(start: str, moves: tuple[str, ...]) -> Opening | None:
 def opening_by_san(sans: Sequence[str]) -> Opening | None:
     """The same from the usual start, a hundred times as fast: the same moves in any order."""
     table, found, key = _by_moves(), None, 0
-    for ply, san in enumerate(sans[:DEEPEST_PLY]):
+    for ply, san in enumerate(sans[: longest_line()]):
         key += _move_key(ply % 2, san)
         found = table.get(key, found)
     return found
@@ -49,6 +49,12 @@ def named() -> dict[str, Opening]:
             board.push_san(move)
         openings[board.epd()] = opening
     return openings
+
+
+@functools.cache
+def longest_line() -> int:
+    """In plies."""
+    return max(len(before + moves) for before, moves, _ in _lines())
 
 
 @functools.cache

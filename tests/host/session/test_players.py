@@ -168,3 +168,11 @@ def test_the_list_names_openings_as_review_does():
 def test_three_players_keep_their_records_through_kills(tmp_path):
     played = month(tmp_path, evenings=4, seed=2)
     assert sum(ledger.rated for ledger in played.ledgers.values()) > 2
+
+
+def test_lines_that_are_typed_ahead_go_to_the_right_player(family):
+    family.do("set level 3", "player Ben", "set level 5", "player Ada", "new manual", "e4")
+    family.submit("set level 2", "player Ben", "new manual", "d4")
+    family.wait()
+    assert (family.state.level, players.find("Ada").choices["level"]) == ("5", "2")
+    assert [len(games(name)) for name in ("Ada", "Ben")] == [1, 1]

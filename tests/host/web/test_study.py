@@ -75,7 +75,7 @@ def test_nothing_works_during_an_online_game(serve, wire):
     samples = {str: "1", int: 1, bool: True, list[str]: ["1"]}
     ours = [
         (name, intent._signature.parameters)
-        for name, intent in server.hub._intents.items()
+        for name, intent in server.hub.intents.items()
         if ".study." in intent._method.__module__
     ]
     assert len(ours) > 25

@@ -80,7 +80,7 @@ def test_search_review_side_lines_engine_and_the_table(server, visit, size):
     assert "( 6. a3 )" in download.value.path().read_text().replace("\n", " ")
     assert server.session.state.game.positions == (chess.STARTING_FEN,)
     assert {path: path.read_bytes() for path in saved} == saved
-    press(page, "Put this on the table")
+    press(page, "To the table")
     press(page, "Put it there")
     expect(page.locator("[data-screen=play]")).to_be_visible()
     assert server.session.state.game.start == server.session.explorer.position().positions[-1]

@@ -96,7 +96,7 @@ export default function (root, { args, watch, signal }) {
   const tree = moveTree(goTo, (node) => goTo(node).then(offer));
   const [engine, review, verdict] = [enginePanel(), reviewPanel(), verdictPanel()];
   const gauge = h(".study-gauge", { role: "meter", "aria-label": "White's chances" });
-  const [heading, remark] = [h("header.study-title"), h("p.notice.warning")];
+  const [heading, remark] = [h(".study-title"), h("p.notice.warning")];
   const said = h("p.visually-hidden", { "aria-live": "polite" });
 
   const drawHeading = whenChanged((title, details) =>
@@ -145,10 +145,10 @@ export default function (root, { args, watch, signal }) {
     only("Flip the board", "flip", flip),
     only("More", "more", offer),
   );
-  const put = button("Put this on the table", toTable, { icon: "move" });
+  const put = button("To the table", toTable, { title: "Put this position on the table" });
   const panel = h(
     ".card.study-moves",
-    heading,
+    h("header", heading, put),
     engine.element,
     tree.element,
     verdict.element,
@@ -157,7 +157,7 @@ export default function (root, { args, watch, signal }) {
   const page = h(
     ".with-board.study-analysis",
     h(".study-board", board.element, gauge, said),
-    h(".study-panels", remark, panel, review.element, put),
+    h(".study-panels", remark, panel, review.element),
   );
 
   function load() {
