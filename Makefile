@@ -63,7 +63,7 @@ test-slow: setup
 test-browser: .venv/browser
 	$(BIN)/pytest -m browser $(ARGS)
 
-measure-web: .venv/browser
+measure-web measure-install: .venv/browser
 
 test-pico: setup
 	$(BIN)/pytest -m pico $(ARGS)

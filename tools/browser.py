@@ -36,3 +36,8 @@ def new_context(browser: Any, size: str, **options: Any) -> Any:
     context = browser.new_context(**SIZES[size] | {"reduced_motion": "reduce"} | options)
     context.set_default_timeout(PATIENCE_MS)
     return context
+
+
+def run(page: Any, *lines: str) -> None:
+    """Send typed lines as the page's own scripts do, and wait for the reply."""
+    page.evaluate("lines => import('/static/lib/server.js').then(m => m.run(...lines))", lines)

@@ -36,6 +36,7 @@ def served(
     environment: Mapping[str, str] = os.environ,
 ) -> Iterator[Served]:
     """It runs in `folder`, and keeps its data there."""
+    folder.mkdir(exist_ok=True)
     words = [*program, "web", "--sim", "--fast", "--no-browser", "--listen", "127.0.0.1:0"]
     variables = {**environment, "MCUCHESS_DATA": str(folder / "data"), "PYTHONUTF8": "1"}
     with subprocess.Popen(

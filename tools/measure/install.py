@@ -11,9 +11,13 @@ from pathlib import Path
 
 from mcuchess.board.images import BOARDS
 from mcuchess.toolchain import build, bundle, mpyfile, precompiled, sources
+from tools.browser import chromium, new_context
+from tools.browser import run as run_lines
+from tools.page import served
 from tools.pico import Pico, serve
 
 _WAYS = ("wheel", "folder", "git")
+_BROWSER_GAMES = ((["set nodes 500"], "e2e4", 2), (["new manual"], "f2f3 e7e5 g2g4 d8h4", 4))
 _CHECKOUT = Path(__file__).resolve().parents[2]
 _PACKAGED = {
     "host/mcuchess": "",
@@ -21,11 +25,17 @@ _PACKAGED = {
 }  # a folder, and where it goes in the package
 
 
-def run(*command: str | Path, cwd: Path, stdin: str = "", **variables: str) -> str:
+def environment_for(program: str | Path, cwd: Path) -> dict[str, str]:
+    """Ours finds no other program: neither a compiler nor Node.js."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     environment["MCUCHESS_DATA"] = str(cwd / "data")
-    if Path(command[0]).name == "mcuchess":
-        environment["PATH"] = str(Path(command[0]).parent)
+    if Path(program).name == "mcuchess":
+        environment["PATH"] = str(Path(program).parent)
+    return environment
+
+
+def run(*command: str | Path, cwd: Path, stdin: str = "", **variables: str) -> str:
+    environment = environment_for(command[0], cwd)
     done = subprocess.run(
         command, cwd=cwd, env=environment | variables, input=stdin, text=True, capture_output=True
     )
@@ -70,6 +80,32 @@ def play(mcuchess: Path, scratch: Path) -> None:
     run(mcuchess, "play", "--sim", "--fast", "--plain", cwd=scratch, stdin="quit\n")
 
 
+def play_in_browser(mcuchess: Path, scratch: Path) -> None:
+    """A move against the machine, then a game to mate. The page may ask only its own server."""
+    variables = environment_for(mcuchess, scratch)
+    with (
+        served(
+            Path(tempfile.mkdtemp(dir=scratch)), program=[mcuchess], environment=variables
+        ) as server,
+        chromium() as browser,
+    ):
+        page, faults = new_context(browser, "desktop").new_page(), []
+        own = server.address.partition("?")[0]
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.goto(server.address)
+        for lines, moves, plies in _BROWSER_GAMES:
+            page.wait_for_selector(".play-status[data-kind=turn]")
+            run_lines(page, *lines)
+            for move in moves.split():
+                page.click(f".movable[data-square={move[:2]}]")
+                page.click(f".target[data-square={move[2:]}]")
+            page.wait_for_selector(f".play-move:nth-of-type({plies})")
+        page.get_by_text("Black wins by checkmate").wait_for()
+    require(not faults, "\n".join(faults))
+
+
 def build_all(mcuchess: Path, scratch: Path) -> None:
     """With a cache of its own, in which no compiler can have left anything."""
     require(not [*scratch.glob("venv/lib/*/site-packages/ziglang*")], "LLVM has been installed")
@@ -102,6 +138,8 @@ def main() -> None:
             print(f"{way}: all {install(way, scratch)} files installed", flush=True)
             play(mcuchess, scratch)
             print(f"{way}: plays on the simulator", flush=True)
+            play_in_browser(mcuchess, scratch)
+            print(f"{way}: plays in the browser", flush=True)
             build_all(mcuchess, scratch)
             print(f"{way}: all {len(BOARDS)} boards get the compiled build", flush=True)
             if not args.no_flash:
