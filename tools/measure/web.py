@@ -25,6 +25,7 @@ from tools.page import Served, served
 
 READY_MS, MOVE_MS = 2000, 100
 SCREENS, PLIES, SAMPLE_PLIES = 20, 300, 50
+PAINTED = 2  # The others run all their scripts, but one computer cannot paint for twenty.
 MOST_GROWTH_MB = 3  # From the first sample to the last.
 SELF_PLAY = ("set draws off", "set nodes 2000")
 MOST_SEEDS = 40
@@ -104,7 +105,11 @@ def long_game() -> int:
 
 def follow(browser: Any, folder: Path, seed: int) -> bool:
     with served(folder / "follow") as server, new_context(browser, "phone") as context:
-        pages = [open_page(context, server) for _ in range(SCREENS)]
+        pages = []
+        for number in range(SCREENS):
+            pages.append(open_page(context, server))
+            if number >= PAINTED:
+                pages[-1].evaluate("document.body.hidden = true")
         process, megabytes = psutil.Process(server.process.pid), []
         before = sum(process.cpu_times()[:2])
         run(pages[0], *self_play(seed))

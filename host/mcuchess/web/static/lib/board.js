@@ -136,8 +136,7 @@ export class Board {
         cell.ariaLabel = label;
         fill(cell, labels[square] && h("span.square-label", labels[square]));
       }
-      cell.ariaSelected = states.selected;
-      cell.tabIndex = square === this.#cursor ? 0 : -1;
+      set(cell, { "aria-selected": states.selected, tabindex: square === this.#cursor ? 0 : -1 });
     }
     this.#drawPieces(pieces);
     const place = (square) => this.#place(square);

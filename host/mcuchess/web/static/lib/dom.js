@@ -40,7 +40,8 @@ export function set(element, attributes) {
     } else if (value == null || (value === false && !name.startsWith("aria-"))) {
       element.removeAttribute(name);
     } else {
-      element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+      const text = value === true && !name.startsWith("aria-") ? "" : String(value);
+      if (element.getAttribute(name) !== text) element.setAttribute(name, text);
     }
   }
   return element;

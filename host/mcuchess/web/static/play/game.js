@@ -94,7 +94,7 @@ export default function (root, context) {
     actions.show(Boolean(earlier));
     entry.disabled = Boolean(earlier);
     start.hidden = !state.actions.mayReplace;
-    title.textContent = state.status.title;
+    if (title.textContent !== state.status.title) title.textContent = state.status.title;
     drawStatus(state.status, state.progress, Boolean(earlier));
   }
 
