@@ -47,6 +47,8 @@ REFUSED = [
     "from limits import *",
     "from . import limits",
     "import base.heap",
+    "FIRST, SECOND = const(1), const(2)",
+    "sizes = [const(1)]",
     "async def travel(): pass",
     "class Both(First, Second): pass",
     "assert queue.pop()",

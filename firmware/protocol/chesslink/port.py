@@ -25,15 +25,22 @@ if TYPE_CHECKING:
     from protocol.link import Link
 
 # The E2ROM's option bytes, and the values of _REPORTS that are not "on any change"
-_SERIAL, _SCAN_TIME, _REPORTS, _REPORT_TIME = const(0), const(1), const(2), const(3)
-_EVERY_SCAN, _NEVER, _TIMED = const(0), const(1), const(2)
+_SERIAL = const(0)
+_SCAN_TIME = const(1)
+_REPORTS = const(2)
+_REPORT_TIME = const(3)
+_EVERY_SCAN = const(0)
+_NEVER = const(1)
+_TIMED = const(2)
 _DEFAULTS = b"\0\x14\0\0\x0f"
 _SHORTEST_SCAN = const(15)
 
 _LINE_BYTES = const(200)
 _LIKE_A_MOVE = const(5)  # bytes: RA1E1 begins as a command does, but nothing longer of ours
 _MOST_UNSENT = const(400)  # a write waits once the UART's buffer of 512 is full
-_CTRL_C, _LF, _CR = const(3), const(10), const(13)
+_CTRL_C = const(3)
+_LF = const(10)
+_CR = const(13)
 
 
 class Port:

@@ -185,6 +185,8 @@ def _call(node: ast.AST, parents: Mapping[ast.AST, ast.AST]) -> str:
     match node:
         case ast.keyword(None, mapping) if not _is_passed_on(mapping, parents):
             return "the build renames parameters, so `**` can only pass a function's own on, whole"
+        case ast.Name("const", ast.Load()) if not _declares_constant(node, parents):
+            return "only the compiler knows `const`, and only as `NAME = const(VALUE)`"
         case ast.Call(ast.Name("type"), [_, _, _]):
             return f"{_RENAMED}; write a `class`"
         case ast.Call(ast.Attribute(ast.Constant(str(text)), "format")):
@@ -197,6 +199,15 @@ def _call(node: ast.AST, parents: Mapping[ast.AST, ast.AST]) -> str:
             if not fields or not all(isinstance(one, ast.Constant) for one in fields):
                 return f"{_RENAMED}; give the fields as literals"
     return ""
+
+
+def _declares_constant(name: ast.AST, parents: Mapping[ast.AST, ast.AST]) -> bool:
+    match parents.get(parents[name]):
+        case ast.Assign([ast.Name()], ast.Call(function)) | ast.AnnAssign(
+            ast.Name(), _, ast.Call(function)
+        ):
+            return function is name
+    return False
 
 
 def _is_passed_on(mapping: ast.expr, parents: Mapping[ast.AST, ast.AST]) -> bool:
