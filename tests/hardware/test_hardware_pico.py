@@ -65,7 +65,7 @@ def test_tmc2209s_drops_and_sensor_chips(tmp_path):
         assert "driver b address 2 microsteps 16 ma 581" in run(
             "set profile skr", "calibrate drivers"
         )
-        assert pico.registers[0][CHOPCONF] == 0x14020053
+        assert pico.registers[0][CHOPCONF] == 0x04020053
         run("home", "new manual", "e4", "d5")
         assert not [line for line in run("exd5") if line.startswith("ask")]
 
