@@ -117,6 +117,7 @@ class Archive:
     def trim(self) -> str:
         """Drop what there is no room for. Gives a warning if no PC has the games that go next."""
         _, block, blocks, free = os.statvfs(_FOLDER)[:4]
+        free *= free <= blocks  # littlefs may count a block twice, and so wrap below zero
         share = min(max(blocks * block // _BLOCK - _NOT_OURS, _FEWEST_SEGMENTS), _MOST_SEGMENTS)
         room = min(share - len(self.segments), free * block // _BLOCK - _KEPT_FREE)
         while room < 0 and self._may_drop():

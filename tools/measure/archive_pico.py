@@ -57,7 +57,7 @@ def prepared(fen: str, moves: list[str]) -> dict[str, str | bytes]:
 
 def press(pico: Pico, keys: str) -> list[str]:
     """Gives all that the board says meanwhile."""
-    said = []
+    said = pico.run(0.7)  # The keys are not read while the display is written.
     for key in keys.split():
         for level, seconds in ((0, panel.PRESS_SECONDS), (None, 0.7)):
             pico.drive(panel.KEYS[key], level)

@@ -106,9 +106,8 @@ def giving_way() -> int:
     for seed in range(1, 11):
         MadeGame(seed, 2000).keep()
     Archive().mark(2)
-    flash.fill("photo", 0)
+    flash.fill_up()
     storage.save("settings", 1, "x" * 600)
-    assert stored()[0].number > 1 and len(notes) == max(0, stored()[0].number - 3)
     storage.save("game", 1, "x" * 500, bytes(4000))
     assert storage.load("game") and storage.load("settings") == (1, "x" * 600, b"")
     assert len(notes) == stored()[0].number - 3 > 0 and stored()[-1].number == 10

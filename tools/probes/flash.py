@@ -17,8 +17,9 @@ class Flash:
         self.log: list[tuple[int, bytes]] = []  # each change, as its address and bytes
         vfs.VfsLfs2.mkfs(self, progsize=256)  # type: ignore[arg-type]
         self.mount()
-        self.fill("firmware", blocks - taken)
-        self.erases = [0] * blocks
+        with open("firmware", "wb") as file:
+            file.write(bytes((self.free() - blocks + taken) * (BLOCK - 8)))  # less their links
+        self.erases, self.log = [0] * blocks, []
 
     def mount(self) -> None:
         """Also after a power cut."""
@@ -33,12 +34,14 @@ class Flash:
     def free(self) -> int:
         return int(os.statvfs(_MOUNT)[3])
 
-    def fill(self, name: str, leave: int) -> None:
-        """With a file, until so many blocks are free."""
-        blocks = self.free() - leave
-        with open(name, "wb") as file:
-            file.write(bytes(blocks * (BLOCK - 8)))  # less the links that each block has
-        self.log = []
+    def fill_up(self) -> None:
+        """With files, to the last block."""
+        try:
+            for number in range(len(self.erases)):
+                with open(f"photo{number}", "wb") as file:
+                    file.write(bytes(BLOCK))
+        except OSError:
+            return
 
     def readblocks(self, block: int, buffer: bytearray, offset: int) -> None:
         start = block * BLOCK + offset

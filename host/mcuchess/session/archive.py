@@ -1,8 +1,8 @@
 """Keeps every game as a PGN file of its own, rewritten after each move.
 
-The board gives each game an id, which its file carries. A file loses moves only to a take-back
-that this program has seen; after any other difference the game goes on in a new file. A
-game from the board's own archive completes the file that has its beginning, if there is one.
+The board gives each game an id, which its file carries. A file loses moves only to a take-back. If
+this program has not seen that, a tag keeps them; after any greater difference the game goes on in
+a new file. So it is too with a game that comes from the board's own archive.
 """
 
 import contextlib
@@ -27,7 +27,7 @@ from mcuchess.session.state import State
 ID_TAG = "MCUChessGame"
 TAKEN_BACK_TAG = "MCUChessTakenBack"
 UNKNOWN_DATE = "????.??.??"  # The board has no calendar.
-SHORT_TAKE_BACK = 4  # Plies.
+SHORT_TAKE_BACK = 2  # Plies.
 MOST_IDS = 15  # A game gets one more each time that `open` sets it up again.
 USUAL_NAME = "Player"
 MARK_VERSION = 1
@@ -55,6 +55,7 @@ class _Record:
     path: Path | None = None  # None until it has been written.
     text: str = ""
     final: bool = True  # False while its tags, such as the clocks, may lag behind its moves.
+    taken_back: str = ""  # The moves that it has lost out of sight.
     waived: bool = False  # The player knows that it cannot be written.
 
     def goes_on_in(self, state: State) -> bool:
@@ -76,6 +77,19 @@ class _Record:
     def leads_to(self, state: State) -> bool:
         """The same, for a game that has been out of sight."""
         return self.goes_on_in(state) and state.game.extends(self.game)
+
+    def lost_to(self, game: Game) -> str | None:
+        """What `taken_back` would be if it went on as `game`; None if that is no take-back.
+
+        A program that has the board may take a whole game back, and play its own under that id.
+        """
+        shared = shared_plies(self.game.moves, game.moves)
+        lost = self.game.sans[shared:]
+        if self.result or game.until(0) != self.game.until(0):
+            return None
+        text = " ".join([self.taken_back, self.game.label(shared) * bool(lost), *lost]).strip()
+        short = len(lost) <= max(shared, SHORT_TAKE_BACK) and len(text) <= LONGEST_TAG
+        return text if short else None
 
 
 class Archive:
@@ -223,7 +237,13 @@ class Archive:
         with self._lock:
             self.flush()
             live = self._current
-            if live and state.game_id in live.ids and _is_live(state, live):
+            # The board may have kept its game unfinished, as when the power failed, and gone on.
+            is_live = live and state.game_id in live.ids
+            if (
+                live
+                and is_live
+                and _Record(state.game, state.result).lost_to(live.game) is not None
+            ):
                 return False
             if any(_holds(path, state) for path in files):
                 return False
@@ -231,7 +251,7 @@ class Archive:
             record = _begun(state, list(self._records(closed)))
             tags = tags_of(state, self.name, UNKNOWN_DATE)
             if record and record.path:
-                tags = _completed(record.path, record.game, state.game, tags)
+                tags = _completed(record.path, tags, record.taken_back)
             elif state.game_id:
                 tags[ID_TAG] = state.game_id
             record = record or _Record(state.game)
@@ -261,6 +281,8 @@ class Archive:
             tags["White"], tags["Black"] = record.players
         if record.ids:
             tags[ID_TAG] = " ".join(record.ids)
+        if record.taken_back:
+            tags[TAKEN_BACK_TAG] = record.taken_back
         text = self._exporter.pgn(state.game, tags, closing_remark(state))
         if text != record.text and record not in self._unwritten:
             self._unwritten.append(record)
@@ -297,8 +319,11 @@ class Archive:
             likely = (path for path in files if state.game_id.encode() in _read(path))
         else:
             likely = (path for path in (self._last_path, *files[-1:]) if path)
-        records = itertools.chain(reversed(self._unwritten), self._records(likely))
-        return next((record for record in records if record.leads_to(state)), None)
+        records = [*reversed(self._unwritten), *self._records(likely)]
+        found = next((record for record in records if record.leads_to(state)), None)
+        if found or self.is_ignored(state):
+            return found
+        return _begun(state, [record for record in records if state.game_id in record.ids])
 
     def _records(self, paths: Iterator[Path] | list[Path]) -> Iterator[_Record]:
         for path in paths:
@@ -324,38 +349,21 @@ def _holds(path: Path, state: State) -> bool:
     )
 
 
-def _is_live(state: State, live: _Record) -> bool:
-    """The board may have kept its game unfinished, as when the power failed, and then gone on."""
-    return not state.result and _taken_back(state.game, live.game) is not None
-
-
 def _begun(state: State, records: list[_Record]) -> _Record | None:
-    """The unfinished record that this game went on from, perhaps after a take-back."""
-    unfinished = [record for record in records if not record.result]
-    whole = [record for record in unfinished if state.game.extends(record.game)]
-    near = [one for one in unfinished if state.game_id and _taken_back(one.game, state.game)]
-    return max(whole or near, key=lambda record: len(record.game.moves), default=None)
+    """The unfinished record that this game went on from, with any moves taken back noted in it."""
+    whole = [record for record in records if state.game.extends(record.game)]
+    for record in whole + records * bool(state.game_id):
+        if (lost := record.lost_to(state.game)) is not None:
+            record.taken_back = lost
+            return record
+    return None
 
 
-def _taken_back(earlier: Game, later: Game) -> str | None:
-    """The moves that the later one lacks, or None if they are too many for a take-back.
-
-    A program that has the board may take a whole game back, and play its own under the same id.
-    """
-    shared = shared_plies(earlier.moves, later.moves)
-    lost = earlier.sans[shared:]
-    text = " ".join([earlier.label(shared), *lost]) if lost else ""
-    short = len(lost) <= max(shared, SHORT_TAKE_BACK) and len(text) <= LONGEST_TAG
-    return text if short and earlier.until(0) == later.until(0) else None
-
-
-def _completed(path: Path, seen: Game, game: Game, tags: dict[str, str]) -> dict[str, str]:
+def _completed(path: Path, tags: dict[str, str], taken_back: str) -> dict[str, str]:
     """The file's own tags, but for those that the rest of the game changes."""
     own = {tag: text for tag, text in load_item(path, 1).tags if not tag.endswith("Clock")}
     own |= {tag: tags[tag] for tag in ("Result", "PlyCount", "Termination")}
-    if lost := _taken_back(seen, game):
-        own[TAKEN_BACK_TAG] = lost
-    return own
+    return own | ({TAKEN_BACK_TAG: taken_back} if taken_back else {})
 
 
 def _read_record(path: Path) -> _Record | None:
@@ -370,8 +378,9 @@ def _read_record(path: Path) -> _Record | None:
     movetext = _read(path).replace(b"\r", b"").partition(b"\n\n")[2]
     if not saved.result and set(movetext) & set(b"[{(;$!?" if game.is_chess else b"["):
         return None
-    ids = tuple(dict(item.tags).get(ID_TAG, "").split())
-    return _Record(game, saved.result, saved.date, ids, item.players, path)
+    tags = dict(item.tags)
+    ids, lost = tuple(tags.get(ID_TAG, "").split()), tags.get(TAKEN_BACK_TAG, "")
+    return _Record(game, saved.result, saved.date, ids, item.players, path, taken_back=lost)
 
 
 def _read(path: Path) -> bytes:

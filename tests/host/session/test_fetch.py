@@ -55,13 +55,14 @@ def test_games_come_with_result_sides_and_opponent(simulator, connect):
         (("resign", "undo", "d4"), ["e4 e5 Nf3 Nc6", "e4 e5 Nf3 Nc6 d4"], None),
     ],
 )
+@pytest.mark.parametrize("then", [(), ("new",)])
 def test_a_game_that_was_seen_in_part_is_completed(
-    simulator, connect, meanwhile, games, taken_back
+    simulator, connect, meanwhile, then, games, taken_back
 ):
     board = simulator()
     connect(board, *OPEN_GAME)
     date = tags(0)["Date"]
-    at_the_board(board, *meanwhile, "new")
+    at_the_board(board, *meanwhile, *then)
     connect(board)
     assert (saved(), tags(0)["Date"]) == (games, date)
     assert tags(0).get("MCUChessTakenBack") == taken_back
