@@ -64,9 +64,10 @@ def test_a_game_that_was_seen_in_part_is_completed(
     date = tags(0)["Date"]
     at_the_board(board, *meanwhile, *then)
     connect(board)
-    assert (saved(), tags(0)["Date"]) == (games, date)
+    assert (sorted(saved()), tags(0)["Date"]) == (games, date)
     assert tags(0).get("MCUChessTakenBack") == taken_back
-    assert (tags(0)["Result"] != "*") == ("resign" in meanwhile)
+    results = [tags(at)["Result"] for at in range(len(games))]
+    assert len(results) - results.count("*") == meanwhile.count("resign")
 
 
 def test_two_boards_and_two_pcs(simulator, connect, monkeypatch, tmp_path):
