@@ -21,7 +21,10 @@ from base.events import NOTICE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from base.types import Buffer, Report
+    from collections.abc import Iterator
+    from typing import BinaryIO
+
+    from base.types import Report
 
     Record = tuple[int, bytes]  # number and data
 
@@ -53,62 +56,54 @@ class Archive:
             if len(header) == _HEADER and header.startswith(_MAGIC):
                 self.id = hexlify(header[len(_MAGIC) :]).decode()
                 break
+        self._newest: Record | None = None
+        self._size = 0  # of its segment
         # A PC has all records up to `fetched`. `_warned` is the segment that was said to go next.
         self.fetched = self._warned = 0
         marks = storage.load("archive")
         if marks and marks[0] == _MARKS_VERSION and marks[1][0] == self.id:
             self.fetched, self._warned = marks[1][1:]
 
-    def records(self, segment: int) -> list[Record]:
-        """Those that are whole. After a damaged one, the next is sought a byte at a time."""
-        found: list[Record] = []
+    def records(self, segment: int, most: int = _BLOCK) -> list[Record]:
+        """With at most so many bytes of each one's data."""
         with open(_path(segment), "rb") as file:
-            at = _HEADER if file.read(len(_MAGIC)) == _MAGIC else _BLOCK
-            while at < _BLOCK:
-                file.seek(at)
-                frame = file.read(_FRAME)
-                if len(frame) < _FRAME:
-                    break
-                size, checksum, number = struct.unpack("<HII", frame)
-                data = file.read(size) if size < _BLOCK and 0 <= number - segment < _SPAN else b""
-                if data and crc32(data, crc32(frame[6:])) == checksum:
-                    found.append((number, data))
-                    at += _FRAME + size
-                else:
-                    at += 1
-        return found
+            return [(number, data[:most]) for number, data in _walk(file, segment)]
 
     def after(self, number: int) -> Record | None:
         """The oldest record with a higher number."""
         passed = len([segment for segment in self.segments if segment <= number + 1])
         for segment in self.segments[max(0, passed - 1) :]:
-            for record in self.records(segment):
-                if record[0] > number:
-                    return record
+            with open(_path(segment), "rb") as file:
+                for record in _walk(file, segment):
+                    if record[0] > number:
+                        return record
         return None
 
-    def newest(self) -> list[Record]:
-        """The records of the last segment."""
-        return self.records(self.segments[-1]) if self.segments else []
+    def newest(self) -> Record | None:
+        """None also if the last segment cannot be read."""
+        if not self._newest:
+            self._size = _HEADER
+            for segment in self.segments[-1:]:
+                with open(_path(segment), "rb") as file:
+                    for record in _walk(file, segment):
+                        self._newest, self._size = record, self._size + _FRAME + len(record[1])
+        return self._newest
 
-    def last(self, newest: list[Record]) -> int:
+    def last(self) -> int:
         """The highest number that may have been given out."""
-        unreadable = self.segments[-1] + _SPAN if self.segments else 0
-        return max(self.fetched, newest[-1][0] if newest else unreadable)
+        newest, unreadable = self.newest(), self.segments[-1] + _SPAN if self.segments else 0
+        return max(self.fetched, newest[0] if newest else unreadable)
 
-    def append(self, data: Buffer, newest: list[Record], supersedes: bool = False) -> None:
-        """Add a record after `newest`, or in place of the last of them. Raises OSError."""
-        number = self.last(newest) + 1
-        records = newest[: len(newest) - supersedes] + [(number, bytes(data))]
-        size = _HEADER + sum([_FRAME + len(record[1]) for record in records])
-        fits = newest and size <= _BLOCK and number - self.segments[-1] < _SPAN
-        self.id = self.id or hexlify(os.urandom(6)).decode()
+    def append(self, data: bytes, supersedes: bool = False) -> None:
+        """Add a record after the newest, or if it fits there, in its place. Raises OSError."""
+        newest, record = self.newest(), (self.last() + 1, data)
+        gone = newest if supersedes else None
+        size = self._size + len(data) + (-len(gone[1]) if gone else _FRAME)
+        fits = newest and size <= _BLOCK and record[0] - self.segments[-1] < _SPAN
+        self.id, self._newest = self.id or hexlify(os.urandom(6)).decode(), None
         while True:
             try:
-                self._write(
-                    self.segments[-1] if fits else number, records if fits else records[-1:]
-                )
-                return
+                return self._write(self.segments[-1] if fits else record[0], record, gone)
             except OSError as error:
                 if error.args[0] != _ENOSPC or not self._may_drop():
                     raise
@@ -135,7 +130,7 @@ class Archive:
 
     def oldest_is_fetched(self) -> bool:
         segments = self.segments
-        return self.fetched >= (segments[1] - 1 if segments[1:] else self.last(self.newest()))
+        return self.fetched >= (segments[1] - 1 if segments[1:] else self.last())
 
     def drop(self) -> None:
         with storage.guard:
@@ -145,19 +140,42 @@ class Archive:
         segments = self.segments
         return len(segments) > 1 and (self._warned == segments[0] or self.oldest_is_fetched())
 
-    def _write(self, segment: int, records: list[Record]) -> None:
+    def _write(self, segment: int, record: Record, gone: Record | None) -> None:
+        """The segment's records are copied one at a time, since the heap may have no 4 KB."""
         with storage.guard:
             if _FOLDER not in os.listdir():
                 os.mkdir(_FOLDER)
             with open(_TEMPORARY, "wb") as file:
                 file.write(_MAGIC + unhexlify(self.id))
-                for number, data in records:
-                    checksum = crc32(data, crc32(struct.pack("<I", number)))
-                    file.write(struct.pack("<HII", len(data), checksum, number))
-                    file.write(data)
+                if segment in self.segments:
+                    with open(_path(segment), "rb") as old:
+                        for earlier in _walk(old, segment):
+                            if earlier != gone:
+                                _put(file, *earlier)
+                _put(file, *record)
             os.rename(_TEMPORARY, _path(segment))
         if segment not in self.segments:
             self.segments.append(segment)
+
+
+def _walk(file: BinaryIO, segment: int) -> Iterator[Record]:
+    """The records that are whole. After a damaged one, the next is sought a byte at a time."""
+    at = _HEADER if file.read(_HEADER).startswith(_MAGIC) else _BLOCK
+    while at < _BLOCK and len(frame := file.read(_FRAME)) == _FRAME:
+        size, checksum, number = struct.unpack("<HII", frame)
+        data = file.read(size) if size < _BLOCK and 0 <= number - segment < _SPAN else b""
+        if data and crc32(data, crc32(frame[6:])) == checksum:
+            at += _FRAME + size
+            yield number, data
+        else:
+            at = file.seek(at + 1)
+
+
+def _put(file: BinaryIO, number: int, data: bytes) -> None:
+    file.write(
+        struct.pack("<HII", len(data), crc32(data, crc32(struct.pack("<I", number))), number)
+    )
+    file.write(data)
 
 
 def give_way(error: OSError, report: Report) -> bool:

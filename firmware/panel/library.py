@@ -1,6 +1,6 @@
 """Choosing a kept game to replay, or how hard a puzzle is to be."""
 
-from base.heap import TemporaryImports
+from base.heap import TemporaryImports, make_room
 
 from panel.choosing import choose
 
@@ -27,7 +27,11 @@ def games(view: View) -> Dialog:
         yield ["One moment..."]
     pages = [0]  # for each so far, the number that its games come before; 0 is no limit
     while pages:
-        found = _page(view, pages[-1])
+        try:
+            found = _page(view, pages[-1])
+        except MemoryError:
+            make_room()
+            found = _page(view, pages[-1])
         labels = [game[1] for game in found[:_PAGE]] + ["Earlier..."] * (len(found) > _PAGE)
         at = yield from choose(view, "Replay" if found else "No game is kept", labels)
         if at < 0:
@@ -48,7 +52,8 @@ def _page(view: View, before: int) -> list[tuple[int, str]]:
 
         archive = Archive()
         for segment in reversed(archive.segments):
-            for record in () if 0 < before <= segment else reversed(archive.records(segment)):
+            records = [] if 0 < before <= segment else archive.records(segment, kept.FIXED)
+            for record in reversed(records):
                 if not 0 < before <= record[0] and kept.fits(record[1], view.controller.mode.name):
                     found.append((record[0], _label(view, kept.KeptGame(*record))))
                     if len(found) > _PAGE:

@@ -1,5 +1,6 @@
 """What the keys do, and the menu. Whatever is chosen becomes commands, as if they were typed."""
 
+from base.heap import TemporaryImports
 from engine.ratings import HIGHEST, LOWEST
 from hardware.keys import BACK, DOWN, SELECT, UP
 from robot.requests import PROMOTION
@@ -27,9 +28,7 @@ def begin(view: View, screen: Screen, key: int) -> Dialog:
     scene, action = view.scene, view.action()
     hand, script = scene.hand, view.controller.game.script
     if script and not scene.gantry.alarm and (view.over() or not scene.request):
-        from panel import words
-
-        action = words.script_action(view)
+        action = _script_action(view)
     if hand and scene.request == PROMOTION and key != BACK:
         chosen = max(hand.presses - 1, 0)
         if key == SELECT and hand.made is not None:
@@ -42,6 +41,13 @@ def begin(view: View, screen: Screen, key: int) -> Dialog:
         view.orders = [action]
     elif key not in (UP, DOWN) or not screen.turn_page():
         yield from _menu(view, "Menu", _main_items(view))
+
+
+def _script_action(view: View) -> str:
+    with TemporaryImports():
+        from panel import scripted
+
+        return scripted.action(view)
 
 
 def _menu(view: View, title: str, items: list[Item]) -> Dialog:

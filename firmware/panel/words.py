@@ -97,7 +97,9 @@ def news(view: View) -> list[str]:
         )
         said.append(words + ", then press OK")
     elif view.controller.game.script and (view.over() or not scene.request):
-        said += _script(view)
+        from panel import scripted
+
+        said += scripted.lines(view, _result(view)[:2])
     elif view.over():
         said += _result(view)
     elif scene.request == PROMOTION:
@@ -129,38 +131,6 @@ def _result(view: View) -> list[str]:
     lines = [verdict, _REASONS.get(reason, reason)]
     again = ["Set the pieces up to play again"] if view.scene.hand and view.rows > 4 else []
     return lines + (again + ["OK: menu"] * view.has_keys if view.rows > 2 else [])
-
-
-def _script(view: View) -> list[str]:
-    """A replay or a puzzle. The lines that matter most come first."""
-    game = view.controller.game
-    kind, number, figure, shown = game.script
-    last = ["Last " + (view.san or view.last)] if view.last else []
-    if kind == "replay":
-        title = "Game %d: %d/%d" % (number, len(game.moves), figure)
-        lines = _result(view)[:2] + [title] if game.result else [title] + last
-        keys = "Any key: pause" if game.demo else "OK: next move" if script_action(view) else ""
-    else:
-        title, keys = "Puzzle %d: %d" % (number, figure), ""
-        if game.result:
-            lines = ["Solved!" if game.result[1] == "solved" else "That was it", "OK: next puzzle"]
-            lines += last
-        elif len(game.moves) & 1 or (shown and game.demo):
-            lines = [title] + (last if view.busy or game.demo else ["OK: I go on"])
-        else:
-            advice = ["Try " + view.hint[1]] if view.hint else []
-            lines = [("White", "Black")[view.side] + " to move"] + advice + last + [title]
-    return (lines + [keys] * view.has_keys)[: view.rows]
-
-
-def script_action(view: View) -> str:
-    """What `View.action` is in a replay or a puzzle, when no request or alarm is open."""
-    game = view.controller.game
-    if game.script[0] == "replay":
-        return "replay step" * (len(game.moves) < game.script[2] and not game.result)
-    if game.result:
-        return "puzzle"
-    return "resume" if len(game.moves) & 1 else "" if view.scene.hand else "move"
 
 
 def _promotion(view: View) -> list[str]:

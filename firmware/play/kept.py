@@ -28,7 +28,7 @@ _WORDS = (
     "insufficient repetition fifty time resignation agreement forfeit four full"
 )
 _FIELDS = "<6s4sBHIHHB"
-_FIXED = const(22)
+FIXED = const(22)  # bytes, before the start
 _MODE = const(6)  # where it is in a record
 _TORRES = const(2)
 _CONNECT4 = const(4)
@@ -40,16 +40,16 @@ _RANK = const(8)
 class KeptGame:
     def __init__(self, number: int, data: bytes) -> None:
         self.number, self.data = number, data
-        fields = struct.unpack(_FIELDS, data[:_FIXED])
+        fields = struct.unpack(_FIELDS, data[:FIXED])
         digits, words = hexlify(fields[0]).decode(), _WORDS.split()
         self.id = "" if digits == _NO_ID else digits
         self.mode, self.person, self.score, self.reason = [
             words[at] if at < len(words) else "unknown" for at in fields[1]
         ]
         self.level, self.elo, self.clock, self.increment, self.plies, length = fields[2:]
-        start = data[_FIXED : _FIXED + length].decode()
+        start = data[FIXED : FIXED + length].decode()
         self.start = _shuffled(start) if start.isalpha() else start or _USUAL
-        self.packed = data[_FIXED + length :]
+        self.packed = data[FIXED + length :]
 
     def moves(self) -> Iterator[str]:
         for code in packing.codes(self.packed):
@@ -99,9 +99,9 @@ def keep(controller: GameController) -> str:
     archive, game = Archive(), controller.game
     if game.terms and game.moves:
         data, newest = _encode(controller), archive.newest()
-        now, last = KeptGame(0, data), KeptGame(*newest[-1]) if newest else None
+        now, last = KeptGame(0, data), KeptGame(*newest) if newest else None
         if not (last and now.adds_nothing_to(last)):
-            archive.append(data, newest, bool(last and last.score == "*" and last.leads_to(now)))
+            archive.append(data, bool(last and last.score == "*" and last.leads_to(now)))
     return archive.trim() if archive.segments else ""
 
 

@@ -7,6 +7,7 @@ puzzle's position, so that little has to move.
 
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import chess
@@ -85,7 +86,7 @@ def pins_halt_ms(pico: Pico) -> float:
     return 1000 * (max(pulses, default=sent) - sent)
 
 
-def measure() -> dict[str, float]:
+def measure() -> Iterator[tuple[str, float]]:
     puzzles = board_puzzles.chosen()
     number, puzzle = min(
         (one for one in enumerate(puzzles, 1) if len(one[1].lines[0]) > 1),
@@ -95,15 +96,14 @@ def measure() -> dict[str, float]:
     trip = round_trip(board)
     folder = build.build("pico")
     files = prepared(board.fen(), trip * (PLIES // 4)) | {"main.py": with_less_stack(folder)}
-    figures = {}
     with Pico(folder, files=files, trace=True) as pico:
         pico.attach_i2c(panel.SCL, panel.SDA, 0x3C)
         pico.expect("^ready")
         for line in ("set echo off", "home", "placed"):
             ok(pico, line)
-        figures["ms to keep a game and set a puzzle"] = timed(pico, f"puzzle {number}")
-        figures["ms to give a game"] = timed(pico, f"archive after {GAMES}")
-        figures["ms to note that a PC has it"] = timed(pico, f"archive fetched {GAMES + 1}")
+        yield "ms to keep a game and set a puzzle", timed(pico, f"puzzle {number}")
+        yield "ms to give a game", timed(pico, f"archive after {GAMES}")
+        yield "ms to note that a PC has it", timed(pico, f"archive fetched {GAMES + 1}")
 
         quiet = (move for move in board.legal_moves if not board.is_zeroing(move))
         wrong = next(move.uci() for move in quiet if move.uci() != puzzle.lines[0][0])
@@ -122,12 +122,11 @@ def measure() -> dict[str, float]:
         for seconds in INSTANTS:
             halts.append(latency.thinking_ms(pico, "archive", "halt", seconds))
             ok(pico, "resume")
-        figures["halt ms, listing"] = max(halts)
+        yield "halt ms, listing", max(halts)
         pico.send("replay go\n")
         pico.expect("^move ", 60)
-        figures["halt ms, replaying"] = pins_halt_ms(pico)
-        figures["heap held"] = max(held, memory.heap(pico)["held"])
-    return figures
+        yield "halt ms, replaying", pins_halt_ms(pico)
+        yield "heap held", max(held, memory.heap(pico)["held"])
 
 
 def is_within_budgets(figures: dict[str, float]) -> bool:
@@ -137,9 +136,10 @@ def is_within_budgets(figures: dict[str, float]) -> bool:
 
 
 def main() -> int:
-    figures = measure()
-    for name, figure in figures.items():
-        print(f"{name}: {figure:,.0f}")
+    figures = {}
+    for name, figure in measure():
+        figures[name] = figure
+        print(f"{name}: {figures[name]:,.0f}", flush=True)
     return int(not is_within_budgets(figures))
 
 

@@ -25,6 +25,6 @@ for ply, line in enumerate(sys.stdin):
     if ply % PLIES == PLIES - 1:  # it is archived, and a PC fetches it
         MadeGame(1000 + ply, PLIES).keep()
         archive = Archive()
-        archive.mark(archive.last(archive.newest()))
+        archive.mark(archive.last())
         flash.log = []
 print(json.dumps(flash.erases))

@@ -53,7 +53,7 @@ def archive(controller: GameController, links: Links, args: str) -> Task:
                 if links.stopping():
                     return
                 links.reply(KeptGame(*record).line())
-        fields = kept.last(kept.newest()), kept.fetched, kept.id or "-"
+        fields = kept.last(), kept.fetched, kept.id or "-"
         links.reply("archive last %d fetched %d id %s" % fields)
 
 
@@ -71,7 +71,7 @@ def _give(links: Links, game: KeptGame) -> Task:
 
 
 def _mark(controller: GameController, kept: Archive, text: str) -> None:
-    number = integer(text, 0, kept.last(kept.newest()), "the game's number")
+    number = integer(text, 0, kept.last(), "the game's number")
     if controller.robot.moving:
         raise Refused("busy", "nothing is written while a coil is on")
     try:

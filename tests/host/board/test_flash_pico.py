@@ -110,6 +110,15 @@ def test_a_full_board_is_refused_unchanged(blank, firmware):
 
 
 @pytest.mark.pico
+def test_a_board_with_no_room_for_two_copies_is_upgraded_and_keeps_its_games(blank, firmware):
+    old, new = (firmware(one, {"main.py": BANNER, "data/x.net": one * 40_000}) for one in "12")
+    games = {"archive/1": bytes(1_320_000)}
+    with Pico(blank, files=old | games) as pico:
+        flash(pico, new)
+        assert pico.files() == new | games
+
+
+@pytest.mark.pico
 def test_mip_installs_the_package(blank, firmware, tmp_path):
     files = firmware("1", {"main.py": BANNER, "modes/chess.py": "a = 1"})
     package = build.write_mip_package(tmp_path / "built", tmp_path / "mip")
