@@ -19,7 +19,7 @@ GAP, CORNER = 20, 12
 
 
 def main() -> None:
-    shots = []
+    shots: list[Image.Image] = []
     with (
         tempfile.TemporaryDirectory() as folder,
         served(Path(folder), "--profile", "corexy", "--eval") as server,
@@ -31,7 +31,7 @@ def main() -> None:
             page.goto(server.address)
             page.wait_for_selector(".square.movable")
             if not shots:
-                run(page, *LINES, "hint")
+                run(page, *LINES, "hint move")
             page.wait_for_selector(".toast", state="detached")
             page.wait_for_timeout(3000)  # For the table's drawing to catch up.
             shots.append(Image.open(io.BytesIO(page.screenshot())))

@@ -89,10 +89,11 @@ def play_in_browser(mcuchess: Path, scratch: Path) -> None:
         ) as server,
         chromium() as browser,
     ):
-        page, faults = new_context(browser, "desktop").new_page(), []
-        own = server.address.partition("?")[0]
-        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page = new_context(browser, "desktop").new_page()
+        asked: list[str] = []
+        faults: list[str] = []
+        page.on("request", lambda sent: asked.append(sent.url))
+        page.on("console", lambda line: faults.extend([line.text] * (line.type == "error")))
         page.on("pageerror", lambda error: faults.append(error.message))
         page.goto(server.address)
         for lines, moves, plies in _BROWSER_GAMES:
@@ -103,6 +104,7 @@ def play_in_browser(mcuchess: Path, scratch: Path) -> None:
                 page.click(f".target[data-square={move[2:]}]")
             page.wait_for_selector(f".play-move:nth-of-type({plies})")
         page.get_by_text("Black wins by checkmate").wait_for()
+    faults += [url for url in asked if not url.startswith(server.address.partition("?")[0])]
     require(not faults, "\n".join(faults))
 
 

@@ -63,7 +63,8 @@ def ready_time(browser: Any, server: Served) -> float:
 
 def move_times(browser: Any, server: Served, count: int) -> list[float]:
     """From the press on the target square to the frame in which another screen has the move."""
-    board, chance, times = chess.Board(), random.Random(1), []
+    board, chance = chess.Board(), random.Random(1)
+    times: list[float] = []
     with new_context(browser, "desktop") as desktop, new_context(browser, "phone") as phone:
         desktop.add_init_script(NOTE_PRESSES)
         first, second = open_page(desktop, server), open_page(phone, server)

@@ -2,7 +2,6 @@
 
 from typing import ClassVar, TypeVar
 
-import chess
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -27,10 +26,6 @@ NEW_GAME_COLUMNS = (
     ("clock", "own_clock"),
 )
 TYPED_FOR = {"rating": ("level", RATED), "own_clock": ("clock", OWN_CLOCK)}
-PROMOTIONS = {
-    chess.piece_symbol(kind): chess.piece_name(kind).title()
-    for kind in (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
-}
 
 
 class Dialog(ModalScreen[Answer | None]):

@@ -15,11 +15,12 @@ from textual.widgets import Static
 from mcuchess.problems import Problem, describe
 from mcuchess.screen import panels
 from mcuchess.screen.board import BoardView, choose_move
-from mcuchess.screen.dialogs import PROMOTIONS, Choice, Page, listed
+from mcuchess.screen.dialogs import Choice, Page, listed
 from mcuchess.screen.picture import ACCENT, DIM, PIECE_COLOURS
 from mcuchess.screen.scene import make_scene
 from mcuchess.screen.widgets import Entry, Panel
 from mcuchess.session import exploring, words
+from mcuchess.session.chores import PROMOTIONS
 from mcuchess.session.explorer import Explored
 from mcuchess.session.session import Session
 from mcuchess.session.state import State

@@ -19,13 +19,14 @@ from mcuchess.lichess import token
 from mcuchess.problems import Problem, describe
 from mcuchess.screen import front_panel, menus, panels, players, study
 from mcuchess.screen.board import RESERVED, BoardView, choose_move
-from mcuchess.screen.dialogs import PROMOTIONS, Answer, Choice, NewGame, Page, Question, TokenPrompt
+from mcuchess.screen.dialogs import Answer, Choice, NewGame, Page, Question, TokenPrompt
 from mcuchess.screen.editor import Editor
 from mcuchess.screen.explore import ExploreScreen
 from mcuchess.screen.picture import PIECE_COLOURS
 from mcuchess.screen.scene import make_scene
 from mcuchess.screen.widgets import Entry, Panel
 from mcuchess.session import exploring, intents, library, progress, words
+from mcuchess.session.chores import PROMOTIONS
 from mcuchess.session.session import Session
 from mcuchess.session.state import State
 

@@ -33,16 +33,8 @@ if TYPE_CHECKING:
 
 IMMEDIATE = ("stop", "halt")
 INTERRUPTING = {"new", "undo", "resign", "mode", "setup", "open", "next", "previous", "retry"}
-ANSWERS = {
-    "undo",
-    "takeback",
-    "draw",
-    "resign",
-    "placed",
-    "back",
-    "step",
-    "solution",
-}  # To a position.
+# Beside moves and questions, these are meant for the position that the person sees.
+ANSWERS = {"undo", "takeback", "draw", "resign", "placed", "back", "step", "solution"}
 SCORING = ("hint", "evals", "analyse")
 ANY_POSITION_MODES = ("chess", "octavius")
 REPLAY_SECONDS = 1.0  # Between moves.
