@@ -144,7 +144,7 @@ class Month:
         return told
 
     def _move(self) -> str:
-        return self._random.choice([*self._board.legal_moves] or [chess.Move.null()]).uci()
+        return str(self._random.choice([*self._board.legal_moves] or [chess.Move.null()]))
 
     def _solve(self, name: str, number: int) -> None:
         """Everyone gets the evening's puzzle, whoever has solved it already."""

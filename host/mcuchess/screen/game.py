@@ -290,6 +290,8 @@ class GameScreen(Screen[None]):
             case "edit":
                 self._entry.fill("setup ")
             case "players" | "player":
+                self.session.players.reload()
+                state = self.session.state
                 self._offer(f"Playing: {state.players.current.name}", players.menu(state))
             case "progress":
                 self._unless_refused(self._show_progress)

@@ -44,11 +44,11 @@ class Seating(Handler):
     # From any thread.
 
     def reload(self) -> None:
-        """The players have changed."""
-        before = self._view.current
-        self._view = replace(
-            self._view, current=players.current(), everyone=tuple(players.everyone())
-        )
+        """The players may have changed, here or in another program."""
+        before, current, everyone = self._view.current, players.current(), (*players.everyone(),)
+        if (current, everyone) == (before, self._view.everyone):
+            return
+        self._view = replace(self._view, current=current, everyone=everyone)
         if before.id != self._view.current.id:
             self._left = self._left or before
         self._seat(self._seats)
@@ -148,6 +148,7 @@ class Seating(Handler):
             self._view = replace(self._view, rating=int(session.state.elo))
 
     def _pair(self, side: str | None, name: str) -> tuple[str, ...]:
+        self.reload()
         player, other = self._view.current, players.named(name)
         if not other or other.id == player.id:
             raise Problem("name another player: `players` lists them, and `player add NAME` adds")

@@ -26,6 +26,7 @@ def test_a_bad_answer_changes_nothing(typed):
         new_game(State(level="3"), "chess", "white", "rated", "own", **{"own_clock": "5"} | typed)
 
 
+@pytest.mark.slow
 async def test_a_new_game_with_a_rating_a_clock_and_chess960_then_one_for_two(sit_down):
     players.add("[b]Ben")
     async with sit_down() as player:
@@ -44,6 +45,7 @@ async def test_a_new_game_with_a_rating_a_clock_and_chess960_then_one_for_two(si
         assert len(players.everyone()) == 2
 
 
+@pytest.mark.slow
 async def test_a_side_line_goes_onto_the_table_and_a_missed_theme_is_one_key_away(sit_down):
     fork = next(one for one in syllabus.shipped() if "fork" in one.themes)
     Practice.of(players.current()).tried(fork, FAILED)

@@ -80,6 +80,7 @@ def test_a_files_side_lines_are_shown_and_none_is_misread(play, tmp_path):
     assert chess.pgn.read_game(io.StringIO(explorer.pgn())).headers["White"] == 'A {b} "c"'
 
 
+@pytest.mark.slow
 def test_a_review_runs_beside_the_game_and_is_kept(play, monkeypatch):
     monkeypatch.setattr(analyst, "NODES", dict.fromkeys(analyst.NODES, 1000))
     session = play()

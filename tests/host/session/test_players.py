@@ -68,6 +68,7 @@ def test_only_a_game_that_was_played_to_its_end_on_one_side_counts(family):
     assert rating("Ada") == 1160  # It was put aside, and taken up again.
 
 
+@pytest.mark.slow
 def test_two_play_under_their_names_and_the_game_is_each_ones(family, monkeypatch):
     monkeypatch.setattr(analyst, "NODES", dict.fromkeys(analyst.NODES, 1000))
     state = family.do("new black against Ben", "f3", "e5", "g4", "Qh4", "review")

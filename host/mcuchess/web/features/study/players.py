@@ -45,6 +45,7 @@ class Players(Study):
 
     @intent("players.list")
     async def list_players(self, client: Client) -> Json:
+        await self.offline(self.session.players.reload)
         return await self.offline(lambda: [*map(_card, players.everyone())])
 
     @intent("players.choose")
