@@ -9,6 +9,7 @@ import select
 import sys
 from time import ticks_diff, ticks_ms
 
+import machine
 from micropython import const
 
 TYPE_CHECKING = False
@@ -18,10 +19,13 @@ if TYPE_CHECKING:
 PACKET = const(64)  # bytes, and the most that are sent in one pass of the console's loop
 _MOST_HELD = const(1024)
 _TIMED_OUT_MS = const(400)
+# In the USB controller's RAM: the buffer control of endpoint 2 IN, which is MicroPython's serial.
+_EP2_IN_CONTROL = 0x50100090
+_AWAITS_HOST = const(1 << 10)  # AVAILABLE
 
 
 class TxBuffer:
-    """An RP2 chip's. It can be polled, which promises room for one byte."""
+    """An RP2 chip's. A poll promises room for one byte, and an idle endpoint for a packet."""
 
     def __init__(self) -> None:
         self.moving: Callable[[], bool] = bool
@@ -63,6 +67,12 @@ class TxBuffer:
 
     def send_some(self, data: bytes, start: int) -> int:
         """As many bytes from `start` on as need no waiting; gives their number."""
+        # Each write runs the USB stack, and costs the motors a tick.
+        on_rp2 = sys.platform == "rp2"
+        if on_rp2 and self._has_room() and not machine.mem16[_EP2_IN_CONTROL] & _AWAITS_HOST:
+            packet = data[start : start + PACKET]
+            sys.stdout.buffer.write(packet)
+            return len(packet)
         at = start
         while at < min(len(data), start + PACKET) and self._has_room():
             self._byte[0] = data[at]
