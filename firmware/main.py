@@ -21,7 +21,7 @@ def apply(values: Values, keys: list[str], machine: bool) -> None:
     if keys and keys[0] not in settings.values and not machine:  # only figures of the machine's
         from assembly import tuning
 
-        tuning.apply(values, links, controller)
+        tuning.apply(values, keys, links, controller)
     else:
         from assembly.parts import Parts
 

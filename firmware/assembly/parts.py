@@ -5,7 +5,6 @@ import select
 from base.errors import Refused
 from base.events import NEW_GAME
 from base.heap import TemporaryImports
-from base.placement import low_reserved, release_low
 from play.norobot import NoRobot
 from protocol.link import Link
 
@@ -35,12 +34,16 @@ class Parts:
         if reopen and links.sender and links.sender.uart:
             raise Refused("setting", "that would cut this link off; change it over USB")
         if machine:
+            from base.placement import low_reserved, release_low
+
             if low_reserved() and controller.profile != "none":
-                # So that their code lies in the large hole.
-                from motion import assembly, handover  # noqa: F401
-                from robot import assembly as _  # noqa: F401
-                from robot import recovery  # noqa: F401
-            release_low(values)
+                try:  # so that their code lies in the large hole, as far as it fits
+                    from motion import assembly  # noqa: F401
+                    from robot import assembly as _  # noqa: F401
+                    from robot import recovery  # noqa: F401
+                except MemoryError:
+                    pass
+            release_low(values, True)
             self.remove_robot()
         self._settings.values = values
         if "cpu_mhz" in keys:

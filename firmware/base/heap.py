@@ -31,14 +31,15 @@ FOR_FIRST_COMMAND = const(14 * 1024)  # at boot, beside the code that is dropped
 FOR_SCHEMA = const(12 * 1024)  # to read one group of a machine's settings
 FOR_SCHEMAS = const(28 * 1024)  # to check them all, and build the machine anew
 FOR_ROBOT = const(72 * 1024)  # for that, and the machine's code
+TABLE_STEP = const(2048)
 
-_HEADROOM = const(6144)
 _FRAGMENTS = const(12 * 1024)  # of a small heap's free bytes, in blocks too small to count on
-_TABLE_STEP = const(2048)
+_HEADROOM = const(6144)  # of the reserve, in one block: the rest is mostly fragments
+_LEAST_HEADROOM = const(2560)  # opening a file takes over 1 KB in one block
 _GC_THRESHOLD_BYTES = const(6144)
 _TIGHT_THRESHOLD_BYTES = const(1536)
 
-_largest_table = 0  # when fragmentation last set a limit
+_last_table = 0  # its size
 _kept: set[str] = set()
 _cache_owner: CacheOwner | None = None
 free_correction: Callable[[bool], int] | None = None  # to `gc.mem_free`; see regions.py
@@ -122,25 +123,27 @@ def room_for_table() -> int:
 
 def table(size: int) -> bytearray:
     """`size` zero bytes, or as near to it in steps of 2 KB as fragmentation allows."""
-    global _largest_table, least_table
+    global _last_table, least_table
     if size < len(least_table):
         least_table = bytearray()
     gc.collect()
-    # Each try that fails costs a collection, so one try tells whether the last limit still holds.
-    if 0 < _largest_table < size:
-        try:
-            bytearray(_largest_table + _TABLE_STEP)
-        except MemoryError:
-            size = _largest_table
-    # What is left free is mostly fragments, and opening a file takes over 1 KB in one block.
-    headroom = None
-    while size > len(least_table):
-        try:
-            headroom = headroom or bytearray(min(_HEADROOM, size))
-            larger, least_table = bytearray(size), bytearray()
-            return larger
-        except MemoryError:
-            _largest_table = size = size - _TABLE_STEP
+    gc.disable()  # or each try that fails would cost another
+    spare = _HEADROOM
+    try:
+        while size > len(least_table):
+            headroom: list[None] = []
+            try:
+                headroom = [None] * (min(spare, size) // 4)
+                larger, least_table, _last_table = bytearray(size), bytearray(), size
+                return larger
+            except MemoryError:
+                # What has settled in the headroom meanwhile would have been there anyway.
+                again = size == _last_table and spare == _HEADROOM
+                size, spare = (size, _LEAST_HEADROOM) if again else (size - TABLE_STEP, _HEADROOM)
+            finally:
+                headroom.clear()  # which frees it at once
+    finally:
+        gc.enable()
     return least_table
 
 
@@ -154,7 +157,7 @@ def make_room(wanted: int = 0) -> None:
     global fragmented, least_table
     if _cache_owner:
         _cache_owner.release(False)
-        short = free() - _FRAGMENTS * small < wanted and wanted > 0
+        short = wanted > 0 and free() - _FRAGMENTS * small < wanted
         if short or not wanted:
             least_table = bytearray()
         if short:

@@ -46,9 +46,11 @@ class Sources:
         self._stored = record[1] if record and self.readable else {"common": {}, "profiles": {}}
         # A record without this list is from before any key was required, so all its machines ran.
         self._stored.setdefault("assumed", list(self._stored["profiles"]))
-        self._profile_file: dict[str, str] | None = None
+        self.profile_texts: dict[str, str] | None = None
         self._profile_read = ""
-        self.holds_schemas = False  # for a change of the machine in force, with room for them all
+        self.roomy = False  # room has been made for any one schema
+        self.holds_schemas = False  # there is room for them all
+        self.checked = ""  # the profile in force, whose file has been read before
 
     def profile(self) -> str:
         return self.overrides.get("profile") or self.user("play").get("profile", "none")
@@ -84,14 +86,14 @@ class Sources:
         return any([key in own and own[key] != usual.get(key) for key in ("speed", "acceleration")])
 
     def profile_file(self) -> dict[str, str]:
-        if self._profile_file is None or self._profile_read != self.profile():
+        if self.profile_texts is None or self._profile_read != self.profile():
             self._make_room()
             with TemporaryImports():
                 from config import profiles
 
-                self._profile_file = profiles.read(self.profile(), self.holds_schemas)
+                self.profile_texts = profiles.read(self.profile(), self.profile() == self.checked)
                 self._profile_read = self.profile()
-        return self._profile_file
+        return self.profile_texts
 
     def machine_values(self, groups: tuple[str, ...] = MACHINE_GROUPS) -> Values:
         """The settings of the profile's machine, parsed."""
@@ -133,7 +135,7 @@ class Sources:
 
     def _make_room(self) -> None:
         """For a profile's file or a machine's schema; a command's reserve may not hold either."""
-        if not self.holds_schemas:
+        if not self.roomy:
             collect_often(True)
             make_room(FOR_SCHEMA)
 
@@ -180,6 +182,12 @@ def not_saved(error: OSError) -> Refused:
 def refuse_first(faults: Iterable[Fault]) -> None:
     for fault in faults:
         raise Refused("setting", fault.args[1])
+
+
+def one_key(args: str) -> str:
+    if len(args.split()) != 1:
+        raise Refused("argument", "give one key; `settings` lists them")
+    return args.lower()
 
 
 def parse(row: Row, text: str) -> Json:

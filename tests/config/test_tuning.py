@@ -52,15 +52,12 @@ def test_set_is_quick_and_gives_the_heap_back():
 
     with Pico() as pico:
         pico.expect("^ready")
-        timed("set profile corexy")
+        first = timed("set profile corexy")
         pico.reset()
         pico.expect("^ready")
         at_boot = room()
         print(f"after a boot: {at_boot} bytes")
-        for line, most_seconds, most_lost in (
-            ("set speed 120", 1.5, 0),
-            ("set lag_mm 2", 3, 0),  # a key of the table's misses the target of 1.5 s
-            ("set lamp_pin 26", 4, 6144),  # and a new machine misses the target of no loss
-        ):
-            seconds, left = timed(line)
-            assert seconds <= most_seconds and left >= at_boot - most_lost, line
+        limits = {"speed 120": 1.5, "lag_mm 2": 1.5, "lamp_pin 26": 4, "lamp_pin none": 4}
+        found = {"profile": first} | {change: timed("set " + change) for change in limits}
+    for change, (seconds, left) in found.items():
+        assert seconds <= limits.get(change, 4) and left >= at_boot, change

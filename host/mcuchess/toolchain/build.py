@@ -24,7 +24,7 @@ from mcuchess.toolchain.cross import mpy_of
 from mcuchess.toolchain.derive import derived
 from mcuchess.toolchain.fold import fold
 from mcuchess.toolchain.join import join
-from mcuchess.toolchain.rename import lengthen_strings, rename
+from mcuchess.toolchain.rename import builtin_qstrs, lengthen_strings, rename
 from mcuchess.toolchain.sources import BuildError, Modules, contents
 from mcuchess.toolchain.strip import strip
 
@@ -43,6 +43,11 @@ ARCHITECTURES = {
 MANIFEST = "installed.json"
 MANIFEST_VERSION = 1
 
+_STARTUP = "assembly.startup"
+_CHANGE_SETTINGS = (
+    *("config.", "assembly.", "base.placement", "motion.assembly"),
+    *("robot.assembly", "robot.recovery", "robot.asks", "console.commands.options"),
+)
 _RECEIPT = ".receipt"  # a digest of what went into the folder, and of what came out
 _WEBASSEMBLY = f"from {__package__}.webassembly import Kernels\n{native.RUNNER} = Kernels({{!r}})\n"
 
@@ -146,6 +151,8 @@ def _bundled(
         _loose(written, program, architecture)  # so that the complaint names the right line
         raise
     made |= {name: mpyfile.with_strings(made[name], strings[name]) for name in temporary}
+    if _STARTUP in made:
+        made[_STARTUP] = mpyfile.with_names(made[_STARTUP], _names_of_settings(modules, made))
     short = {name: names.short(name) for name in modules}
     scripts = modules.keys() & bundle.SCRIPTS
     files = {name + ".py": bundle.script(names.number(name)) for name in scripts}
@@ -154,6 +161,17 @@ def _bundled(
     files["bundle.mpy"] = mpy_of(strip({"bundle": bundle.LOADER})["bundle"], architecture, "-O3")
     members = {name: {one: stripped[one] for one in groups[name]} for name in groups}
     return files, account.parts(modules, made, short, members, kept)
+
+
+def _names_of_settings(modules: Modules, mpy_files: dict[str, bytes]) -> set[bytes]:
+    """The qstrs that a change of settings may load.
+
+    They stay in the heap for ever, and would then be put in the hash table's block.
+    """
+    start = [name for name in modules if name.startswith(_CHANGE_SETTINGS)]
+    loaded = residents.reachable(start, residents.needs(modules))
+    in_rom = {name.encode() for name in builtin_qstrs()[0]}
+    return {one for name in loaded for one in mpyfile.read(mpy_files[name]).names} - in_rom
 
 
 def _compile_all(

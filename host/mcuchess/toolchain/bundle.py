@@ -5,8 +5,10 @@ that an older version left behind can shadow a module in the bundle. board/bundl
 """
 
 import ast
+import re
 import struct
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -14,13 +16,14 @@ from mcuchess.toolchain import sources
 from mcuchess.toolchain.sources import Module, Modules
 
 FILE = "firmware.bin"
-TEXTS = "_text"  # the last entry, which is no module: see texts.py
-VERSION = 2
+TEXTS = "_txt0"  # the last entry, which is no module: see texts.py
+VERSION = 3
 LOADER = Module("bundle.py", (Path(__file__).with_name("board") / "bundle.py").read_text())
 SCRIPTS = ("boot", "main")  # MicroPython looks for these as source, by their full names
 
 _HEADER = struct.Struct("<4sHH")
 _ENTRY_BYTES = 11
+_BUCKETS = "0123456789abcdef"
 _DEFLATED = b"Z"  # a .mpy file starts with M
 _WINDOW_BITS = 10  # as in the loader; the window is on the heap while a module loads
 _WORTH_DEFLATING = 1000  # bytes; a Pico takes 4 ms longer to load each 1,000
@@ -132,19 +135,20 @@ def deflated(name: str, mpy: bytes) -> bytes:
 def pack(mpy_files: Mapping[str, bytes], texts: bytes = b"") -> bytes:
     """The bundle of these files, which are given by their short names."""
     mpy_files = {**mpy_files, TEXTS: texts} if texts else mpy_files
-    offset, index = _HEADER.size + _ENTRY_BYTES * len(mpy_files), ""
+    size = _ENTRY_BYTES * max(Counter(name[-1] for name in mpy_files).values(), default=0)
+    offset, buckets = _HEADER.size + size * len(_BUCKETS), dict.fromkeys(_BUCKETS, "")
     for name, data in mpy_files.items():
-        index += f"{name}{offset:06x}"
+        buckets[name[-1]] += f"{name}{offset:06x}"
         offset += len(data)
-    header = _HEADER.pack(b"MCUP", VERSION, len(index))
-    return b"".join([header, index.encode(), *mpy_files.values()])
+    index = "".join(bucket.ljust(size) for bucket in buckets.values())
+    return b"".join([_HEADER.pack(b"MCUP", VERSION, size), index.encode(), *mpy_files.values()])
 
 
 def unpack(bundle: bytes) -> dict[str, bytes]:
-    index = bundle[_HEADER.size :][: _HEADER.unpack_from(bundle)[2]].decode()
-    entries = [index[at : at + _ENTRY_BYTES] for at in range(0, len(index), _ENTRY_BYTES)]
-    offsets = [*(int(entry[5:], 16) for entry in entries), len(bundle)]
-    stored = {entry[:5]: bundle[offsets[n] : offsets[n + 1]] for n, entry in enumerate(entries)}
+    index = bundle[_HEADER.size :][: _HEADER.unpack_from(bundle)[2] * len(_BUCKETS)].decode()
+    entries = sorted((int(at, 16), name) for name, at in re.findall(r"(_\w{4})(\w{6})", index))
+    ends = [*(at for at, _ in entries[1:]), len(bundle)]
+    stored = {name: bundle[at:end] for (at, name), end in zip(entries, ends, strict=True)}
     return {
         name: zlib.decompress(data[1:], -_WINDOW_BITS) if data.startswith(_DEFLATED) else data
         for name, data in stored.items()

@@ -1,7 +1,7 @@
 """Reads a version 6 .mpy file, for the budgets and the profiler, and puts machine code in one."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 _HEADER = b"M\x06"
@@ -67,6 +67,21 @@ def with_strings(mpy: bytes, replacements: Mapping[str, str]) -> bytes:
         if old.encode() in mpy:
             raise ValueError(f"{old!r} is not a constant by itself")
     return mpy
+
+
+def with_names(mpy: bytes, more: Iterable[bytes]) -> bytes:
+    """The module with these at the end of its table of qstrs, so that loading it interns them."""
+    stream = io.BytesIO(mpy)
+    stream.seek(4)
+    if mpy[2] & _HAS_ARCH_FLAGS:
+        _number(stream)
+    header, count = mpy[: stream.tell()], _number(stream)
+    start = stream.tell()
+    _number(stream)
+    added = sorted(set(more) - {_name(stream) for _ in range(count)} - {b""})
+    table = b"".join(_encode(len(name) << 1) + name + b"\0" for name in added)
+    end = stream.tell()
+    return header + _encode(count + len(added)) + mpy[start:end] + table + mpy[end:]
 
 
 def _string(text: str) -> bytes:

@@ -166,7 +166,8 @@ def install_board(router: "Router", pace: "Pace") -> Console:
     setattr(builtins, "print", console.print)  # noqa: B010
     replace_module("select", StandIn(select, poll=lambda: Poll(pace)))
     # The firmware collects often, to pack a small heap; a PC's makes that slow and pointless.
-    replace_module("gc", StandIn(gc, collect=lambda: None, threshold=lambda _: None))
+    idle = StandIn(gc, collect=lambda: None, disable=lambda: None, threshold=lambda _: None)
+    replace_module("gc", idle)
     system = StandIn(sys, stdin=console, stdout=console, print_exception=console.print_exception)
     replace_module("sys", as_chip(system, machine.Chip.name))
     return console

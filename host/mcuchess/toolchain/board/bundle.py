@@ -1,11 +1,12 @@
 """Runs on the board: imports modules from the one file that holds them all.
 
-The file is "MCUP", a version and the index's length (two bytes each, little-endian), the index,
-and then the .mpy files end to end. An entry of the index is a module's name, which is `_` and
-four hex digits, then its offset in six more. A file may be "Z" and then a raw deflate stream.
+The file is "MCUP", a version and a bucket's length (two bytes each, little-endian), the index's 16
+buckets, and then the .mpy files end to end. An entry is `_` and a module's number in four hex
+digits, of which the last chooses the bucket, then its offset in six more; spaces fill a bucket up.
+A file may be "Z" and then a raw deflate stream.
 
 `import` interns a module's name and its path, which would stay in the heap for ever. So every
-module is imported as `m`, and is known in `sys.modules` by its number: those four digits.
+module is imported as `m`, and is known in `sys.modules` by its number.
 """
 
 import sys
@@ -54,13 +55,11 @@ class _Bundle:
         module._m, module.__name__ = _module, module
         file = open(ROOT + "firmware.bin", "rb")  # noqa: SIM115
         name = b"_%04x" % _wanted
-        # Twenty entries at a time: late in a command, the heap has no piece that would hold all.
-        for left in range(int.from_bytes(file.read(8)[6:], "little"), 0, -220):
-            index = file.read(min(left, 220))
-            at = index.find(name)
-            if at >= 0:
-                break
-        else:
+        size = int.from_bytes(file.read(8)[6:], "little")
+        file.seek(_wanted % 16 * size, 1)
+        index = file.read(size)
+        at = index.find(name)
+        if at < 0:
             file.close()
             raise ImportError(name)
         file.seek(int(index[at + 5 : at + 11], 16))
