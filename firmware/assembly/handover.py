@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 VERSION = const(2)
 _BUSY_LINE_MS = const(3)  # over two characters at the slowest speed
-_KEYS = "kit layout links mode overrides robot sender uart"
+_KEYS = "kit layout lease links mode overrides robot sender uart"
 
 
 def arrive() -> Json:
@@ -24,7 +24,7 @@ def arrive() -> Json:
     try:
         if not (chip.reset_was_ours() and found and found[0] == VERSION):
             return None
-        record = found[1]
+        record = {"lease": None} | found[1]  # release 0.1.0 kept none
         if " ".join(sorted(record)) != _KEYS:
             return None
         if record["uart"]:

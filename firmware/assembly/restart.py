@@ -1,8 +1,8 @@
 """A change of mode is a soft reset that the client does not see.
 
 Only a reset gives back an ESP32's native code, and only a reset leaves a heap in one piece for
-the next mode's network. What must not be lost on the way (the lines that wait, echo, the
-carriage's position) goes through a record in flash. The saved game is not touched until the new
+the next mode's network. What must not be lost on the way (the lines that wait, echo, a lease,
+the carriage's position) goes through a record in flash. The saved game is not touched until the new
 one starts, so a power cut in between boots into the old game.
 """
 
@@ -47,6 +47,7 @@ def into(mode_name: str, links: Links, settings: Settings, controller: GameContr
             "robot": controller.table_record(True),
             "layout": controller.mode.layout().decode(),
             "kit": controller.mode.kit,
+            "lease": _lease(links, controller),
         }
         try:
             storage.save("restart", VERSION, record)
@@ -58,6 +59,12 @@ def into(mode_name: str, links: Links, settings: Settings, controller: GameContr
             break
     controller.robot.close()
     chip.soft_reset()
+
+
+def _lease(links: Links, controller: GameController) -> Json:
+    """All that ends with it. A chess app's, which has no time limit, ends with the app's link."""
+    lease, holders = controller.lease, [link.leases for link in links.all]
+    return lease and lease[0] and [lease, holders, controller.trial, controller.game.borrowed]
 
 
 def _state(link: Link) -> Json:

@@ -52,11 +52,8 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
     was_known = settings.values["profile"] != "none" or (storage.exists("game") and not saved)
     if was_known and not controller.saved_table:
         controller.saved_table = ["", {}]  # a table whose record is gone
-    if settings.values["profile"] != "none":
-        if heap.reserved_buffers:
-            _try([], lambda: _fit_parts(settings), _NO_ROBOT)  # the boot goes on without it
-        else:
-            _learn_names()
+    if settings.values["profile"] != "none" and heap.reserved_buffers:
+        _try([], lambda: _fit_parts(settings), _NO_ROBOT)  # the boot goes on without it
     heap.collect()
     if not _try(notes, parts.build_robot, _NO_ROBOT):
         settings.values["profile"] = settings.overrides["profile"] = "none"
@@ -84,6 +81,11 @@ def run(links: Links, settings: Settings, controller: GameController) -> None:
 
     if handed:
         _take_up_links(links, handed)
+        if handed["lease"]:
+            lease, holders, controller.trial, controller.game.borrowed = handed["lease"]
+            controller.lease = lease[0], controller.mode.sides if switched else lease[1], lease[2]
+            for link, holds in zip(links.all, holders):
+                link.leases = holds
         layout, kit = handed["layout"].encode(), handed["kit"]
     else:
         links.report("ready " + version.describe(controller.profile, controller.mode.name))
@@ -116,14 +118,6 @@ def _is_valid(record: Json) -> bool:
         from assembly import resume
 
         return resume.is_valid(record)
-
-
-def _learn_names() -> None:
-    """A module's names stay in the heap for ever. `set` would put these in the hash table's way."""
-    with TemporaryImports():
-        from config import cautions, reach  # noqa: F401
-
-        from assembly import tuning  # noqa: F401
 
 
 def _try(notes: Notes, step: Callable[[], None], otherwise: str) -> bool:

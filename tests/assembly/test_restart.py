@@ -15,6 +15,14 @@ def test_lines_that_wait_and_temporary_settings_outlast_a_change_of_mode(bare):
     assert (bare.value("get level"), bare.value("get echo"), history(bare)) == ("2", "off", [])
 
 
+def test_a_lease_outlasts_a_change_of_mode_and_still_takes_its_values_back(bare):
+    for line in "use level 2", "lease 60", "use level 5", "mode connect4", "mode chess":
+        bare.ok(line)
+    assert bare.value("get level") == "5"
+    assert "event lease off" in bare.ok("lease off")
+    assert bare.value("get level") == "2"
+
+
 def test_the_carriage_and_the_table_are_still_known_after_it(machine):
     machine.write(b"e4\nmode octavius\nd4\n")
     assert closings(machine, 3) == ["ok"] * 3
