@@ -37,13 +37,14 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
 
 OPENING_PLIES, LONGEST_GAME, FEWEST_PIECES = 10, 130, 12
-LEVEL_CP, TEMPTING_CP, WINNING_CP, DECIDED_CP = 100, 330, 240, 900
-# A player keeps the game level, goes for the king, trades pawns rather than pieces, and errs.
-APPROACH_CP, PAWN_TRADE_CP, TRADE_CP, NOISE_CP = 25, 130, 90, 150
-OPEN_PIECES = 24  # with more on the board, blunders are too rare to try every move
+LEVEL_CP, PROMISING_CP, WINNING_CP, TEMPTING_CP, DECIDED_CP = 100, 120, 240, 330, 1400
+LEADS_CP = (300, 450)
+# A player goes for the king, trades pawns rather than pieces, and errs.
+APPROACH_CP, PAWN_TRADE_CP, TRADE_CP, NOISE_CP = 50, 130, 200, 150
+OPEN_PIECES = 27  # with more on the board, blunders are too rare to try every move
 MOST_NODES, WIN_DEPTH, OTHERS_DEPTH, REPLY_DEPTH = 3000, 7, 6, 4
 LONGEST_LINE, LONG_LINE = 8, 5  # plies
-MOST_TRIES = 8  # for one first move in one game
+MOST_TRIES = 6  # for one first move in one game; three times as many if it starts a long line
 
 board = Board()
 engine = Engine(board)
@@ -97,8 +98,10 @@ def score_after(move: int, depth: int, *window: int) -> int:
 
 def winning_move() -> int:
     """Or 0. The window is wider than a null window, since only a PV node always names a move."""
-    wins = search(WIN_DEPTH, WINNING_CP - 2, WINNING_CP) >= WINNING_CP
-    return engine.root_result()[0] if wins else 0
+    for least in (PROMISING_CP, WINNING_CP):  # The further off it is, the more is pruned.
+        if search(WIN_DEPTH, least - 2, least) < least:
+            return 0
+    return engine.root_result()[0]
 
 
 def wins_alone(move: int) -> bool:
@@ -130,10 +133,10 @@ def loses(move: int, ply: int, found: dict[int, list[int]]) -> bool:
     board.make(move)
     answer = winning_move()
     lengths = found.setdefault(answer, [0])
-    wanted = answer and len(lengths) <= MOST_TRIES and max(lengths) < LONG_LINE
+    wanted = answer and len(lengths) <= MOST_TRIES * (1 + 2 * (max(lengths) >= LONG_LINE))
     line = only_line(answer) if wanted else []
     board.unmake()
-    if len(line) > max(lengths):
+    if len(line) > max(lengths) or (len(line) > 2 and len(line) + 1 >= max(lengths)):
         print(fen.write(board, ply // 2 + 1) + "," + name(move), " ".join(line))
     if wanted:
         lengths.append(len(line))
@@ -153,10 +156,11 @@ def appeal(move: int, seed: int) -> int:
 
 
 def play(seed: int) -> None:
-    """Both sides keep the game sharp and open, and play no move that loses at once."""
+    """One side is let get ahead, and its moves are tried: against a lead, few things win."""
     engine.clear()
     fen.load(board, fen.START)
     found: dict[int, list[int]] = {}
+    lead = LEADS_CP[seed // 2 % len(LEADS_CP)]
     for ply in range(LONGEST_GAME):
         if board.outcome() or board.piece_count() < FEWEST_PIECES:
             return
@@ -165,15 +169,17 @@ def play(seed: int) -> None:
             continue
         engine.begin(bool)
         looks = [(score_after(move, 0), move) for move in board.legal_moves()]
-        goal, salted = max(min(looks)[0], 0), seed ^ board.key()
-        tempting = [(abs(cp - goal) - appeal(m, salted), m) for cp, m in looks if cp < TEMPTING_CP]
+        leads, least, salted = ply % 2 == seed % 2, min(looks)[0], seed ^ board.key()
+        goal = max(least, -lead if leads else lead)
+        worst = TEMPTING_CP if leads else TEMPTING_CP + lead
+        tempting = [(abs(cp - goal) - appeal(m, salted), m) for cp, m in looks if cp < worst]
         safe = []
         for _, move in sorted(tempting):
-            if not loses(move, ply, found):
+            if not (leads and loses(move, ply, found)):
                 safe.append(move)
-                if board.piece_count() > OPEN_PIECES:
+                if not leads or board.piece_count() > OPEN_PIECES:
                     break
-        if not safe or min(looks)[0] < -DECIDED_CP:
+        if not safe or least < -DECIDED_CP:
             return
         board.play(safe[0])
 

@@ -15,11 +15,20 @@ import chess
 from mcuchess.formats.textfile import write_text
 from mcuchess.study.material import played
 from mcuchess.study.puzzles import SHIPPED
+from mcuchess.study.tactics import motifs
 from mcuchess.study.themes import themes
 from mcuchess.training.labelling import find_stockfish
 from tools.puzzles.games import Games
-from tools.puzzles.lines import Candidate, finished, is_sound, proved
-from tools.puzzles.proof import Prover
+from tools.puzzles.lines import (
+    MARGIN,
+    QUICK_DEPTH,
+    Candidate,
+    continued,
+    finished,
+    is_sound,
+    proved,
+)
+from tools.puzzles.proof import DEPTH, Prover
 from tools.puzzles.rating import rate
 
 HEAD = "PuzzleId,FEN,Moves,Rating,Themes"
@@ -28,6 +37,8 @@ BANDS = {500: 300, 800: 600, 1100: 600, 1400: 500, HARD: 305}  # Quotas, by the 
 RARE = ("pin", "skewer", "discoveredAttack", "deflection", "trappedPiece", "mateIn3", "endgame")
 OF_EACH_RARE, MOST_RARE = 42, 70
 WANTED = {"mateIn1": 100, "mateIn2": 150, "promotion": 50} | dict.fromkeys(RARE, MOST_RARE)
+HOLDING = ("pin", "trappedPiece")
+USUAL_TRIES, MOST_TRIES = 3, 8
 KEEPING_MARGIN = 10
 USUAL_DEPTH, UNDERRATED_BY = 4, 150  # A guess at `Proof.found_at`, and how far that may be out.
 
@@ -47,24 +58,49 @@ class Collection:
         varied = all(self.counts[theme] >= OF_EACH_RARE for theme in RARE)
         return varied and len(self._rows) >= IN_ALL and self.counts[HARD] >= BANDS[HARD]
 
-    def wants(self, candidate: Candidate) -> bool:
+    def choose_from(self, game: list[Candidate]) -> None:
+        """No two of a game's puzzles share their ply, or their first or last move."""
+        used, tries = set[object](), Counter[chess.Move]()
+        for candidate in game:
+            first = candidate.line[0]
+            marks = candidate.name, first, candidate.line[-1]
+            if used.isdisjoint(marks) and tries[first] < MOST_TRIES:
+                wanted = self._tries_for(candidate)
+                tries[first] += 1 if wanted else MOST_TRIES // 2
+                if tries[first] <= wanted and (line := self._line_for(candidate)):
+                    self._add(candidate, line)
+                    used.update(marks, (line[0], line[-1]))
+
+    def _tries_for(self, candidate: Candidate) -> int:
+        """How many versions of this tactic are worth a search."""
         start, line = candidate.start, candidate.line
         if len(line) == 1:
-            mates = played(start, *line).is_checkmate()
-            return mates and self.counts["mateIn1"] < WANTED["mateIn1"]
+            return int(played(start, *line).is_checkmate() and self._lacks("mateIn1"))
         rating = rate(start, line, USUAL_DEPTH)
         if rating >= HARD - UNDERRATED_BY and self.counts[HARD] < BANDS[HARD]:
-            return True
-        if finished(candidate, line) != line:
-            return False
+            return MOST_TRIES
+        if any(self._lacks(kind) for kind in themes(start, line)):
+            return MOST_TRIES
         lacks_easy = len(self._rows) - self.counts[HARD] < IN_ALL - BANDS[HARD]
-        if lacks_easy and self.counts[band(rating)] < BANDS[band(rating)]:
-            return True
-        return any(self.counts[kind] < WANTED.get(kind, 0) for kind in themes(start, line))
+        fits = lacks_easy and self.counts[band(rating)] < BANDS[band(rating)]
+        return USUAL_TRIES * (fits and finished(candidate, line) == line)
 
-    def try_new(self, candidate: Candidate) -> None:
+    def _lacks(self, theme: str) -> bool:
+        return self.counts[theme] < WANTED.get(theme, 0)
+
+    def _line_for(self, candidate: Candidate) -> list[chess.Move]:
+        """A pinned or trapped piece can often be taken in several ways, so one move will do."""
         if line := proved(candidate, self._prover):
-            self._add(candidate, line)
+            return line
+        start, key = candidate.start, candidate.line[:1]
+        for depth, margin in ((QUICK_DEPTH, 0), (DEPTH, MARGIN)):
+            proof = self._prover.prove(start, depth)
+            if proof.line[0] != key[0].uci() or not proof.is_only_win(margin):
+                return []
+            shown = motifs(start, continued(start, key, self._prover, depth))
+            if not any(m.theme in HOLDING and not m.ply and self._lacks(m.theme) for m in shown):
+                return []
+        return key
 
     def keep(self, row: Candidate) -> None:
         """A puzzle that people may have solved stays, unless Stockfish faults it."""
@@ -74,7 +110,8 @@ class Collection:
     def _add(self, candidate: Candidate, line: list[chess.Move]) -> None:
         if (start := candidate.start).epd() in self._rows:
             return
-        rating, kinds = rate(start, line, self._prover.prove(start).found_at), themes(start, line)
+        rating = rate(start, line, self._prover.prove(start).found_at)
+        kinds = themes(start, line, continued(start, line, self._prover))
         moves = " ".join(move.uci() for move in (candidate.blunder, *line))
         row = f"{candidate.name},{candidate.board.fen()},{moves},{rating},{' '.join(kinds)}"
         self._rows[start.epd()] = rating, row
@@ -105,9 +142,7 @@ def main() -> None:
         for seed in range(done + 1, args.games + 1):
             if collection.is_full:
                 break
-            for candidate in games.candidates(seed):
-                if collection.wants(candidate):
-                    collection.try_new(candidate)
+            collection.choose_from(games.candidates(seed))
             if seed % 50 == 0:
                 collection.write(args.output)
                 print(f"game {seed}, {collection}", flush=True)

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import chess
 
-from mcuchess.study.material import balance, immediate, played, positions, settled
-from tools.puzzles.proof import DEPTH, MATE_CP, Prover
+from mcuchess.study.material import balance, gain, immediate, played, positions, settled
+from tools.puzzles.proof import DEPTH, MATE_CP, NOT_WINNING_CP, WINNING_CP, Prover
 
 MOST_PLIES = 7
 LEAST_GAIN = 2  # Pawns.
 # In centipawns, within the limits of the measure, so that another Stockfish mostly agrees.
-MARGIN = 25
+MARGIN = 15
 QUICK_DEPTH, QUICK_MARGIN = 8, -20  # A first look, which saves most searches that would fail.
 
 
@@ -45,12 +45,24 @@ def finished(candidate: Candidate, line: list[chess.Move]) -> list[chess.Move]:
 
 def proved(candidate: Candidate, prover: Prover) -> list[chess.Move]:
     """Stockfish's line, as far as one move alone wins. It may not shrink to a single move."""
-    line = candidate.line
-    for depth, margin in ((QUICK_DEPTH, QUICK_MARGIN), (DEPTH, MARGIN)):
+    line, first = candidate.line, prover.prove(candidate.start, QUICK_DEPTH)
+    too_deep = len(line) > 3 and first.best < WINNING_CP and first.second < NOT_WINNING_CP // 2
+    for depth, margin in ((QUICK_DEPTH, QUICK_MARGIN), (DEPTH, MARGIN))[too_deep:]:
         line = _only_line(candidate, len(line), prover, depth, margin)
         if len(line) < min(len(candidate.line), 3):
             return []
     return line
+
+
+def continued(
+    start: chess.Board, line: list[chess.Move], prover: Prover, depth: int = DEPTH
+) -> list[chess.Move]:
+    """A single move, with the moves in which it wins its material, if it does."""
+    if len(line) > 1:
+        return line
+    moves = [*map(chess.Move.from_uci, prover.prove(start, depth).line)]
+    won = gain(start, moves)
+    return moves[: won.plies - 1 + won.plies % 2] if won and moves[:1] == line else line
 
 
 def is_sound(candidate: Candidate, prover: Prover, margin: int = 0) -> bool:

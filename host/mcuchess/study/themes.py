@@ -31,12 +31,12 @@ def of_motif(name: str) -> str:
     return "pin" if name == "pinnedDefender" else name
 
 
-def themes(start: chess.Board, line: Moves) -> list[str]:
-    """`line` goes from the solver's first move to the last."""
+def themes(start: chess.Board, line: Moves, continued: Moves = ()) -> list[str]:
+    """`line` goes from the solver's first move to the last; `continued`, on to show its point."""
     side, boards, moves = start.turn, positions(start, line), (len(line) + 1) // 2
     own = list(zip(boards[::2], line[::2], boards[1::2], strict=True))
     mate = boards[-1].is_checkmate()
-    shown = [of_motif(motif.theme) for motif in motifs(start, line)]
+    shown = [of_motif(motif.theme) for motif in motifs(start, continued or line)]
     found = {
         "mate": mate,
         f"mateIn{moves}": mate,
