@@ -20,12 +20,14 @@ IN_PUZZLE = {
     "solution": "Show the solution",
     "puzzles ": "By rating, theme or file…",
 }
+HINT_STEPS = ("Hint", "Piece?", "Move?", "Hint")  # By the steps that have been given.
 IN_FILE = {"next": "Next in the file", "previous": "Previous in the file"}
 NEED_AN_OPEN_GAME = ("go", "sides demo", "draw", "resign", "hint", "pause", "claim", "abort")
 
 
 def chief(state: State) -> dict[str, str]:
     """The few that deserve a key or a button."""
+    hint = {"hint": HINT_STEPS[state.advice.step]}
     match state.activity.kind:
         case "replay":
             toggle = {"continue": "Play"} if state.activity.paused else {"pause": "Pause"}
@@ -35,12 +37,15 @@ def chief(state: State) -> dict[str, str]:
         case "following":
             return {"follow off": "Stop following"}
         case "puzzle":
-            return {"hint": "Hint", "solution": "Solution", "next": "Skip"}
+            play_on = {"go": "Play on"} if state.activity.mistake else {}
+            return hint | {"solution": "Solution", "next": "Skip"} | play_on
         case "calibration":
             return {}
         case "solved":
             return {"go": "Play on"}
-    return {"undo": "Take back", "hint": "Hint", "draw": "Draw", "resign": "Resign"}
+    if state.coach.question:
+        return {"undo": "Take back", "hint": "Why?", "resign": "Resign"}
+    return {"undo": "Take back", **hint, "draw": "Draw", "resign": "Resign"}
 
 
 def menu(state: State) -> dict[str, str]:
@@ -58,6 +63,7 @@ def menu(state: State) -> dict[str, str]:
         **(clock if state.clock and not state.supervised else {}),
         **({"set odds ": "Time odds, as 1:30…"} if state.clock else {}),
         "eval": f"{'Hide' if state.show_scores else 'Show'} the evaluation",
+        "coach": "Switch the coach off" if state.coach.on else 'A coach asks "are you sure?"',
     }
 
 
@@ -69,6 +75,6 @@ def is_worth_trying(state: State, line: str) -> bool:
         return state.working
     if line == "decline":
         return bool(state.lichess.offer)
-    if line in ("go", "hint", "evals", "sides demo", "eval") and state.online:
+    if line in ("go", "hint", "evals", "sides demo", "eval", "coach") and state.online:
         return False
     return not (state.result and line in NEED_AN_OPEN_GAME)

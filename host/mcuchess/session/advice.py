@@ -21,7 +21,7 @@ from mcuchess.study.tries import Verdict, judge
 
 IDEA, PIECE, MOVE = 1, 2, 3
 HINT_EFFORT = 3
-NEXT_STEP = {IDEA: "`hint` again names the piece", PIECE: "`hint` again gives the move"}
+NEXT_STEP = {IDEA: "Another `hint` names the piece", PIECE: "Another `hint` gives the move"}
 
 
 class Adviser(Handler):
@@ -43,8 +43,8 @@ class Adviser(Handler):
         """It stands while the table has that position. `how` is for those who type."""
         same = self._about == fen_of(board)
         self._about, self._hint = fen_of(board), self._hint if same else None
-        self._view = replace(self._view if same else AdviceView(), text=text)
-        self._session.note(f"{text}. {how}" if how else text)
+        self._view = replace(self._view if same else AdviceView(), text=text, how=how)
+        self._session.emit(f"advice {text}. {how}" if how else f"advice {text}")
 
     def takes(self, word: str, rest: str) -> bool:
         """Whether the line asks for one of our hints, rather than the board's."""

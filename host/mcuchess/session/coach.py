@@ -66,7 +66,7 @@ class Coach(Handler):
             session.command("clock pause")
         self._doubted = session.state.position_id, verdict
         session.update()
-        session.note(f"{session.state.coach.question} {ANSWERS}")
+        session.emit(f"advice {session.state.coach.question} {ANSWERS}")
         return False
 
     def due(self, state: State) -> float | None:
@@ -100,6 +100,8 @@ class Coach(Handler):
 
     def learn(self, review: Review, sides: list[chess.Color], first: int | None = None) -> None:
         """Go through those sides' mistakes: all, or from the move at ply `first`."""
+        if first is not None and not (0 <= first < len(review.moves) and review.judgement(first)):
+            raise Problem("the review has not marked that move")
         plies = sorted(ply for side in sides for ply in review.plies(side) if ply >= (first or 0))
         puzzles = mistakes_of(review, plies)
         if first is not None and (asked := puzzle_at(review, first)) not in puzzles:
@@ -165,12 +167,10 @@ class Coach(Handler):
             session.execute("review")
         review, names = session.state.study.review, session.state.study.names
         assert review
-        if not at:
-            self.learn(review, SIDES[text] if text else _sides_of(state, names))
-        elif (ply := int(at[1])) < len(review.moves) and review.judgement(ply):
-            self.learn(review, [review.side_at(ply)], ply)
+        if at:
+            self.learn(review, [review.side_at(int(at[1]))], int(at[1]))
         else:
-            raise Problem("the review has not marked that move")
+            self.learn(review, SIDES[text] if text else _sides_of(state, names))
 
 
 def _sides_of(state: State, names: tuple[str, str]) -> list[chess.Color]:

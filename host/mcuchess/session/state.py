@@ -76,6 +76,7 @@ class ActivityView:
     opponent: str = ""  # Who plays in the board's place.
     players: tuple[str, str] | None = None
     paused: bool = False
+    mistake: bool = False  # The puzzle is from the person's own game.
     tags: dict[str, str] = field(default_factory=dict)  # For the saved game.
 
 
@@ -102,6 +103,7 @@ class AdviceView:
     """The latest hint or verdict, while its position stands."""
 
     text: str = ""
+    how: str = ""  # To go on, for those who type.
     square: str = ""  # Of the piece that a hint has named.
     step: int = 0  # Of the hint: the idea, the piece, the move.
 

@@ -16,7 +16,9 @@ PAWNS_WORTH = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9}
 
 class Status(NamedTuple):
     text: str
-    kind: Literal["waiting", "turn", "paused", "ended", "demo", "machine", "wizard"] = "waiting"
+    kind: Literal["waiting", "turn", "question", "paused", "ended", "demo", "machine", "wizard"] = (
+        "waiting"
+    )
 
 
 def status(state: State) -> Status:
@@ -45,6 +47,8 @@ def status(state: State) -> Status:
         return Status("Working…" if state.persons_turn else f"{side} is thinking…")
     if state.needs_hand:
         return Status("Waiting for you")
+    if state.coach.question:
+        return Status(state.coach.question, "question")
     if not state.persons_turn:
         return Status(f"{side} to move", "machine")
     if state.clock_paused:

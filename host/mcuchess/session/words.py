@@ -40,7 +40,7 @@ TYPED_HELP = {
     "mode NAME": "another game: chess, torres, octavius or connect4",
     "set level 1..10": "how well the machine plays",
     "set elo N|auto|off": "a rating from 600 instead; auto follows your results",
-    "undo, hint, resign": "take back (also `takeback`), ask for advice, give up",
+    "undo, hint, resign": "take back (or `takeback`); advice, in steps; give up",
     "draw, pause": "offer a draw; stop the clocks until `continue`",
     "set clock 15+10": "or 10:00, or seconds; `set odds`: your opponent's",
     "eval on|off": "show the machine's scores during a game, or hide them",
@@ -100,7 +100,7 @@ def narrate(line: str, state: State) -> str | None:
         return text if code == "syntax" else sentence(text or code)  # That one quotes the player.
     if word == "note":
         return sentence(rest.removeprefix("heat "))
-    if word == "list":
+    if word in ("list", "advice"):
         return rest
     if word == "hint":
         return f"Hint: {state.studied.variation([state.hint])}"

@@ -20,7 +20,7 @@ def brief(monkeypatch):
 def said(session):
     """The notes and errors since the last call."""
     heard, session.heard[:] = session.heard[:], []
-    return " | ".join(line for line in heard if line.startswith(("note", "error")))
+    return " | ".join(line for line in heard if line.startswith(("note", "advice", "error")))
 
 
 def test_a_hint_gives_the_idea_then_the_piece_then_the_move(play):
@@ -123,7 +123,7 @@ def test_a_puzzle_moves_the_rating_once_and_says_why_its_moves_are_right(play):
     state = session.do(*first.lines[0][::2])
     risen = Practice.of(players.current()).rating
     assert (risen > FIRST_RATING, f"rating is {risen} (+" in said(session)) == (True, True)
-    assert state.advice.text.count(". ") == 1
+    assert state.advice.text.count(". ") == 2
     board = session.do("next").game.board()
     second = posed()
     wrong = next(m for m in board.legal_moves if m.uci() != second.lines[0][0]).uci()

@@ -149,8 +149,8 @@ def test_a_puzzle_is_set_up_for_the_side_to_move_and_judged(play, tmp_path):
     state = session.do(f"open {path}")
     assert (state.title, state.person) == ("Back rank", "black")
     assert session.do("Ra2", "undo", "Ra1").result == "0-1"
-    verdicts = [line.split(":")[0].split("!")[0] for line in session.heard if "note Ra" in line]
-    assert verdicts == ["note Ra2 is not the move", "note Ra1# is right"]
+    verdicts = [line.split(".")[0].split("!")[0] for line in session.heard if "advice Ra" in line]
+    assert verdicts == ["advice Ra2 is not the move", "advice Ra1# is right"]
 
 
 def test_another_engine_plays_through_the_robot(play, cleanup, tmp_path):

@@ -32,6 +32,7 @@ from mcuchess.study.puzzles import (
 )
 from mcuchess.study.reasons import Reason, of_good_move
 from mcuchess.study.syllabus import own_mistakes, suited
+from mcuchess.study.themes import GENERAL, in_words
 from mcuchess.study.tries import Verdict
 
 FORBIDDEN = ("evals", "analyse", "analysis", "review", "go", "undo", "draw", "sides")
@@ -66,7 +67,8 @@ class PuzzleActivity(Activity):
         if puzzle.played:
             count = f"Mistake {self._index + 1} of {self._lesson}"
             title = f"{count if self._lesson else 'From a game of yours'}, {puzzle.name}"
-        view = ActivityView("solved" if self._attempt.solved else "puzzle", title, "Puzzle")
+        kind = "solved" if self._attempt.solved else "puzzle"
+        view = ActivityView(kind, title, "Puzzle", mistake=bool(puzzle.played))
         return replace(state, person=self._side, self_played=False, activity=view)
 
     def due(self, state: State) -> float | None:
@@ -179,8 +181,8 @@ class PuzzleActivity(Activity):
         elif result == RIGHT:
             self._adviser.say(f"{san} is right! Go on", attempt.board)
         else:
-            self._adviser.say(self._fault(san, move, verdict), before, RETRYING)
-            self._record(FAILED)
+            fault = self._fault(san, move, verdict) + self._record(FAILED)
+            self._adviser.say(fault, before, RETRYING)
 
     def _fault(self, san: str, move: chess.Move, verdict: Verdict | None) -> str:
         own = self._attempt.puzzle.played
@@ -194,15 +196,16 @@ class PuzzleActivity(Activity):
 
     def _praise(self, san: str, best: bool) -> None:
         puzzle, board = self._attempt.puzzle, self._attempt.board
-        listed = f" ({', '.join(puzzle.themes)})" if puzzle.themes and not puzzle.played else ""
+        kinds = [in_words(theme) for theme in puzzle.themes if theme not in GENERAL]
+        listed = f" ({', '.join(kinds)})" if kinds and not puzzle.played else ""
         text = f"{san} is right! Solved{listed}"
         if not best:
             start = Attempt(puzzle)
             text = f"{san} is good enough! The best was {start.board.san(start.expected)}"
         elif reason := self._reason():
             text += f". {reason.text}"
+        text += self._record(HELPED if self._index in self._helped else CLEAN)
         self._adviser.say(text, board, self._ways_on)
-        self._record(HELPED if self._index in self._helped else CLEAN)
         if not puzzle.played:
             Solved(self._player).add(puzzle)
 
@@ -214,8 +217,8 @@ class PuzzleActivity(Activity):
         reason = self._reason()
         why = f". {reason if attempt.puzzle.played else reason.text}" if reason else ""
         self._retarget()
-        self._adviser.say(f"The solution is {line}{why}", attempt.board, self._ways_on)
-        self._record(FAILED)
+        text = f"The solution is {line}{why}{self._record(FAILED)}"
+        self._adviser.say(text, attempt.board, self._ways_on)
 
     @property
     def _ways_on(self) -> str:
@@ -230,22 +233,23 @@ class PuzzleActivity(Activity):
         moves = self._attempt.board.move_stack[len(start.move_stack) :]
         return of_good_move(start, self._adviser.line_from(start, moves))
 
-    def _record(self, outcome: str) -> None:
-        """Only the first outcome counts. A lesson leaves its mistakes to come back as puzzles."""
+    def _record(self, outcome: str) -> str:
+        """Gives what is to be said of it. Only a puzzle's first outcome counts.
+
+        A lesson leaves its mistakes to come back as puzzles.
+        """
         puzzle = self._attempt.puzzle
         if self._index in self._recorded or self._lesson or not (puzzle.rating or puzzle.played):
-            return
+            return ""
         self._recorded.add(self._index)
         try:
             practice = Practice.of(self._player)
             change = practice.tried(puzzle, outcome)
         except (Problem, OSError) as error:
             self._session.note(f"the result is not kept: {describe(error)}")
-            return
-        news = [f"your puzzle rating is {practice.rating} ({change:+})"] * bool(change)
-        news += ["this one will come back"] * (outcome != CLEAN)
-        if news:
-            self._session.note("; ".join(news))
+            return ""
+        rating = f". Your rating is {practice.rating} ({change:+})" if change else ""
+        return rating + ". This one will come back" * (outcome != CLEAN)
 
 
 def start_puzzles(
