@@ -131,8 +131,11 @@ class GameScreen(Screen[None]):
 
     def _say(self, text: str, kind: str) -> None:
         said = Text(text, f"bold {PIECE_COLOURS['X']}" if kind == "error" else "")
-        self._messages.append(said)
         self.history.append(said)
+        if kind == "advice":  # The side panel has it.
+            self._messages.clear()
+            return
+        self._messages.append(said)
         self._answer_rows += kind != "note"
         if kind == "error":
             self._refused = text
@@ -169,10 +172,12 @@ class GameScreen(Screen[None]):
 
     def _look_at(self, ply: int | None) -> None:
         """A faulty move was chosen in the review. Another game's is tried again at once."""
-        if ply is not None and self.state.reviewed:
+        if ply == study.LEARN:
+            self.submit("learn")
+        elif ply is not None and self.state.reviewed:
             self.action_view(ply + 1)
-        elif ply is not None and (review := self.state.study.review):
-            self.submit(f"retry {Game(positions=(review.start,)).label(ply)}")
+        elif ply is not None:
+            self.submit(f"learn ply {ply}")
 
     def _ask_for_token(self, line: str) -> None:
         def retry(text: str) -> None:
@@ -223,8 +228,9 @@ class GameScreen(Screen[None]):
         self._panel("title").show(panels.title(state, width))
         thinking, moves = self._panel("thinking"), self._panel("moves")
         rows = 7 if state.game.mode != "chess" or self.board.scale.rows > 2 else 4
-        thinking.styles.height = rows + 1
         pc_view = study.thinking(state, self._ply, moves.size.width, rows)
+        rows = max(rows, len(pc_view.split("\n")) if pc_view else 0)
+        thinking.styles.height = rows + 1
         thinking.display = bool(pc_view) or not (state.replayed or self._front_panel.rows)
         spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * thinking.display
         spare -= self._front_panel.rows
@@ -254,7 +260,7 @@ class GameScreen(Screen[None]):
             width = max(1, panel.size.width)
             rows = [
                 row
-                for text in list(self._messages)[-2:]
+                for text in list(self._messages)[-2:] or [Text(state.advice.how)]
                 for row in text.wrap(self.app.console, width)
             ]
             panel.show(Text("\n").join(rows[-MESSAGE_ROWS:]))

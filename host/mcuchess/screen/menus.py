@@ -59,9 +59,11 @@ def menu(state: State) -> dict[str, str]:
         return actions.menu(state) | always
     return actions.menu(state) | {
         "review": "Review this game",
+        "learn": "Learn from your mistakes",
         "analysis": f"Live analysis {'off' if state.study.multipv else 'on'}",
         "explore": "Explore side lines",
         "puzzles": "Puzzles",
+        "puzzles mine": "Puzzles from your own mistakes",
         "players": "Players…",
         "progress": "Progress",
         "lichess": "Play on Lichess…",
@@ -93,7 +95,7 @@ def lobby(state: State) -> dict[str, str]:
 
 def placeholder(state: State) -> str:
     if state.activity.kind == "solved":
-        return "Enter sets up the next puzzle; `go` plays on from here"
+        return "Enter sets up the next one; `go` plays on from here"
     if state.result:
         return "F2 starts a new game; the arrows step through this one"
     if state.replayed:

@@ -26,8 +26,14 @@ from mcuchess.study.review import JUDGEMENTS, Judgement, Review
 HIGHLIGHT = f"reverse bold {ACCENT}"
 LEVELS = "▁▂▃▄▅▆▇█"
 PROGRESS_CELLS = 16
-STATUS_STYLES = {"turn": "bold", "paused": ACCENT, "ended": f"bold {ACCENT}"}
+STATUS_STYLES = {
+    "turn": "bold",
+    "question": f"bold {ACCENT}",
+    "paused": ACCENT,
+    "ended": f"bold {ACCENT}",
+}
 STATUS_KEYS = {
+    "question": " F9 takes it back, F4 says why, Enter plays on.",
     "demo": ". Esc stops it.",
     "machine": ". Enter lets the machine play.",
     "paused": ", or `continue`",

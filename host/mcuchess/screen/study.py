@@ -1,5 +1,6 @@
 """The review and the live analysis on the full screen."""
 
+import textwrap
 from dataclasses import replace
 
 from rich.text import Text
@@ -13,9 +14,12 @@ from mcuchess.screen.picture import ACCENT, DIM
 from mcuchess.session import words
 from mcuchess.session.state import Analysis, Search, State
 from mcuchess.study import report
+from mcuchess.study.reasons import of_review
 from mcuchess.study.review import Review
 
 PAGE_WIDTH, PAGE_GRAPH_ROWS = 76, 5
+MOST_ROWS = 9  # Of the side panel, which grows for a sentence at the cost of the moves.
+LEARN = -1  # In place of a ply.
 GRAPH_FG, GRAPH_BG = "#e8e8e8", "#3a3f4a"
 
 
@@ -50,25 +54,34 @@ def graph(review: Review, width: int, rows: int, viewed: int | None = None) -> T
 
 def thinking(state: State, ply: int, width: int, rows: int) -> Text | None:
     """In place of what the board thinks, if the PC has something to show."""
-    if state.study.multipv:
+    if state.advice.text and ply == len(state.studied.moves):
+        score = [Text(words.evaluation(state.search), DIM)] if state.hint and state.search else []
+        lines = [*_wrapped(state.advice.text, width), *score]
+    elif state.study.multipv:
         found = _analysis_at(state, ply)
         head = f"Analysis, depth {found.lines[0].depth}" if found else "Analysing…"
-        lines = [Text(head, DIM), *map(Text, words.analysis(found) if found else ())]
+        lines = [Text(head, DIM), *map(Text, words.analysis(found) if found else ())][:rows]
     elif (review := state.reviewed) and not (state.hint or state.ranking):
         lines = [*graph(review, width, rows - 2, ply).split("\n")]
         if ply:
             what, better = report.verdict(review, ply - 1, state.game.until(ply - 1).board())
             lines.append(Text(what, JUDGEMENT_COLOURS.get(review.judgement(ply - 1), "")))
+            reason = of_review(review, ply - 1)
+            lines += _wrapped(reason.text if reason else report.why(review, ply - 1), width)
             lines.append(Text(better and f"Better: {better}"))
     else:
         return None
     for line in lines:
         line.truncate(max(1, width), overflow="ellipsis")
-    return Text("\n").join(lines[:rows])
+    return Text("\n").join(lines[:MOST_ROWS])
+
+
+def _wrapped(text: str, width: int) -> list[Text]:
+    return [Text(row) for row in textwrap.wrap(text, max(1, width))]
 
 
 class ReviewPage(Dialog[int]):
-    """The answer is the ply of the fault that was chosen."""
+    """The answer is the ply of the fault that was chosen, or LEARN."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -84,7 +97,9 @@ class ReviewPage(Dialog[int]):
             Option(
                 Text.assemble(
                     (what, JUDGEMENT_COLOURS[review.judgement(ply)]), (f"  {better}", DIM)
-                )[: PAGE_WIDTH - 2],
+                )[: PAGE_WIDTH - 2]
+                + "\n  "
+                + textwrap.shorten(report.why(review, ply), PAGE_WIDTH - 4, placeholder="…"),
                 id=str(ply),
             )
             for ply, what, better in report.mistakes(review)
@@ -94,7 +109,8 @@ class ReviewPage(Dialog[int]):
             yield Static(Text("\n".join(report.totals(review, self._names))))
             if options:
                 yield Static(Text(f"The faults, and what was better. {self._advice}.", DIM))
-                yield OptionList(*options, compact=True)
+                learn = Option("Learn from your mistakes, one at a time", id=str(LEARN))
+                yield OptionList(*options, learn, compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(int(event.option_id or 0))

@@ -114,7 +114,7 @@ async def test_hint_ranking_undo_and_refusals(sit_down):
         assert ("depth" in player.text, "[red]Ada[/]" in player.text) == (False, True)
         await player.type("eval on")
         assert "depth" in player.text
-        state = await player.press("f4")
+        state = await player.press("f4", "f4", "f4")
         assert player.marked("hint") == {state.hint[:2], state.hint[2:4]}
         state = await player.press("f5")
         assert len(state.ranking) == state.game.board().legal_moves.count()
@@ -213,8 +213,8 @@ async def test_hint_and_ranking_judge_the_position_that_is_viewed(sit_down):
     async with sit_down() as player:
         for line in ("new manual", "f3", "e5", "g4", "a6", "h3"):
             await player.type(line)
-        state = await player.press("left", "left", "f4")
-        assert (player.marked("hint"), "Hint: Qh4#" in player.text) == ({"d8", "h4"}, True)
+        state = await player.press("left", "left", "f4", "f4", "f4")
+        assert (player.marked("hint"), "Qh4# is checkmate" in player.text) == ({"d8", "h4"}, True)
         assert (state.search.score, state.search.mate) == (-1, True)
         state = await player.press("f5")
         assert (state.ranking[0].san, len(state.game.moves)) == ("Qh4#", 5)
