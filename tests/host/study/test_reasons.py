@@ -106,7 +106,7 @@ def test_a_bad_move_gets_a_true_reason_or_none(fen, sans, best, text):
     if reason:
         claims.check_bad_move(board, move, str(reason), mates)
     discreet = of_bad_move(board, move, *lines, tell_best=False)
-    assert best.split()[0] not in (discreet.text if discreet else '')
+    assert best.split()[0] not in (discreet.text if discreet else "")
 
 
 @pytest.mark.parametrize(("fen", "sans", "text"), GOOD)

@@ -61,7 +61,8 @@ def test_a_game_against_the_machine_from_its_form_to_its_end(serve, visit, size)
     page.wait_for_selector("[data-square=e4].movable")
     reply = server.session.state.game.moves[1]
     assert squares(page, "mark-last") == {reply[:2], reply[2:]}
-    press(page, "Hint")
+    for step in ("Hint", "Piece?", "Move?"):
+        press(page, step)
     page.wait_for_selector(".arrow.hint", state="attached")
     page.shot("play")
     press(page, "Take back")

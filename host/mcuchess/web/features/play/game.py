@@ -39,6 +39,7 @@ class LiveGame(Feature):
             },
             "status": status.status(state)._asdict()
             | {"title": state.title or MODE_NAMES.get(game.mode, "")},
+            "advice": "" if state.examined is not None else state.advice.text,
             "actions": {
                 "chief": _offered(state, actions.chief(state)),
                 "menu": _offered(state, actions.menu(state) | _page_menu(state)),
@@ -96,6 +97,8 @@ def _live_board(state: State) -> dict[str, Json]:
             view["arrows"].append(arrow(state.hint, "hint"))
         else:
             view["marks"]["hint"] = names(status.hinted_squares(game, state.hint))
+    elif state.advice.square and state.examined is None:
+        view["marks"]["hint"] = [state.advice.square]
     for source, target in chores.transfers(state) if state.ask else ():
         ends = {source: "take", target: "put"}
         view["labels"] |= {

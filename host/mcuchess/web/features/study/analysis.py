@@ -116,6 +116,19 @@ class AnalysisBoard(Study):
     async def review(self, client: Client, on: bool) -> None:
         await self._do(self._explorer.start_review if on else self._explorer.stop_review)
 
+    @intent("explore.learn", engine=True)
+    async def learn(
+        self, client: Client, side: Literal["white", "black"], ply: int | None = None
+    ) -> None:
+        if not (review := self._explorer.view and self._explorer.view.review):
+            raise Problem("review the game first")
+
+        def begin() -> None:
+            self.session.check_offline()
+            self.session.coach.learn(review, [side == "white"], ply)
+
+        await self.hub.call(begin)
+
     @intent("explore.to_table", engine=True)
     async def to_table(self, client: Client, node: int) -> None:
         game = await self.offline(lambda: self._explorer.position(node))
@@ -189,6 +202,8 @@ def _verdict(review: Review, ply: int) -> Json:
     return {
         "kind": judgement.name,
         "sign": judgement.sign,
+        "side": chess.COLOR_NAMES[review.side_at(ply)],
+        "ply": ply,
         "square": review.moves[ply][2:4],
         "change": f"{review.lines[ply]} to {review.lines[ply + 1]}",
         "reason": report.why(review, ply),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from mcuchess.formats.puzzles import PuzzleFilter
 from mcuchess.problems import Problem
 from mcuchess.session import actions, words
-from mcuchess.session.activities.puzzle import start_puzzles
+from mcuchess.session.activities.puzzle import MINE, start_puzzles
 from mcuchess.session.state import State
 from mcuchess.study import players, syllabus, themes
 from mcuchess.study.practice import Practice
@@ -25,26 +25,22 @@ class Puzzles(Study):
             "puzzles", "Puzzles", "study", "study/puzzles.js", (*STYLES, "study/puzzles.css"), 30
         ),
     )
-    _said = ""  # The last note.
 
     def view(self, state: State) -> Mapping[str, Json]:
         if state.activity.kind not in KINDS:
             return {"puzzle": None}
         solved = state.activity.kind == "solved"
-        offered = actions.chief(state) | ({"next": "Next puzzle"} if solved else {})
+        offered = actions.chief(state) | ({"next": "Next"} if solved else {})
         return {
             "puzzle": {
                 "title": state.title,
                 "side": state.person,
                 "solved": solved,
-                "said": self._said,
+                "said": state.advice.text,
+                "mistake": state.activity.mistake,
                 "actions": list(offered.items()),
             }
         }
-
-    def hear(self, line: str, state: State) -> None:
-        if line.startswith("note "):
-            self._said = words.narrate(line, state) or ""
 
     @intent("puzzles.choices")
     async def choices(self, client: Client) -> Json:
@@ -65,12 +61,14 @@ class Puzzles(Study):
 
 def _choices() -> Json:
     practice = Practice.of(players.current())
+    own = sum(bool(one.puzzle.played) for one in practice.returns.values())
     counts = Counter(theme for puzzle in syllabus.shipped() for theme in puzzle.themes)
     return {
         "rating": practice.rating if practice.rated else None,
         "solved": practice.solved,
         "ratings": list(RATINGS.items()),
         "themes": [
-            [key, words.sentence(themes.in_words(key)), counts[key]] for key in sorted(counts)
+            *[[MINE, "Your own mistakes", own]] * bool(own),
+            *([key, words.sentence(themes.in_words(key)), counts[key]] for key in sorted(counts)),
         ],
     }

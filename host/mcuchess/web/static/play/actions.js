@@ -60,6 +60,7 @@ async function openMenu(flip) {
 }
 
 export function actionBar(flip) {
+  const advice = h("p.play-advice", { role: "status" });
   const prompt = h(".play-prompt");
   const tools = h(".play-tools", { role: "toolbar", "aria-label": "Game" });
   const step = (label, line, kind) => button(label, () => act(line), { kind });
@@ -85,6 +86,8 @@ export function actionBar(flip) {
     }
     const shown = !back && [
       kind === "machine" && step("Let the machine move", "go", "primary"),
+      kind === "question" && step("I am sure", "go"),
+      kind === "question" && step("Take it back", "undo", "primary"),
       kind === "wizard" && h("a.button.primary", { href: "#/calibrate" }, "Go to the wizard"),
       kind === "demo" && step("Stop the self-play", "stop"),
       kind === "paused" && step("Start the clocks", "continue"),
@@ -95,8 +98,10 @@ export function actionBar(flip) {
   });
 
   function show(back) {
+    const text = back ? "" : state.advice;
+    if (advice.textContent !== text) advice.textContent = text;
     drawTools(state.actions.chief, back);
     drawPrompt({ offer: state.actions.offer, next: state.actions.next }, state.status.kind, back);
   }
-  return { element: h(".play-actions", prompt, tools), show };
+  return { element: h(".play-actions", advice, prompt, tools), show };
 }

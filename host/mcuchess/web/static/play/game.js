@@ -153,7 +153,10 @@ export default function (root, context) {
     ),
   );
   root.append(layout);
-  watch(["game", "moves", "status", "progress", "thinking", "actions", "connection"], draw);
+  watch(
+    ["game", "moves", "status", "progress", "thinking", "actions", "advice", "connection"],
+    draw,
+  );
   watch("request", (request) => request && scrollTo(0, 0)); // It is shown on the squares.
   addEventListener("keydown", onKey, { signal });
 }

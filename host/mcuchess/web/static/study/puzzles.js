@@ -6,18 +6,16 @@ import { run, send, state } from "../lib/server.js";
 import { button, choices, field, prose } from "../lib/ui.js";
 import { count, playerChip, unlessOnline } from "./common.js";
 
-export const showsNotes = true;
-
 async function act(line) {
   await run(line);
   if (line === "go") location.hash = "#/play";
 }
 
-function task({ title, side, solved, said, actions }) {
+function task({ title, side, solved, mistake, said, actions }) {
   const king = pieceImage(side === "white" ? "K" : "k", "");
   const heading = solved
     ? "That is the whole line"
-    : `Find the best move for ${side === "white" ? "White" : "Black"}`;
+    : `Find ${mistake ? "a better" : "the best"} move for ${side === "white" ? "White" : "Black"}`;
   const action = ([line, label]) =>
     button(label, () => act(line), { kind: solved && line === "next" ? "primary" : "" });
   const analyse = solved && h("a.button", { href: "#/analysis/table" }, "Analyse");
@@ -40,7 +38,10 @@ export default function (root, { args, watch }) {
   const level = h("div");
   const start = () => send("puzzles.start", { theme: theme.value, rating });
   const begin = button("Start", start, { icon: "start" });
-  const advice = h("small.muted", "The table sets each puzzle up. The game on it is saved first.");
+  const advice = h(
+    "small.muted",
+    "The table sets each puzzle up. The game on it is saved first. Ratings are a model's estimates.",
+  );
   const chooser = h(
     ".card.stack",
     h(".row", record, playerChip(watch)),
@@ -65,7 +66,9 @@ export default function (root, { args, watch }) {
     wanted = "";
     if (asked) history.replaceState(null, "", "#/puzzles"); // A reload must not begin again.
     const found = await send("puzzles.choices");
+    const chosen = theme.value;
     drawChoices(found.themes, found.ratings);
+    theme.value = found.themes.some(([key]) => key === chosen) ? chosen : "";
     const solved = h("small.muted", `${count(found.solved, "puzzle")} solved`);
     fill(
       record,

@@ -9,6 +9,11 @@ function goToPly(ply) {
   if (node && node !== state.explored.node) return send("explore.go_to", { node });
 }
 
+async function learn(side, ply = null) {
+  await send("explore.learn", { side, ply });
+  location.hash = "#/puzzles";
+}
+
 function graph({ chances, kinds }) {
   const last = chances.length - 1;
   const x = (ply) => (100 * ply) / last;
@@ -42,6 +47,8 @@ function side({ side, name, accuracy, faults }) {
     h("h3", { "data-side": side }, name),
     accuracy !== null && h("p", h("strong", `${accuracy}%`), " accuracy"),
     faults.map(fault),
+    faults.some(({ kind, plies }) => kind !== "inaccuracy" && plies.length) &&
+      button("Learn from them", () => learn(side), { kind: "primary" }),
   );
 }
 
@@ -87,6 +94,7 @@ export function verdictPanel() {
       ),
       verdict.reason && h("p", verdict.reason),
       verdict.better && button(`Better: ${verdict.better}`, show),
+      button("Try again", () => learn(verdict.side, verdict.ply)),
     );
   });
   return { element, draw };
