@@ -26,7 +26,11 @@ def pico():
     files = {"main.py": with_less_stack(folder), "profiles/fast.conf": "\n".join(lines)}
     with Pico(folder, files=files) as board:
         board.expect("^ready")
-        for line in ("set uart_baud 38400", "set uart 0", "set profile fast", "home", "placed"):
+        for line in ("set uart_baud 38400", "set uart 0", "set profile fast"):
+            ok(board, line)
+        board.reset()  # the budget is for a board that has booted with its machine
+        board.expect("^ready")
+        for line in ("home", "placed"):
             ok(board, line)
         yield board
 
