@@ -114,14 +114,15 @@ class Links:
     def read(self, wait_ms: int, one_line: bool) -> Link | None:
         """Queue what has arrived, but end at a `halt` and give the link that sent it."""
         self.tx_buffer.service()
+        sender: Link | None = None
         for _ in range(_BYTES_PER_READ):
-            sender = None
+            last, sender = sender, None  # they take turns, so that no flood holds a `halt` back
             for link in self.all:
-                if link.rx_buffer and link.rx_buffer.holds():
+                if link.rx_buffer and link.rx_buffer.holds() and (not sender or sender is last):
                     sender, wait_ms = link, 0
             for event in self.poller.ipoll(wait_ms):
                 for link in self.all:
-                    if link.pollable is event[0]:
+                    if link.pollable is event[0] and (not sender or sender is last):
                         sender = link
             if not sender:
                 break
