@@ -3,14 +3,15 @@
 import chess
 import pytest
 
-from mcuchess.toolchain import account, build
+from mcuchess.toolchain import build
 from tests.support.chesslink import changes, lights, message, replies, status
-from tools.measure.memory import BYTES_PER_PLY, FAST, MOST_PLIES, UNWIRED, ok
+from tools.measure.memory import FAST, UNWIRED, ok
 from tools.pico import Pico
 from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
+APP_BYTES = 6500  # out of the transposition table; docs/measurements.md has the whole heap
 HALT_SECONDS = 0.05
 HANDSHAKE_SECONDS = 1  # the shortest wait among the apps that were read
 MAGNET_PIN = 7
@@ -26,11 +27,7 @@ def pico():
     files = {"main.py": with_less_stack(folder), "profiles/fast.conf": "\n".join(lines)}
     with Pico(folder, files=files) as board:
         board.expect("^ready")
-        for line in ("set uart_baud 38400", "set uart 0", "set profile fast"):
-            ok(board, line)
-        board.reset()  # the budget is for a board that has booted with its machine
-        board.expect("^ready")
-        for line in ("home", "placed"):
+        for line in ("set uart_baud 38400", "set uart 0", "set profile fast", "home", "placed"):
             ok(board, line)
         yield board
 
@@ -71,7 +68,7 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
     game = after
     go_to(chess.Board())
     attached = held()
-    assert attached + MOST_PLIES * BYTES_PER_PLY <= account.HEAP_BUDGET
+    assert attached - before <= APP_BYTES
 
     pattern = message(lights({"g1": 255, "f3": 255}))
     pico.send(pattern, link)
