@@ -122,7 +122,8 @@ class Collection:
         write_text(path, "\n".join([HEAD, *(row for _, row in rows), ""]))
 
     def __str__(self) -> str:
-        counts = ", ".join(f"{kind} {self.counts[kind]}" for kind in (*BANDS, *WANTED))
+        kinds: list[int | str] = [*BANDS, *WANTED]
+        counts = ", ".join(f"{kind} {self.counts[kind]}" for kind in kinds)
         return f"{len(self._rows)} puzzles: {counts}"
 
 

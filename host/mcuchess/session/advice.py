@@ -2,7 +2,9 @@
 
 import contextlib
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import chess
 
@@ -10,7 +12,6 @@ from mcuchess.formats.fen import fen_of
 from mcuchess.game import Game, epd
 from mcuchess.problems import Problem
 from mcuchess.session.activity import Handler
-from mcuchess.session.analysis import Analyser
 from mcuchess.session.core import Core
 from mcuchess.session.state import AdviceView, State
 from mcuchess.study.hints import Hint, hint_for
@@ -19,15 +20,21 @@ from mcuchess.study.material import Moves, played
 from mcuchess.study.reasons import plain_point
 from mcuchess.study.tries import Verdict, judge
 
+if TYPE_CHECKING:
+    from mcuchess.study.analyst import Analyst
+
 IDEA, PIECE, MOVE = 1, 2, 3
 HINT_EFFORT = 3
 NEXT_STEP = {IDEA: "Another `hint` names the piece", PIECE: "Another `hint` gives the move"}
 
 
 class Adviser(Handler):
-    def __init__(self, session: Core, analyser: Analyser) -> None:
+    def __init__(
+        self, session: Core, engine: Callable[[], contextlib.AbstractContextManager["Analyst"]]
+    ) -> None:
+        """`engine` lends the one that reviews."""
         self.stepwise = True  # A script that asks for a hint gets the board's, at once.
-        self._session, self._analyser = session, analyser
+        self._session, self._engine = session, engine
         self._about, self._view = "", AdviceView()
         self._hint: Hint | None = None
         self._line = Line(0)
@@ -58,7 +65,7 @@ class Adviser(Handler):
         if not any(board.legal_moves):
             raise Problem("there is no move in this position")
         if not self._has_hint(board):
-            with self._analyser.engine() as analyst:
+            with self._engine() as analyst:
                 self._begin_hint(board, analyst.best_line(board, HINT_EFFORT))
         if revealed := self._step(board, MOVE if "move" in rest.lower() else IDEA, whole=True):
             self._session.emit(_info(self._line, board.turn))
@@ -77,13 +84,13 @@ class Adviser(Handler):
         mate = sign * count if played(board, *moves).is_checkmate() else None
         line = Line(sign, mate, tuple(move.uci() for move in moves))
         if not plain_point(board, line):
-            with contextlib.suppress(Problem), self._analyser.engine() as analyst:
+            with contextlib.suppress(Problem), self._engine() as analyst:
                 found = analyst.best_lines(board, 1, among=[moves[0]])[0]
                 line = found if found.moves[:1] == line.moves[:1] else line
         return line
 
     def judge(self, board: chess.Board, move: chess.Move) -> Verdict:
-        with self._analyser.engine() as analyst:
+        with self._engine() as analyst:
             return judge(analyst, board, move)
 
     def _has_hint(self, board: chess.Board) -> bool:

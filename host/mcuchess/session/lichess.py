@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 LOBBY_WORDS = ("seek", "challenge", "ai", "accept", "decline", "cancel", "join")
 GAME_WORDS = ("draw", "takeback", "undo", "resign", "abort", "claim", "say")
-HELP_WORDS = ("go", "hint", "evals", "analyse", "explain", "bench", "review", "analysis", "retry")
-HELP_WORDS += ("learn", "coach")
+HELP_WORDS = {"go", "hint", "evals", "analyse", "explain", "bench", "review", "analysis", "retry"}
+HELP_WORDS |= {"learn", "coach"}
 REPLACING = ("new", "setup", "mode", "open", "puzzles", "puzzle")
 CONFIGURING = ("sides", "online", "lease", "use", "set", "unset", "stage", "pause", "declare")
 NO_HELP = "the engine is off during an online game: Lichess forbids its help"

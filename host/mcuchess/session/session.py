@@ -61,7 +61,7 @@ class Session(Core):
         self.roster = Roster(self, self.players, self.analyser, self.check_offline)
         self.explorer = Explorer(self, analyst, self.check_offline)
         self.services += self.explorer, self.players
-        self.adviser = Adviser(self, self.analyser)
+        self.adviser = Adviser(self, self.analyser.engine)
         self.coach = Coach(self, self.adviser, self.players.unrate)
         self.home.allows_reply = self.coach.allows_reply
         self.services = self.coach, self.adviser, *self.services

@@ -48,7 +48,9 @@ class Practice:
             returns = [_read_return(one) for one in record["returns"]]
             return cls(
                 player,
-                *(int(record[name]) for name in ("rating", "rated", "count")),
+                int(record["rating"]),
+                int(record["rated"]),
+                int(record["count"]),
                 days={day: int(rating) for day, rating in record["days"].items()},
                 themes={name: (int(a), int(b)) for name, (a, b) in record["themes"].items()},
                 returns={key_of(one.puzzle): one for one in returns},
