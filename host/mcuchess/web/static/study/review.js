@@ -38,7 +38,10 @@ function graph({ chances, kinds }) {
 
 function side({ side, name, accuracy, faults }) {
   const fault = ({ kind, plies, text }) => {
-    const onclick = () => goToPly(plies.find((ply) => ply > state.explored.ply) ?? plies[0]);
+    const onclick = () => {
+      scrollTo(0, 0); // On a phone the board is out of sight.
+      goToPly(plies.find((ply) => ply > state.explored.ply) ?? plies[0]);
+    };
     const traits = { type: "button", class: plies.length ? kind : "", disabled: !plies.length };
     return h("button.quiet", { ...traits, onclick }, h("b", plies.length), text);
   };
