@@ -5,14 +5,17 @@ this on a quiet machine.
 """
 
 import argparse
+import asyncio
 import os
 import random
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import aiohttp
 import chess
 import psutil
 
@@ -25,7 +28,6 @@ from tools.page import Served, served
 
 READY_MS, MOVE_MS = 2000, 100
 SCREENS, PLIES, SAMPLE_PLIES = 20, 300, 50
-PAINTED = 2  # The others run all their scripts, but one computer cannot paint for twenty.
 MOST_GROWTH_MB = 3  # From the first sample to the last.
 SELF_PLAY = ("set draws off", "set nodes 2000")
 MOST_SEEDS = 40
@@ -80,13 +82,6 @@ def move_times(browser: Any, server: Served, count: int) -> list[float]:
     return times
 
 
-def reaches(page: Any, plies: int) -> bool:
-    """False if the game ends sooner."""
-    move = f".play-move:nth-of-type({plies})"
-    page.wait_for_selector(f"{move}, .play-result:not(:empty)", state="attached")
-    return bool(page.locator(move).count())
-
-
 def self_play(seed: int) -> tuple[str, ...]:
     return *SELF_PLAY, f"set seed {seed}", f"new demo {PLIES // 2}"
 
@@ -104,28 +99,44 @@ def long_game() -> int:
     raise SystemExit(f"no game of {MOST_SEEDS} lasted {PLIES} plies")
 
 
-def follow(browser: Any, folder: Path, seed: int) -> bool:
+async def listen(server: Served, count: int, seed: int) -> tuple[list[list[str]], list[float]]:
+    """Start the game, and follow it on sockets. Gives their moves, and the server's sizes."""
+    process = psutil.Process(server.process.pid)
+    megabytes: list[float] = []
+
+    async def read(socket: aiohttp.ClientWebSocketResponse) -> list[str]:
+        moves: Any = {"sans": [], "result": ""}
+        while len(moves["sans"]) < PLIES and not moves["result"]:
+            moves = (await socket.receive_json()).get("state", {}).get("moves", moves)
+            if len(moves["sans"]) >= SAMPLE_PLIES * (len(megabytes) + 1):
+                megabytes.append(process.memory_info().rss / 1e6)
+        return list(moves["sans"])
+
+    address = server.address.replace("/?", "/socket?")
+    async with aiohttp.ClientSession() as http:
+        sockets = [await http.ws_connect(address) for _ in range(count)]
+        await sockets[0].send_json(
+            {"id": 1, "intent": "run", "arguments": {"lines": self_play(seed)}}
+        )
+        return await asyncio.gather(*map(read, sockets)), megabytes
+
+
+def follow(browser: Any, folder: Path, seed: int, count: int) -> bool:
+    """`count` screens are pages. The others are sockets, which the server cannot tell apart."""
     with served(folder / "follow") as server, new_context(browser, "phone") as context:
-        pages = []
-        for number in range(SCREENS):
-            pages.append(open_page(context, server))
-            if number >= PAINTED:
-                pages[-1].evaluate("document.body.hidden = true")
-        process, megabytes = psutil.Process(server.process.pid), []
-        before = sum(process.cpu_times()[:2])
-        run(pages[0], *self_play(seed))
-        for plies in range(SAMPLE_PLIES, PLIES + 1, SAMPLE_PLIES):
-            if not all(reaches(page, plies) for page in pages):
-                raise SystemExit(f"the game of seed {seed} ended before ply {plies}")
-            megabytes.append(process.memory_info().rss / 1e6)
-        cpu = sum(process.cpu_times()[:2]) - before
-        games = {tuple(page.locator(".play-move").all_text_contents()) for page in pages}
+        pages = [open_page(context, server) for _ in range(count)]
+        with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop.
+            listening = listen(server, max(1, SCREENS - count), seed)
+            games, megabytes = thread.submit(asyncio.run, listening).result()
+        for page in pages:
+            page.wait_for_selector(f".play-move:nth-of-type({len(games[0])})")
+            games.append(page.locator(".play-move").all_text_contents())
+    whole = sum(game == games[0] and len(game) == PLIES for game in games)
     growth = max(megabytes) - megabytes[0]
-    print(f"{SCREENS} screens, seed {seed}: {len(games)} game on them, of {len(min(games))} plies")
+    print(f"seed {seed}: {whole} of {len(games)} screens, {count} in Chromium, have {PLIES} plies")
     print(f"the server, every {SAMPLE_PLIES} plies:", *(f"{mb:.1f}" for mb in megabytes), "MB")
     print(f"growth {growth:.1f} MB (target {MOST_GROWTH_MB} MB)")
-    print(f"the server's CPU time for a ply: {1000 * cpu / PLIES:.0f} ms")
-    return len(games) == 1 and growth <= MOST_GROWTH_MB
+    return whole == len(games) and growth <= MOST_GROWTH_MB
 
 
 def main() -> int:
@@ -133,6 +144,7 @@ def main() -> int:
     parser.add_argument("--loads", type=int, default=5)
     parser.add_argument("--moves", type=int, default=30)
     parser.add_argument("--seed", type=int, help="of the long game (default: the first that lasts)")
+    parser.add_argument("--pages", type=int, default=2, help="how many screens are in Chromium")
     parser.add_argument("--only", choices=("times", "memory"))
     args, met = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
@@ -145,7 +157,7 @@ def main() -> int:
                 moves = move_times(browser, server, args.moves)
                 met.append(report("a move on a second screen", moves, MOVE_MS))
         if args.only != "times":
-            met.append(follow(browser, Path(folder), args.seed or long_game()))
+            met.append(follow(browser, Path(folder), args.seed or long_game(), args.pages))
     print(f"load average {os.getloadavg()[0]:.1f}")
     return 0 if all(met) else 1
 
