@@ -148,7 +148,9 @@ class Coach(Handler):
 
     def _tried(self, game: Game) -> str:
         """The first move from the position that `retry` has set up."""
-        start = self._retried.positions[-1] if self._retried else ""
+        if not self._retried:
+            return ""
+        start = self._retried.positions[-1]
         return game.moves[game.positions.index(start)] if start in game.positions[:-1] else ""
 
     def _judge_try(self, move: str) -> None:

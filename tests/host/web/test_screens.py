@@ -91,6 +91,13 @@ def test_a_pulled_cable_is_shown_and_heals(serve, wire, simulator, tmp_path, mon
         server.session.close()
 
 
+def test_the_session_comes_to_rest_after_a_disc(serve, wire):
+    screen = wire(server := serve())
+    screen.run("mode connect4")
+    screen.run("4")
+    assert {one.due(server.session.state) for one in server.session.services} == {None}
+
+
 def test_the_score_is_not_sent_until_it_is_asked_for(serve, wire):
     screen = wire(serve())
     screen.run("e4")
