@@ -9,7 +9,18 @@ import sys
 from struct import pack_into
 
 import search as kernel
-from chess0x88 import FRAME_SIZE, FRAMES, KIND, PAWN, PLY, REFRESH, SPECIAL, move_from, move_to
+from chess0x88 import (
+    FRAME_SIZE,
+    FRAMES,
+    KIND,
+    PAWN,
+    PLY,
+    QUEEN,
+    REFRESH,
+    SPECIAL,
+    move_from,
+    move_to,
+)
 from engine.deepening import Engine
 from engine.prng import random_below
 from engine.scores import PROMOTED_SHIFT, coordinate
@@ -24,6 +35,7 @@ from kernels.node import (
     PV_NODE,
     ROOT_MOVE,
     ROOT_SCORE,
+    SELECTIVE,
     ZERO,
 )
 from rules import fen
@@ -36,18 +48,41 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-OPENING_PLIES, LONGEST_GAME, FEWEST_PIECES = 10, 130, 12
-LEVEL_CP, PROMISING_CP, WINNING_CP, TEMPTING_CP, DECIDED_CP = 100, 120, 240, 330, 1400
-LEADS_CP = (300, 450)
-# A player goes for the king, trades pawns rather than pieces, and errs.
-APPROACH_CP, PAWN_TRADE_CP, TRADE_CP, NOISE_CP = 50, 130, 200, 150
-OPEN_PIECES = 27  # with more on the board, blunders are too rare to try every move
-MOST_NODES, WIN_DEPTH, OTHERS_DEPTH, REPLY_DEPTH = 3000, 7, 6, 4
+
+class Attack:
+    """Both sides go for the king, and trade pawns rather than pieces. Scores are centipawns."""
+
+    lead = 300  # that one side is let have: against a lead, few things win
+    tempting = 330  # a move that plainly loses more is not tried
+    approach, queen, pawn_trade, trade, noise = 50, 0, 130, 200, 150
+    open_pieces = 27  # with more on the board, blunders are too rare to try every move
+    fewest_pieces, longest = 12, 130
+    deep = True
+
+
+class Rout(Attack):
+    lead = 450
+
+
+class Raid(Attack):
+    """The queen goes pawn-hunting on a crowded board, where pieces get pinned and trapped."""
+
+    lead, tempting = 100, 120
+    approach, queen, noise = 15, 120, 80
+    open_pieces, fewest_pieces, longest = 32, 24, 50
+    deep = False
+
+
+STYLES = (Attack(), Raid(), Rout(), Raid())
+OPENING_PLIES = 10
+LEVEL_CP, PROMISING_CP, WINNING_CP, DECIDED_CP = 100, 120, 240, 1400
+MOST_NODES, FULL_DEPTH, WIN_DEPTH, OTHERS_DEPTH, REPLY_DEPTH = 3000, 2, 7, 6, 4
 LONGEST_LINE, LONG_LINE = 8, 5  # plies
 MOST_TRIES = 6  # for one first move in one game; three times as many if it starts a long line
 
 board = Board()
 engine = Engine(board)
+style = STYLES[0]
 
 
 def finish(task: "Generator[int, None, Result]") -> "Result":
@@ -98,10 +133,13 @@ def score_after(move: int, depth: int, *window: int) -> int:
 
 def winning_move() -> int:
     """Or 0. The window is wider than a null window, since only a PV node always names a move."""
-    for least in (PROMISING_CP, WINNING_CP):  # The further off it is, the more is pruned.
-        if search(WIN_DEPTH, least - 2, least) < least:
-            return 0
-    return engine.root_result()[0]
+    depth, bars = (
+        (WIN_DEPTH, (PROMISING_CP, WINNING_CP)) if style.deep else (FULL_DEPTH, (WINNING_CP,))
+    )
+    board.put(SELECTIVE, style.deep)  # Pruning hides the quiet moves that pin or trap a piece.
+    wins = all(search(depth, least - 2, least) >= least for least in bars)
+    board.put(SELECTIVE, 1)
+    return engine.root_result()[0] if wins else 0
 
 
 def wins_alone(move: int) -> bool:
@@ -147,22 +185,24 @@ def distance(a: int, b: int) -> int:
     return max(abs((a >> 4) - (b >> 4)), abs((a & 7) - (b & 7)))
 
 
-def appeal(move: int, seed: int) -> int:
+def appeal(move: int, leads: bool, seed: int) -> int:
     king, origin, target = board.king(board.side() ^ 1), move_from(move), move_to(move)
-    points = APPROACH_CP * (distance(origin, king) - distance(target, king))
+    points = style.approach * (distance(origin, king) - distance(target, king))
     if victim := board.piece_at(target) & KIND:
-        points += PAWN_TRADE_CP if victim == PAWN else -TRADE_CP
-    return points + random_below(seed, move, NOISE_CP)
+        points += style.pawn_trade if victim == PAWN else -style.trade
+    if leads and board.piece_at(origin) & KIND == QUEEN:
+        points += style.queen
+    return points + random_below(seed, move, style.noise)
 
 
 def play(seed: int) -> None:
-    """One side is let get ahead, and its moves are tried: against a lead, few things win."""
+    """Only the moves of the side that leads are tried. It plays none that loses."""
     engine.clear()
     fen.load(board, fen.START)
     found: dict[int, list[int]] = {}
-    lead = LEADS_CP[seed // 2 % len(LEADS_CP)]
-    for ply in range(LONGEST_GAME):
-        if board.outcome() or board.piece_count() < FEWEST_PIECES:
+    lead = style.lead
+    for ply in range(style.longest):
+        if board.outcome() or board.piece_count() < style.fewest_pieces:
             return
         if ply < OPENING_PLIES:
             board.play(finish(engine.think(bool, nodes=MOST_NODES, level=3, book=True, seed=seed)))
@@ -171,13 +211,13 @@ def play(seed: int) -> None:
         looks = [(score_after(move, 0), move) for move in board.legal_moves()]
         leads, least, salted = ply % 2 == seed % 2, min(looks)[0], seed ^ board.key()
         goal = max(least, -lead if leads else lead)
-        worst = TEMPTING_CP if leads else TEMPTING_CP + lead
-        tempting = [(abs(cp - goal) - appeal(m, salted), m) for cp, m in looks if cp < worst]
+        worst = style.tempting + (0 if leads else lead)
+        tempting = [(abs(cp - goal) - appeal(m, leads, salted), m) for cp, m in looks if cp < worst]
         safe = []
         for _, move in sorted(tempting):
             if not (leads and loses(move, ply, found)):
                 safe.append(move)
-                if not leads or board.piece_count() > OPEN_PIECES:
+                if not leads or board.piece_count() > style.open_pieces:
                     break
         if not safe or least < -DECIDED_CP:
             return
@@ -186,6 +226,7 @@ def play(seed: int) -> None:
 
 engine.configure(256, True)
 while text := sys.stdin.readline():
+    style = STYLES[int(text) // 2 % len(STYLES)]
     play(int(text) * 7919)
     print()
     if hasattr(sys.stdout, "flush"):

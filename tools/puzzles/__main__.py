@@ -36,7 +36,7 @@ IN_ALL, HARD = 2020, 1700
 BANDS = {500: 300, 800: 600, 1100: 600, 1400: 500, HARD: 305}  # Quotas, by the lowest rating.
 RARE = ("pin", "skewer", "discoveredAttack", "deflection", "trappedPiece", "mateIn3", "endgame")
 OF_EACH_RARE, MOST_RARE = 42, 70
-WANTED = {"mateIn1": 100, "mateIn2": 150, "promotion": 50} | dict.fromkeys(RARE, MOST_RARE)
+WANTED = {"mateIn1": 130, "mateIn2": 200} | dict.fromkeys(RARE, MOST_RARE)
 HOLDING = ("pin", "trappedPiece")
 USUAL_TRIES, MOST_TRIES = 3, 8
 KEEPING_MARGIN = 10
@@ -144,7 +144,7 @@ def main() -> None:
             if collection.is_full:
                 break
             collection.choose_from(games.candidates(seed))
-            if seed % 50 == 0:
+            if seed % 100 == 0:
                 collection.write(args.output)
                 print(f"game {seed}, {collection}", flush=True)
         collection.write(args.output)
