@@ -66,14 +66,19 @@ def thinking(state: State, ply: int, width: int, rows: int) -> Text | None:
         if ply:
             what, better = report.verdict(review, ply - 1, state.game.until(ply - 1).board())
             lines.append(Text(what, JUDGEMENT_COLOURS.get(review.judgement(ply - 1), "")))
-            reason = of_review(review, ply - 1)
-            lines += _wrapped(reason.text if reason else report.why(review, ply - 1), width)
+            lines += _wrapped(_why(review, ply - 1), width)
             lines.append(Text(better and f"Better: {better}"))
     else:
         return None
     for line in lines:
         line.truncate(max(1, width), overflow="ellipsis")
     return Text("\n").join(lines[:MOST_ROWS])
+
+
+def _why(review: Review, ply: int) -> str:
+    """A reason goes without its line, for which there is no room."""
+    reason = of_review(review, ply)
+    return reason.text if reason else report.why(review, ply)
 
 
 def _wrapped(text: str, width: int) -> list[Text]:
@@ -99,7 +104,7 @@ class ReviewPage(Dialog[int]):
                     (what, JUDGEMENT_COLOURS[review.judgement(ply)]), (f"  {better}", DIM)
                 )[: PAGE_WIDTH - 2]
                 + "\n  "
-                + textwrap.shorten(report.why(review, ply), PAGE_WIDTH - 4, placeholder="…"),
+                + textwrap.shorten(_why(review, ply), PAGE_WIDTH - 4, placeholder="…"),
                 id=str(ply),
             )
             for ply, what, better in report.mistakes(review)
@@ -110,7 +115,7 @@ class ReviewPage(Dialog[int]):
             if options:
                 yield Static(Text(f"The faults, and what was better. {self._advice}.", DIM))
                 learn = Option("Learn from your mistakes, one at a time", id=str(LEARN))
-                yield OptionList(*options, learn, compact=True)
+                yield OptionList(learn, *options, compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(int(event.option_id or 0))

@@ -79,11 +79,11 @@ class Adviser(Handler):
         self._step(board, least, whole=False)
 
     def line_from(self, board: chess.Board, moves: Moves) -> Line:
-        """A puzzle's line. If that stops short of its point, the engine's with that first move."""
+        """A puzzle's line. If that may stop short of its point, the engine's with that first move."""
         count, sign = (len(moves) + 1) // 2, 1 if board.turn else -1
         mate = sign * count if played(board, *moves).is_checkmate() else None
         line = Line(sign, mate, tuple(move.uci() for move in moves))
-        if not plain_point(board, line):
+        if not mate and (count == 1 or not plain_point(board, line)):
             with contextlib.suppress(Problem), self._engine() as analyst:
                 found = analyst.best_lines(board, 1, among=[moves[0]])[0]
                 line = found if found.moves[:1] == line.moves[:1] else line
