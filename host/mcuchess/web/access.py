@@ -15,7 +15,7 @@ from mcuchess.paths import data_dir
 COOKIE = "mcuchess"
 COOKIE_SECONDS = 365 * 86_400
 TOKEN_FILE, TOKEN_FORMAT = "web-token.json", 1
-TOKEN_BYTES = 24
+TOKEN_BYTES = 16  # In hexadecimal: a terminal would leave a final `-` out of the link.
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -38,7 +38,7 @@ def load_token(renew: bool = False) -> str:
         match json.loads(path.read_bytes()):
             case {"token": str(token)} if len(token) >= TOKEN_BYTES and not renew:
                 return token
-    token = secrets.token_urlsafe(TOKEN_BYTES)
+    token = secrets.token_hex(TOKEN_BYTES)
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
         json.dump({"version": TOKEN_FORMAT, "token": token}, file)
@@ -58,7 +58,7 @@ class Access:
 
     def ticket(self) -> str:
         """Stands for the token once: a browser's command line is there for all users to read."""
-        self._ticket = secrets.token_urlsafe(TOKEN_BYTES)
+        self._ticket = secrets.token_hex(TOKEN_BYTES)
         return self._ticket
 
     @web.middleware
