@@ -14,7 +14,7 @@ from tools.page import served
 from tools.picture import LINES
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"
-SCREENS = (("desktop", "dark", 1280, 720), ("phone", "light", 360, 720))
+SCREENS = (("desktop", "dark", 1324, 720), ("phone", "light", 360, 720))
 GAP, CORNER = 20, 12
 
 

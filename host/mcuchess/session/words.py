@@ -200,7 +200,7 @@ def evaluation(search: Search) -> str:
 
 
 def effort(search: Search) -> str:
-    return f"depth {search.depth} · {search.nodes:,} nodes"
+    return f"depth {search.depth}" + f" · {search.nodes:,} nodes" * bool(search.nodes)
 
 
 def ranked_score(entry: Ranked, state: State) -> str:

@@ -15,6 +15,7 @@ export class MoveList {
   constructor(look) {
     this.#look = look;
     this.element.append(this.#said, this.#result);
+    new ResizeObserver(() => this.#scroll()).observe(this.element);
   }
 
   /** `first` is how many plies lie between move one and the game's start. */
