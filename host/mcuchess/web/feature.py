@@ -1,21 +1,17 @@
 """What a screen's Python module is made of: its screens, state, intents and routes."""
 
+import importlib
 import inspect
-import math
-import types
-import typing
-from collections.abc import Callable, Iterable, Mapping
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from aiohttp import web
 
-from mcuchess.problems import Problem
 from mcuchess.session.state import State
-
-if TYPE_CHECKING:
-    from mcuchess.web.client import Client
-    from mcuchess.web.hub import Hub
+from mcuchess.web.client import Client
+from mcuchess.web.hub import Hub
 
 Json = Any
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -39,7 +35,7 @@ class Feature:
 
     screens: ClassVar[tuple[Screen, ...]] = ()
 
-    def __init__(self, hub: "Hub") -> None:
+    def __init__(self, hub: Hub) -> None:
         self.hub, self.session = hub, hub.session
 
     def view(self, state: State) -> Mapping[str, Json]:
@@ -53,7 +49,7 @@ class Feature:
         """Uploads and downloads. A Problem is answered with 400 and its text."""
         return ()
 
-    def left(self, client: "Client") -> None:
+    def left(self, client: Client) -> None:
         """A screen has gone."""
 
     def close(self) -> None:
@@ -74,33 +70,9 @@ def intent(name: str, engine: bool = False) -> Callable[[Method], Method]:
     return mark
 
 
-class Intent:
-    def __init__(self, method: Callable[..., Any]) -> None:
-        self.name, self.engine = vars(method)["intent"]
-        self._method, self._signature = method, inspect.signature(method, eval_str=True)
-
-    def __call__(self, client: "Client", arguments: dict[str, Json]) -> Any:
-        try:
-            self._signature.bind(client, **arguments)
-        except TypeError:
-            raise Problem(f"{self.name} takes other arguments", "Reload the page.") from None
-        for key, value in arguments.items():
-            if not fits(value, self._signature.parameters[key].annotation):
-                raise Problem(f"{self.name} cannot take that {key}")
-        return self._method(client, **arguments)
-
-
-def fits(value: Json, kind: Any) -> bool:
-    """Whether a value from JSON has that type."""
-    origin, parts = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (types.UnionType, typing.Union):
-        return any(fits(value, part) for part in parts)
-    if origin is Literal:
-        return any(type(value) is type(part) and value == part for part in parts)
-    if origin is list:
-        return isinstance(value, list) and all(fits(item, parts[0]) for item in value)
-    if origin is dict:
-        return isinstance(value, dict) and all(fits(item, parts[1]) for item in value.values())
-    if kind is float:
-        return type(value) is int or (type(value) is float and math.isfinite(value))
-    return type(value) is kind
+def feature_classes() -> Iterator[type[Feature]]:
+    package = importlib.import_module("mcuchess.web.features")
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        for _, kind in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
+            if issubclass(kind, Feature) and kind.__module__ == found.name:
+                yield kind

@@ -6,14 +6,12 @@ A screen sends `{id, intent, arguments}` and gets `{id, result}` or `{id, error}
 
 import asyncio
 import contextlib
-import importlib
 import inspect
 import json
 import logging
-import pkgutil
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -27,7 +25,7 @@ from mcuchess.session.state import State
 from mcuchess.session.words import sentence
 from mcuchess.web import lines as allowed
 from mcuchess.web.client import Client, encode
-from mcuchess.web.feature import Feature, Intent, Json
+from mcuchess.web.intent import Intent
 
 MOST_SCREENS = 64
 MOST_MESSAGE_BYTES = 65_536
@@ -42,7 +40,8 @@ log = logging.getLogger(__name__)
 
 
 class Hub:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, features: Iterable[Callable[["Hub"], Any]]) -> None:
+        """`features` are the subclasses of `Feature`."""
         self.session = session
         self.clients: set[Client] = set()
         self._loop = asyncio.get_running_loop()
@@ -50,7 +49,7 @@ class Hub:
         self._topics: dict[str, str] = {}
         self._due = False  # A frame is on its way.
         self._drawn_at = 0.0
-        self.features = [kind(self) for kind in _feature_classes()]
+        self.features = [kind(self) for kind in features]
         methods = (
             getattr(feature, name)
             for feature in self.features
@@ -93,7 +92,7 @@ class Hub:
         with contextlib.suppress(RuntimeError):  # The server has ended.
             self._loop.call_soon_threadsafe(work, *arguments)
 
-    def tell(self, event: str, value: Json) -> None:
+    def tell(self, event: str, value: Any) -> None:
         """An event for every screen that is there now."""
         message = encode({"event": event, "value": value})
         for client in self.clients:
@@ -172,7 +171,7 @@ class Hub:
                 case _:
                     await client.socket.close(code=1003, message=b"not an intent")
 
-    async def _answer(self, client: Client, number: int, name: str, given: dict[str, Json]) -> None:
+    async def _answer(self, client: Client, number: int, name: str, given: dict[str, Any]) -> None:
         try:
             if not (intent := self.intents.get(name)):
                 raise Problem("the server knows no such request", "Reload the page.")
@@ -213,11 +212,3 @@ def _logging_bugs() -> Iterator[None]:
         yield
     except Exception:
         log.exception("a feature failed")
-
-
-def _feature_classes() -> Iterator[type[Feature]]:
-    package = importlib.import_module("mcuchess.web.features")
-    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        for _, kind in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
-            if issubclass(kind, Feature) and kind.__module__ == found.name:
-                yield kind

@@ -15,6 +15,7 @@ from aiohttp.typedefs import Handler
 from mcuchess.problems import Problem
 from mcuchess.session.session import Session
 from mcuchess.web.access import Access, add_headers
+from mcuchess.web.feature import feature_classes
 from mcuchess.web.hub import Hub, worded
 
 STATIC = Path(__file__).with_name("static")
@@ -61,7 +62,7 @@ class Server(contextlib.AbstractContextManager["Server"]):
 
     async def _serve(self) -> None:
         try:
-            self.hub = Hub(self._session)
+            self.hub = Hub(self._session, feature_classes())
             runner = web.AppRunner(self._app(), access_log=None, shutdown_timeout=SHUTDOWN_SECONDS)
             await runner.setup()
             await web.SockSite(runner, self._socket).start()
