@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mcuchess.link import fields
+from mcuchess.session.activities import calibration
 from mcuchess.sim.simulator import Simulator
 from mcuchess.web.features.machine import Machine
 from tools.builder import Builder
@@ -62,6 +63,9 @@ class Person:
 
     def _give(self, question, text):
         page = self._page
+        if question.topic == "sensor" and question.about[0] != "a":  # One file stands for all.
+            self._service.answer(self._ticket, text)
+            return
         page.clock.run_for(400)  # The pause that a double tap falls into.
         if question.topic == "jog" and text:
             for axis, mm in zip("xy", text.split(), strict=True):
@@ -102,12 +106,19 @@ def test_the_wizard_mends_a_miswired_table(serve, visit, connect_to, cleanup, si
     server.session.call(lambda: rehearsal.play(server.session.link)).result()
 
 
-def test_two_screens_share_a_question_and_halt_ends_it(serve, visit):
+def test_two_screens_share_a_question_and_halt_ends_it(serve, visit, monkeypatch):
+    monkeypatch.setattr(calibration, "UNWATCHED_SECONDS", 1e6)
     server = serve("corexy")
     desk, phone = visit(server, "calibrate"), visit(server, "calibrate", "phone")
+    desk.clock.install(time=0)
     press(desk, "Run the step safety")
-    desk.locator("[data-answer=y]").dblclick()
-    expect(phone.locator("#question")).to_contain_text("is NOT pressed")
+    expect(desk.locator("[data-answer=y]")).to_be_enabled()
+    desk.clock.pause_at(3600)
+    desk.keyboard.press("y")
+    for page in (desk, phone):
+        expect(page.locator("#question")).to_contain_text("is NOT pressed")
+    expect(desk.locator("[data-answer='']")).to_be_disabled()  # To the second of a double tap.
+    desk.clock.resume()
     press(phone, "Continue")
     expect(desk.locator("#question")).to_have_text("Hold the emergency stop down.")
     expect(desk.locator("[data-input=estop]")).to_contain_text("pressed")
@@ -144,7 +155,7 @@ def test_the_table_the_jog_pad_and_an_alarm(serve, visit, size):
         page.mouse.down()
         server.session.wait(lambda state: state.carriage.file > -2.9)
         page.mouse.up()
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.evaluate("import('/static/lib/server.js').then(({ run }) => run('fen'))")  # In turn.
         rested = server.session.call(lambda: sim(server, "carriage")).result()
         page.wait_for_timeout(600)
         assert server.session.call(lambda: sim(server, "carriage")).result() == rested

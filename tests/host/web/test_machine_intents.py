@@ -2,10 +2,12 @@
 
 import pytest
 
+from mcuchess.session.activities import calibration
 from tests.host.web.wire import Refused
 
 
-def test_the_console_and_the_settings_name_nothing_on_the_pc(serve, wire, tmp_path):
+def test_the_console_and_the_settings_name_nothing_on_the_pc(serve, wire, tmp_path, monkeypatch):
+    monkeypatch.setattr(calibration, "UNWATCHED_SECONDS", 1e6)
     server = serve()
     screen, other = wire(server), wire(server)
     other.send("console.open")
