@@ -34,20 +34,20 @@ def check_bad_move(board: chess.Board, move: chess.Move, reason: str, mates: Mat
     if text == "This is stalemate, a draw":
         need(after.is_stalemate(), "it is no stalemate")
     elif found := re.fullmatch(r"This allows mate in (\w+)", text):
-        _check_mate(after, _line(after, shown), COUNTS[found[1]], mates)
+        _check_mate(after, line_of(after, shown), COUNTS[found[1]], mates)
     elif found := re.fullmatch(r"(White|Black) had mate in (\w+)", text):
-        line = _line(board, shown)
+        line = line_of(board, shown)
         need((found[1] == "White") == board.turn and line[0] != move, "it was not missed")
         _check_mate(board, line, COUNTS[found[2]], mates)
     elif found := re.fullmatch(r"This (allows|misses) (\S+), which (.+)", text):
         start = after if found[1] == "allows" else board
-        need(start is after or _line(board, shown)[0] != move, "it was played")
+        need(start is after or line_of(board, shown)[0] != move, "it was played")
         check_good_move(start, f"{found[2]} {found[3]}: {shown}", mates)
     elif found := re.fullmatch(r"This gives up (.+) for (.+)", text):
-        line = [move, *_line(after, shown)]
+        line = [move, *line_of(after, shown)]
         _check_trade(board, line, not board.turn, found[1], found[2])
     elif found := re.fullmatch(rf"This leaves ({MAN}) (.+)", text):
-        _check_left(after, _line(after, shown), _find(after, found[1], board.turn), found[2])
+        _check_left(after, line_of(after, shown), _find(after, found[1], board.turn), found[2])
     else:
         raise Untrue("it cannot be read")
 
@@ -55,7 +55,7 @@ def check_bad_move(board: chess.Board, move: chess.Move, reason: str, mates: Mat
 def check_good_move(board: chess.Board, reason: str, mates: Mates) -> None:
     text, _, shown = reason.partition(": ")
     first, _, does = text.partition(" ")
-    line, side = _line(board, shown or first), board.turn
+    line, side = line_of(board, shown or first), board.turn
     need(board.san(line[0]) == first, "the line starts with another move")
     if found := re.fullmatch(r"is checkmate|mates in (\w+)", does):
         return _check_mate(board, line, COUNTS[found[1] or "one"], mates)
@@ -213,7 +213,7 @@ def _count(board: chess.Board, side: chess.Color) -> int:
     return sum(_price(board, at) * (1 if board.color_at(at) == side else -1) for at in men)
 
 
-def _line(board: chess.Board, text: str) -> list[chess.Move]:
+def line_of(board: chess.Board, text: str) -> list[chess.Move]:
     board = board.copy(stack=False)
     try:
         line = [board.push_san(san) for san in re.sub(r"\d+\.+", " ", text).split()]

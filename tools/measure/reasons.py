@@ -29,7 +29,8 @@ from tools.puzzles.checkpoint import Checkpoint
 TARGET = 0.8
 WEAK, STRONG = (1, 2, 3, 4), (7, 8, 9)
 OPENING_PLIES, OPENING_LEVEL, MOST_NODES = 6, 3, 100_000
-MATE_DEPTH = 30
+MATE_DEPTH, LINE_DEPTH = 30, 10
+GIFT_CP, DECIDED_CP = 300, 800
 
 
 def own_games(levels: tuple[int, ...], first_seed: int) -> Iterator[Moves]:
@@ -53,7 +54,34 @@ def reviewed(moves: Moves, analyst: Analyst, known: Checkpoint) -> Review:
     return Review(start, tuple(moves), tuple(lines), analyst.name)
 
 
-def check(review: Review, mates: claims.Mates, verbose: bool) -> Counter[str]:
+class Referee:
+    """Stockfish, for what the board alone cannot show: that a line is forced."""
+
+    def __init__(self) -> None:
+        self._engine = chess.engine.SimpleEngine.popen_uci(find_stockfish(), timeout=None)
+
+    def mates(self, board: chess.Board, first: chess.Move, moves: int) -> bool:
+        limit = chess.engine.Limit(mate=moves, depth=MATE_DEPTH)
+        score = self._engine.analyse(board, limit, root_moves=[first])["score"]
+        return 0 < (score.relative.mate() or 0) <= moves
+
+    def check_defence(self, start: chess.Board, shown: str) -> None:
+        """The gain must not come from an error of the other side, later in the line."""
+        board, scores = start.copy(stack=False), []
+        line = claims.line_of(board, shown)
+        for ply, move in enumerate(line if len(line) > 2 else (), 1):
+            board.push(move)
+            if ply in (1, len(line)):
+                score = self._engine.analyse(board, chess.engine.Limit(depth=LINE_DEPTH))["score"]
+                cp = score.pov(start.turn).score(mate_score=10_000)
+                scores.append(min(max(cp, -DECIDED_CP), DECIDED_CP))
+        claims.need(not scores or scores[1] - scores[0] < GIFT_CP, f"it is a gift, {scores}")
+
+    def close(self) -> None:
+        self._engine.quit()
+
+
+def check(review: Review, referee: Referee, verbose: bool) -> Counter[str]:
     """Every reason is checked: also those for lesser faults, and those that a hint would give."""
     counts = Counter[str]()
     for ply, board in enumerate(report.boards(review)):
@@ -67,9 +95,13 @@ def check(review: Review, mates: claims.Mates, verbose: bool) -> Counter[str]:
             counts["reasons"] += 1
             try:
                 if reason is bad:
-                    claims.check_bad_move(board, move, str(reason), mates)
+                    claims.check_bad_move(board, move, str(reason), referee.mates)
                 else:
-                    claims.check_good_move(board, str(reason), mates)
+                    claims.check_good_move(board, str(reason), referee.mates)
+                if reason.line and not reason.theme.startswith("mate"):
+                    answers = reason is bad and not reason.text.startswith("This misses")
+                    start = chess.Board(review.positions[ply + answers])
+                    referee.check_defence(start, reason.line)
             except claims.Untrue as untrue:
                 counts["false"] += 1
                 print(f"FALSE, {untrue}: {board.fen()} {board.san(move)} {reason}")
@@ -96,18 +128,11 @@ def main() -> int:
     if args.games:
         strong = (moves for moves in master_games(args.games) if len(moves) in PLIES)
     known, total = Checkpoint(args.cache), Counter[str]()
-    stockfish = chess.engine.SimpleEngine.popen_uci(find_stockfish(), timeout=None)
-
-    def mates(board: chess.Board, first: chess.Move, moves: int) -> bool:
-        limit = chess.engine.Limit(mate=moves, depth=MATE_DEPTH)
-        score = stockfish.analyse(board, limit, root_moves=[first])["score"]
-        return 0 < (score.relative.mate() or 0) <= moves
-
-    with stockfish, closing(Analyst()) as analyst:
+    with closing(Referee()) as referee, closing(Analyst()) as analyst:
         for kind, games in (("weak", own_games(WEAK, args.seed)), ("strong", strong)):
             counts = Counter[str]()
             for moves in itertools.islice(games, args.count):
-                counts += check(reviewed(moves, analyst, known), mates, args.verbose)
+                counts += check(reviewed(moves, analyst, known), referee, args.verbose)
             print(f"{args.count} {kind} games: {in_words(counts)}", flush=True)
             total += counts
     print(f"in all: {in_words(total)}")

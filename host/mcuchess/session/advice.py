@@ -79,7 +79,7 @@ class Adviser(Handler):
         self._step(board, least, whole=False)
 
     def line_from(self, board: chess.Board, moves: Moves) -> Line:
-        """A puzzle's line. If that may stop short of its point, the engine's with that first move."""
+        """A puzzle's line. If it may stop short of its point, the engine's with its first move."""
         count, sign = (len(moves) + 1) // 2, 1 if board.turn else -1
         mate = sign * count if played(board, *moves).is_checkmate() else None
         line = Line(sign, mate, tuple(move.uci() for move in moves))

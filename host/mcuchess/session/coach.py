@@ -150,7 +150,7 @@ class Coach(Handler):
         """The first move from the position that `retry` has set up."""
         if not self._retried:
             return ""
-        start = self._retried.positions[-1]
+        start = self._retried.positions[-1]  # Its move number tells it from a repetition.
         return game.moves[game.positions.index(start)] if start in game.positions[:-1] else ""
 
     def _judge_try(self, move: str) -> None:

@@ -17,9 +17,11 @@ from mcuchess.study.material import (
     MOST,
     Moves,
     balance,
+    best_exchange,
     gain,
     immediate,
     keeps,
+    passed,
     played,
     positions,
     taken,
@@ -32,6 +34,8 @@ from mcuchess.study.themes import of_motif
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 QUICK_MATE = 2  # Up to so many moves are searched here, to shorten a mate or to finish its line.
+SURE_PLIES = 3  # Of an engine's line.
+PAWN_CP, SLACK_CP = (60, 140), 150  # The least and most that a pawn scores, and what position adds.
 CP_PER_PAWN = 400  # A loss of one pawn explains a fall of the score by this much at most.
 
 
@@ -73,6 +77,8 @@ def point_of(board: chess.Board, line: Line) -> Point | None:
     if not (won := gain(board, moves)):
         return None
     shown = moves[: won.plies]
+    if line.depth and won.plies > SURE_PLIES and not _is_forced(board, line, shown):
+        return None
     wins = _winnings(board, shown)
     for motif in motifs(board, shown):
         if motif.theme == "hangingPiece" and len(shown) > 1:
@@ -143,6 +149,25 @@ def of_review(review: Review, ply: int) -> Reason | None:
     if not review.judgement(ply):
         return None
     return _of_position(review.positions[ply], review.moves[ply], *review.lines[ply : ply + 2])
+
+
+def _is_forced(board: chess.Board, line: Line, moves: Moves) -> bool:
+    """The end of an engine's line may hold moves that it never meant, and a gain that is a gift.
+
+    So the score must bear the gain out, and each move after the first must press the other side.
+    """
+    boards = positions(board, moves)
+    pawns, cp = balance(boards[-1], board.turn), line.cp if board.turn else -line.cp
+    if cp < min(pawns * each for each in PAWN_CP) - SLACK_CP:
+        return False
+    return all(
+        immediate(before, move) or after.is_check() or before.is_check() or _threatens(after)
+        for before, move, after in zip(boards[2::2], moves[2::2], boards[3::2], strict=False)
+    )
+
+
+def _threatens(after: chess.Board) -> bool:
+    return bool(best_exchange(passed(after)) or mating_line(passed(after), 1))
 
 
 def _mate(board: chess.Board, line: Line) -> Moves | None:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mcuchess.study.analyst import Analyst
 
 SHOWN_PLIES = 4
+PLAIN_LOSS = 30  # Points of the chances. A second search would not excuse it.
 
 
 class Verdict(NamedTuple):
@@ -63,6 +64,6 @@ def judge(analyst: "Analyst", board: chess.Board, move: chess.Move) -> Verdict:
         answer = Line(0) if drawn else analyst.best_line(after, effort)
         best = analyst.best_line(board, effort)
         review = Review(fen_of(board), (move.uci(),), (best, answer), analyst.name)
-        if not (judgement := review.judgement(0)):
+        if not (judgement := review.judgement(0)) or review.loss(0) >= PLAIN_LOSS:
             break
     return Verdict(board, move, best, answer, judgement)

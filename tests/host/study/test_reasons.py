@@ -143,6 +143,12 @@ def test_the_witness_refuses_what_is_false(fen, false):
         claims.check_good_move(chess.Board(fen), false, mates)
 
 
+def test_a_gift_at_the_end_of_the_engines_line_is_no_reason():
+    board = chess.Board("2r3k1/5ppp/p7/8/8/7P/3Q1PP1/3R2K1 b")
+    line = line_of(board, ["Rf8", "Qa5", "h6", "Qd8", "Rxd8", "Rxd8+"], -1200)._replace(depth=9)
+    assert of_good_move(board, line) is None
+
+
 def test_the_witness_refuses_a_defended_piece_that_is_called_undefended():
     board, move, _, reason = explained(*BAD[1][:3])
     with pytest.raises(claims.Untrue, match="it is defended"):
