@@ -321,7 +321,9 @@ def _replaced(state: State, game: Game) -> State:
 
 
 def _without_search(state: State) -> State:
-    return replace(state, search=None, hint="", ranking=(), outputs=(), q_values=())
+    return replace(
+        state, search=None, hint="", ranking=(), outputs=(), q_values=(), advice=AdviceView()
+    )
 
 
 def _move(state: State, text: str) -> State:

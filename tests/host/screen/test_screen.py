@@ -243,6 +243,10 @@ async def test_a_finished_game_is_reviewed_and_tried_again_with_one_key(sit_down
         await player.settle()
         await player.click_on("F9 Review")
         await player.click_on("g4?? blunder")
-        assert all(text in player.text for text in ("Better: 2.", "F9 Try again"))
+        assert all(
+            text in player.text for text in ("Better: 2.", "allows mate in one", "F9 Try again")
+        )
         state = await player.press("f9")
-        assert (state.game.sans, state.person) == (("f3", "e5"), "white")
+        assert (state.game.sans, state.person) == (("e5",), "white")
+        await player.type("e4")
+        assert "e4 is" in player.text and player.game.state.activity.kind == "solved"
