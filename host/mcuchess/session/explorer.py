@@ -85,6 +85,7 @@ class Explorer(Handler):
         self._player = players.current()
         self._view: Explored | None = None
         self._reviewer: threading.Thread | None = None
+        self._kept: Node | None = None  # The one that a restart would come back to.
         self._set(Source())
 
     @property
@@ -254,6 +255,7 @@ class Explorer(Handler):
 
     def _show(self) -> None:
         node = self._node
+        self._keep_place()
         self._tokens = self._tokens or tuple(self._tree.tokens())
         self._view = Explored(
             self._source,
@@ -291,9 +293,15 @@ class Explorer(Handler):
                 self._read_side_lines(movetext_of(path, source.number))
         if review := review or (reviews.kept(path, game, self._program) if path else None):
             self._add_review(review)
+
+    def _keep_place(self) -> None:
+        if self._node is self._kept:
+            return
+        self._kept, game, path = self._node, self._source.game, self._source.path
+        last = vars(self._source) | {"game": [game.start, *game.moves], "path": path and str(path)}
         with self._remarking():
-            last = vars(source) | {"game": [game.start, *game.moves], "path": path and str(path)}
-            players.write_record(self._player.folder / "explored.json", last)
+            at = {"at": self._node.game().moves}
+            players.write_record(self._player.folder / "explored.json", last | at)
 
     def _read_side_lines(self, movetext: str) -> None:
         trial = Tree(self._source.game.start)
@@ -314,6 +322,10 @@ class Explorer(Handler):
             self._open(
                 Source(game, (white, black), last["tags"], path, last["number"], last["side"])
             )
+            for move in last.get("at", ()):
+                if not (child := next((c for c in self._node.children if c.move == move), None)):
+                    break
+                self._node = child
             return
         self._open(Source())
 

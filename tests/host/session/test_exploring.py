@@ -132,3 +132,12 @@ def test_an_upload_reads_as_on_the_command_line(path, tmp_path):
             assert item.moves == tuple(map(str, entry.game.mainline_moves()))
             (whole := Tree(item.start)).read(movetext_of(row.path, row.number))
             assert whole.root.line()[-1].game().moves == item.moves
+
+
+def test_a_restart_comes_back_to_the_position_in_view(play):
+    first = play()
+    first.do("explore new", "explore e4 e5 Nf3", "explore start", "explore d4 d5 c4")
+    first.do("explore back")
+    first.close()
+    (explorer := play().explorer).wake()
+    assert (explorer.view.game.sans, explorer.view.in_side_line) == (("d4", "d5"), True)
