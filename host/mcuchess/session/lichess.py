@@ -1,6 +1,7 @@
 """The Lichess account, and its commands. The modules that load berserk are imported on demand."""
 
 import functools
+import itertools
 import re
 import threading
 from dataclasses import replace
@@ -13,6 +14,7 @@ from mcuchess.problems import Problem
 from mcuchess.session.activities.online import OnlineGame
 from mcuchess.session.activity import Handler
 from mcuchess.session.core import Core
+from mcuchess.session.items import Item
 from mcuchess.session.state import LichessView, State
 from mcuchess.session.sync import setup_command
 from mcuchess.session.words import ONLINE_HELP, is_move
@@ -27,10 +29,11 @@ LOBBY_WORDS = ("seek", "challenge", "ai", "accept", "decline", "cancel", "join")
 GAME_WORDS = ("draw", "takeback", "undo", "resign", "abort", "claim", "say")
 HELP_WORDS = {"go", "hint", "evals", "analyse", "explain", "bench", "review", "analysis", "retry"}
 HELP_WORDS |= {"learn", "coach"}
-REPLACING = ("new", "setup", "mode", "open", "puzzles", "puzzle")
+REPLACING = ("new", "setup", "mode", "open", "puzzles", "puzzle", "replay")
 CONFIGURING = ("sides", "online", "lease", "use", "set", "unset", "stage", "pause", "declare")
 NO_HELP = "the engine is off during an online game: Lichess forbids its help"
 IN_GAME = "you are in a game: finish it first"
+UNATTENDED = "this is a game of Lichess: `lichess` goes on with it, `new` leaves it"
 ADVICE = "`seek 15+10`, `challenge NAME`, `ai LEVEL` or `follow`"
 LONGEST_CHAT = 140
 GAME_ID = re.compile(r"(?:\S*/)?(\w{8})(?:\w{4})?(?:/white|/black)?(?:#\d*)?", re.ASCII)
@@ -42,6 +45,7 @@ class Account(Handler):
         self.server = server
         self.user = ""
         self.new_token = ""  # The next login tries it, and keeps it if the site takes it.
+        self.rejoins = False  # Whether a game that is found on the table is taken up unasked.
         self._session = session
         self._client: Client | None = None
         self._lobby: Lobby | None = None
@@ -113,9 +117,22 @@ class Account(Handler):
         return replace(state, lichess=view)
 
     def prepare(self) -> None:
-        if self._session.state.online and not (self.user or self.game):
-            note = "this is a game of Lichess: `lichess` goes on with it, `new` leaves it"
-            self._session.note(note)
+        label = self._session.state.online
+        if not label or self.user or self.game:
+            return
+        if self.rejoins and GAME_ID.fullmatch(label[1]):
+            self.rejoins = False
+            threading.Thread(target=self._rejoin, args=(label,), daemon=True).start()
+        else:
+            self._session.note(UNATTENDED)
+
+    def make_way(self, item: Item | None = None) -> None:
+        """Another game has the table, or `item` is about to: the engine may be on again."""
+        label = self._unattended
+        if label and item and dict(item.tags).get("Site", "").endswith(f"/{label[1]}"):
+            raise Problem(UNATTENDED)
+        if self._session.state.online and not self.game:
+            self._leave()
 
     def due(self, state: State) -> float | None:
         lobby, game = self._lobby, self.game
@@ -182,6 +199,39 @@ class Account(Handler):
         player = self._playing
         return bool(player and (not player.remote or player.remote.control))
 
+    @property
+    def _unattended(self) -> tuple[str, str] | None:
+        """The board's label for a game of the person's own that goes on without us."""
+        label = self._session.state.online
+        return label if label and label[0] != "watch" and not self.game else None
+
+    def _rejoin(self, label: tuple[str, str]) -> None:
+        """On a thread of its own: after a power cut the network may come up later than we do."""
+        from mcuchess.lichess.client import Unreachable, delay
+
+        def take_up() -> None:
+            if session.state.online != label or self.game:
+                return
+            if label[0] == "watch":
+                self._follow(label[1])
+            else:
+                self.connect()
+
+        session = self._session
+        for failures in itertools.count(1):
+            try:
+                if label[0] != "watch":
+                    self.log_in()
+                session.enqueue(take_up)
+            except Unreachable as fault:
+                if failures == 1:
+                    session.note(f"{fault.fault}; trying again, to go on with your game")
+                if not self._closed.wait(delay(fault, failures)) and self._unattended == label:
+                    continue
+            except Problem as problem:
+                session.note(f"{problem.fault}; {UNATTENDED}")
+            return
+
     def _may_join(self) -> bool:
         return bool(self._waiting) and not self._bound
 
@@ -189,13 +239,13 @@ class Account(Handler):
         """Refuse what would help the person, or part the table from the site's game."""
         state, game = self._session.state, self.game
         replacing = word in REPLACING or (word, rest.lower()) == ("placed", "start")
+        if (word, rest) == ("mode", ""):  # It only asks.
+            return
         if word in HELP_WORDS and (state.online or game):
             raise Problem(NO_HELP)
         if not game:
             if state.lichess.awaiting and is_move(word):
                 raise Problem("the game has not begun yet")
-            if state.online and word in REPLACING:
-                self._leave()
         elif replacing and not self._playing:
             self._leave()
         elif replacing or word in CONFIGURING + GAME_WORDS or (word == "clock" and rest):
@@ -292,6 +342,8 @@ class Account(Handler):
 
         if self._playing:
             raise Problem(IN_GAME)
+        if self._unattended:
+            raise Problem(UNATTENDED)
         if what.lower() == "off":
             self._leave()
             return
@@ -342,7 +394,7 @@ class Account(Handler):
         if self._playing:
             self._session.note("your game and its clock go on at Lichess: `lichess` returns to it")
             self._switch_to(None)
-        else:
+        elif not self._unattended:
             self._leave()
         if self._lobby:
             self._lobby.close()

@@ -182,6 +182,8 @@ class Session(Core):
                 if replaces or words == ["placed", "start"]:
                     self.clear()
                 self.home.send(line)
+                if word == "setup":
+                    self.lichess.make_way()
 
     def check_offline(self) -> None:
         if self.state.online or self.lichess.game:
@@ -208,6 +210,7 @@ class Session(Core):
         self._set_up(load_item(self.item.path, self.item.number + pages))
 
     def _set_up(self, item: Item, paused: bool = False, resume: bool = False) -> None:
+        self.lichess.make_way(item)
         item = item.as_puzzle() if self._to_play else item
         if item.puzzle and not item.players:
             self.clear()  # A UCI opponent keeps its side.

@@ -28,6 +28,7 @@ class Lichess(Feature):
         super().__init__(hub)
         self._chat: deque[Json] = deque(maxlen=KEPT_CHAT_LINES)
         self._chat_of = ""  # The game's id.
+        self.session.lichess.rejoins = True
 
     def view(self, state: State) -> Mapping[str, Json]:
         account = self.session.lichess
