@@ -4,7 +4,8 @@
             4  version (uint16)  32  length of the weights in bytes (uint32)
             6  kind (uint16)     36  CRC-32 of the first 36 bytes and the weights (uint32)
 
-All numbers are little-endian. host/mcuchess/formats/netfile.py writes these files.
+All numbers are little-endian. Only Octavius has a version 2, which differs in the shape.
+host/mcuchess/formats/netfile.py writes these files.
 """
 
 import struct
@@ -13,7 +14,6 @@ from binascii import crc32
 from base import storage
 from base.errors import Refused
 
-VERSION = 1
 HEADER = "<4sHH12hII"
 HEADER_BYTES = 40
 # Each kind's code, and the most bytes of weights that its mode leaves room for.
@@ -32,8 +32,8 @@ def user_path(kind: str) -> str:
 
 def read(
     path: str, kind: str, weights: bytearray | memoryview | None = None
-) -> tuple[tuple[int, ...], int]:
-    """Check a file and return its shape and the length of its weights.
+) -> tuple[tuple[int, ...], int, int]:
+    """Check a file and return its shape, the length of its weights and its version.
 
     The weights go straight into the start of `weights`, if given, which holds rubbish after
     a refusal. Without it the file passes through a small buffer.
@@ -46,7 +46,7 @@ def read(
                 raise Refused("network", "not a network file")
             fields = struct.unpack(HEADER, header)
             length = fields[15]
-            if fields[1] != VERSION:
+            if not 0 < fields[1] <= 1 + (kind == "octavius"):
                 raise Refused("network", "the file's version is unknown: update the firmware")
             if fields[2] != code:
                 raise Refused("network", "not a network for %s" % kind)
@@ -65,4 +65,4 @@ def read(
                 raise Refused("network", "the file is damaged: its checksum is wrong")
     except OSError:
         raise Refused("network", "cannot read %s" % path)
-    return fields[3:15], length
+    return fields[3:15], length, fields[1]

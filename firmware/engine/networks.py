@@ -1,9 +1,11 @@
 """Finds and checks the layered networks of Octavius and Connect Four, which users may replace.
 
 Their shape starts with the nodes in each layer, inputs first, padded with zeros to six numbers.
+The rest is Octavius's encoding: twelve bytes in version 2, and six of its activations in version 1.
 """
 
 import os
+import struct
 from array import array
 
 from base.errors import Refused
@@ -21,11 +23,11 @@ def is_uploaded(kind: str) -> bool:
 
 
 def read(path: str, kind: str, weights: bytearray | None = None) -> tuple[list[int], array[int]]:
-    """As `netfile.read`, but gives the layer sizes and the rest of the shape.
+    """As `netfile.read`, but gives the layer sizes and the encoding, with activations in 1024ths.
 
     Viper checks no bounds, so the sizes must account for every byte.
     """
-    shape, length = netfile.read(path, kind, weights)
+    shape, length, version = netfile.read(path, kind, weights)
     sizes = [size for size in shape[:SIZE_FIELDS] if size]
     inputs, fewest, most = ENDS[kind]
     if not (len(sizes) > 1 and sizes[0] == inputs and fewest <= sizes[-1] <= most):
@@ -36,4 +38,9 @@ def read(path: str, kind: str, weights: bytearray | None = None) -> tuple[list[i
         length -= (sizes[layer - 1] + 2) * sizes[layer]
     if length:
         raise Refused("network", "its layer sizes do not match its weights")
-    return sizes, array("h", shape[SIZE_FIELDS:])
+    rest = shape[SIZE_FIELDS:]
+    if version == 1:
+        encoding = [0, rest[1], rest[2], rest[2], rest[3], rest[0], rest[4], rest[5], 0, 0, 0, 0]
+    else:
+        encoding = [byte << 4 for byte in struct.pack("<6h", *rest)]
+    return sizes, array("h", encoding)

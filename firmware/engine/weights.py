@@ -28,7 +28,7 @@ _PSQT_SHAPE = (FEATURES, 0, 0)
 
 
 def _check(name: str, shape: tuple[int, ...], size: int, weights: bytearray | None) -> None:
-    found, length = netfile.read(netfile.shipped_path(name), "engine", weights)
+    found, length, _ = netfile.read(netfile.shipped_path(name), "engine", weights)
     if found[: len(shape)] != shape or length != size:
         raise Refused("network", "data/%s.net does not fit this firmware: flash again" % name)
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from mcuchess.commands.network import upload_lines
 from mcuchess.formats import netfile
+from mcuchess.formats.netfile import upload_lines
 from mcuchess.link import fields, value_of
 from mcuchess.toolchain import account, build, sources
 from tools.chips.trials import KIWIPETE

@@ -117,8 +117,9 @@ def test_a_watching_terminal_gets_the_ranked_moves(game):
 
 
 def test_the_firmware_scores_exactly_as_the_trainer(runtime):
-    pytest.importorskip("torch")
-    from mcuchess.training.octavius.model import MODES, Model, score
+    pytest.importorskip("numpy")
+    from mcuchess.training.octavius.model import Model
+    from mcuchess.training.octavius.recipe import MODES
 
     model, rng, board = Model.read(netfile.find("octavius")), random.Random(1), chess.Board()
     positions = ["8/P3k3/8/8/5pP1/8/8/7K b - g3 0 1"]
@@ -134,6 +135,6 @@ def test_the_firmware_scores_exactly_as_the_trainer(runtime):
             learner.ask("configure", {"material": 0, "output": mode})
             learner.ask("load", fen)
             assert {move: details for move, _, details in learner.ask("rank", 0)} == {
-                move.uci(): f"network {int(score(nodes, mode).double() * 1000)}"
+                move.uci(): f"network {int(model.score(nodes, mode) * 1000)}"
                 for move, nodes in model.rank(chess.Board(fen))
             }

@@ -17,8 +17,8 @@ from mcuchess.formats import netfile
 from mcuchess.formats.pgn import read_games
 from mcuchess.link import fields
 from mcuchess.training.octavius import games
-from mcuchess.training.octavius.model import MODES, Model, sort_key
-from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.octavius.model import Model
+from mcuchess.training.octavius.recipe import MODES, Recipe
 from tools.learners import Learner, describe_match, mean_and_error
 from tools.pico import Pico
 
@@ -65,7 +65,7 @@ def material_best(ranking: list[tuple[str, int, str]]) -> list[str]:
 
 def ranks_as_trainer(model: Model, board: chess.Board, moves: list[str]) -> bool:
     """Whether the trainer puts all the moves in this order; those that it ties may swap."""
-    keys = {move.uci(): float(sort_key(nodes, "raw")) for move, nodes in model.rank(board)}
+    keys = {move.uci(): float(model.sort_key(nodes, "raw")) for move, nodes in model.rank(board)}
     return [keys[move] for move in moves] == list(keys.values())
 
 

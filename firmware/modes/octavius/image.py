@@ -1,7 +1,7 @@
 """The board image: a position as Octavius's inputs, seen by the side that has just moved.
 
-That side's 894 inputs come first and the opponent's follow, negated. For Black the ranks are
-flipped. Kinds run from pawn, 0, to king, 5; squares from a1, 0, to h8, 63.
+That side's 894 inputs come first and the opponent's follow, as a rule negated. For Black the
+ranks are flipped. Kinds run from pawn, 0, to king, 5; squares from a1, 0, to h8, 63.
 
       0  kind * 64 + square    a piece stands there
     384  kind * 64 + square    that kind can go there, or guards it; pins are ignored
@@ -23,16 +23,24 @@ _MOVE_PLANES = const(384)
 _COUNTS = const(768)
 _SIDE_INPUTS = const(894)
 
-# The activations, in a network file's order. The move planes are first drawn with these indices.
-_PIECE = const(0)
+_MOST_COUNTED = const(31 * 1024)  # an input has 16 bits
+
+# A network's encoding, as engine/networks.py gives it. First come the activations: 0 to 3 are for
+# a square that so many of a kind can go to. The move planes are first drawn with these indices.
 _MOVE = const(1)
-_SHARED = const(2)
-_PAWN_CAPTURE = const(3)
-_CONTACT = const(4)
-_REACH = const(5)
+_MOST_MOVERS = const(3)
+_PAWN_CAPTURE = const(4)
+_PIECE = const(5)
+_CONTACT = const(6)
+_REACH = const(7)
+# Then the switches.
+_POSITIVE_OPPONENT = const(8)
+_AVERAGE_INFLUENCES = const(9)  # the counts are divided by the number of pieces of their kind
+_MOVE_OVERRIDES = const(10)  # a piece that its own kind guards has the activation of a move
+INVERT_FIRST = const(11)
 
 # Regions of the work buffer, as byte offsets. Sides and squares are as in the image.
-_PLANES = const(0)  # by side * 384 + kind * 64 + square: _MOVE, _SHARED, _PAWN_CAPTURE or 0
+_PLANES = const(0)  # by side * 384 + kind * 64 + square: its movers, or _PAWN_CAPTURE
 _ATTACKS = const(768)  # by side * 64 + square: 6 - the least kind that attacks it, or 0
 _PIECES = const(_ATTACKS + 128)  # by square: side << 3 | kind + 1, or 0
 _STEPS = const(_PIECES + 64)  # by kind * 9: its 0x88 steps, plus 64; a 0 ends them
@@ -79,7 +87,10 @@ def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-de
             while not to & 0x88:
                 target = (to + (to & 7)) >> 1 ^ flip
                 index = plane + target
-                work[index] = _PAWN_CAPTURE if forward else _SHARED if work[index] else _MOVE
+                if forward:
+                    work[index] = _PAWN_CAPTURE
+                elif work[index] < _MOST_MOVERS:
+                    work[index] += 1
                 index = _ATTACKS + (side << 6) + target
                 if work[index] < 6 - kind:
                     work[index] = 6 - kind
@@ -89,32 +100,41 @@ def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-de
 
 
 @micropython.viper
-def _paint(work: ptr8, inputs: ptr16, activations: ptr16):  # type: ignore[no-untyped-def]
-    """Turn what `_trace` found into inputs."""
+def _paint(work: ptr8, inputs: ptr16, encoding: ptr16):  # type: ignore[no-untyped-def]
+    """Turn what `_trace` found into inputs, a side and kind at a time."""
     words = ptr32(inputs)
     for index in range(_SIDE_INPUTS):
         words[index] = 0
     for side in range(2):
-        sign = 1 - 2 * side
+        sign = 1 if encoding[_POSITIVE_OPPONENT] else 1 - 2 * side
         base = side * _SIDE_INPUTS
-        for index in range(384):
-            square = index & 63
-            piece = work[_PIECES + square] ^ side << 3
-            drawn = work[_PLANES + side * 384 + index]
-            stands = piece == (index >> 6) + 1
-            if not drawn and not stands:
-                continue
-            attacker = 6 - work[_ATTACKS + ((side ^ 1) << 6) + square]
-            counts = base + _COUNTS + ((index >> 6) * 7 + attacker) * 3
-            if drawn:
-                inputs[base + _MOVE_PLANES + index] = sign * activations[drawn]
-                if not 0 < piece < 8:
-                    inputs[counts + 2] += sign * activations[_REACH]
-            if stands:
-                inputs[base + index] = sign * activations[_PIECE]
-                if work[_ATTACKS + (side << 6) + square]:
-                    counts += 1
-                inputs[counts] += sign * activations[_CONTACT]
+        for kind in range(6):
+            first = base + _COUNTS + kind * 21
+            pieces = 0
+            for square in range(64):
+                index = kind * 64 + square
+                piece = work[_PIECES + square] ^ side << 3
+                drawn = work[_PLANES + side * 384 + index]
+                inputs[base + _MOVE_PLANES + index] = sign * encoding[drawn]
+                counts = first + (6 - work[_ATTACKS + ((side ^ 1) << 6) + square]) * 3
+                if piece == kind + 1:
+                    pieces += 1
+                    which = _MOVE if drawn and encoding[_MOVE_OVERRIDES] else _PIECE
+                    inputs[base + index] = sign * encoding[which]
+                    if work[_ATTACKS + (side << 6) + square]:
+                        counts += 1
+                    inputs[counts] += encoding[_CONTACT]
+                elif drawn and not 0 < piece < 8:
+                    inputs[counts + 2] += encoding[_REACH]
+
+            # The counts are unsigned so far. A mean is rounded down to 64ths, as activations are.
+            for index in range(first, first + 21):
+                value = inputs[index]
+                if value and encoding[_AVERAGE_INFLUENCES]:
+                    value = (value >> 4) // pieces << 4
+                if value > _MOST_COUNTED:
+                    value = _MOST_COUNTED
+                inputs[index] = sign * value
 
 
 class Image:
@@ -125,8 +145,8 @@ class Image:
             for index, step in enumerate(steps):
                 self._work[_STEPS + kind * 9 + index] = step + 64
 
-    def draw(self, board: Board, inputs: Buffer, activations: Buffer) -> None:
-        """`inputs` and `activations` are arrays of 16-bit numbers."""
+    def draw(self, board: Board, inputs: Buffer, encoding: Buffer) -> None:
+        """`inputs` and `encoding` are arrays of 16-bit numbers."""
         squares: Buffer = board.squares
         _trace(self._work, squares, 1 - board.side())
-        _paint(self._work, inputs, activations)
+        _paint(self._work, inputs, encoding)

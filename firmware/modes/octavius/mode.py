@@ -14,7 +14,7 @@ from kernels.node import MATE, PSQT
 from micropython import const
 
 from modes.chessrules import ChessRules
-from modes.octavius.image import Image
+from modes.octavius.image import INVERT_FIRST, Image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,12 +37,14 @@ SETTINGS = (
 )
 
 
-def reading(nodes: list[int], output: str) -> int:
+def reading(nodes: list[int], output: str, invert_first: int) -> int:
     """What an output mode makes of the output nodes."""
     if output == "threshold":
         return _NODE * sum([node >= _THRESHOLD for node in nodes])
     if output == "highest":
-        return _NODE * nodes.index(max(nodes)) + max(nodes)
+        value = max(nodes)
+        index = nodes.index(value)
+        return _NODE - value if invert_first and not index else _NODE * index + value
     return sum(nodes)
 
 
@@ -133,7 +135,8 @@ class Octavius(ChessRules):
         self._readings, self._material, sums = {}, {}, {}
         for move in self.board.legal_moves():
             nodes = self.nodes_after(move)
-            self._readings[move], sums[move] = reading(nodes, settings["output"]), sum(nodes)
+            value = reading(nodes, settings["output"], self.network.extra[INVERT_FIRST])
+            self._readings[move], sums[move] = value, sum(nodes)
             yield 0
             if self.listener.stopping() and self._watch.ms() > _HURRIED_MS:
                 break

@@ -1,7 +1,6 @@
 """Look at a network file, or put it on the board."""
 
 import argparse
-import base64
 from pathlib import Path
 
 import chess
@@ -13,10 +12,9 @@ from mcuchess.formats.pgn import position_fault
 from mcuchess.problems import Problem
 from mcuchess.progress import track
 from mcuchess.training import layers, needing_extra
-from mcuchess.training.octavius.recipe import Activations
+from mcuchess.training.octavius.encoding import Encoding
 
 UPLOADABLE = ("octavius", "connect4")
-LINE_BYTES = 135  # 180 characters of base64, which keeps a line within the protocol's 200
 NETWORK_HELP = "a .net file, or octavius, connect4 or engine for a shipped one"
 
 
@@ -54,13 +52,9 @@ def _show(args: argparse.Namespace) -> None:
     network = netfile.read(netfile.find(args.network))
     rows = {"kind": network.kind}
     if network.kind in UPLOADABLE:
-        sizes = layers.sizes_of(network)
-        rows["layers"] = " -> ".join(map(str, sizes))
-        rows["nodes"] = f"{sum(sizes):,}"
-        rows["connections"] = f"{layers.connections(sizes):,}"
+        rows |= layers.size_rows(network.kind, layers.sizes_of(network))
     if network.kind == "octavius":
-        values = zip(Activations._fields, network.shape[layers.SIZE_FIELDS :], strict=True)
-        rows["activations"] = ", ".join(f"{name} {value / layers.ONE:g}" for name, value in values)
+        rows |= Encoding.of_file(network).rows()
     rows["weights"] = f"{len(network.weights):,} of {netfile.MAX_BYTES[network.kind]:,} bytes"
     for name, value in rows.items():
         print(f"{name:<12} {value}")
@@ -100,18 +94,11 @@ def _upload(args: argparse.Namespace) -> None:
             "Copy it to firmware/data/engine.net in a checkout, and flash.",
         )
     data = network.to_bytes()
-    lines = upload_lines(network.kind, data)
+    lines = netfile.upload_lines(network.kind, data)
     with connect(args) as link:
         for line in track(lines, f"Sending {len(data):,} bytes", len(lines), "lines"):
             link.command(line)
     print(f"The board now plays {network.kind} with this network.")
-
-
-def upload_lines(kind: str, data: bytes) -> list[str]:
-    """The protocol lines that put a file on the board."""
-    pieces = (data[at : at + LINE_BYTES] for at in range(0, len(data), LINE_BYTES))
-    body = [f"network data {base64.b64encode(piece).decode()}" for piece in pieces]
-    return [f"network begin {kind} {len(data)}", *body, "network end"]
 
 
 def _reset(args: argparse.Namespace) -> None:

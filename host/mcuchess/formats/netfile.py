@@ -1,5 +1,6 @@
 """Writes and reads network files. firmware/engine/netfile.py draws the format."""
 
+import base64
 import struct
 import zlib
 from dataclasses import dataclass
@@ -10,13 +11,14 @@ from mcuchess.paths import FIRMWARE
 from mcuchess.problems import Problem
 
 MAGIC = b"MCUN"
-VERSION = 1
 SHAPE_FIELDS = 12
 HEADER = struct.Struct(f"<4sHH{SHAPE_FIELDS}hI")
 CHECKSUM = struct.Struct("<I")
 HEADER_BYTES = HEADER.size + CHECKSUM.size
 CODES = {"engine": 1, "octavius": 2, "connect4": 3}
 MAX_BYTES = {"engine": 50 * 1024, "octavius": 48 * 1024, "connect4": 32 * 1024}
+NEWEST_VERSIONS = {"engine": 1, "octavius": 2, "connect4": 1}
+LINE_BYTES = 135  # 180 characters of base64, which keeps a line within the protocol's 200
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,12 @@ class NetworkFile:
     kind: str
     shape: tuple[int, ...]
     weights: bytes
+    version: int = 1
 
     def to_bytes(self) -> bytes:
         check_size(self.kind, len(self.weights))
         shape = self.shape + (0,) * (SHAPE_FIELDS - len(self.shape))
-        header = HEADER.pack(MAGIC, VERSION, CODES[self.kind], *shape, len(self.weights))
+        header = HEADER.pack(MAGIC, self.version, CODES[self.kind], *shape, len(self.weights))
         return header + CHECKSUM.pack(zlib.crc32(header + self.weights)) + self.weights
 
     def write(self, path: Path) -> None:
@@ -56,7 +59,7 @@ def read(path: Path, kind: str | None = None) -> NetworkFile:
     try:
         with path.open("rb") as file:
             data = file.read(HEADER_BYTES + max(MAX_BYTES.values()) + 1)
-        network = _parse(data)
+        network = parse(data)
     except OSError as error:
         raise Problem(f"cannot read {path}: {error.strerror}") from error
     except Problem as error:
@@ -66,12 +69,19 @@ def read(path: Path, kind: str | None = None) -> NetworkFile:
     return network
 
 
-def _parse(data: bytes) -> NetworkFile:
+def upload_lines(kind: str, data: bytes) -> list[str]:
+    """The protocol lines that put a file on the board."""
+    pieces = (data[at : at + LINE_BYTES] for at in range(0, len(data), LINE_BYTES))
+    body = [f"network data {base64.b64encode(piece).decode()}" for piece in pieces]
+    return [f"network begin {kind} {len(data)}", *body, "network end"]
+
+
+def parse(data: bytes) -> NetworkFile:
     if len(data) < HEADER_BYTES or not data.startswith(MAGIC):
         raise Problem("not a network file")
     _, version, code, *shape, length = HEADER.unpack_from(data)
     kind = {code: kind for kind, code in CODES.items()}.get(code)
-    if version != VERSION or kind is None:
+    if kind is None or not 1 <= version <= NEWEST_VERSIONS[kind]:
         raise Problem("the file is damaged, or was made by a newer mcuchess")
     check_size(kind, length)
     weights = data[HEADER_BYTES:]
@@ -80,4 +90,4 @@ def _parse(data: bytes) -> NetworkFile:
     (checksum,) = CHECKSUM.unpack_from(data, HEADER.size)
     if len(weights) > length or checksum != zlib.crc32(data[: HEADER.size] + weights):
         raise Problem("the file is damaged: its checksum is wrong")
-    return NetworkFile(kind, tuple(shape), weights)
+    return NetworkFile(kind, tuple(shape), weights, version)

@@ -8,11 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from mcuchess.formats.netfile import NetworkFile
-from mcuchess.problems import Problem
 from mcuchess.training import layers
 from mcuchess.training.layers import HIDDEN_LIMIT, ONE, OUTPUT_LIMIT, WEIGHT_LIMIT, WEIGHT_ONE
-
-STORED_WEIGHT_ZERO = 128  # viper's loads are unsigned
 
 
 class Dense(nn.Module):
@@ -53,7 +50,7 @@ class Dense(nn.Module):
         parts = []
         for weight, bias in zip(self.weights, self.biases, strict=True):
             parts.append(np.rint(bias.detach().numpy() * ONE).astype("<i2").tobytes())
-            stored = np.rint(weight.detach().numpy() * WEIGHT_ONE) + STORED_WEIGHT_ZERO
+            stored = np.rint(weight.detach().numpy() * WEIGHT_ONE) + layers.STORED_WEIGHT_ZERO
             parts.append(stored.astype(np.uint8).tobytes())
         padding = [0] * (layers.SIZE_FIELDS - len(self.sizes))
         return NetworkFile(kind, (*self.sizes, *padding, *extra), b"".join(parts))
@@ -61,20 +58,13 @@ class Dense(nn.Module):
     @classmethod
     def from_file(cls, network: NetworkFile) -> "Dense":
         """The inverse of `export`, in `eval` mode and without gradients."""
-        sizes = layers.sizes_of(network)
-        if min(sizes, default=0) < 1 or layers.weight_bytes(sizes) != len(network.weights):
-            raise Problem("the network's layer sizes do not match its weights")
-        model = cls(sizes)
+        parts = layers.split(network)
+        model = cls(layers.sizes_of(network))
         model.eval().requires_grad_(False)
-        offset = 0
-        for weight, bias in zip(model.weights, model.biases, strict=True):
-            biases = np.frombuffer(network.weights, "<i2", bias.numel(), offset)
-            stored = np.frombuffer(
-                network.weights, np.uint8, weight.numel(), offset + biases.nbytes
-            )
-            offset += biases.nbytes + stored.nbytes
-            bias.copy_(torch.tensor(biases) / ONE)
-            weight.copy_(torch.tensor(stored).view_as(weight).float() - STORED_WEIGHT_ZERO)
+        for weight, bias, (biases, weights) in zip(model.weights, model.biases, parts, strict=True):
+            bias.copy_(torch.tensor(np.frombuffer(biases, "<i2")) / ONE)
+            stored = torch.tensor(np.frombuffer(weights, np.uint8)).view_as(weight)
+            weight.copy_(stored.float() - layers.STORED_WEIGHT_ZERO)
             weight.div_(WEIGHT_ONE)
         return model
 

@@ -27,8 +27,17 @@ class Run:
     ends with the same weights as one that was never interrupted.
     """
 
-    def __init__(self, arguments: argparse.Namespace, settings: Mapping[str, Any]) -> None:
-        """`arguments` are those of `add_run_options`; `settings` must not change on resumption."""
+    def __init__(
+        self,
+        arguments: argparse.Namespace,
+        settings: Mapping[str, Any],
+        defaults: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`arguments` are those of `add_run_options`; `settings` must not change on resumption.
+
+        `defaults` stand in for the settings that are younger than a checkpoint.
+        """
+        self._defaults = defaults or {}
         self.folder: Path = arguments.folder
         self.settings = {**settings, "seed": arguments.seed}
         self.history: list[dict[str, float]] = []
@@ -127,8 +136,6 @@ class Run:
         if saved.get("version") != CHECKPOINT_VERSION:
             raise Problem(f"{self._checkpoint} was made by another version of mcuchess")
         for name, value in self.settings.items():
-            if saved["settings"].get(name) != value:
-                raise Problem(
-                    f"cannot resume: {name} was {saved['settings'].get(name)} and is now {value}"
-                )
+            if (was := saved["settings"].get(name, self._defaults.get(name))) != value:
+                raise Problem(f"cannot resume: {name} was {was} and is now {value}")
         return saved

@@ -6,9 +6,8 @@ import struct
 import pytest
 
 from mcuchess import cli
-from mcuchess.commands.network import upload_lines
 from mcuchess.formats import netfile
-from mcuchess.formats.netfile import NetworkFile
+from mcuchess.formats.netfile import NetworkFile, upload_lines
 from mcuchess.problems import Problem
 from mcuchess.sim.client import SimBoard
 

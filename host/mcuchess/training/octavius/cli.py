@@ -6,9 +6,10 @@ from pathlib import Path
 
 from mcuchess.formats import netfile
 from mcuchess.problems import Problem
-from mcuchess.training import layers, options, recipes
-from mcuchess.training.octavius import training_set
+from mcuchess.training import options, recipes
+from mcuchess.training.octavius import summary, training_set
 from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.octavius.watcher import Watcher
 
 
 def add_parser(trainers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -27,7 +28,8 @@ def add_parser(trainers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     parser.set_defaults(train=_train)
 
 
-def _train(arguments: argparse.Namespace) -> None:
+def train(arguments: argparse.Namespace, watcher: Watcher) -> Path:
+    """Gives the network's file."""
     files, stored = training_set.read(arguments.set) if arguments.set else ([], {})
     files = arguments.games or files
     recipe = recipes.build(Recipe, arguments, stored)
@@ -35,15 +37,24 @@ def _train(arguments: argparse.Namespace) -> None:
         raise Problem("no games given", "Name PGN files, or a training set with --set.")
     fixed = asdict(recipe) | {"games": [f"{f.name} ({f.stat().st_size} bytes)" for f in files]}
     del fixed["epochs"]  # a finished run may be taken further
+    summary.sizes_for(recipe)
+    start = arguments.start_from and netfile.read(netfile.find(arguments.start_from), "octavius")
 
-    from mcuchess.training.octavius import image, plots, trainer
-    from mcuchess.training.octavius.model import Model
+    from mcuchess.training.octavius import trainer
     from mcuchess.training.run import Run
 
-    layers.check_sizes("octavius", [image.INPUTS, *recipe.layers, recipe.outputs])
-    start = Model.read(netfile.find(arguments.start_from)) if arguments.start_from else None
-    run = Run(arguments, fixed)
+    run = Run(arguments, fixed, asdict(Recipe()))
     training_set.write(run.folder / "training-set.toml", files, recipe)
-    path = trainer.train(files, recipe, run, start)
-    plots.draw(Model.read(path), run.folder)
-    run.log(f"Done. Put the network on a board with: mcuchess network upload {path}")
+    path = trainer.train(files, recipe, run, start, watcher)
+    run.log("Done.", shown=False)
+    return path
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    path = train(arguments, Watcher())
+
+    from mcuchess.training.octavius import plots
+    from mcuchess.training.octavius.model import Model
+
+    plots.draw(Model.read(path), path.parent)
+    print(f"Done. Put the network on a board with: mcuchess network upload {path}")

@@ -16,6 +16,7 @@ from mcuchess.formats.pgn import read_games
 from mcuchess.progress import progress
 from mcuchess.training.octavius.positions import Collector, Positions
 from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.octavius.watcher import Watcher
 from mcuchess.training.run import Run
 
 SHARD_POSITIONS = 25_000
@@ -64,14 +65,14 @@ class Shards:
         self.run = run
         self.folder = run.folder / "positions"
 
-    def fill(self, files: Sequence[Path], recipe: Recipe) -> int:
+    def fill(self, files: Sequence[Path], recipe: Recipe, watcher: Watcher) -> int:
         """Read the games, and return the number of training positions."""
         self.folder.mkdir(exist_ok=True)
         for stale in self.folder.glob("*.npz"):
             stale.unlink()
         tally: Counter[str] = Counter()
         training, validation = Collector(), Collector()
-        for game, sides in self._usable_games(files, recipe.player, tally):
+        for game, sides in self._usable_games(files, recipe.player, tally, watcher):
             if is_held_out(game, recipe.validation):
                 tally["kept for validation"] += 1
                 if len(validation) < VALIDATION_POSITIONS:
@@ -91,6 +92,9 @@ class Shards:
         return self.count()
 
     def count(self) -> int:
+        """0 unless all the games have been read: the validation file is written last."""
+        if not (self.folder / "validation.npz").exists():
+            return 0
         return sum(len(np.load(path)["counts"]) for path in self._training_files())
 
     def validation(self) -> Positions:
@@ -104,12 +108,13 @@ class Shards:
             yield Positions.join([_read(files[index]) for index in group])
 
     def _usable_games(
-        self, files: Sequence[Path], player: str, tally: Counter[str]
+        self, files: Sequence[Path], player: str, tally: Counter[str], watcher: Watcher
     ) -> Iterator[tuple[chess.pgn.Game, list[chess.Color]]]:
         with progress("reading", None, "games") as advance:
             for path in files:
                 for entry in read_games(path):
                     advance(1)
+                    watcher.read_game()
                     sides = sides_of(entry.game, player)
                     fault = entry.fault or ("" if entry.game.variations else "it has no moves")
                     if not sides:

@@ -2,20 +2,22 @@
 the layout, and makes the same numbers square by square.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from mcuchess.training.layers import ONE
-from mcuchess.training.octavius.positions import KINDS, OTHER, OWN, PAWNS, Bits
-from mcuchess.training.octavius.recipe import ACTIVATION_STEPS, Activations
+from mcuchess.training.octavius.encoding import (
+    ATTACKERS,
+    COUNTS_START,
+    INPUTS,
+    KINDS,
+    PLANES,
+    SIDE_INPUTS,
+    STEPS,
+    Encoding,
+)
+from mcuchess.training.octavius.positions import OTHER, OWN, PAWNS, Bits
 
-PLANES = KINDS * 64
-ATTACKERS = KINDS + 1  # the least kind that attacks a square, or none
-COUNTS_START = 2 * PLANES
-SIDE_INPUTS = COUNTS_START + KINDS * ATTACKERS * 3
-INPUTS = 2 * SIDE_INPUTS
+MOST_COUNTED = 31 * STEPS  # the firmware's inputs have 16 bits
 
 # Steps as (files, ranks), for each kind but the pawn, and whether it slides.
 STRAIGHT = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -35,24 +37,24 @@ ARRIVALS = {
 THIRD_RANKS = (np.uint64(0xFF << 16), np.uint64(0xFF << 40))
 
 
-def image(boards: Bits, activations: Activations) -> NDArray[np.float32]:
-    """A row of inputs for each column of `boards`: the mover's, then the opponent's negated."""
+def image(boards: Bits, encoding: Encoding) -> NDArray[np.float32]:
+    """A row of inputs for each column of `boards`: the mover's, then the opponent's."""
     sides = boards[[OWN, OTHER]]
     pieces = boards[None, :KINDS] & sides[:, None]
-    reached, shared = _reach(pieces, ~(sides[0] | sides[1]))
+    reached, shared, triple = _reach(pieces, ~(sides[0] | sides[1]))
     inputs = np.empty((boards.shape[1], 2, SIDE_INPUTS), np.float32)
-    inputs[:, :, :COUNTS_START] = _planes(pieces, reached, shared, activations)
-    inputs[:, :, COUNTS_START:] = _counts(pieces, reached, shared, activations)
-    inputs *= np.float32(1 / ACTIVATION_STEPS)
+    inputs[:, :, :COUNTS_START] = _planes(pieces, reached, shared, triple, encoding)
+    inputs[:, :, COUNTS_START:] = _counts(pieces, reached, shared, encoding)
+    inputs *= np.array([[1], [-1 if encoding.negate_opponent else 1]], np.float32) / STEPS
     return inputs.reshape(-1, INPUTS)
 
 
-def _reach(pieces: Bits, empty: Bits) -> tuple[Bits, Bits]:
-    """For each side and kind, where it can go or guard, and where two of them can.
+def _reach(pieces: Bits, empty: Bits) -> tuple[Bits, Bits, Bits]:
+    """For each side and kind, where at least one, two and three of them can go or guard.
 
-    For pawns the second holds the squares that they attack.
+    For pawns the second holds the squares that they attack, and the third none.
     """
-    reached, shared = np.zeros_like(pieces), np.zeros_like(pieces)
+    reached, shared, triple = np.zeros((3, *pieces.shape), np.uint64)
     for side, forward in enumerate((1, -1)):
         pawns = pieces[side, PAWNS]
         shared[side, PAWNS] = _step(pawns, 1, forward) | _step(pawns, -1, forward)
@@ -63,9 +65,10 @@ def _reach(pieces: Bits, empty: Bits) -> tuple[Bits, Bits]:
         for step in steps:
             sources = _slide(pieces[:, kind], empty, *step) if slides else pieces[:, kind]
             targets = _step(sources, *step)
+            triple[:, kind] |= shared[:, kind] & targets
             shared[:, kind] |= reached[:, kind] & targets
             reached[:, kind] |= targets
-    return reached, shared
+    return reached, shared, triple
 
 
 def _shift(bits: Bits, squares: int) -> Bits:
@@ -86,25 +89,32 @@ def _slide(bits: Bits, empty: Bits, files: int, ranks: int) -> Bits:
     return bits
 
 
-def _signed_steps(values: Iterable[int]) -> NDArray[np.int8]:
-    """Activations in 64ths: a row for the mover, and its negative for the opponent."""
-    return np.outer([1, -1], [value * ACTIVATION_STEPS // ONE for value in values]).astype(np.int8)
+def _planes(
+    pieces: Bits, reached: Bits, shared: Bits, triple: Bits, values: Encoding
+) -> NDArray[np.int8]:
+    """In 64ths. Each further condition adds the difference that it makes."""
 
-
-def _planes(pieces: Bits, reached: Bits, shared: Bits, values: Activations) -> NDArray[np.int8]:
     def squares(bits: Bits) -> NDArray[np.int8]:
         rows = np.ascontiguousarray(bits.transpose(2, 0, 1), "<u8").view(np.uint8)
         return np.unpackbits(rows, bitorder="little").view(np.int8).reshape(len(rows), 2, -1)
 
-    first = [values.piece] * KINDS + [values.move] * KINDS
-    second = [values.pawn_capture] + [values.shared] * (KINDS - 1)
-    planes = squares(np.concatenate([pieces, reached & ~shared], axis=1))
-    planes *= _signed_steps(first).repeat(64, axis=1)
-    planes[:, :, PLANES:] += squares(shared) * _signed_steps(second).repeat(64, axis=1)
+    def by_kind(steps: list[int]) -> NDArray[np.int8]:
+        return np.array(steps, np.int8).repeat(64)
+
+    empty, one, two, three, capture, piece, *_ = values
+    planes = squares(np.concatenate([pieces, reached], axis=1))
+    planes *= by_kind([piece] * KINDS + [one - empty] * KINDS)
+    moves = planes[:, :, PLANES:]
+    moves += np.int8(empty)
+    moves += squares(shared) * by_kind([capture - one] + [two - one] * (KINDS - 1))
+    if three != two:
+        moves += squares(triple) * np.int8(three - two)
+    if values.move_overrides_piece:
+        planes[:, :, :PLANES] += squares(pieces & reached) * np.int8(one - piece)
     return planes
 
 
-def _counts(pieces: Bits, reached: Bits, shared: Bits, values: Activations) -> NDArray[np.int16]:
+def _counts(pieces: Bits, reached: Bits, shared: Bits, values: Encoding) -> NDArray[np.int16]:
     """For each kind and least attacker: its unguarded pieces, guarded ones, and squares reached."""
     attacks = reached.copy()
     attacks[:, PAWNS] = shared[:, PAWNS]
@@ -114,8 +124,8 @@ def _counts(pieces: Bits, reached: Bits, shared: Bits, values: Activations) -> N
     free = ~np.bitwise_or.reduce(pieces, axis=1, keepdims=True)
     subjects = np.stack([pieces & ~guarded, pieces & guarded, reached & free], axis=2)
     counts = np.bitwise_count(subjects[:, :, None] & least[::-1, None, :, None])
-    steps = _signed_steps([values.contact, values.contact, values.reach] * KINDS * ATTACKERS)
-    scaled: NDArray[np.int16] = counts.reshape(*steps.shape, -1) * steps[:, :, None].astype(
-        np.int16
-    )
-    return scaled.transpose(2, 0, 1)
+    contact, reach = values.contact_activation, values.reach_activation
+    scaled: NDArray[np.int16] = counts * np.array([[contact], [contact], [reach]], np.int16)
+    if values.average_influences:
+        scaled //= np.bitwise_count(pieces).clip(1)[:, :, None, None]
+    return scaled.clip(max=MOST_COUNTED).reshape(2, KINDS * ATTACKERS * 3, -1).transpose(2, 0, 1)

@@ -1,89 +1,102 @@
-"""Octavius's network on the PC: board image in, output nodes and their three readings out."""
+"""Octavius's network as the firmware runs it: a board image in, output nodes and their score out.
 
+It needs NumPy but not PyTorch, so the page's server can hold one.
+"""
+
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import chess
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
 from mcuchess.formats import netfile
 from mcuchess.formats.netfile import NetworkFile
-from mcuchess.problems import Problem
-from mcuchess.training.dense import Dense
-from mcuchess.training.layers import ONE, SIZE_FIELDS
-from mcuchess.training.octavius.image import INPUTS, image
-from mcuchess.training.octavius.positions import Bits, Collector, Positions
-from mcuchess.training.octavius.recipe import Activations
+from mcuchess.training import layers
+from mcuchess.training.layers import HIDDEN_LIMIT, ONE, OUTPUT_LIMIT, WEIGHT_ONE
+from mcuchess.training.octavius.conditions import NODE_ONE
+from mcuchess.training.octavius.image import image
+from mcuchess.training.octavius.positions import Bits, Positions, seen_by_mover
+from mcuchess.training.octavius.summary import check
 
-NODE_ONE = 32768  # an output node's 1.0 in the firmware
+Inputs = NDArray[np.float32]
+Values = NDArray[np.float64]
+
 THRESHOLD = 0.9
-MODES = ("raw", "threshold", "highest")
 BOARDS_AT_ONCE = 2048
 
 
 class Model:
-    def __init__(self, network: Dense, activations: Activations) -> None:
-        self.network = network
-        self.activations = activations
+    def __init__(self, file: NetworkFile) -> None:
+        self.file = file
+        self.sizes, self.encoding = check(file)
+        self._layers = [
+            (
+                np.frombuffer(biases, "<i2").astype(np.float64),
+                np.frombuffer(weights, np.uint8).reshape(-1, len(biases) // 2)
+                - np.float32(layers.STORED_WEIGHT_ZERO),
+            )
+            for biases, weights in layers.split(file)
+        ]
 
     @classmethod
-    def read(cls, path: Path) -> "Model":
-        file = netfile.read(path, "octavius")
-        if file.shape[0] != INPUTS:
-            raise Problem(f"{path} was made for another board image")
-        return cls(Dense.from_file(file), Activations(*file.shape[SIZE_FIELDS:]))
+    def read(cls, path: Path) -> Self:
+        return cls(netfile.read(path, "octavius"))
 
-    def export(self) -> NetworkFile:
-        return self.network.export("octavius", self.activations)
+    def sums(self, inputs: Inputs) -> Values:
+        """The last layer, in 1024ths. The floats hold whole numbers, and so nothing is rounded."""
+        values = inputs * np.float32(ONE)
+        for biases, weights in self._layers:
+            sums: Values = biases + np.floor(values @ weights / WEIGHT_ONE)
+            values = sums.clip(0, HIDDEN_LIMIT)
+        return sums.clip(-OUTPUT_LIMIT, OUTPUT_LIMIT)
 
-    def nodes(self, boards: Bits, noise: float = 0) -> Tensor:
-        """The output nodes, each between 0 and 1, for every column of `boards`."""
-        inputs = torch.from_numpy(image(boards, self.activations))
-        if noise:
-            inputs += noise * torch.randn_like(inputs)
-        sums: Tensor = self.network(inputs)
-        if self.network.training:
-            return 0.5 + 0.5 * torch.nn.functional.softsign(sums)
-        whole = (sums * ONE).long()
-        return (whole * (NODE_ONE // 2) // (ONE + whole.abs()) + NODE_ONE // 2) / NODE_ONE
+    def outputs(self, inputs: Inputs) -> Values:
+        """The output nodes, each between 0 and 1, for every row of `inputs`."""
+        sums = self.sums(inputs)
+        return (sums * (NODE_ONE // 2) // (ONE + abs(sums)) + NODE_ONE // 2) / NODE_ONE
 
-    @torch.no_grad()
-    def nodes_after(self, positions: Positions) -> Tensor:
+    def nodes(self, boards: Bits) -> Values:
+        return self.outputs(image(boards, self.encoding))
+
+    def nodes_after(self, positions: Positions) -> Values:
         """The output nodes after every move of every position."""
         owners = np.arange(len(positions)).repeat(positions.counts)
         pieces = np.array_split(np.arange(len(owners)), len(owners) // BOARDS_AT_ONCE + 1)
-        return torch.cat([self.nodes(positions.after(owners[moves], moves)) for moves in pieces])
+        return np.concatenate([self.nodes(positions.after(owners[part], part)) for part in pieces])
 
-    def rank(self, board: chess.Board, mode: str = "raw") -> list[tuple[chess.Move, Tensor]]:
+    def rank(self, board: chess.Board, mode: str = "raw") -> list[tuple[chess.Move, Values]]:
         """The legal moves with their output nodes, best first."""
-        moves = list(board.legal_moves)
-        collector = Collector()
-        collector.add(board, moves)
-        nodes = self.nodes_after(collector.positions())
-        order = sort_key(nodes, mode).argsort(descending=True, stable=True).tolist()
+        if not (moves := list(board.legal_moves)):
+            return []
+        nodes = self.nodes(_after(board, moves))
+        order = np.argsort(-self.sort_key(nodes, mode), kind="stable")
         return [(moves[index], nodes[index]) for index in order]
 
+    def score(self, nodes: Values, mode: str) -> Values:
+        return score(nodes, mode, self.encoding.invert_first_node)
 
-def score(nodes: Tensor, mode: str) -> Tensor:
+    def sort_key(self, nodes: Values, mode: str) -> Values:
+        """A number that orders moves as the firmware does: by score, then by raw sum."""
+        return self.score(nodes, mode) * NODE_ONE * nodes.shape[-1] + self.score(nodes, "raw")
+
+
+def score(nodes: Values, mode: str, invert_first: bool) -> Values:
     """What an output mode makes of the nodes."""
     if mode == "threshold":
-        return (nodes >= THRESHOLD).sum(-1).float()
+        return np.asarray((nodes >= THRESHOLD).sum(-1), np.float64)
     if mode == "highest":
-        value, index = nodes.max(-1)
-        return index + value
-    return nodes.sum(-1)
+        index, value = nodes.argmax(-1), nodes.max(-1)
+        return np.where(invert_first & (index == 0), 1 - value, index + value)
+    return np.asarray(nodes.sum(-1))
 
 
-def sort_key(nodes: Tensor, mode: str) -> Tensor:
-    """A number that orders moves as the firmware does: by score, then by raw sum."""
-    return score(nodes, mode).double() * NODE_ONE * nodes.shape[-1] + score(nodes, "raw")
-
-
-def smooth_score(nodes: Tensor, mode: str) -> Tensor:
-    """`score` with its steps rounded off, so that it has a gradient."""
-    if mode == "threshold":
-        return torch.sigmoid((nodes - THRESHOLD) * 60).sum(-1)
-    if mode == "highest":
-        return (torch.softmax(nodes * 60, -1) * (torch.arange(nodes.shape[-1]) + nodes)).sum(-1)
-    return nodes.sum(-1)
+def _after(board: chess.Board, moves: Sequence[chess.Move]) -> Bits:
+    """By python-chess, which also castles in Chess960."""
+    columns = []
+    for move in moves:
+        board.push(move)
+        columns.append(seen_by_mover(board))
+        board.pop()
+    return np.concatenate(columns, axis=1)

@@ -6,9 +6,9 @@ import chess
 import numpy as np
 from matplotlib.figure import Figure
 
-from mcuchess.training.octavius import image
+from mcuchess.training.octavius import views
+from mcuchess.training.octavius.encoding import KINDS
 from mcuchess.training.octavius.model import THRESHOLD, Model
-from mcuchess.training.octavius.positions import KINDS, bitboards
 
 # An Italian Game, in which every kind of piece has somewhere to go.
 EXAMPLE = "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5"
@@ -28,27 +28,27 @@ def draw(model: Model, folder: Path, board: chess.Board | None = None) -> list[P
 
 
 def _board_image(model: Model, board: chess.Board) -> Figure:
-    boards = np.array(bitboards(board, chess.WHITE), np.uint64)[:, None]
-    sides = image.image(boards, model.activations).reshape(2, -1)
-    planes = sides[:, : image.COUNTS_START].reshape(2, 2, KINDS, 8, 8)
+    seen = board.copy(stack=False)
+    seen.turn = chess.BLACK  # so that White has just moved
+    every = views.planes(views.inputs_of(seen, model.encoding), chess.WHITE)
     figure = Figure(figsize=(14, 9), layout="constrained")
     figure.suptitle(f"Board image for White: {board.fen()}")
     grid = figure.subplots(4, KINDS)
-    for side, colour in enumerate(chess.COLORS):
-        for layer, what in enumerate(("pieces", "moves")):
-            for kind, axes in enumerate(grid[2 * side + layer]):
-                plane = planes[side, layer, kind]
-                picture = axes.imshow(plane, origin="lower", cmap="RdBu", vmin=-1, vmax=1)
-                axes.set_title(f"{chess.COLOR_NAMES[colour]} {chess.piece_name(kind + 1)}: {what}")
-                axes.set_xticks(range(8), chess.FILE_NAMES)
-                axes.set_yticks(range(8), chess.RANK_NAMES)
+    planes = (plane for plane in every if plane.layer != "counts")
+    for plane, axes in zip(planes, grid.flat, strict=True):
+        piece = chess.Piece.from_symbol(plane.piece)
+        name = f"{chess.COLOR_NAMES[piece.color]} {chess.piece_name(piece.piece_type)}"
+        picture = axes.imshow(plane.values, origin="lower", cmap="RdBu", vmin=-1, vmax=1)
+        axes.set_title(f"{name}: {plane.layer}")
+        axes.set_xticks(range(8), chess.FILE_NAMES)
+        axes.set_yticks(range(8), chess.RANK_NAMES)
     figure.colorbar(picture, ax=grid, label="activation", shrink=0.5)
     return figure
 
 
 def _output_nodes(model: Model, board: chess.Board) -> Figure:
     ranked = model.rank(board)
-    nodes = np.stack([values.numpy() for _, values in ranked])
+    nodes = np.stack([values for _, values in ranked])
     figure = Figure(figsize=(12, max(4, len(ranked) / 5)), layout="constrained")
     figure.suptitle(f"Output nodes: {board.fen()}")
     every, best = figure.subplots(1, 2)

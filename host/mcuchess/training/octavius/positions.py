@@ -13,11 +13,12 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from mcuchess.training.octavius.encoding import KINDS
+
 Bits = NDArray[np.uint64]
 Indices = NDArray[np.int64]
 
 PAWNS, KNIGHTS, BISHOPS, ROOKS, QUEENS, KINGS, OWN, OTHER = range(8)
-KINDS = 6
 FLIP_MOVE = 56 | 56 << 6
 
 
@@ -87,6 +88,12 @@ class Collector:
         boards[black] = boards[black].byteswap()
         moves[black.repeat(counts)] ^= FLIP_MOVE
         return Positions(boards, counts, moves)
+
+
+def seen_by_mover(board: chess.Board) -> Bits:
+    """A column, as `Positions.after` gives them: for the side that has just moved."""
+    column = np.array(bitboards(board, not board.turn), np.uint64)[:, None]
+    return column.byteswap() if board.turn == chess.WHITE else column
 
 
 def bitboards(board: chess.Board, mover: chess.Color) -> tuple[int, ...]:

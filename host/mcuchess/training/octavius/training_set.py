@@ -19,6 +19,12 @@ MOST_BYTES = 1_000_000
 
 def read(path: Path) -> tuple[list[Path], dict[str, Any]]:
     """The games, which are named relative to the file, and the settings, still unchecked."""
+    names, stored = read_names(path)
+    return [path.parent / Path(name).expanduser() for name in names], stored
+
+
+def read_names(path: Path) -> tuple[list[str], dict[str, Any]]:
+    """As `read`, with the games as the file spells them."""
     if path.stat().st_size > MOST_BYTES:
         raise Problem(f"{path} is too big to be a training set")
     try:
@@ -31,19 +37,23 @@ def read(path: Path) -> tuple[list[Path], dict[str, Any]]:
     games = games if isinstance(games, list) else [games]
     if not all(isinstance(name, str) for name in games):
         raise Problem(f"{path}: games must be a list of file names, each in quotes")
-    return [path.parent / Path(name).expanduser() for name in games], stored
+    return games, stored
 
 
 def write(path: Path, games: Sequence[Path], recipe: Recipe) -> None:
+    write_text(path, text([_relative(name, path.parent) for name in games], recipe))
+
+
+def text(games: list[str], recipe: Recipe) -> str:
     document = tomlkit.document()
     document.add(tomlkit.comment("Train with: mcuchess train octavius --set THIS_FILE"))
     document["version"] = VERSION
-    document["games"] = [_relative(name, path.parent) for name in games]
+    document["games"] = games
     for field in fields(recipe):
-        document[field.name] = tomlkit.item(getattr(recipe, field.name)).comment(
-            field.metadata["help"]
-        )
-    write_text(path, tomlkit.dumps(document))
+        if (value := getattr(recipe, field.name)) is not None:
+            document[field.name] = value
+            document.item(field.name).comment(field.metadata["help"])
+    return tomlkit.dumps(document)
 
 
 def _relative(path: Path, folder: Path) -> str:
