@@ -2,10 +2,10 @@
 
 from base.errors import Refused
 from base.events import CHORE, WAITING, WRONG_SQUARES
-from table.places import HAND, SQUARES
+from table.places import EMPTY, HAND, SQUARES
 
 from robot import chores
-from robot.requests import DONE, FINISH, FIX, PARKING, RESUMED, TABLE, UNFINISHED
+from robot.requests import DONE, FINISH, FIX, NONE, PARKING, RESUMED, TABLE, UNFINISHED
 from robot.transitions import transition
 
 TYPE_CHECKING = False
@@ -22,8 +22,11 @@ def placed(scene: Scene) -> None:
     went_further = hand and hand.mismatches(asked) and not hand.mismatches(table.layout)
     if not went_further:
         _check_sensors(scene, asked)
-    if scene.request not in (FIX, FINISH):  # which are about the squares alone
+    if scene.request in (NONE, PARKING):
         table.unsure = set()
+    elif scene.request not in (FIX, FINISH):  # which are about the squares alone
+        # It has not asked whether a piece was left on a place that should be empty.
+        table.unsure = {at for at in table.unsure if table.pieces[at] == asked[at] == EMPTY}
     if went_further:  # and did the machine's steps too
         seen(scene, len(table.steps))
     else:

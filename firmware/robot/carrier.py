@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from table.places import Places, Point, Step
     from table.record import Table
 
+_ANY_PIECE = const(35)  # "#"
 _ENTRY_ROW = const(48)  # a7: a disc enters its column from this rank
 _LOOKS = const(25)  # at the sensors, before a piece counts as missing
 _LOOK_MS = const(20)
@@ -34,12 +35,14 @@ class Carrier:
     def route(self, table: Table, step: Step) -> Generator[int, None, list[Point] | None]:
         """A task that gives the points to go through with the piece, or None if it is walled in."""
         source, target, _ = step
-        places, paths, pieces = table.places, table.paths, table.pieces
+        places, paths, pieces = table.places, table.paths, bytearray(table.pieces)
         entry = _ENTRY_ROW + target % 8
         down_column = places.discs and target < _ENTRY_ROW and source >= SQUARES
         if not paths:
             return [places.point(place) for place in (entry, target)[not down_column :]]
 
+        for place in table.unsure:
+            pieces[place] = _ANY_PIECE
         end = paths.corner(target)
         corners = None
         if down_column and pieces[entry] == EMPTY:
@@ -50,9 +53,8 @@ class Carrier:
         if corners and len(corners) > 2:
             from table import curves
 
-            others = bytearray(pieces)
-            others[source] = EMPTY
-            corners = curves.rounded(paths, others, corners)
+            pieces[source] = EMPTY
+            corners = curves.rounded(paths, pieces, corners)
         return paths.magnet_points(corners) if corners else None
 
     def carry(self, places: Places, step: Step, route: list[Point]) -> Generator[int, None, bool]:

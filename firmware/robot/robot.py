@@ -97,7 +97,7 @@ class Robot:
         scene = self.scene
         table = scene.table
         by_hand = scene.hand and scene.hand.take(transfers)
-        plan = Plan(table.places, table.after(len(table.steps)))
+        plan = Plan(table.places, table.after(len(table.steps)), table.unsure)
         for transfer in transfers:
             if by_hand and transfer[0] >= SQUARES:
                 plan.add(HAND, transfer[1], transfer[2])

@@ -28,7 +28,9 @@ _NEIGHBOUR_SQUARES = const(2)  # a wider gap, as between board and parking, need
 def clear_the_way(table: Table) -> Generator[int, None, bool]:
     """A task that puts steps around the next one to move its blockers aside and back, if it can."""
     assert table.paths
-    steps = yield from make_way(table.paths, table.pieces, table.steps[0])
+    # A piece that may be there can neither be pushed aside nor have another pushed onto it.
+    avoided = bytes([place for place in table.unsure if table.pieces[place] == EMPTY])
+    steps = yield from make_way(table.paths, table.pieces, table.steps[0], avoided)
     if not steps or len(steps) == 1:
         return False
     table.steps = steps + table.steps[1:]
@@ -36,23 +38,23 @@ def clear_the_way(table: Table) -> Generator[int, None, bool]:
 
 
 def make_way(
-    paths: Paths, pieces: bytearray, step: Step
+    paths: Paths, pieces: bytearray, step: Step, avoided: bytes = b""
 ) -> Generator[int, None, list[Step] | None]:
     """A task that gives steps with the same effect as `step`, each with a clear path, or None."""
     source, target, _ = step
     plan = Plan(paths.places, pieces)
     graph = _Graph(paths, plan.pieces, target)
-    corridor = yield from graph.route(source, lambda place: place == target, b"")
+    corridor = yield from graph.route(source, lambda place: place == target, avoided)
     if not corridor:
         return None
 
     # Neither end is crossed, so the pushes can be undone once the piece has gone from one to the
     # other.
-    ends = bytes((source, target))
+    shut = bytes((source, target)) + avoided
     for blocker in corridor[1:-1]:
         if plan.pieces[blocker] != EMPTY:
             chain = yield from graph.route(
-                blocker, lambda place: plan.pieces[place] == EMPTY and place not in corridor, ends
+                blocker, lambda place: plan.pieces[place] == EMPTY and place not in corridor, shut
             )
             if not chain:
                 return None

@@ -11,6 +11,8 @@ from table.places import EMPTY, HAND, SQUARES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from table.places import Places, Step
 
 _FAR = const(100_000)  # more than any distance
@@ -28,8 +30,9 @@ def apply(pieces: bytearray, step: Step) -> None:
 class Plan:
     """Steps in the making, and the table as it will be after them."""
 
-    def __init__(self, places: Places, pieces: bytearray) -> None:
+    def __init__(self, places: Places, pieces: bytearray, unsure: Container[int] = ()) -> None:
         self.places = places
+        self._unsure = unsure
         self.pieces = bytearray(pieces)
         self.steps: list[Step] = []
 
@@ -43,16 +46,19 @@ class Plan:
         """The best free place for the piece on `square`, or else a bin or HAND.
 
         A spare goes back to its own place, which other pieces take last. So a person who sets
-        the pieces up by hand finds the spares where they were before the game.
+        the pieces up by hand finds the spares where they were before the game. A place that is
+        unsure comes after all the others, since the person must be asked about it first.
         """
         places, pieces = self.places, self.pieces
         piece = pieces[square]
-        best, least = HAND, 3 * _FAR
+        best, least = HAND, 4 * _FAR
         for place in places.stores:
             if pieces[place] == EMPTY and places.takes(place, piece):
                 cost = places.distance(square, place)
-                if place in places.stock:
-                    cost += -_FAR if places.stock[place] == piece else _FAR
+                if places.stock.get(place) == piece:
+                    cost -= _FAR
+                else:
+                    cost += _FAR * ((place in places.stock) + 2 * (place in self._unsure))
                 if cost < least:
                     best, least = place, cost
         return places.bin_for(square, pieces) if best == HAND else best
