@@ -21,7 +21,8 @@ from mcuchess.session.state import State
 
 VERSION = 1
 QUIET_SECONDS = 5.0  # After a new game has begun, before the last one is looked for.
-GAP_SECONDS = 0.1  # Between games, for the board to read its sensors.
+# Between steps, for the board to read its sensors and keys; and the same while a game is played.
+GAP_SECONDS, PLAYING_GAP_SECONDS = 0.2, 2.0
 INTERRUPTED = ("halted", "restarted", "busy")
 
 
@@ -60,7 +61,9 @@ class Fetcher:
             if fault != self._fault:
                 self._note(f"the board's games stay on the board for now: {fault}")
             self._fault = fault
-        self._due_at = time.monotonic() + (0 if self._board.state.simulated else GAP_SECONDS)
+        state = self._board.state
+        gap = PLAYING_GAP_SECONDS if state.game.moves and not state.result else GAP_SECONDS
+        self._due_at = time.monotonic() + (0 if state.simulated else gap)
 
     def _fetch(self) -> Iterator[None]:
         summary = fields("".join(self._ask("last")[-1:]))
