@@ -112,10 +112,10 @@ def measure() -> Iterator[tuple[str, float]]:
         said = [line for move in puzzle.lines[0][::2] for line in ok(pico, move)]
         assert any(line.endswith(" solved") for line in said)
 
-        press(pico, "back up up up up up select")  # Replay a game
+        press(pico, "back up up up up select")  # Replay a game
         held = memory.heap(pico)["held"]  # with that list open
-        press(pico, "select")
-        pico.expect(f"^move {trip[1]}", 60)
+        assert any("script replay" in line for line in press(pico, "select") + pico.run(1))
+        pico.expect("^move ", 15)
         ok(pico, "stop")
 
         halts = []
