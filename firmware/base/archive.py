@@ -64,10 +64,10 @@ class Archive:
         if marks and marks[0] == _MARKS_VERSION and marks[1][0] == self.id:
             self.fetched, self._warned = marks[1][1:]
 
-    def records(self, segment: int, most: int = _BLOCK) -> list[Record]:
-        """With at most so many bytes of each one's data."""
+    def records(self, segment: int) -> Iterator[Record]:
+        """To be read to its end, which closes the file."""
         with open(_path(segment), "rb") as file:
-            return [(number, data[:most]) for number, data in _walk(file, segment)]
+            yield from _walk(file, segment)
 
     def after(self, number: int) -> Record | None:
         """The oldest record with a higher number."""
@@ -84,9 +84,8 @@ class Archive:
         if not self._newest:
             self._size = _HEADER
             for segment in self.segments[-1:]:
-                with open(_path(segment), "rb") as file:
-                    for record in _walk(file, segment):
-                        self._newest, self._size = record, self._size + _FRAME + len(record[1])
+                for record in self.records(segment):
+                    self._newest, self._size = record, self._size + _FRAME + len(record[1])
         return self._newest
 
     def last(self) -> int:

@@ -52,8 +52,8 @@ def _page(view: View, before: int) -> list[tuple[int, str]]:
 
         archive = Archive()
         for segment in reversed(archive.segments):
-            records = [] if 0 < before <= segment else archive.records(segment, kept.FIXED)
-            for record in reversed(records):
+            records = () if 0 < before <= segment else archive.records(segment)
+            for record in reversed([(number, data[: kept.FIXED]) for number, data in records]):
                 if not 0 < before <= record[0] and kept.fits(record[1], view.controller.mode.name):
                     found.append((record[0], _label(view, kept.KeptGame(*record))))
                     if len(found) > _PAGE:

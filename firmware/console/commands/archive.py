@@ -47,13 +47,14 @@ def archive(controller: GameController, links: Links, args: str) -> Task:
             raise Refused("argument", "there is no game %d; `archive` lists them" % number)
         yield from _give(links, KeptGame(*record))
     else:
+        fields = kept.last(), kept.fetched, kept.id or "-"
         for segment in () if words else kept.segments:
             for record in kept.records(segment):
                 yield 0
-                if links.stopping():
-                    return
-                links.reply(KeptGame(*record).line())
-        fields = kept.last(), kept.fetched, kept.id or "-"
+                if not links.stopping():
+                    links.reply(KeptGame(*record).line())
+            if links.stopping():
+                return
         links.reply("archive last %d fetched %d id %s" % fields)
 
 
