@@ -120,7 +120,8 @@ def measure() -> Iterator[tuple[str, float]]:
         halts = []
         for seconds in INSTANTS:
             halts.append(latency.thinking_ms(pico, "archive", "halt", seconds))
-            ok(pico, "resume")
+            ok(pico, "home")
+            ok(pico, "placed")
         yield "halt ms, listing", max(halts)
         pico.send("replay go\n")
         pico.expect("^move ", 60)
