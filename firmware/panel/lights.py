@@ -73,6 +73,8 @@ class Lights:
         for square, piece in enumerate(view.before):
             if piece != layout[square]:
                 marks[square] = FROM if layout[square] == EMPTY else TO
+        for square in view.hanging:
+            marks[square] = WRONG
         if view.check:
             marks[layout.find(b"k" if view.side else b"K")] = WRONG
         hand = view.scene.hand

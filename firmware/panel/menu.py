@@ -79,6 +79,7 @@ def _main_items(view: View) -> list[Item]:
         ("Leave the app", "chesslink off", controller.lease and not controller.lease[0]),
         ("New game", _new_game, free),
         ("Hint", "hint", playing and ours),
+        ("What hangs", "explain hanging", playing and ours and view.lights and name == "chess"),
         ("Take back", "undo", ours and (game.moves or game.verdict)),
         ("Make a move", _move, playing),
         ("Colour", _colour, both_sides),

@@ -52,7 +52,7 @@ if TYPE_CHECKING:
 FROM = const(1)  # a piece leaves
 TO = const(2)  # a piece goes here, or may
 ADVICE = const(3)
-WRONG = const(4)  # a piece must come off, or a king is in check
+WRONG = const(4)  # a piece must come off or hangs, or a king is in check
 
 _NOTED = (
     CHORE,
@@ -86,6 +86,7 @@ class View:
         self.check = False
         self.last = self.san = ""  # the last move
         self.hint: tuple[Any, ...] = ()  # its two names, and its transfers
+        self.hanging: list[int] = []  # squares, from `explain hanging`
         self.end_dialog()
 
     def end_dialog(self) -> None:
@@ -100,14 +101,14 @@ class View:
         mode, moves = self.controller.mode, self.controller.game.moves
         self.layout, self.side, self.check = mode.layout(), mode.side(), mode.signal() != "clear"
         self.last = mode.recalled(moves[-1]) if moves else ""
-        self.before, self.san, self.hint = b"", "", ()
+        self.before, self.san, self.hint, self.hanging = b"", "", (), []
 
     def on_event(self, event: int, details: tuple[Any, ...]) -> None:
         self.stale = self.stale or event != INFO
         if event in (MOVE, NEW_GAME, ASK, ALARM, RESULT):
             self.end_dialog()
-        if self.hint and self.controller.game.online:
-            self.hint = ()
+        if self.controller.game.online:
+            self.hint, self.hanging = (), []
         if event == MOVE:
             before = self.layout
             self.snapshot()

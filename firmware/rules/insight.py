@@ -68,12 +68,12 @@ def _exchange(board: Board, target: int) -> tuple[int, list[str]]:
     return total, captures[:length]
 
 
-def _report_exchange(board: Board, target: int, only_gains: bool, report: Report) -> None:
-    """What the piece's enemy wins by taking it, as if it were their move."""
+def _report_exchange(board: Board, target: int, only_gains: bool, report: Report) -> bool:
+    """What the piece's enemy wins by taking it, as if it were their move. True if it hangs."""
     taker = board.piece_at(target) >> 3 ^ 1
     passing = taker != board.side()
     if board.piece_at(target) & 7 == KING or (passing and board.in_check()):
-        return
+        return False
     if passing:
         board.make(0)
     points, captures = _exchange(board, target)
@@ -84,6 +84,20 @@ def _report_exchange(board: Board, target: int, only_gains: bool, report: Report
             "wins %d" % points if points > 0 else "loses %d" % -points if points else "is even"
         )
         report("explain exchange %s %s: %s" % (_SIDES[taker], verdict, " ".join(captures)))
+    return points > 0
+
+
+def hanging(board: Board, report: Report, found: list[int]) -> Task:
+    """Report each capture that wins, and add its square to `found`: 0 is a1, 63 is h8."""
+    for colour in (WHITE, BLACK):
+        yield from _hanging(board, colour, report, found)
+
+
+def _hanging(board: Board, colour: int, report: Report, found: list[int]) -> Task:
+    for target in board.pieces(colour):
+        yield 0
+        if attackers(board, target, colour ^ 1) and _report_exchange(board, target, True, report):
+            found.append((target + (target & 7)) >> 1)
 
 
 def square(board: Board, target: int, report: Report) -> Task:
@@ -138,7 +152,4 @@ def position(board: Board, report: Report) -> Task:
     for colour in (WHITE, BLACK):
         for pin in _pins(board, colour):
             report(_pin_line(board, pin))
-        for target in board.pieces(colour):
-            yield 0
-            if attackers(board, target, colour ^ 1):
-                _report_exchange(board, target, True, report)
+        yield from _hanging(board, colour, report, [])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from base.types import Task
     from modes.chess import Chess
     from modes.chessrules import ChessRules
+    from panel.panel import Panel
     from play.mode import Mode
     from protocol.links import Links
     from rules.board import Board
@@ -91,6 +92,12 @@ def explain(mode: Mode, links: Links, args: str) -> Task:
     name = args.strip().lower()
     if not name:
         return insight.position(board, links.report)
+    if name == "hanging":
+        found: list[int] = []
+        panel: Panel | None = links.panel  # type: ignore[assignment]
+        if panel:
+            panel.view.hanging = found  # the lights are drawn when the command ends
+        return insight.hanging(board, links.report, found)
     if len(name) != 2 or name[0] not in "abcdefgh" or name[1] not in "12345678":
-        raise Refused("argument", "explain takes a square, such as e4, or nothing")
+        raise Refused("argument", "explain takes a square, such as e4, hanging, or nothing")
     return insight.square(board, (int(name[1]) - 1) * 16 + ord(name[0]) - ord("a"), links.report)
