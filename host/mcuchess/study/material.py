@@ -66,9 +66,13 @@ def exchange(board: chess.Board, move: chess.Move) -> int:
 
 def at_stake(board: chess.Board, square: chess.Square) -> int:
     """What the side to move wins by taking on that square, or 0."""
-    captures = board.generate_legal_captures(to_mask=chess.BB_SQUARES[square])
-    cheapest = min(captures, key=lambda move: worth(board, move.from_square), default=None)
+    cheapest = cheapest_capture(board, square)
     return max(0, exchange(board, cheapest)) if cheapest else 0
+
+
+def cheapest_capture(board: chess.Board, square: chess.Square) -> chess.Move | None:
+    captures = board.generate_legal_captures(to_mask=chess.BB_SQUARES[square])
+    return min(captures, key=lambda move: worth(board, move.from_square), default=None)
 
 
 def best_exchange(board: chess.Board) -> int:

@@ -73,12 +73,20 @@ class Turn:
 
     def skewered(self, slider: chess.Square) -> Iterator[tuple[chess.Square, chess.Square]]:
         """Each enemy that the slider attacks, with the enemy right behind it."""
-        seen = self.after.attacks(slider)
-        for front in self.enemies(seen):
-            without = self.after.copy(stack=False)
-            without.remove_piece_at(front)
-            for behind in self.enemies(without.attacks(slider) - seen):
-                yield front, behind
+        behind = dict(x_rays(self.after, slider))
+        for front in self.enemies(chess.SquareSet(behind)):
+            if self.after.color_at(behind[front]) != self.side:
+                yield front, behind[front]
+
+
+def x_rays(board: chess.Board, slider: chess.Square) -> Iterator[tuple[chess.Square, chess.Square]]:
+    """Each piece that the slider attacks or defends, with the piece right behind it."""
+    seen = board.attacks(slider)
+    for front in seen & board.occupied:
+        without = board.copy(stack=False)
+        without.remove_piece_at(front)
+        for behind in (without.attacks(slider) - seen) & board.occupied:
+            yield front, behind
 
 
 def fork(turn: Turn) -> Squares | None:

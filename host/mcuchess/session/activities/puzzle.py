@@ -116,7 +116,7 @@ class PuzzleActivity(Activity):
             advice = f"any move but {attempt.avoided} is right" if attempt.solved else ""
             session.note(advice or "most moves are right here: avoid the tempting one")
         elif word == "hint":
-            self._helped.add(self._index)
+            self.count_help()
             self._adviser.hint_for_line(attempt.board, attempt.line, rest)
         elif word in ("solution", "resign"):
             self._show_solution()
@@ -125,6 +125,9 @@ class PuzzleActivity(Activity):
         else:
             return False
         return True
+
+    def count_help(self) -> None:
+        self._helped.add(self._index)
 
     def end(self) -> None:
         self._session.release()
