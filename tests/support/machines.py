@@ -5,6 +5,7 @@ import sys
 from base import chip
 from config import profiles
 from config.settings import MACHINE_GROUPS, parse, refuse_first
+from hardware import encoder
 from rig import standins
 
 
@@ -15,10 +16,10 @@ class on_chip:
         self._name = name
 
     def __enter__(self):
-        chip.sys = standins.as_chip(sys, self._name)
+        chip.sys = encoder.sys = standins.as_chip(sys, self._name)
 
     def __exit__(self, *exception):
-        chip.sys = sys
+        chip.sys = encoder.sys = sys
 
 
 def schema(group):
