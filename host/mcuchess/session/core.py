@@ -67,6 +67,7 @@ class Core(Board):
         self.item: Item | None = None  # What is open of a file.
         self.failure: BaseException | None = None
         self.refusal: Problem | None = None  # Why the last job, or the last step, was cut short.
+        self._jobs_refusal: Problem | None = None  # It outlasts the steps that follow its job.
         self.stalled = False  # A step was refused, and waits for something to change.
         self.ended = False
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()  # None only refreshes.
@@ -293,8 +294,11 @@ class Core(Board):
                 self._prepare()
             if job:
                 job()
-        if job:
-            self.stalled = job == self._step and self.refusal is not None
+        if job == self._step:
+            self.stalled = self.refusal is not None
+            self.refusal = self.refusal or self._jobs_refusal
+        elif job:
+            self.stalled, self._jobs_refusal = False, self.refusal
         with self._reporting():
             self._stale = False
             self.refresh(settings=job not in (None, self._step))
