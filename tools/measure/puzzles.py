@@ -4,7 +4,9 @@ It also times the start of a large CSV file.
 """
 
 import argparse
+import itertools
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -15,12 +17,16 @@ from pathlib import Path
 
 from mcuchess.formats.puzzles import Puzzle, PuzzleFilter, read_puzzles
 from mcuchess.study.puzzles import SHIPPED, WRONG, Attempt
+from mcuchess.study.themes import themes
 from mcuchess.training.labelling import find_stockfish
 from tools.engine.players import Firmware, Options
 from tools.puzzles.__main__ import BANDS, RARE, band
+from tools.puzzles.lines import MOST_PLIES
 from tools.puzzles.proof import CHECKPOINT, DEPTH, Prover
+from tools.puzzles.rating import MOST_DEPTHS, rate
 
 FEWEST, FEWEST_HARD, FEWEST_OF_A_THEME = 2000, 300, 40
+COMPARED = 1500
 LEVELS, LEVEL_NODES = (1, 2, 3, 4, 5, 6), 100_000
 ROWS, MOST_SECONDS = 1_000_000, 2
 HEAD = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags"
@@ -50,11 +56,11 @@ def check_lines(puzzles: list[Puzzle], checkpoint: Path) -> bool:
 
 def check_counts(puzzles: list[Puzzle]) -> bool:
     bands = Counter(band(puzzle.rating) for puzzle in puzzles)
-    themes = Counter(theme for puzzle in puzzles for theme in puzzle.themes)
+    kinds = Counter(theme for puzzle in puzzles for theme in puzzle.themes)
     print(f"{len(puzzles)} puzzles, rated {puzzles[0].rating} to {puzzles[-1].rating}")
     print(", ".join(f"from {lowest}: {bands[lowest]}" for lowest in BANDS))
-    print(", ".join(f"{theme} {count}" for theme, count in themes.most_common()))
-    varied = all(themes[theme] >= FEWEST_OF_A_THEME for theme in RARE)
+    print(", ".join(f"{theme} {count}" for theme, count in kinds.most_common()))
+    varied = all(kinds[theme] >= FEWEST_OF_A_THEME for theme in RARE)
     return len(puzzles) >= FEWEST and bands[max(BANDS)] >= FEWEST_HARD and varied
 
 
@@ -81,6 +87,28 @@ def check_levels(puzzles: list[Puzzle]) -> bool:
     means = [100 * total[lowest] / bands[lowest] / len(LEVELS) for lowest in BANDS]
     print(f"{'mean':20}", *(f"{mean:5.0f}" for mean in means))
     return means == sorted(set(means), reverse=True)
+
+
+def compare(path: Path, checkpoint: Path) -> None:
+    """Our ratings and themes against those of a file of Lichess, which people have solved."""
+    pairs, agreed = [], {theme: Counter[tuple[bool, bool]]() for theme in ("fork", *RARE)}
+    with closing(Prover(find_stockfish(), checkpoint)) as prover:
+        for puzzle in itertools.islice(read_puzzles(path, PuzzleFilter(), sys.exit), COMPARED):
+            if len(line := Attempt(puzzle).line) <= MOST_PLIES:
+                start = Attempt(puzzle).board
+                found_at, ours = prover.prove(start, MOST_DEPTHS).found_at, themes(start, line)
+                pairs.append((rate(start, line, found_at), puzzle.rating))
+                for theme, counts in agreed.items():
+                    counts[theme in ours, theme in puzzle.themes] += 1
+    errors = [mine - theirs for mine, theirs in pairs]
+    likeness = statistics.correlation(*zip(*pairs, strict=True))
+    print(f"{len(pairs)} puzzles: correlation {likeness:.2f}, error {statistics.stdev(errors):.0f}")
+    for lowest in BANDS:
+        if real := [theirs for mine, theirs in pairs if band(mine) == lowest]:
+            print(f"ours from {lowest}: {len(real)}, which they rate {statistics.mean(real):.0f}")
+    for theme, counts in agreed.items():
+        both, mine, theirs = counts[True, True], counts[True, False], counts[False, True]
+        print(f"{theme}: both {both}, only ours {mine}, only theirs {theirs}")
 
 
 def check_start() -> bool:
@@ -115,7 +143,11 @@ def main() -> int:
     parser.add_argument(
         "--cache", type=Path, default=CHECKPOINT, help="Stockfish's earlier answers"
     )
+    parser.add_argument("--against", type=Path, help="only compare our labels with this file's")
     args = parser.parse_args()
+    if args.against:
+        compare(args.against, args.cache)
+        return 0
     puzzles = list(read_puzzles(args.file, PuzzleFilter(), sys.exit))
     checks = {
         "counts": lambda: check_counts(puzzles),
