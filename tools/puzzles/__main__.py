@@ -32,13 +32,13 @@ from tools.puzzles.proof import DEPTH, Prover
 from tools.puzzles.rating import rate
 
 HEAD = "PuzzleId,FEN,Moves,Rating,Themes"
-IN_ALL, HARD = 2020, 1700
-BANDS = {500: 300, 800: 600, 1100: 600, 1400: 500, HARD: 305}  # Quotas, by the lowest rating.
+IN_ALL, HARD, FEWEST_HARD = 2010, 1700, 305
+BANDS = (500, 800, 1100, 1400, HARD)  # The lowest rating of each.
 RARE = ("pin", "skewer", "discoveredAttack", "deflection", "trappedPiece", "mateIn3", "endgame")
 OF_EACH_RARE, MOST_RARE = 42, 70
 WANTED = {"mateIn1": 240, "mateIn2": 200} | dict.fromkeys(RARE, MOST_RARE)
 HOLDING = ("pin", "trappedPiece")
-USUAL_TRIES, MOST_TRIES = 3, 8
+USUAL_TRIES, MOST_TRIES = 5, 8
 KEEPING_MARGIN = 10
 USUAL_DEPTH, UNDERRATED_BY = 4, 150  # A guess at `Proof.found_at`, and how far that may be out.
 
@@ -56,7 +56,7 @@ class Collection:
     @property
     def is_full(self) -> bool:
         varied = all(self.counts[theme] >= OF_EACH_RARE for theme in RARE)
-        return varied and len(self._rows) >= IN_ALL and self.counts[HARD] >= BANDS[HARD]
+        return varied and len(self._rows) >= IN_ALL and self.counts[HARD] >= FEWEST_HARD
 
     def choose_from(self, game: list[Candidate]) -> None:
         """No two of a game's puzzles share their ply, or their first or last move."""
@@ -76,14 +76,12 @@ class Collection:
         start, line = candidate.start, candidate.line
         if len(line) == 1:
             return int(played(start, *line).is_checkmate() and self._lacks("mateIn1"))
-        rating = rate(start, line, USUAL_DEPTH)
-        if rating >= HARD - UNDERRATED_BY and self.counts[HARD] < BANDS[HARD]:
+        rating, lacks_any = rate(start, line, USUAL_DEPTH), len(self._rows) < IN_ALL
+        if rating >= HARD - UNDERRATED_BY and (lacks_any or self.counts[HARD] < FEWEST_HARD):
             return MOST_TRIES
         if any(self._lacks(kind) for kind in themes(start, line)):
             return MOST_TRIES
-        lacks_easy = len(self._rows) - self.counts[HARD] < IN_ALL - BANDS[HARD]
-        fits = lacks_easy and self.counts[band(rating)] < BANDS[band(rating)]
-        return USUAL_TRIES * (fits and finished(candidate, line) == line)
+        return USUAL_TRIES * (lacks_any and finished(candidate, line) == line)
 
     def _lacks(self, theme: str) -> bool:
         return self.counts[theme] < WANTED.get(theme, 0)
