@@ -30,7 +30,7 @@ def need(holds: object, what: str) -> None:
 
 def check_bad_move(board: chess.Board, move: chess.Move, reason: str, mates: Mates) -> None:
     text, _, shown = reason.partition(": ")
-    after = _after(board, move)
+    after = after_moves(board, move)
     if text == "This is stalemate, a draw":
         need(after.is_stalemate(), "it is no stalemate")
     elif found := re.fullmatch(r"This allows mate in (\w+)", text):
@@ -72,15 +72,15 @@ def check_good_move(board: chess.Board, reason: str, mates: Mates) -> None:
         starts = [
             ply
             for ply in range(2, len(line), 2)
-            if _after(board, *line[:ply]).san(line[ply]) == san
+            if after_moves(board, *line[:ply]).san(line[ply]) == san
         ]
         need(starts, f"{san} is not in the line")
-        _check_motif(_after(board, *line[: starts[0]]), line[starts[0] :], motif)
+        _check_motif(after_moves(board, *line[: starts[0]]), line[starts[0] :], motif)
     return None
 
 
 def _check_motif(before: chess.Board, line: list[chess.Move], does: str) -> None:
-    move, side, board = line[0], before.turn, _after(before, line[0])
+    move, side, board = line[0], before.turn, after_moves(before, line[0])
     hits, men = board.attacks(move.to_square), re.findall(MAN, does)
     shape = re.sub(r"[a-h][1-8]$", "S", re.sub(MAN, "M", does))
     if found := re.fullmatch(r"takes the undefended (.+)", does):
@@ -112,7 +112,7 @@ def _check_motif(before: chess.Board, line: list[chess.Move], does: str) -> None
     elif shape == "draws M away from guarding S":
         post = chess.parse_square(does[-2:])
         need(len(line) > 1 and line[1].from_square == at[0], "it does not move")
-        gone = post not in _after(board, line[1]).attacks(line[1].to_square)
+        gone = post not in after_moves(board, line[1]).attacks(line[1].to_square)
         need(post in board.attacks(at[0]) and gone, "it was no guard, or still is")
     else:
         raise Untrue("it cannot be read")
@@ -125,7 +125,7 @@ def _check_trapped(board: chess.Board, square: chess.Square) -> None:
     need(board.attackers(not side, square), "it is not attacked")
     for way in board.legal_moves:
         if way.from_square == square:
-            end = _after(board, way)
+            end = after_moves(board, way)
             need(-_captures(end, way.to_square) < _count(board, side), f"it has {board.san(way)}")
 
 
@@ -144,13 +144,16 @@ def _check_left(board: chess.Board, line: list[chess.Move], square: int, how: st
 
 
 def _check_mate(board: chess.Board, line: list[chess.Move], moves: int, mates: Mates) -> None:
-    need(len(line) == 2 * moves - 1 and _after(board, *line).is_checkmate(), "the line is no mate")
+    need(
+        len(line) == 2 * moves - 1 and after_moves(board, *line).is_checkmate(),
+        "the line is no mate",
+    )
     need(moves == 1 or mates(board, line[0], moves), "the mate is not forced")
 
 
 def _check_profit(board: chess.Board, line: list[chess.Move], side: chess.Color) -> None:
     """The side is further ahead when the line and all captures after it are over."""
-    end = _after(board, *line)
+    end = after_moves(board, *line)
     kept = _captures(end) * (1 if end.turn == side else -1)
     need(kept > _count(board, side), "the material is not kept")
 
@@ -160,7 +163,7 @@ def _check_trade(
 ) -> None:
     """A knight for a bishop is an even trade, and need not be told."""
     _check_profit(board, line, side)
-    end, change = _after(board, *line), Counter[int]()
+    end, change = after_moves(board, *line), Counter[int]()
     for name, price in PRICES.items():
         kind = chess.PIECE_NAMES.index(name)
         gone = {c: len(board.pieces(kind, c)) - len(end.pieces(kind, c)) for c in chess.COLORS}
@@ -223,7 +226,7 @@ def line_of(board: chess.Board, text: str) -> list[chess.Move]:
     return line
 
 
-def _after(board: chess.Board, *moves: chess.Move) -> chess.Board:
+def after_moves(board: chess.Board, *moves: chess.Move) -> chess.Board:
     board = board.copy(stack=False)
     for move in moves:
         board.push(move)

@@ -29,7 +29,7 @@ from tools.puzzles.checkpoint import Checkpoint
 TARGET = 0.8
 WEAK, STRONG = (1, 2, 3, 4), (7, 8, 9)
 OPENING_PLIES, OPENING_LEVEL, MOST_NODES = 6, 3, 100_000
-MATE_DEPTH, LINE_DEPTH = 30, 10
+MATE_DEPTH, LINE_DEPTHS = 30, (10, 18)
 GIFT_CP, DECIDED_CP = 300, 800
 
 
@@ -67,15 +67,18 @@ class Referee:
 
     def check_defence(self, start: chess.Board, shown: str) -> None:
         """The gain must not come from an error of the other side, later in the line."""
-        board, scores = start.copy(stack=False), []
-        line = claims.line_of(board, shown)
-        for ply, move in enumerate(line if len(line) > 2 else (), 1):
-            board.push(move)
-            if ply in (1, len(line)):
-                score = self._engine.analyse(board, chess.engine.Limit(depth=LINE_DEPTH))["score"]
-                cp = score.pov(start.turn).score(mate_score=10_000)
-                scores.append(min(max(cp, -DECIDED_CP), DECIDED_CP))
-        claims.need(not scores or scores[1] - scores[0] < GIFT_CP, f"it is a gift, {scores}")
+        if len(line := claims.line_of(start, shown)) < 3:
+            return
+        ends = claims.after_moves(start, line[0]), claims.after_moves(start, *line)
+        for depth in LINE_DEPTHS:  # A quick look may itself miss why the defence was forced.
+            first, last = (self._score(board, start.turn, depth) for board in ends)
+            if last - first < GIFT_CP:
+                return
+        raise claims.Untrue(f"it is a gift, from {first} to {last}")
+
+    def _score(self, board: chess.Board, side: chess.Color, depth: int) -> int:
+        score = self._engine.analyse(board, chess.engine.Limit(depth=depth))["score"]
+        return min(max(score.pov(side).score(mate_score=10_000), -DECIDED_CP), DECIDED_CP)
 
     def close(self) -> None:
         self._engine.quit()
