@@ -18,6 +18,7 @@ from mcuchess.study.material import (
     Moves,
     balance,
     best_exchange,
+    exchange,
     gain,
     immediate,
     keeps,
@@ -36,6 +37,7 @@ NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 QUICK_MATE = 2  # Up to so many moves are searched here, to shorten a mate or to finish its line.
 SURE_PLIES = 3  # Of an engine's line.
 PAWN_CP, SLACK_CP = (60, 140), 150  # The least and most that a pawn scores, and what position adds.
+LEAST_FALL_CP = 50  # Material that the score does not miss was given up by choice.
 CP_PER_PAWN = 400  # A loss of one pawn explains a fall of the score by this much at most.
 
 
@@ -124,7 +126,7 @@ def of_bad_move(
     took, could = immediate(board, move), missed.pawns if missed else 0
     lost = allowed.pawns - took if allowed and allowed.pawns else -took
     scores = [min(max(line.cp, -DECIDED_CP), DECIDED_CP) for line in (best, answer)]
-    if (could + lost) * CP_PER_PAWN < max(1, abs(scores[0] - scores[1])):
+    if not LEAST_FALL_CP <= abs(scores[0] - scores[1]) <= (could + lost) * CP_PER_PAWN:
         return None
     if allowed and allowed.pawns:
         retaken = took and allowed.moves[0].to_square == move.to_square
@@ -154,12 +156,17 @@ def of_review(review: Review, ply: int) -> Reason | None:
 def _is_forced(board: chess.Board, line: Line, moves: Moves) -> bool:
     """The end of an engine's line may hold moves that it never meant, and a gain that is a gift.
 
-    So the score must bear the gain out, and each move after the first must press the other side.
+    So the score must bear the gain out, the other side must offer nothing unasked, and each move
+    after the first must press it.
     """
     boards = positions(board, moves)
     pawns, cp = balance(boards[-1], board.turn), line.cp if board.turn else -line.cp
     if cp < min(pawns * each for each in PAWN_CP) - SLACK_CP:
         return False
+    for before, move in zip(boards[1::2], moves[1::2], strict=False):
+        pressed = before.is_check() or immediate(before, move) or _threatens(before)
+        if exchange(before, move) < -1 and not pressed:
+            return False
     return all(
         immediate(before, move) or after.is_check() or before.is_check() or _threatens(after)
         for before, move, after in zip(boards[2::2], moves[2::2], boards[3::2], strict=False)

@@ -8,6 +8,7 @@ import chess
 import pytest
 
 from mcuchess.formats.puzzles import PuzzleFilter, read_puzzles
+from mcuchess.study import analyst
 from mcuchess.study.puzzles import SHIPPED, SOLVED, Attempt, choose
 
 if sys.version_info >= (3, 14):
@@ -99,7 +100,10 @@ def test_the_shipped_puzzles_are_sound_and_graded():
         assert verdicts[-1] == SOLVED
 
 
-def test_on_the_table_a_wrong_move_goes_back_and_nothing_gives_the_answer_away(play, tmp_path):
+def test_on_the_table_a_wrong_move_goes_back_and_nothing_gives_the_answer_away(
+    play, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(analyst, "NODES", dict.fromkeys(analyst.NODES, 20_000))
     (tmp_path / "my puzzles.csv").write_text("\n".join(ROWS))
     (tmp_path / "a.pgn").write_text(f'[FEN "{LADDER} w - - 0 1"]\n\n1. Rb7+ Kg8 2. Ra8# 1-0')
     session = play()

@@ -147,6 +147,8 @@ def test_a_gift_at_the_end_of_the_engines_line_is_no_reason():
     board = chess.Board("2r3k1/5ppp/p7/8/8/7P/3Q1PP1/3R2K1 b")
     line = line_of(board, ["Rf8", "Qa5", "h6", "Qd8", "Rxd8", "Rxd8+"], -1200)._replace(depth=9)
     assert of_good_move(board, line) is None
+    traded_down = line_of(board, ["Re8", "Qd8", "Rf8", "Qxf8+", "Kxf8"], -700)._replace(depth=9)
+    assert of_good_move(board, traded_down) is None
 
 
 def test_the_witness_refuses_a_defended_piece_that_is_called_undefended():
