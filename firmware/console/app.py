@@ -1,20 +1,18 @@
 """A chess app that has the board, through a link that answers as a ChessLink.
 
 It holds a lease that never runs out, since an app is silent while the person thinks. This object
-alone keeps its code loaded; what is needed only now and then is in commands/chesslink.py.
+alone keeps its code loaded, and the heap's budget has room only for what must answer at once. The
+rest is in app_requests.py and commands/app_lease.py.
 """
 
 from time import ticks_diff, ticks_ms
 
-from base import heap
-from base.errors import Refused
 from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from config.current import Settings
     from play.controller import GameController
     from protocol.chesslink.port import Port
     from protocol.links import Links
@@ -27,22 +25,20 @@ _EMPTY = const(46)  # "."
 
 
 class App:
-    def __init__(
-        self, port: Port, links: Links, controller: GameController, settings: Settings
-    ) -> None:
+    def __init__(self, port: Port, links: Links, controller: GameController) -> None:
         self.port = port
         self.orders: list[str] = []  # commands for the console
         self.hold_ms = MOVE_MS  # 0 while the lights wait for a locked machine
         self.layout = b""  # the game's, when the table last showed it
         self.promoted = 0  # the game's plies after a promotion whose piece was a guess
-        self._links, self._controller, self._settings = links, controller, settings
+        self._links, self._controller = links, controller
         self._lifted: object = None
         self._changed_at = port.changed_at
 
     def poll(self) -> str | None:
         """While nothing else is to be done: tell the app, and give the command that it asks for."""
         port, robot = self.port, self._controller.robot
-        if self._has_left():
+        if self.has_left():
             return "chesslink off"
         if self.orders and not robot.waiting:
             return self.orders.pop(0)
@@ -72,39 +68,8 @@ class App:
             port.show(bytes(squares), bool(scene and scene.table.turned))
         return not (hand and (hand.stirred or hand.due_ms))
 
-    def screen(self, line: str) -> str:
-        """The line as it is to be run. One that would bring the engine in is refused."""
-        if self._has_left():
-            self.leave()
-            return line
-        from console.commands import TABLE, USE_ENGINE
-
-        self._controller.game.person, self.port.stale = "manual", True
-        word, _, args = line.lower().partition(" ")
-        args = args.strip()
-        if word in ("home", "resume", "placed"):
-            self.hold_ms = MOVE_MS
-        if word in ("lease", "use") and args in ("", "off"):  # as a program tidies up on connecting
-            return "lease"
-        if word == "new" and not args:
-            return "new manual"
-        row = TABLE[: TABLE.find(" %s " % word) + 1].rpartition("\n")[2]
-        plays = row.partition(":")[0] in (USE_ENGINE + " scripted").split()
-        takes = word in "new sides mode lease online calibrate".split()
-        if plays or (takes and args not in ("", "manual")):
-            raise Refused("online", "a chess app has the board; `chesslink off` takes it back")
-        return line
-
-    def _has_left(self) -> bool:
+    def has_left(self) -> bool:
         link = self.port.link
         if link not in self._links.all:  # a UART that has been closed
             link.diverted = None
         return not link.diverted
-
-    def leave(self) -> None:
-        from console.commands.lease import lease
-
-        self.port.close()
-        self._links.app = None
-        heap.make_room()  # the hash table may have this code's share again
-        lease(self._controller, self._links, self._settings, "off")

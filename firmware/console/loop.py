@@ -148,7 +148,9 @@ class Console:
     def _dispatch(self, line: str, sensed: bool = False) -> Task | None:
         controller = self._controller
         if self._links.app:
-            line = self._links.app.screen(line)
+            from console.commands.app_lease import screen
+
+            line = screen(line, controller, self._links, self._settings)
         word, _, args = line.partition(" ")
         word = word.lower()
         if word == "stop":

@@ -35,7 +35,6 @@ if TYPE_CHECKING:
         """A chess app that has the board; see console/app.py."""
 
         def poll(self) -> str | None: ...
-        def screen(self, __line: str) -> str: ...
 
 
 _FOR_EVERYONE = ("ready", "note", "alarm", "ask", "event", "move", "result")

@@ -160,6 +160,16 @@ def test_the_engine_is_silent_until_the_board_is_taken_back(table):
     assert "person white" in board.value("state")
 
 
+def test_settings_change_on_the_other_link_and_the_app_plays_on(table):
+    at = table("cornell").connect()
+    for line in ("set level 3", "set speed 40", "set piece_mm 17"):
+        at.board.ok(line)
+    assert [at.board.value(line) for line in ("chesslink", "get draws")] == ["uart", "off"]
+    at.plays("e4")
+    at.board.ok("chesslink off")
+    assert [at.board.value("get " + key) for key in ("level", "draws")] == ["3", "on"]
+
+
 def test_a_board_that_is_in_use_or_plays_another_game_says_so(table):
     at = table()
     for start, end, note in (

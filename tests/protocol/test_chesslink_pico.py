@@ -1,20 +1,24 @@
 """A chess app on the emulated Pico, on either link: heap, stack and the time that `halt` takes."""
 
+import json
+import re
+import zlib
+
 import chess
 import pytest
 
-from mcuchess.toolchain import build
+from mcuchess.toolchain import account, build
 from tests.support.chesslink import changes, lights, message, replies, status
-from tools.measure.memory import FAST, UNWIRED, ok
+from tools.measure.memory import BYTES_PER_PLY, FAST, MOST_PLIES, SAMPLE_PIN, SAMPLER, UNWIRED, ok
 from tools.pico import Pico
 from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
-APP_BYTES = 6500  # out of the transposition table; docs/measurements.md has the whole heap
 HALT_SECONDS = 0.05
 HANDSHAKE_SECONDS = 1  # the shortest wait among the apps that were read
 MAGNET_PIN = 7
+SETTINGS = {"common": {"profile": "fast", "uart": "0", "uart_baud": "38400"}, "profiles": {}}
 
 
 @pytest.fixture(scope="module")
@@ -24,10 +28,15 @@ def pico():
     lines = (folder / "profiles" / "corexy.conf").read_text().splitlines()
     lines = [line for line in lines if line.partition(" ")[0] not in changed]
     lines += [f"{key} = {value}" for key, value in changed.items()]
-    files = {"main.py": with_less_stack(folder), "profiles/fast.conf": "\n".join(lines)}
+    record = json.dumps([1, SETTINGS]) + "\n"  # the budget is for a board booted with its machine
+    files = {
+        "main.py": SAMPLER + with_less_stack(folder),
+        "profiles/fast.conf": "\n".join(lines),
+        "saved/settings.a": f"MCUC {zlib.crc32(record.encode()):08x}\n{record}",
+    }
     with Pico(folder, files=files) as board:
         board.expect("^ready")
-        for line in ("set uart_baud 38400", "set uart 0", "set profile fast", "home", "placed"):
+        for line in ("home", "placed"):
             ok(board, line)
         yield board
 
@@ -40,8 +49,17 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
         return lines
 
     def held():
-        used, spare = map(int, run("memory")[-2].split()[2::4])
-        return used - spare
+        """Sampled between commands, as the budget is: `memory` would count its own code."""
+        spare = int(run("memory")[-2].split()[-1])
+        pico.drive(SAMPLE_PIN, 1)
+        deadline, data = pico.seconds + 1, b""
+        while not (sample := re.search(rb"used (\d+)\r", data)):
+            assert pico.seconds < deadline
+            pico.advance(0.05)
+            data += pico.read()
+        pico.drive(SAMPLE_PIN, 0)
+        pico.run(0.01)
+        return int(sample[1]) - spare
 
     def await_reply(wanted, seconds):
         deadline, data = pico.seconds + seconds, b""
@@ -67,8 +85,10 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
     go_to(after)
     game = after
     go_to(chess.Board())
+    run(f"set speed {600 if link == 'usb' else 650}")
+    pico.send(message("V"), link)
+    await_reply("v0103", HANDSHAKE_SECONDS)
     attached = held()
-    assert attached - before <= APP_BYTES
 
     pattern = message(lights({"g1": 255, "f3": 255}))
     pico.send(pattern, link)
@@ -82,7 +102,6 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
     while pico.level(MAGNET_PIN) and pico.seconds < sent + 1:
         pico.run(0.001)
     halted = pico.seconds - sent
-    assert halted <= HALT_SECONDS
     pico.expect("^ok", 3, other)
 
     pico.run(0.3)
@@ -90,6 +109,6 @@ def test_an_app_plays_within_the_budgets(pico, link, other):
     assert pico.command("chesslink", 5, link)[-2:] == ["chesslink off", "ok"]
     for line in ("resume", "home", "placed", "placed start"):
         pico.command(line, 5, other)
-    print(
-        f"{link}: answer {answered:.2f} s, halt {halted * 1000:.0f} ms,", before, attached, held()
-    )
+    print(f"{link}: answer {answered:.2f} s, halt {halted * 1000:.0f} ms, heap", before, attached)
+    assert halted <= HALT_SECONDS
+    assert attached + MOST_PLIES * BYTES_PER_PLY <= account.HEAP_BUDGET

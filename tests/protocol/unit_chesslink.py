@@ -3,6 +3,7 @@
 import random
 
 from checks import equal
+from console.app_requests import first_command
 from modes.chessrules import ChessRules
 from protocol.chesslink import frames, patterns
 from protocol.chesslink.port import Port
@@ -40,7 +41,7 @@ def test_every_command_is_found_after_noise_and_half_commands():
         letter, data, sent = random_command(random.getrandbits(1))
         noise = bytes([random.getrandbits(8) for _ in range(8)]) + random_command(True)[2][:-1]
         equal(decoded(noise + sent)[-1], (letter, data))
-        equal(frames.first_command(sent + noise), 0)
+        equal(first_command(sent + noise), 0)
 
 
 def test_no_command_with_one_wrong_bit_is_taken():
@@ -59,7 +60,7 @@ def test_no_line_of_ours_is_taken_for_a_command():
     lines += ["STATUS", "SET LEVEL 3", "LEASE 10", "VERSION", "WATCH ON", "RESUME", "TURN"]
     lines += ["network data V56S53X58", "online white V56", "♖e1", "0–0"]
     for line in lines:
-        equal(frames.first_command(line.encode()), -1)
+        equal(first_command(line.encode()), -1)
 
 
 class Wire:

@@ -61,18 +61,6 @@ class Decoder:
         return letter
 
 
-def first_command(typed: bytes) -> int:
-    """Where a whole command begins in an unfinished line, or -1.
-
-    No line of ours starts with one, and none has parity. So it may follow noise only with that.
-    """
-    decoder = Decoder()
-    for end, byte in enumerate(typed, 1):
-        if decoder.feed(byte) and (decoder.eighth_bit or decoder.length == end):
-            return end - decoder.length
-    return -1
-
-
 def encode(text: bytes, parity: bool) -> bytes:
     check = 0
     for char in text:

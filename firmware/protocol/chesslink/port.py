@@ -36,6 +36,7 @@ _DEFAULTS = b"\0\x14\0\0\x0f"
 _SHORTEST_SCAN = const(15)
 
 _LINE_BYTES = const(200)
+_TEXT_BYTES = const(16)  # are set aside for a line; an app's commands never need more
 _LIKE_A_MOVE = const(5)  # bytes: RA1E1 begins as a command does, but nothing longer of ours
 _MOST_UNSENT = const(400)  # a write waits once the UART's buffer of 512 is full
 _CTRL_C = const(3)
@@ -57,9 +58,9 @@ class Port:
         self._told_at = self._sent_at = self.changed_at
         self._baud, self._unsent = baud, 0
         self._decoder = Decoder()
-        self._registers = bytearray(_DEFAULTS + bytes(256 - len(_DEFAULTS)))
+        self._registers = bytearray(_DEFAULTS)  # and those after them, once an app names one
         self._status = b""  # `squares`, encoded
-        self._text, self._size = bytearray(_LINE_BYTES), 0  # what may be a line of ours
+        self._text, self._size = bytearray(_TEXT_BYTES), 0  # what may be a line of ours
         self._byte = bytearray(1)
         self._stream: Any = link.uart.port if link.uart else sys.stdin.buffer
         self._source, link.source, link.diverted = link.source, self, self
@@ -96,6 +97,8 @@ class Port:
                 self.close()
                 return line
         elif self._size < _LINE_BYTES:
+            if self._size == len(self._text):
+                self._text.append(0)
             self._text[self._size] = min(byte, 255)
             self._size += 1
         return None
@@ -120,6 +123,8 @@ class Port:
     def _answer(self, letter: int) -> None:
         decoder, registers = self._decoder, self._registers
         data = decoder.data
+        if (letter == READ or letter == WRITE) and data[0] >= len(registers):
+            registers.extend(bytes(data[0] + 1 - len(registers)))
         if letter == WRITE:
             registers[data[0]] = data[1]
             decoder.checked = not registers[_SERIAL] & 1
