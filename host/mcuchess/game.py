@@ -94,8 +94,27 @@ class Game:
         """The last position of a chess game."""
         return board_of(self.positions[-1])
 
-    def legal_moves(self, source: int | None = None) -> list[chess.Move]:
-        return [move for move in self.board().legal_moves if source in (None, move.from_square)]
+    def legal_moves(self) -> list[chess.Move]:
+        return list(self.board().legal_moves)
+
+    def targets(self) -> dict[int, dict[int, list[str]]]:
+        """The moves, by the squares that a person touches: one move, or four promotions.
+
+        A king castles onto its rook, or to its new square if no plain move leads there.
+        """
+        board = self.board()
+        found: dict[int, dict[int, list[str]]] = {}
+        for move in sorted(board.legal_moves, key=board.is_castling):
+            source = move.from_square
+            ends = found.setdefault(source, {})
+            if not board.is_castling(move):
+                ends.setdefault(move.to_square, []).append(move.uci())
+                continue
+            ends[chess.parse_square(board.uci(move, chess960=True)[2:4])] = [move.uci()]
+            file = "g" if board.is_kingside_castling(move) else "c"
+            if (end := chess.parse_square(file + chess.square_name(source)[1])) != source:
+                ends.setdefault(end, [move.uci()])
+        return found
 
     def with_history(self) -> chess.Board:
         """The same, with the moves that led to it."""

@@ -97,8 +97,8 @@ def choose_move(
     """The square that is now selected; any move, legal or not; and whether it promotes."""
     board, square = game.board(), touch.square
     own = board.color_at(square) == board.turn
-    moves = [] if source is None else [m for m in game.legal_moves(source) if m.to_square == square]
-    if source is None or (own and not moves):  # In Chess960 a king castles onto its rook.
+    moves = [] if source is None else game.targets().get(source, {}).get(square, [])
+    if source is None or (own and not moves):  # A king castles onto its rook.
         return square if own and square != source and not touch.dropped else None, "", False
-    move = chess.square_name(source) + chess.square_name(square)
-    return source, move, any(move.promotion for move in moves)
+    move = moves[0][:4] if moves else chess.square_name(source) + chess.square_name(square)
+    return source, move, len(moves) > 1

@@ -17,7 +17,7 @@ def make_scene(state: State, ply: int, selected: int | None, flipped: bool) -> S
     marks["decisive" if game.is_chess else "won"] = game.decisive_squares()
     if selected is not None:
         marks["selected"] = {selected}
-        marks["target"] = {move.to_square for move in game.legal_moves(selected)}
+        marks["target"] = set(game.targets().get(selected, ()))
     if studied and state.hint:
         marks["hint"] = hinted_squares(game, state.hint)
     elif studied and state.advice.square:

@@ -15,7 +15,7 @@ def board_view(game: Game, movable: bool = True) -> dict[str, Json]:
         "turn": game.turn,
         "discs": not game.is_chess,
         "pieces": {chess.square_name(square): letter for square, letter in game.pieces().items()},
-        "moves": (_targets(game.board()) if game.is_chess else _drops(game)) if movable else {},
+        "moves": (_targets(game) if game.is_chess else _drops(game)) if movable else {},
         "marks": {
             "last": names(game.last_squares()),
             "check" if game.is_chess else "won": names(game.decisive_squares()),
@@ -32,17 +32,12 @@ def arrow(move: str, kind: str = "best", weight: float = 1) -> dict[str, Json]:
     return {"from": move[:2], "to": move[2:4], "kind": kind, "weight": weight}
 
 
-def _targets(board: chess.Board) -> dict[str, dict[str, list[str]]]:
-    """The moves by source and target: one, or four promotions. A king castles onto its rook too."""
-    targets: dict[str, dict[str, list[str]]] = {}
-    for move in board.legal_moves:
-        squares = {move.to_square}
-        if board.is_castling(move):
-            squares.add(chess.parse_square(board.uci(move, chess960=True)[2:4]))
-        for name in names(squares):
-            source = targets.setdefault(chess.square_name(move.from_square), {})
-            source.setdefault(name, []).append(move.uci())
-    return targets
+def _targets(game: Game) -> dict[str, dict[str, list[str]]]:
+    name = chess.square_name
+    return {
+        name(source): {name(end): moves for end, moves in ends.items()}
+        for source, ends in game.targets().items()
+    }
 
 
 def _drops(game: Game) -> dict[str, str]:
