@@ -94,6 +94,8 @@ def lobby(state: State) -> dict[str, str]:
 
 
 def placeholder(state: State) -> str:
+    if state.activity.kind == "solved" and state.activity.last:
+        return "Enter plays on from here; F2 starts a new game"
     if state.activity.kind == "solved":
         return "Enter sets up the next one; `go` plays on from here"
     if state.result:

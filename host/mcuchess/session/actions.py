@@ -38,7 +38,8 @@ def chief(state: State) -> dict[str, str]:
             return {"follow off": "Stop following"}
         case "puzzle":
             play_on = {"go": "Play on"} if state.activity.mistake else {}
-            return hint | {"solution": "Solution", "next": "Skip"} | play_on
+            skip = {} if state.activity.last else {"next": "Skip"}
+            return hint | {"solution": "Solution"} | skip | play_on
         case "calibration":
             return {}
         case "solved":
@@ -71,6 +72,8 @@ def is_worth_trying(state: State, line: str) -> bool:
     """False if the line would plainly be refused, or do nothing."""
     if line in ("undo", "takeback", "back"):
         return bool(state.game.moves) or state.adjudicated
+    if line == "next":
+        return not state.activity.last
     if line == "stop":
         return state.working
     if line == "decline":

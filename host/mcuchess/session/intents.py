@@ -110,7 +110,7 @@ def set_up(state: State, fen: str) -> tuple[str, ...]:
 def default(state: State) -> str:
     """What an empty line stands for."""
     if state.activity.kind == "solved":
-        return "next"
+        return next_step(state, 0)[1]
     return "" if state.persons_turn or state.working or state.result or state.supervised else "go"
 
 
@@ -126,7 +126,8 @@ def next_step(state: State, viewed: int) -> tuple[str, str]:
     if state.coach.question:
         return "Take it back", "undo"
     if state.supervised:
-        steps = {"puzzle": ("Solution", "solution"), "solved": ("Next", "next")}
+        onward = ("Play on", "go") if state.activity.last else ("Next", "next")
+        steps = {"puzzle": ("Solution", "solution"), "solved": onward}
         return steps.get(state.activity.kind, ("", ""))
     if review and viewed and review.judgement(viewed - 1):
         return "Try again", f"learn ply {viewed - 1}"

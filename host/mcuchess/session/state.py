@@ -77,6 +77,7 @@ class ActivityView:
     players: tuple[str, str] | None = None
     paused: bool = False
     mistake: bool = False  # The puzzle is from the person's own game.
+    last: bool = False  # No other mistake follows it.
     tags: dict[str, str] = field(default_factory=dict)  # For the saved game.
 
 

@@ -3,6 +3,7 @@
 import chess
 import pytest
 
+from mcuchess.session import actions, intents
 from mcuchess.study import analyst, players
 from mcuchess.study.practice import FIRST_RATING, Practice
 from mcuchess.study.syllabus import shipped
@@ -145,3 +146,11 @@ def test_none_of_it_works_during_an_online_game(play):
     session.do("hint", "hint move", "learn", "coach on")
     assert said(session).count("the engine is off") == 4
     assert (state.game.sans, state.advice.text, state.coach.question) == (("e4",), "", "")
+
+
+def test_the_last_mistake_offers_to_play_on_and_no_next(play):
+    session = play()
+    assert "next" not in actions.chief(session.do(*SCHOLAR, "learn black"))
+    state = session.do("solution")
+    assert (intents.next_step(state, 0), intents.default(state)) == (("Play on", "go"), "go")
+    assert intents.default(session.do("puzzles", "solution")) == "next"

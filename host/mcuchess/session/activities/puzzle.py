@@ -68,7 +68,8 @@ class PuzzleActivity(Activity):
             count = f"Mistake {self._index + 1} of {self._lesson}"
             title = f"{count if self._lesson else 'From a game of yours'}, {puzzle.name}"
         kind = "solved" if self._attempt.solved else "puzzle"
-        view = ActivityView(kind, title, "Puzzle", mistake=bool(puzzle.played))
+        last = self._index + 1 == self._lesson
+        view = ActivityView(kind, title, "Puzzle", mistake=bool(puzzle.played), last=last)
         return replace(state, person=self._side, self_played=False, activity=view)
 
     def due(self, state: State) -> float | None:

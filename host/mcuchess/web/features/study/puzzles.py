@@ -30,7 +30,8 @@ class Puzzles(Study):
         if state.activity.kind not in KINDS:
             return {"puzzle": None}
         solved = state.activity.kind == "solved"
-        offered = actions.chief(state) | ({"next": "Next"} if solved else {})
+        onward = {"next": "Next"} if solved and not state.activity.last else {}
+        offered = actions.chief(state) | onward
         return {
             "puzzle": {
                 "title": state.title,
