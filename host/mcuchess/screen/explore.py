@@ -15,7 +15,7 @@ from textual.widgets import Static
 from mcuchess.problems import Problem, describe
 from mcuchess.screen import panels
 from mcuchess.screen.board import BoardView, choose_move
-from mcuchess.screen.dialogs import Choice, Page, listed
+from mcuchess.screen.dialogs import Choice, Page, Question, listed
 from mcuchess.screen.picture import ACCENT, DIM, PIECE_COLOURS
 from mcuchess.screen.scene import make_scene
 from mcuchess.screen.widgets import Entry, Panel
@@ -158,11 +158,29 @@ class ExploreScreen(Screen[str | None]):
                 self._draw()
             case "table":
                 self.dismiss("explore table")
+            case "delete" | "reset" if not rest and (view := self._explorer.view):
+                self._delete(view, word == "reset")
             case "quit" | "exit":
                 self.dismiss(None)
             case _:
                 done = "Saved" if word == "save" and rest else ""
                 self._try(lambda: exploring.steer(self._explorer, line or "forward"), done)
+
+    def _delete(self, view: Explored, everything: bool) -> None:
+        """F3 takes a move back in a game, but here it would drop a whole line for good."""
+
+        def answered(answer: str | None) -> None:
+            if answer == "yes":
+                self._try(self._explorer.reset if everything else self._explorer.delete)
+
+        game = view.game
+        if not (everything or game.moves):
+            self._try(self._explorer.delete)  # It says why not.
+            return
+        what = "all the moves and comments that you have added"
+        if not everything:
+            what = f"{game.label(len(game.moves) - 1)} {game.sans[-1]} and all that follows it"
+        self.app.push_screen(Question("Are you sure?", f"Delete {what}?"), answered)
 
     def action_go_to(self, node: int) -> None:
         self._try(lambda: self._explorer.go_to(node))

@@ -195,8 +195,10 @@ def _ranking(state: State, rows: int) -> list[Text]:
 
 
 def status_line(state: State, viewed: int, width: int) -> Text:
-    """What is going on, and on the right the carriage and its coils."""
-    return spread(_status_text(state, viewed), _machine(state), width)
+    """What is going on, and on the right the carriage and its coils, if a question leaves room."""
+    text, machine = _status_text(state, viewed), _machine(state)
+    crowded = state.coach.question and text.cell_len + machine.cell_len >= width
+    return spread(text, Text() if crowded else machine, width)
 
 
 def _status_text(state: State, viewed: int) -> Text:

@@ -147,8 +147,8 @@ def chart(points: Sequence[Point], width: int, rows: int) -> list[str]:
 
 
 def span_of(points: Sequence[Point]) -> str:
-    values = [point.value for point in points]
-    return f"{min(values):g} to {max(values):g}"
+    least, most = min(point.value for point in points), max(point.value for point in points)
+    return f"{least:g} to {most:g}" if least < most else ""
 
 
 def results_row(results: Results, width: int) -> str:

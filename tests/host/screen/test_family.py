@@ -3,6 +3,7 @@
 import pytest
 
 from mcuchess.problems import Problem
+from mcuchess.session import progress
 from mcuchess.session.intents import new_game
 from mcuchess.session.state import State
 from mcuchess.study import players, syllabus
@@ -63,3 +64,22 @@ async def test_a_side_line_goes_onto_the_table_and_a_missed_theme_is_one_key_awa
         state = await player.press(key)
         posed = next(one for one in syllabus.shipped() if state.game.starts_at(one.start))
         assert "fork" in posed.themes
+
+
+@pytest.mark.slow
+async def test_a_side_line_is_deleted_only_after_a_question(sit_down):
+    async with sit_down() as player:
+        explorer = player.game.session.explorer
+        await player.type("explore e4 e5 Nf3")
+        await player.press("left", "f3")
+        assert "Delete 1... e5 and all that follows it?" in player.text
+        await player.press("enter")
+        assert len(explorer.view.tokens) == 3
+        await player.press("f3")
+        await player.press("down", "enter")
+        assert [token.text for token in explorer.view.tokens] == ["e4"]
+
+
+def test_a_graph_of_one_value_has_no_span():
+    points = [progress.Point("2027-01-01", value) for value in (49, 49, 60)]
+    assert (progress.span_of(points[:2]), progress.span_of(points)) == ("", "49 to 60")

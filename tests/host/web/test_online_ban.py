@@ -1,4 +1,4 @@
-"""During a game on the stand-in for Lichess no road leads to help, and a restart goes on with it."""
+"""During a game on the Lichess stand-in no road leads to help, and a restart goes on with it."""
 
 import chess
 import pytest
