@@ -15,7 +15,7 @@ from engine.scores import add_mate_plies, mate_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator
+    from collections.abc import Callable, Generator, Iterator
 
     from engine.searcher import Searcher
 
@@ -64,30 +64,32 @@ def _score(
 
 def rank(
     engine: Searcher, stopping: "Callable[[], bool]", ms: int = 0, nodes: int = 0
-) -> "Generator[int, None, list[tuple[int, int]]]":
+) -> "Generator[int, None, Iterator[tuple[int, int]]]":
     """(score, move) for every legal move, best first.
 
     Each iteration goes a ply deeper, and the last whole one counts.
     """
+    from engine.ranking import pack, unpack
+
     engine.begin(stopping, ms, nodes)
     board = engine.board
     ranked = []
     for move in board.legal_moves():
         board.make(move)
-        ranked.append((0 if board.in_check() else -engine.static_eval(), move))
+        ranked.append(pack(0 if board.in_check() else -engine.static_eval(), move))
         board.unmake()
         yield 0
     for depth in range(20):
         ranked.sort(reverse=True)
         deeper = []
-        for _, move in ranked:
+        for _, move in map(unpack, ranked):
             score = yield from _score(engine, move, depth)
             if score is None:
-                return ranked
-            deeper.append((score, move))
+                return map(unpack, ranked)
+            deeper.append(pack(score, move))
         ranked = deeper
         yield 0
-    return sorted(ranked, reverse=True)
+    return map(unpack, sorted(ranked, reverse=True))
 
 
 def _casual(

@@ -6,6 +6,7 @@ It loops over the root's moves itself and searches below each, so the kernels kn
 from kernels.node import MATE, SELECTIVE
 from micropython import const
 
+from engine.ranking import pack, unpack
 from engine.scores import add_mate_plies, mate_in
 from engine.searcher import MAX_DEPTH
 
@@ -71,15 +72,15 @@ class MultiPV:
             board.make(move)
             if board.outcome() not in (None, "checkmate") or board.repetitions() > 1:
                 self._drawn.append(move)
-            ranked.append(
-                (0 if move in self._drawn or board.in_check() else -engine.static_eval(), move)
-            )
+            score = 0 if move in self._drawn or board.in_check() else -engine.static_eval()
+            ranked.append(pack(score, move))
             board.unmake()
             late = (yield from engine.poll_stop()) or 0 < engine.ms_limit <= engine.elapsed_ms()
             if late and len(ranked) >= self._count:
                 self._stopped = True
                 break
-        self._take(sorted(ranked, reverse=True))
+        ranked.sort(reverse=True)
+        self._take(ranked)
 
     def _probe_tablebase(self) -> Generator[int, None, bool]:
         """Take the lines from the KRK tablebase, if it has the position."""
@@ -88,12 +89,16 @@ class MultiPV:
         if not tablebase.covers(self._engine.board):
             return False
         ranked = yield from tablebase.rank(self._engine.board)
-        self._take([(tablebase.score(mate), move) for mate, move in ranked if move in self._moves])
+        self._take([pack(tablebase.score(n), move) for n, move in ranked if move in self._moves])
         return True
 
-    def _take(self, ranked: list[tuple[int, int]]) -> None:
-        self._moves = [move for _, move in ranked]
-        self.best = [(s, move, self._engine.pv(move, 0)) for s, move in ranked[: self._count]]
+    def _take(self, ranked: list[int]) -> None:
+        for place, entry in enumerate(ranked):
+            score, move = unpack(entry)
+            ranked[place] = move
+            if place < self._count:
+                self.best[place : place + 1] = [(score, move, self._engine.pv(move, 0))]
+        self._moves = ranked
 
     def _prove_mate(self, mate: int) -> Generator[int, None, None]:
         """Seek the mate again with no forward pruning, so that a failure proves there is none."""
@@ -111,8 +116,9 @@ class MultiPV:
     def _iteration(self, depth: int, least: int) -> Generator[int, None, list[Line]]:
         """The best lines that score above `least`, as far as the limits let it get."""
         found: list[Line] = []
-        first = [move for _, move, _ in self.best]
-        self._moves = first + [move for move in self._moves if move not in first]
+        for place, (_, move, _) in enumerate(self.best):
+            self._moves.remove(move)
+            self._moves.insert(place, move)
         for move in self._moves:
             full = len(found) == self._count
             alpha = found[-1][0] if full else least

@@ -10,7 +10,7 @@ from modes.chessrules import ChessRules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Generator, Iterable
 
     from base.types import Task
     from engine.deepening import Report
@@ -107,9 +107,9 @@ class Chess(ChessRules):
         level = FULL_STRENGTH if limits.strongest else self.elo or self.settings["level"]
         book = self.settings["book"] and not limits.infinite
         think = limits.think or self.think
-        return (yield from think(self._report, limits.ms, limits.nodes, limits.depth, level, book))
+        return (yield from think(self._report, limits, level, book))
 
-    def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
+    def rank(self, limits: Limits) -> Generator[int, None, Iterable[tuple[int, int]]]:
         if limits.depth:
             raise Refused("argument", "evals takes a time or a number of nodes, not a depth")
         self.check_engine()

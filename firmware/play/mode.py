@@ -15,7 +15,7 @@ from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator
+    from collections.abc import Callable, Generator, Iterable
     from typing import Protocol
 
     from base.types import Json, Reply, Task
@@ -108,7 +108,7 @@ class Mode:
         def choose(self, limits: Limits) -> Generator[int, None, int]:
             """A task that finds the machine's move, and calls `info` at least once."""
 
-        def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
+        def rank(self, limits: Limits) -> Generator[int, None, Iterable[tuple[int, int]]]:
             """A task that gives (score, move) for every legal move, best first."""
 
     def info(self, depth: int, score: int, mate: int, nodes: int, ms: int, pv: list[int]) -> None:

@@ -223,7 +223,7 @@ def test_exchanges():
 def test_ranking_puts_the_mate_first_and_the_stalemate_at_zero():
     engine.configure(4, True)
     fen.load(board, "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1")
-    ranked = finish(levels.rank(engine, bool, nodes=400))
+    ranked = list(finish(levels.rank(engine, bool, nodes=400)))
     equal(sorted(move for _, move in ranked), sorted(board.legal_moves()))
     equal(ranked[0], (MATE - 1, legal("f1f8")))
     assert (0, legal("f1f7")) in ranked

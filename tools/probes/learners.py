@@ -40,7 +40,7 @@ def choose(nodes: int) -> Any:
 
 
 def rank(nodes: int) -> Any:
-    ranking = finish(mode.rank(Limits(0, nodes)))
+    ranking = list(finish(mode.rank(Limits(0, nodes))))
     listener.lines.clear()
     for score, move in ranking:
         mode.evaluation(move, score)

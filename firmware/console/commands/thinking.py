@@ -70,7 +70,8 @@ def draw(controller: GameController) -> Task:
     game.check_open()
     agreed = game.person == "manual" and not game.demo
     if mode.name == "chess" and not agreed:
-        score = (yield from mode.rank(advice_limits(controller, True)))[0][0]
+        ranked = yield from mode.rank(advice_limits(controller, True))
+        score = max(ranked)[0]
         own = -score if game.persons_turn() else score
         agreed = own <= (_LEVEL if len(game.moves) >= _LONG_GAME else _WORSE)
     if agreed:

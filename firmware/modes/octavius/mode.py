@@ -18,7 +18,7 @@ from modes.octavius.image import INVERT_FIRST, Image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Generator, Iterable
 
     from base.types import Report, Task
     from play.mode import Limits, Listener, SettingValues
@@ -46,6 +46,13 @@ def reading(nodes: list[int], output: str, invert_first: int) -> int:
         index = nodes.index(value)
         return _NODE - value if invert_first and not index else _NODE * index + value
     return sum(nodes)
+
+
+def _best_first(scores: list[int], moves: list[int]) -> Iterable[tuple[int, int]]:
+    """Empties both lists, and keeps the order of equals. Sorted pairs would take far more heap."""
+    while moves:
+        best = scores.index(max(scores))
+        yield scores.pop(best), moves.pop(best)
 
 
 def material_engine(board: Board) -> Searcher:
@@ -119,16 +126,17 @@ class Octavius(ChessRules):
             self.show_outputs("event outputs", move)
             self.info(0, 0, 0, 0, 0, [move])
             return move
-        ranking = yield from self.rank(limits)
+        ranking = iter((yield from self.rank(limits)))
+        score, move = next(ranking)
         if self.listener.watching():
-            for score, move in ranking:
-                self.evaluation(move, score)
-        score, move = ranking[0]
+            self.evaluation(move, score)
+            for worse, other in ranking:
+                self.evaluation(other, worse)
         mate = mate_in(self._material.get(move, 0))
         self.info(self._depth, score, mate, self._nodes, self._watch.ms(), [move])
         return move
 
-    def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
+    def rank(self, limits: Limits) -> Generator[int, None, Iterable[tuple[int, int]]]:
         """Scores are hundredths of a node above the middle of the range. Raw sums break ties."""
         settings = self.settings
         self._watch = Stopwatch()
@@ -141,17 +149,18 @@ class Octavius(ChessRules):
             if self.listener.stopping() and self._watch.ms() > _HURRIED_MS:
                 break
         self._depth, self._nodes = 1, len(sums)
+        moves = sorted(sums, reverse=True)
+        moves = [move for _, move in _best_first([sums.pop(move) for move in moves], moves)]
+        sums.clear()  # which frees its table
         weight = round(settings["material"] * _NODE / 100)
         if weight and not self.listener.stopping():
             yield from self._search(limits)
         middle = self.network.sizes[-1] * _NODE // 2
         blended = [
-            (value - middle + weight * self._material.get(move, 0), sums[move], move)
-            for move, value in self._readings.items()
+            self._readings[move] - middle + weight * self._material.get(move, 0) for move in moves
         ]
-        blended.sort(reverse=True)
-        self.show_outputs("event outputs", blended[0][2])
-        return [(score * 25 // (_NODE // 4), move) for score, _, move in blended]
+        self.show_outputs("event outputs", moves[blended.index(max(blended))])
+        return ((score * 25 // (_NODE // 4), move) for score, move in _best_first(blended, moves))
 
     def evaluation(self, move: int, score: int) -> None:
         name, network = self.coordinate(move), self._readings[move] * 125 // (_NODE // 8)
