@@ -1,4 +1,4 @@
-"""The chess engine: its choice of evaluator, time management, and iterative deepening."""
+"""The chess engine: its choice of evaluator, a move's time, and iterative deepening."""
 
 from base import heap
 from kernels.node import MATE
@@ -13,24 +13,31 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
+    from engine.timeman import TimeManager
+
     Report = Callable[[int, int, int, int, list[int]], None]  # depth, score, nodes, ms, line
 
 _MOVE_OVERHEAD_MS = const(100)
 _MOVES_HORIZON = const(80)
+_MOST_SHARES = const(25)  # into which the clock is divided
+_SHARES_WITH_INCREMENT = const(20)
 _ASPIRATION_WINDOW = const(12)
 _MATE_CHECK_DEPTH = const(7)  # before this iteration, look for a mate in two
 
 
-def time_for_move(remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0) -> int:
-    """A share of the clock that always leaves some of it, even if this is the control's last.
+def time_for_move(
+    remaining_ms: int, increment_ms: int = 0, moves_to_go: int = 0
+) -> tuple[int, int]:
+    """A move's share of the clock, and its hard limit, which leaves a quarter of it at least.
 
     Up to _MOVE_OVERHEAD_MS is kept back for what a Pico does around a search, both from this move
     and for each one still to come, unless the increment pays for those.
     """
     reserve = max(0, _MOVE_OVERHEAD_MS - increment_ms) * (moves_to_go or _MOVES_HORIZON)
-    share = max(remaining_ms - reserve, remaining_ms // 4) // min(moves_to_go or 25, 25)
-    share += increment_ms * 3 // 4
-    return max(1, min(share, remaining_ms // 2) - min(_MOVE_OVERHEAD_MS, share // 2))
+    moves = min(moves_to_go or (_MOST_SHARES if reserve else _SHARES_WITH_INCREMENT), _MOST_SHARES)
+    share = max(remaining_ms - reserve, remaining_ms // 4) // moves + increment_ms * 3 // 4
+    share = max(1, min(share, remaining_ms // 2) - min(_MOVE_OVERHEAD_MS, share // 2))
+    return share, share + min(3 * share, max(0, remaining_ms - reserve) // 4)
 
 
 class Engine(Searcher):
@@ -62,22 +69,33 @@ class Engine(Searcher):
         level: int = FULL_STRENGTH,
         book: bool = False,
         seed: int = 0,
+        hard_ms: int = 0,
     ) -> Generator[int, None, int]:
         """Choose a move; the position must have one. With no limit, go on until `stopping()`.
 
         `report` hears of each depth, and last of the totals. `seed` varies the book's choices
-        and the lower levels'.
+        and the lower levels'. With `hard_ms` it takes less than `ms` or up to that long, as the
+        position asks, unless nodes limit it: those searches must repeat.
         """
         self.begin(stopping, ms, nodes)
         limited = bool(ms or nodes or depth)
-        found = None
+        found = timer = None
         if limited and (book or level != FULL_STRENGTH or self.board.piece_count() == 3):
             with heap.TemporaryImports():
                 from engine import levels
 
                 found = yield from levels.choose(self, level, book, seed)
                 self.node_limit = levels.node_limit(level, nodes)
-        reached, score, move = found or (yield from self.deepen(report, depth, limited))
+        if hard_ms > _MOVE_OVERHEAD_MS and not (found or self.node_limit or depth):
+            with heap.TemporaryImports():
+                from engine import timeman
+
+                timer = timeman.TimeManager(self, stopping, ms, hard_ms)
+            self._stopping, self.ms_limit = timer.stopping, hard_ms
+        reached, score, move = found or (
+            yield from self.deepen(report, depth, limited, True, timer)
+        )
+        self._stopping = stopping  # which lets the timer's code go
         if report:
             line = self.pv(move, 1 if stopping() else reached)  # a long one is slow
             report(reached, score, self.nodes, self.elapsed_ms(), line)
@@ -86,7 +104,12 @@ class Engine(Searcher):
         return move
 
     def deepen(
-        self, report: Report | None, last: int, limited: bool, full_last_depth: bool = True
+        self,
+        report: Report | None,
+        last: int,
+        limited: bool,
+        full_last_depth: bool = True,
+        timer: TimeManager | None = None,
     ) -> Generator[int, None, tuple[int, int, int]]:
         """Iterative deepening, with aspiration windows around the last score.
 
@@ -131,6 +154,8 @@ class Engine(Searcher):
             if limited and not last:
                 if (self.ms_limit and len(moves) == 1) or MATE - abs(score) < depth - 1:
                     break
+            if timer and (yield from timer.is_done(depth, score, move)):
+                break
             if report and depth != last:
                 if (yield from self.poll_stop()):  # a report takes as long as a slice
                     break

@@ -5,6 +5,7 @@ from engine.deepening import Engine, time_for_move
 from engine.levels import FULL_STRENGTH
 from engine.scores import PLAIN_MOVE, coordinate, mate_in
 from micropython import const
+from play.mode import Limits
 
 from modes.chessrules import ChessRules
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from base.types import Task
     from engine.deepening import Report
-    from play.mode import Limits, Listener, SettingValues
+    from play.mode import Listener, SettingValues
 
     Findings = tuple[int, int, int, int, list[int]]  # what the engine reports
 
@@ -91,7 +92,9 @@ class Chess(ChessRules):
         self.engine.clear()
         self.expected, self.pondered = 0, None
 
-    def time_for_move(self, remaining_ms: int, increment_ms: int, moves_to_go: int) -> int:
+    def time_for_move(
+        self, remaining_ms: int, increment_ms: int, moves_to_go: int
+    ) -> tuple[int, int]:
         return time_for_move(remaining_ms, increment_ms, moves_to_go)
 
     def variation(self, pv: list[int]) -> list[str]:
@@ -139,18 +142,19 @@ class Chess(ChessRules):
             key = self.board.key()
             if self.board.count_moves():
                 book = self.settings["book"]
-                yield from self.think(keep, _LONGEST_PONDER_MS, 0, 0, FULL_STRENGTH, book)
+                yield from self.think(keep, Limits(_LONGEST_PONDER_MS), FULL_STRENGTH, book)
         finally:
             self.board.unmake()
 
     def think(
-        self, report: Report, ms: int, nodes: int, depth: int, level: int, book: bool
+        self, report: Report, limits: Limits, level: int, book: bool
     ) -> Generator[int, None, int]:
         self.check_engine()
         # A node limit promises the same move every time; only the book may then vary.
-        seed = self.seed(book or not nodes)
+        seed = self.seed(book or not limits.nodes)
+        ms, nodes, depth = limits.ms, limits.nodes, limits.depth
         return self.engine.think(
-            self.listener.stopping, report, ms, nodes, depth, level=level, book=book, seed=seed
+            self.listener.stopping, report, ms, nodes, depth, level, book, seed, limits.hard_ms
         )
 
     def _report(self, depth: int, score: int, nodes: int, ms: int, pv: list[int]) -> None:

@@ -109,9 +109,10 @@ class GameController:
         mode, clock = self.mode, self.game.clock
         nodes = mode.settings["nodes"]
         if clock:
-            ms = mode.time_for_move(clock.left(mode.side()), clock.increment_ms, 0)
-            return Limits(max(1, ms), nodes)
-        return Limits(0 if nodes else mode.settings["movetime"], nodes)
+            ms, hard_ms = mode.time_for_move(clock.left(mode.side()), clock.increment_ms, 0)
+        else:
+            ms = hard_ms = 0 if nodes else mode.settings["movetime"]
+        return Limits(ms, nodes, 0, hard_ms)
 
     def check_may_move(self) -> None:
         self.update_result()

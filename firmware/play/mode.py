@@ -48,8 +48,9 @@ class Unreadable(Refused):
 class Limits:
     """When a search ends; 0 is no limit. With none at all it ends at `stop`."""
 
-    def __init__(self, ms: int = 0, nodes: int = 0, depth: int = 0) -> None:
+    def __init__(self, ms: int = 0, nodes: int = 0, depth: int = 0, hard_ms: int = 0) -> None:
         self.ms = ms
+        self.hard_ms = hard_ms  # if set, a mode may take less than `ms`, or up to this long
         self.nodes = nodes
         self.depth = depth
         self.strongest = False  # whatever the level: for a hint
@@ -145,8 +146,12 @@ class Mode:
         """Report one move of the last `rank`."""
         self.listener.report("eval %s %d" % (self.coordinate(move), score))
 
-    def time_for_move(self, remaining_ms: int, increment_ms: int, moves_to_go: int) -> int:
-        return max(1, min(remaining_ms // 2, remaining_ms // (moves_to_go or 20) + increment_ms))
+    def time_for_move(
+        self, remaining_ms: int, increment_ms: int, moves_to_go: int
+    ) -> tuple[int, int]:
+        """`ms` and `hard_ms` for the limits of a move on the clock."""
+        ms = max(1, min(remaining_ms // 2, remaining_ms // (moves_to_go or 20) + increment_ms))
+        return ms, ms
 
     def can_win(self, side: int) -> bool:
         """Whether this side wins, rather than draws, when the other's flag falls."""

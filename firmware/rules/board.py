@@ -52,6 +52,7 @@ class Board:
     def __init__(self) -> None:
         self.state: Buffer = block(STATE_SIZE)
         self.squares = memoryview(self.state)[BOARD : BOARD + 128]
+        self.taken = 0  # the piece that stood where the last `play` went
         with TemporaryImports():
             from rules import boardtables
 
@@ -95,6 +96,7 @@ class Board:
         from rules import boardtables
 
         boardtables.place(self.state, squares, side, castling, en_passant, halfmove, rooks)
+        self.taken = 0
         self._settle_en_passant()
 
     def _settle_en_passant(self) -> None:
@@ -177,7 +179,7 @@ class Board:
 
     def play(self, move: int) -> None:
         """Make a legal move for good. No move may be on trial."""
-        state = self.state
+        state, self.taken = self.state, self.squares[move_to(move)]
         make(state, move)
         self.put(PLY, 0)
         played = FRAMES + FRAME_SIZE

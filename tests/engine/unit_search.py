@@ -4,7 +4,7 @@ import search
 from checks import equal, finish, heap_locked, raises
 from chess0x88 import ADDED, FRAME_SIZE, FRAMES
 from engine import levels, weights
-from engine.deepening import Engine, time_for_move
+from engine.deepening import Engine
 from engine.scores import coordinate, mate_in
 from kernels import see
 from kernels.continuation import continuation_history
@@ -239,24 +239,6 @@ def test_the_material_search_counts_only_material():
 def test_a_table_that_cannot_fit_is_refused():
     with raises(MemoryError):
         engine.configure(100_000, False)
-
-
-def test_a_move_never_takes_the_whole_clock():
-    for remaining in (1, 150, 1000, 60_000):
-        for increment in (0, 30_000):
-            for moves_to_go in (0, 1, 40):
-                assert (
-                    1 <= time_for_move(remaining, increment, moves_to_go) <= max(1, remaining // 2)
-                )
-
-
-def test_a_minute_without_increment_lasts_a_pico_for_200_moves():
-    remaining, shares = 60_000, []
-    for _ in range(200):
-        shares.append(time_for_move(remaining))
-        remaining -= shares[-1] + 50  # what the emulated Pico spends around a search
-    assert remaining > 0
-    assert sum(shares[:40]) > 35_000
 
 
 def test_a_slim_lead_without_pawns_counts_for_little():

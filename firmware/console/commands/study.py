@@ -31,12 +31,12 @@ class Study:
         return limits
 
     def _think(
-        self, _: Report, ms: int, nodes: int, depth: int, level: int, book: bool
+        self, _: Report, limits: Limits, level: int, book: bool
     ) -> Generator[int, None, int]:
         stats.reset(self._chess.engine)
         if self._special:  # where book and level have no say
-            return self._search(ms, nodes, depth)
-        return self._chess.think(self._report, ms, nodes, depth, level, book)
+            return self._search(limits.ms, limits.nodes, limits.depth)
+        return self._chess.think(self._report, limits, level, book)
 
     def _search(self, ms: int, nodes: int, depth: int) -> Generator[int, None, int]:
         from engine.multipv import MultiPV

@@ -207,9 +207,9 @@ def _limits(controller: GameController, asked: dict[str, int]) -> Limits | None:
     if "infinite" in asked:
         return Limits()
     ms, side = asked.get("movetime", 0), "wb"[controller.mode.side()]
+    hard_ms = 0
     if side + "time" in asked:
         clock = max(1, asked[side + "time"]), asked.get(side + "inc", 0), asked.get("movestogo", 0)
-        share = max(1, controller.mode.time_for_move(*clock))
-        ms = min(ms, share) if ms else share
-    limits = Limits(ms, asked.get("nodes", 0), asked.get("depth", 0))
+        ms, hard_ms = [min(each, ms or each) for each in controller.mode.time_for_move(*clock)]
+    limits = Limits(ms, asked.get("nodes", 0), asked.get("depth", 0), hard_ms)
     return None if limits.infinite else limits
