@@ -10,7 +10,7 @@ from typing import NamedTuple
 import chess
 import chess.pgn
 
-from tools.engine.players import Player, open_player
+from tools.engine.players import FlagFell, Player, open_player
 
 _RESIGN_CP = 600  # centipawns, by both players' account...
 _DRAW_CP = 15
@@ -62,15 +62,27 @@ def play_game(
     white.start(board, seed)
     black.start(board, seed + 1)
     scores: list[int] = []
+    clocks: list[int | None] = []
+    tags = {}
     while not (ending := result(board) or _adjudicated(scores, len(board.move_stack))):
-        answer = (white if board.turn else black).choose(board)
+        try:
+            answer = (white if board.turn else black).choose(board)
+        except FlagFell:
+            drawn = board.has_insufficient_material(not board.turn)
+            ending = "1/2-1/2" if drawn else "0-1" if board.turn else "1-0"
+            tags["Termination"] = "time forfeit"
+            break
+        clocks.append(answer.remaining_ms)
         if answer.score is None or not adjudicate:
             scores.clear()
         else:
             scores.append(answer.score if board.turn else -answer.score)
         board.push(answer.move)
     game = chess.pgn.Game.from_board(board)
-    game.headers["Result"] = ending
+    game.headers.update(tags, Result=ending)
+    for node, ms in zip(game.mainline(), clocks, strict=True):
+        if ms is not None:
+            node.set_clock(ms / 1000)
     return game
 
 

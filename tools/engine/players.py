@@ -16,12 +16,33 @@ from mcuchess.training.labelling import find_stockfish
 from tools.engine.uci import Answer, Uci
 
 _DRIVER = Path(__file__).parents[1] / "probes" / "player.py"
+PICO_NODES_PER_SECOND = 23_000
+MOVE_OVERHEAD_MS = 50  # what a move costs a Pico's clock besides its search
+
+
+class FlagFell(Exception):
+    """The player that was asked for a move has run out of time."""
+
+
+def parse_clock(text: str) -> tuple[int, int]:
+    """The ms at the start and for each move, from seconds such as `300+3` or `60`."""
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?)(?:\+(\d+(?:\.\d+)?))?", text)):
+        raise ValueError(f"a clock is SECONDS or SECONDS+INCREMENT, not {text!r}")
+    return round(float(found[1]) * 1000), round(float(found[2] or 0) * 1000)
+
+
+def fixed_share(remaining_ms: int, increment_ms: int, shares: int) -> int:
+    """The baseline for time management: the same part of the clock, whatever the position."""
+    share = remaining_ms // shares + increment_ms * 3 // 4
+    return max(1, min(share, remaining_ms // 2) - min(2 * MOVE_OVERHEAD_MS, share // 2))
 
 
 @dataclass
 class Options:
     nodes: int = 0
     depth: int = 0
+    clock: str = ""  # in Pico seconds, counted in nodes
+    shares: int = 0  # with a clock: `fixed_share` takes the place of the engine's time management
     level: int = 10
     hash: int = PICO_HASH_KB
     eval: str = "network"
@@ -40,8 +61,12 @@ class Options:
                 setattr(options, key, type(getattr(options, key))(value))
             else:
                 raise ValueError(f"a player has no option {key!r}")
-        if not options.nodes and not options.depth:
-            raise ValueError("a player needs nodes=N or depth=N")
+        if bool(options.nodes or options.depth) == bool(options.clock):
+            raise ValueError("a player needs nodes=N or depth=N, or else clock=SECONDS+INCREMENT")
+        if options.clock:
+            parse_clock(options.clock)
+        elif options.shares:
+            raise ValueError("shares=N needs a clock")
         return options
 
 
@@ -83,11 +108,12 @@ class Firmware:
         )
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
-        self._known = self._seed = 0
+        self._known = self._seed = self._remaining_ms = self._increment_ms = 0
 
     def start(self, board: chess.Board, seed: int = 0) -> None:
         self._input.write(f"new {self._options.hash} {self._options.eval} {board.root().fen()}\n")
         self._known, self._seed = 0, seed
+        self._remaining_ms, self._increment_ms = parse_clock(self._options.clock or "0")
 
     def _ask(self, board: chess.Board, line: str) -> list[str]:
         self._input.writelines(f"play {move}\n" for move in board.move_stack[self._known :])
@@ -99,7 +125,20 @@ class Firmware:
             raise RuntimeError(f"the engine crashed at {board.fen()}\n{self._output.read()}")
         return answer.split()
 
+    def _choose_on_clock(self, board: chess.Board) -> Answer:
+        options, clock = self._options, (self._remaining_ms, self._increment_ms)
+        time = fixed_share(*clock, options.shares) if options.shares else f"{clock[0]} {clock[1]}"
+        line = f"timed {PICO_NODES_PER_SECOND} {options.level} {self._seed} {time}"
+        move, score, nodes = self._ask(board, line)
+        self._remaining_ms -= int(nodes) * 1000 // PICO_NODES_PER_SECOND + MOVE_OVERHEAD_MS
+        if self._remaining_ms <= 0:
+            raise FlagFell
+        self._remaining_ms += self._increment_ms
+        return Answer(board.parse_uci(move), int(score), int(nodes), self._remaining_ms)
+
     def choose(self, board: chess.Board) -> Answer:
+        if self._options.clock:
+            return self._choose_on_clock(board)
         limits = f"{self._options.nodes} {self._options.depth} {self._options.level}"
         move, score, nodes = self._ask(board, f"go {limits} {self._seed}")
         return Answer(board.parse_uci(move), int(score), int(nodes))

@@ -22,6 +22,7 @@ class Answer(NamedTuple):
     move: chess.Move
     score: int | None = None  # centipawns, for the side that moves
     nodes: int = 0
+    remaining_ms: int | None = None  # on its clock, after the move
 
 
 def _last(pattern: re.Pattern[str], reports: list[str]) -> re.Match[str] | None:
