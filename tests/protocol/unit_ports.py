@@ -18,6 +18,7 @@ from rig import standins
 
 RUNTIMES = ("micropython",)
 ENDPOINT = 0x60043004
+EP2_IN_BUFFER_CONTROL, AVAILABLE = 0x50100090, 1 << 10  # in the RP2040's USB RAM
 
 
 class Port:
@@ -72,6 +73,7 @@ class Cdc(Port):
             self.wait(500 * (len(data) > self.room))
             data = data[: self.room]
             self.room -= len(data)
+            machine.mem16[EP2_IN_BUFFER_CONTROL] = AVAILABLE  # until the terminal takes a packet
         self.shown += bytes(data)
 
 
@@ -127,6 +129,7 @@ def board(name, port):
     for module in modules:
         module.sys, module.select = system, polls
     machine.mem32[ENDPOINT] = 2
+    machine.mem16 = {EP2_IN_BUFFER_CONTROL: 0}
     links, controller = Links(), Machine()
     Console(links, controller, {})
     links.all[0].watching = True
