@@ -18,7 +18,7 @@ from mcuchess.formats.textfile import write_text
 from mcuchess.problems import Problem
 from mcuchess.progress import progress
 from mcuchess.session import reviews
-from mcuchess.session.items import check_length
+from mcuchess.session.items import check_length, check_not_live
 from mcuchess.session.library import saved_game
 from mcuchess.study import report
 from mcuchess.study.analyst import MOVE_SECONDS, Analyst
@@ -59,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
     if not moves:
         raise Problem(f"{path}, game {args.game}: it has no move")
     check_length(path, args.game, len(moves))
+    check_not_live(path, game.headers)
     if args.output:
         _check_output(args.output, path, args.force)
     with (

@@ -14,7 +14,7 @@ from mcuchess.session import catalogue, reviews, words
 from mcuchess.session.activities.replay import Retry
 from mcuchess.session.activity import Handler
 from mcuchess.session.core import Core
-from mcuchess.session.items import Item, load_item
+from mcuchess.session.items import Item, check_not_live, load_item
 from mcuchess.session.library import file_and_number
 from mcuchess.session.live import MOST_LINES, USUAL_LINES, LiveAnalysis
 from mcuchess.session.state import Analysis, State, StudyView
@@ -90,6 +90,7 @@ class Analyser(Handler):
         path = archive.path if archive.is_current(game) and not state.item else None
         # All of a replay, however far it has got.
         if item := load_item(*file_and_number(rest)) if rest else state.replayed:
+            check_not_live(item.path, dict(item.tags))
             game, path, names = item.game(), item.path, names_in(item) or names
         if not review or (review.start, review.moves) != (game.start, game.moves):
             review = self.review_of(game, path)

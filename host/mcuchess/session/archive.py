@@ -21,10 +21,9 @@ from mcuchess.game import Game, shared_plies
 from mcuchess.paths import data_dir
 from mcuchess.problems import Problem, describe
 from mcuchess.session.export import LONGEST_TAG, Exporter, closing_remark, tags_of, to_pgn
-from mcuchess.session.items import Item, load_item
+from mcuchess.session.items import ID_TAG, Item, load_item
 from mcuchess.session.state import State
 
-ID_TAG = "MCUChessGame"
 TAKEN_BACK_TAG = "MCUChessTakenBack"
 UNKNOWN_DATE = "????.??.??"  # The board has no calendar.
 SHORT_TAKE_BACK = 2  # Plies.

@@ -12,8 +12,8 @@ from mcuchess.formats.pgn import read_entry
 from mcuchess.formats.textfile import printable
 from mcuchess.game import MODE_NAMES
 from mcuchess.problems import Problem, describe
-from mcuchess.session.archive import ID_TAG, games_folder
-from mcuchess.session.items import MACHINE, SIDES, SIDES_TAG, SavedGame
+from mcuchess.session.archive import games_folder
+from mcuchess.session.items import ID_TAG, MACHINE, SIDES, SIDES_TAG, SavedGame
 from mcuchess.session.seats import PLAYERS_TAG
 from mcuchess.study import players
 from mcuchess.study.openings import Opening, longest_line, opening_by_san

@@ -23,7 +23,7 @@ from mcuchess.session.activity import Handler
 from mcuchess.session.analysis import check_reviewable, names_in, run_review
 from mcuchess.session.core import Core
 from mcuchess.session.export import COLUMNS, tag_section
-from mcuchess.session.items import Item
+from mcuchess.session.items import Item, check_not_live
 from mcuchess.session.live import LiveAnalysis
 from mcuchess.session.state import Analysis, State
 from mcuchess.study import players, report
@@ -136,6 +136,7 @@ class Explorer(Handler):
             self._node = self._plies[-1 if ply is None else min(ply, len(self._plies) - 1)]
 
     def open_item(self, item: Item) -> None:
+        check_not_live(item.path, dict(item.tags))
         game = item.game()
         if not game.is_chess:
             raise Problem("the analysis board is for chess")

@@ -1,6 +1,8 @@
 """One item of a file, ready for the board: a game to replay, or a puzzle to solve."""
 
+import math
 import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +23,8 @@ LONGEST_PUZZLE_PLIES = 16
 SIDES_TAG, LEVEL_TAG, ELO_TAG = "MCUChessSides", "MCUChessLevel", "MCUChessElo"
 SIDES = ("white", "black", "manual")
 MACHINE = re.compile(r"MCU Chess(?: level (\d+))?|El Ajedrecista|Octavius")
+ID_TAG, ON_LICHESS = "MCUChessGame", "lichess:"
+LONGEST_MOVE_SECONDS = 14 * 86_400  # On Lichess, by correspondence.
 CLOCK = re.compile(r"(\d{1,3}):(\d\d):(\d\d(?:\.\d+)?)")
 
 
@@ -118,6 +122,20 @@ def load_item(path: Path, number: int) -> Item:
     solvable = of_game(game, str(number)) if posed else None
     tags = tuple(game.headers.items())
     return Item(path, number, title, start, players, moves, saved=saved, puzzle=solvable, tags=tags)
+
+
+def check_not_live(path: Path, tags: Mapping[str, str]) -> None:
+    """A game of Lichess that we left may still stand as its file has it, until a flag falls."""
+    ours = tags.get(ID_TAG, "").startswith(ON_LICHESS) and tags.get("PlyCount") not in ("0", "1")
+    if not ours or (saved := SavedGame.from_tags(tags)).result:
+        return
+    allowed = max(saved.clocks, default=0) / 1000 or LONGEST_MOVE_SECONDS
+    if (minutes := math.ceil((path.stat().st_mtime + allowed - time.time()) / 60)) > 0:
+        wait = f"{minutes} min" if saved.clocks else f"{math.ceil(minutes / 1440)} days"
+        raise Problem(
+            "that game may still be going on at Lichess, which forbids help",
+            f"Connect and finish it, or wait {wait}.",
+        )
 
 
 def check_length(path: Path, number: int, plies: int) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from mcuchess.formats.textfile import printable, write_text
 from mcuchess.problems import Problem
 from mcuchess.session import catalogue, seats
-from mcuchess.session.archive import ID_TAG
 from mcuchess.session.catalogue import Row
 from mcuchess.session.export import tag_section
+from mcuchess.session.items import ID_TAG
 from mcuchess.session.seats import PLAYERS_TAG, RATED_TAG, Seats
 from mcuchess.study import players
 from mcuchess.study.players import Player

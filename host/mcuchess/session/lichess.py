@@ -14,7 +14,6 @@ from mcuchess.problems import Problem
 from mcuchess.session.activities.online import OnlineGame
 from mcuchess.session.activity import Handler
 from mcuchess.session.core import Core
-from mcuchess.session.items import Item
 from mcuchess.session.state import LichessView, State
 from mcuchess.session.sync import setup_command
 from mcuchess.session.words import ONLINE_HELP, is_move
@@ -126,11 +125,8 @@ class Account(Handler):
         else:
             self._session.note(UNATTENDED)
 
-    def make_way(self, item: Item | None = None) -> None:
-        """Another game has the table, or `item` is about to: the engine may be on again."""
-        label = self._unattended
-        if label and item and dict(item.tags).get("Site", "").endswith(f"/{label[1]}"):
-            raise Problem(UNATTENDED)
+    def make_way(self) -> None:
+        """Another game takes the table, so the engine may be on again."""
         if self._session.state.online and not self.game:
             self._leave()
 

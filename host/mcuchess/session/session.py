@@ -21,7 +21,7 @@ from mcuchess.session.board import NO_LIMITS, REMEDIES
 from mcuchess.session.coach import Coach
 from mcuchess.session.core import NO_LINK, Core
 from mcuchess.session.explorer import Explorer
-from mcuchess.session.items import Item, load_item
+from mcuchess.session.items import Item, check_not_live, load_item
 from mcuchess.session.lichess import Account
 from mcuchess.session.roster import Roster
 from mcuchess.session.seating import Seating
@@ -210,7 +210,8 @@ class Session(Core):
         self._set_up(load_item(self.item.path, self.item.number + pages))
 
     def _set_up(self, item: Item, paused: bool = False, resume: bool = False) -> None:
-        self.lichess.make_way(item)
+        check_not_live(item.path, dict(item.tags))
+        self.lichess.make_way()
         item = item.as_puzzle() if self._to_play else item
         if item.puzzle and not item.players:
             self.clear()  # A UCI opponent keeps its side.

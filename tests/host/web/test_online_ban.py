@@ -1,5 +1,7 @@
 """During a game on the Lichess stand-in no road leads to help, and a restart goes on with it."""
 
+import os
+
 import chess
 import pytest
 
@@ -79,6 +81,19 @@ def test_no_road_leads_to_help_while_connected_or_not(server, serve, wire):
         session.wait()
         assert session.state.online, line
     assert_no_help(served, screen, HELP)
+
+
+def test_the_file_of_a_game_that_was_left_is_closed_while_its_clocks_last(server, play, mcuchess):
+    begin(server, session := play(server=server.url))
+    path = session.archive.path
+    assert "may still be going on" in mcuchess("review").err
+    session.do("lichess off", "new")
+    for line in ("review 1", "open 1", "explore open 1"):
+        with pytest.raises(Problem, match="may still be going on"):
+            session.request(line).result()
+    os.utime(path, (0, path.stat().st_mtime - 3600))
+    session.request("explore open 1").result()
+    assert session.explorer.view.source.game.sans == ("e4", "e5")
 
 
 @pytest.mark.parametrize("line", ["new", f"setup {FEN}", "open FILE", "puzzles"])

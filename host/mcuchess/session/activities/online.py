@@ -9,6 +9,7 @@ from mcuchess.session import sync
 from mcuchess.session.activity import Activity
 from mcuchess.session.board import NO_LIMITS
 from mcuchess.session.core import Core
+from mcuchess.session.items import ON_LICHESS
 from mcuchess.session.state import ActivityView, Clock, State
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ class OnlineGame(Activity):
             "BlackElo": remote.ratings[1],
         }
         view = replace(state.activity, tags={tag: text for tag, text in tags.items() if text})
-        state = replace(state, game=remote.game, game_id=f"lichess:{remote.id}")
+        state = replace(state, game=remote.game, game_id=ON_LICHESS + remote.id)
         return replace(state, result=result, reason=reason, activity=view)
 
     def handle(self, word: str, rest: str) -> bool:
