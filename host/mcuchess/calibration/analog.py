@@ -54,7 +54,7 @@ class Levels:
         self._empty, self._noise = read(machine)
         self._check_empty()
         if gantry:
-            builder.wait("push", "Push it until its magnet is at the centre of d4.")
+            builder.wait("push", "Push it until its magnet is at the centre of d4.", "d4")
             self._own = max(map(abs, self._changes()))
             builder.wait("aside", "Push it back to that corner.")
         builder.say("Take the white piece that has the weakest magnet.")

@@ -53,7 +53,10 @@ function size({ about }) {
   return [table(), fromA1, span(from, to, text)];
 }
 
-const axes = () => [
+const mm = (axis, value) => value !== undefined && `${axis} ${Math.round(value)}`;
+
+/** Each limit that is asked about stands at its side. */
+const axes = ({ figures }) => [
   table(),
   rect("limits", 62, 19, 196, 132),
   draw.highlight("a1"),
@@ -61,6 +64,10 @@ const axes = () => [
   arrow(A1, [A1[0], A1[1] - 62]),
   label([A1[0] + 72, A1[1]], "x"),
   label([A1[0], A1[1] - 72], "y"),
+  label([30, 85], mm("x", figures.x_min)),
+  label([290, 85], mm("x", figures.x_max)),
+  label([170, 159], mm("y", figures.y_min)),
+  label([170, 11], mm("y", figures.y_max)),
 ];
 
 /** The place on the table, and beside it the same enlarged. */
@@ -115,7 +122,10 @@ const BY_TOPIC = {
     piece("p", [288, 108], 30),
     arrow([200, 84], [262, 84]),
   ],
-  push: () => [table(), carriage(MIDDLE), arrow([78, 140], [MIDDLE[0] - 16, MIDDLE[1] + 12])],
+  push: ({ about }) => {
+    const [x, y] = about ? square(about) : MIDDLE;
+    return [table(), carriage([x, y]), arrow([78, 140], [x - 16, y + 12])];
+  },
   start: motor,
   heading: motor,
   distance: ruled,

@@ -12,8 +12,12 @@ const FREE_TEXT = {
   }),
   light: ({ text, about }) => ({
     text: `${text.split(";")[0]}: where is it lit?`,
-    buttons: { "": about === "--" ? "nowhere" : `at ${about}`, s: "skip the lights" },
-    field: "Somewhere else: its place, or -- for none",
+    buttons: {
+      "": about === "--" ? "nowhere" : `at ${about}`,
+      ...(about !== "--" && { "--": "nowhere" }),
+      s: "skip the lights",
+    },
+    field: "Somewhere else, such as c3",
   }),
   profile: ({ text }) => ({
     text,
@@ -37,7 +41,11 @@ export function shapeOf(question, aim) {
 
 /** What was said before a question, but for what its `text` or its buttons say too. */
 export function remarks(said, text = "") {
-  const fitted = (line) => line.replace("answer g", "press Grip").replace(/ s leaves .*/, "");
+  const fitted = (line) =>
+    line
+      .replace("answer g", "press Grip")
+      .replace(", or -- for none", "")
+      .replace(/ s leaves .*/, "");
   return said
     .filter((line) => line !== text)
     .map(fitted)
