@@ -13,6 +13,19 @@ from mcuchess.web.server import Server
 from tests.host.web.wire import TOKEN, Wire
 from tools import browser as browsers
 
+# The filled buttons whose words have less than 3 to 1 of contrast, as WCAG reckons it.
+UNREADABLE = """buttons => buttons.filter(button => {
+  const linear = (v) => (v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
+  const light = (colour) => {
+    const [r, g, b] = colour.match(/[\\d.]+/g).map((v) => linear(v / 255));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const { color, backgroundColor } = getComputedStyle(button);
+  if (![color, backgroundColor].every((colour) => colour.startsWith("rgb("))) return false;
+  const ratio = light(color) / light(backgroundColor);
+  return button.checkVisibility() && button.textContent && Math.max(ratio, 1 / ratio) < 3;
+}).map(button => button.textContent)"""
+
 
 @pytest.fixture
 def serve(make_session, cleanup, caplog):
@@ -77,7 +90,8 @@ def visit(browser, serve):
 
 
 def shot(page, name):
-    """Also checks that nothing sticks out at the side."""
+    """Also checks that nothing sticks out at the side, and that every button can be read."""
+    assert page.locator("button:enabled, a.button").evaluate_all(UNREADABLE) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     if folder := os.environ.get("SCREENSHOTS"):
         for scheme in ("dark", "light"):

@@ -12,6 +12,7 @@ from mcuchess.web.feature import Feature, Json, intent
 
 TOLD = ("note", "error", "ready")
 SHOWN_ANYWAY = ("note locked", "note each side has", "note each move adds", "note the clocks are")
+SHOWN_ANYWAY += ("note the review is saved",)
 FOR_BUTTONS = {
     r"[Ss]end placed": "press Done",
     r"[Ss]end resume": "press Resume",

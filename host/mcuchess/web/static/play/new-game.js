@@ -16,7 +16,11 @@ export async function newGame() {
   const parts = form.map(({ name, label, options, usual }) => {
     const answer = (value) => {
       answers[name] = value;
+      const closed = parts.filter((part) => part.hidden);
       showRelevant();
+      // A field that has just come may lie below the dialog's edge.
+      const opened = closed.find((part) => !part.hidden && part.matches(".field"));
+      opened?.scrollIntoView({ block: "center" });
     };
     const input = () =>
       h("input", { value: usual, oninput: (event) => answer(event.target.value) });

@@ -55,13 +55,13 @@ export default function (root, { watch, signal }) {
   async function load() {
     const found = await send("progress");
     themes = found.themes;
-    const waiting = `Accuracy and blunders lack ${count(found.unreviewed, "game")} without a review.`;
+    const waiting = `${count(found.unreviewed, "game")} to review, for accuracy and blunders.`;
     const review = button("Review the latest", reviewLatest);
     const colours = resultsCard("Results by colour", found.colours);
     fill(
       body,
-      h(".study-halves", found.series.map(seriesCard)),
       found.unreviewed > 0 && h(".notice.row", h("span.grow", waiting), review),
+      h(".study-halves", found.series.map(seriesCard)),
       h(
         ".study-halves",
         h(".stack", themesCard(themes), colours),
