@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+import chess
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -13,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from mcuchess.problems import Problem, describe
-from mcuchess.screen import panels
+from mcuchess.screen import overlays, panels
 from mcuchess.screen.board import BoardView, choose_move
 from mcuchess.screen.dialogs import Choice, Page, Question, listed
 from mcuchess.screen.picture import ACCENT, DIM, PIECE_COLOURS
@@ -33,10 +34,13 @@ KEYS = {
     "f5": ("Promote", "do('promote')"),
     "f6": ("Flip", "do('flip')"),
     "f9": ("To the table", "do('table')"),
-    "escape": ("Back", "dismiss"),
+    "escape": ("Back", "back"),
 }
 STEPS = {"left": "back", "right": "forward", "space": "forward", "up": "up", "down": "down"}
 SIGN_COLOURS = {judgement.sign: panels.JUDGEMENT_COLOURS[judgement] for judgement in JUDGEMENTS}
+OVERLAY_HELP = {
+    key: does for key, does in words.TYPED_HELP.items() if key.startswith(overlays.WORDS)
+}
 ADVICE = "Play any move: one that differs starts a side line. ↑ ↓ change the line."
 
 
@@ -44,7 +48,10 @@ class ExploreScreen(Screen[str | None]):
     """The answer is a line for the session."""
 
     AUTO_FOCUS = "Input"
-    BINDINGS: ClassVar[list[BindingType]] = [(key, action) for key, (_, action) in KEYS.items()]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *((key, action) for key, (_, action) in KEYS.items()),
+        ("ctrl+o", "do('overlay')"),
+    ]
 
     class Changed(Message):
         """The session has news."""
@@ -53,6 +60,7 @@ class ExploreScreen(Screen[str | None]):
         super().__init__()
         self._session, self._explorer = session, session.explorer
         self._board = BoardView()
+        self._overlays = overlays.OverlayView(session, exploring=True)
         self._selected: int | None = None
         self._flipped = False
         self._said = Text(ADVICE, DIM)
@@ -63,6 +71,7 @@ class ExploreScreen(Screen[str | None]):
             yield self._board
             with Vertical(id="side"):
                 yield Panel(id="tree")
+                yield Panel(id="overlay")
                 yield Panel(id="thinking")
         yield Panel(id="messages")
         with Horizontal(id="prompt"):
@@ -96,6 +105,8 @@ class ExploreScreen(Screen[str | None]):
         best = view.analysis.lines[0].moves[:1] if view.analysis and view.analysis.lines else ()
         state = State(game=view.game, hint="".join(best))
         scene = make_scene(state, len(view.game.moves), self._selected, flipped)
+        scene, notes = self._overlays.draw(scene, view.game, self._panel("tree").size.width)
+        noted = self._panel("overlay").show_rows(notes)
         self._board.show(scene)
         self._board.preferred = scene.marks.get("target") or set(scene.pieces)
         title = Text.assemble(("Exploring  ", f"bold {ACCENT}"), " - ".join(view.source.names))
@@ -104,7 +115,7 @@ class ExploreScreen(Screen[str | None]):
         self._panel("thinking").display = bool(view.lines)
         self._panel("thinking").styles.height = view.lines + 2
         self._panel("thinking").show(_engine_lines(view))
-        self._panel("tree").show(self._tree(view))
+        self._panel("tree").show(self._tree(view, noted + (view.lines and view.lines + 2)))
         self._panel("messages").show(Text(words.sentence(view.remark)) or self._said)
         keys = [
             (key.upper()[:3].title(), label, f"screen.{do}") for key, (label, do) in KEYS.items()
@@ -114,8 +125,8 @@ class ExploreScreen(Screen[str | None]):
     def _panel(self, name: str) -> Panel:
         return self.get_widget_by_id(name, Panel)
 
-    def _tree(self, view: Explored) -> Text:
-        """As many rows as fit, round the move that is in view."""
+    def _tree(self, view: Explored, taken: int) -> Text:
+        """As many rows as fit beside those that are `taken`, round the move that is in view."""
         width = max(12, self._panel("tree").size.width)
         rows, depth, current = [Text()], 0, 0
         for token in view.tokens:
@@ -136,7 +147,7 @@ class ExploreScreen(Screen[str | None]):
                     rows.append(indent.copy())
                 rows[-1] = Text.assemble(rows[-1], cell, " ")
             current = len(rows) - 1 if token.node == view.node else current
-        room = max(1, self.get_widget_by_id("side").size.height - (view.lines and view.lines + 2))
+        room = max(1, self.get_widget_by_id("side").size.height - taken)
         first = max(0, min(current - room // 2, len(rows) - room))
         return Text("\n").join(rows[first : first + room])
 
@@ -152,10 +163,12 @@ class ExploreScreen(Screen[str | None]):
         word, _, rest = line.lower().partition(" ")
         match word:
             case "help" | "?":
-                self.app.push_screen(Page("Exploring", listed(exploring.HELP)))
+                self.app.push_screen(Page("Exploring", listed(exploring.HELP | OVERLAY_HELP)))
             case "flip":
                 self._flipped = not self._flipped
                 self._draw()
+            case _ if word in overlays.WORDS:
+                self._try(lambda: self._overlays.do(line, self._explorer.position()))
             case "table":
                 self.dismiss("explore table")
             case "delete" | "reset" if not rest and (view := self._explorer.view):
@@ -182,6 +195,12 @@ class ExploreScreen(Screen[str | None]):
             what = f"{game.label(len(game.moves) - 1)} {game.sans[-1]} and all that follows it"
         self.app.push_screen(Question("Are you sure?", f"Delete {what}?"), answered)
 
+    def action_back(self) -> None:
+        if self._overlays.in_exchange:
+            self._try(self._overlays.close)
+        else:
+            self.dismiss(None)
+
     def action_go_to(self, node: int) -> None:
         self._try(lambda: self._explorer.go_to(node))
 
@@ -189,7 +208,10 @@ class ExploreScreen(Screen[str | None]):
         self.action_do(event.line)
 
     def on_entry_stepped(self, event: Entry.Stepped) -> None:
-        self.action_do(STEPS[event.key])
+        if self._overlays.in_exchange:
+            self._try(lambda: self._overlays.step(event.key))
+        else:
+            self.action_do(STEPS[event.key])
 
     def on_mouse_scroll_up(self) -> None:
         self.action_do("back")
@@ -199,6 +221,10 @@ class ExploreScreen(Screen[str | None]):
 
     def on_board_view_touched(self, event: BoardView.Touched) -> None:
         if not (view := self._explorer.view):
+            return
+        if event.erase or self._overlays.in_exchange:
+            if not event.dropped:
+                self.action_do(f"exchange {chess.square_name(event.square)}")
             return
         self._selected, move, promotes = choose_move(view.game, self._selected, event)
         if promotes:

@@ -17,7 +17,7 @@ from textual.widgets import Static
 from mcuchess.game import COLUMNS, Game
 from mcuchess.lichess import token
 from mcuchess.problems import Problem, describe
-from mcuchess.screen import front_panel, menus, panels, players, study
+from mcuchess.screen import front_panel, menus, overlays, panels, players, study
 from mcuchess.screen.board import RESERVED, BoardView, choose_move
 from mcuchess.screen.dialogs import Answer, Choice, NewGame, Page, Question, TokenPrompt
 from mcuchess.screen.editor import Editor
@@ -52,6 +52,7 @@ class GameScreen(Screen[None]):
         self.history: deque[Text] = deque(maxlen=LOG_LINES)
         self._opening = opening
         self._entry = Entry()
+        self._overlays = overlays.OverlayView(session)
         self._front_panel = front_panel.FrontPanel()
         self._events: deque[tuple[str, State]] = deque()
         self._messages: deque[Text] = deque(maxlen=LOG_LINES)  # Since the player's last command.
@@ -75,6 +76,7 @@ class GameScreen(Screen[None]):
             with Vertical(id="side"):
                 yield Panel(id="top", classes="player")
                 yield Panel(id="moves")
+                yield Panel(id="overlay")
                 yield Panel(id="thinking")
                 yield self._front_panel
                 yield Panel(id="bottom", classes="player")
@@ -213,10 +215,13 @@ class GameScreen(Screen[None]):
         if state.examined not in (None, self._ply):
             state = state.examining(None)
         scene = make_scene(state, self._ply, self._selected, self.flipped)
+        game, side_width = state.game.until(self._ply), self._panel("moves").size.width
+        scene, notes = self._overlays.draw(scene, game, side_width)
+        noted = self._panel("overlay").show_rows(notes)
         self.board.show(scene)
         self.board.preferred = scene.marks.get("target") or set(scene.pieces)
         self._draw_players()
-        self.session.analyser.view(state.game.until(self._ply))
+        self.session.analyser.view(game)
         evaluated = study.score(state, self._ply)
         bar = Text()
         if evaluated or (state.game.mode == "chess" and not state.hides_score):
@@ -231,10 +236,17 @@ class GameScreen(Screen[None]):
         pc_view = study.thinking(state, self._ply, moves.size.width, rows)
         rows = max(rows, len(pc_view.split("\n")) if pc_view else 0)
         thinking.styles.height = rows + 1
-        thinking.display = bool(pc_view) or not (state.replayed or self._front_panel.rows)
+        thought = pc_view or panels.thinking(state, moves.size.width, rows)
+        crowded = state.replayed or self._front_panel.rows or (noted and not thought)
+        thinking.display = bool(pc_view) or not crowded
         spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * thinking.display
         spare -= self._front_panel.rows
-        thinking.show(pc_view or panels.thinking(state, moves.size.width, rows))
+        if noted >= spare:  # The moves keep one row.
+            noted = self._panel("overlay").show_rows(
+                Text("\n").join(notes.split("\n")[: max(1, spare - 2)])
+            )
+        spare -= noted
+        thinking.show(thought)
         moves.show(panels.move_list(state, self._ply, spare))
         self._panel("activity").show(panels.status_line(state, self._ply, width))
         self._draw_messages()
@@ -305,6 +317,8 @@ class GameScreen(Screen[None]):
                 self._choose_game(rest)
             case _ if word == "explore" and rest.lower() not in ("table", "help"):
                 self._unless_refused(lambda: self._explore(rest))
+            case _ if word in overlays.WORDS:
+                self._unless_refused(lambda: self._overlay(line))
             case "analysis":
                 self.session.submit(line)  # The position in view stays.
             case "hint" | "evals" if (viewed := self._viewed) is not None:
@@ -331,6 +345,11 @@ class GameScreen(Screen[None]):
         except (Problem, OSError) as error:
             self._say(words.sentence(describe(error)), "error")
         self._draw()
+
+    def _overlay(self, line: str) -> None:
+        self._selected = None
+        if said := self._overlays.do(line, self.state.game.until(self._ply)):
+            self._say(words.sentence(said), "note")
 
     def _show_progress(self) -> None:
         self._ask(players.ProgressPage(progress.of(self.state.players.current)), self.submit)
@@ -382,6 +401,7 @@ class GameScreen(Screen[None]):
 
     def action_escape(self) -> None:
         """Stop the board if it is at work; else let go of what was begun."""
+        self._overlays.close()
         if self.state.working:
             self.session.submit("stop")
         else:
@@ -399,7 +419,10 @@ class GameScreen(Screen[None]):
 
     def action_step(self, key: str) -> None:
         state = self.state
-        if state.replayed and self._viewed is None and key in ("left", "right", "space"):
+        if self._overlays.in_exchange:
+            self._overlays.step(key)
+            self._draw()
+        elif state.replayed and self._viewed is None and key in ("left", "right", "space"):
             toggle = "continue" if state.activity.paused else "pause"
             self.submit({"left": "back", "right": "step", "space": toggle}[key])
         elif key != "space":
@@ -416,7 +439,10 @@ class GameScreen(Screen[None]):
 
     def on_board_view_touched(self, event: BoardView.Touched) -> None:
         state, square = self.state, event.square
-        if self._viewed is not None:
+        if event.erase or self._overlays.in_exchange:
+            if not event.dropped and state.game.is_chess:
+                self.action_do(f"exchange {chess.square_name(square)}")
+        elif self._viewed is not None:
             self.action_view(len(state.game.moves))
         elif not state.takes_moves:
             return

@@ -133,7 +133,9 @@ class LineMode:
 
     def _settle(self, state: State) -> None:
         """The board has come to rest: draw it if it has changed, and ask for more."""
-        moved = self._drawn != (state.game, state.result, state.q_values)
+        notes = self._session.overlays.of(state.game).notes
+        showing = (state.game, state.result, state.q_values, notes)
+        moved = self._drawn != showing
         if self._ranked and state.ranking:
             self._print(
                 ranking(
@@ -142,8 +144,10 @@ class LineMode:
             )
         self._ranked = False
         if moved:
-            self._drawn = (state.game, state.result, state.q_values)
+            self._drawn = showing
             self._print(diagram(state, self._flipped != state.behind_black))
+            for note in notes:
+                self._print(note.text)
         request = words.request(state)
         request = request or words.waiting_online(state)
         if not (request or state.result or state.persons_turn or state.supervised):
@@ -225,4 +229,4 @@ def _margin(state: State) -> list[str]:
         lines += [f"  {n}: {words.q_value(q) or 'full'}" for n, q in enumerate(state.q_values, 1)]
     elif state.parked and game.is_chess:
         lines.append(f"Parked: {state.parked}")
-    return lines
+    return [*lines, *filter(None, [words.proof(state)])]

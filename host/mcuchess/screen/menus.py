@@ -19,6 +19,7 @@ BINDINGS = {
     "f7": "do('edit')",
     "f8": "menu",
     "f9": "remedy",
+    "ctrl+o": "do('overlay')",
     "escape": "escape",
 }
 LABELS = {"f1": "Help", "f2": "New", "f3": "Undo", "f4": "Hint", "f5": "Rank", "f6": "Flip"}
@@ -27,6 +28,7 @@ KEY_HELP = {
     "← → ↑ ↓": "step through the game; its start; its end",
     "F1 to F8": "help, new, undo, hint, rank, flip, editor, menu",
     "F9": "what fits: done, review, try again, accept, next",
+    "^O, right click": "the overlays, on or off; the exchange on a square",
     "Esc, ^X, ^Q": "finish the move now; emergency stop; leave",
 }
 RANKING_COLUMNS = 3
@@ -61,6 +63,8 @@ def menu(state: State) -> dict[str, str]:
         "review": "Review this game",
         "learn": "Learn from your mistakes",
         "analysis": f"Live analysis {'off' if state.study.multipv else 'on'}",
+        "overlay": "Overlays on or off",
+        "exchange ": "The exchange on a square…",
         "explore": "Explore side lines",
         "puzzles": "Puzzles",
         "puzzles mine": "Puzzles from your own mistakes",

@@ -149,6 +149,8 @@ def thinking(state: State, width: int, rows: int) -> Text:
     lines = []
     if state.outputs:
         lines.append(_outputs(state.outputs, width))
+    if proof := words.proof(state):
+        lines.append(Text(proof, "bold"))
     if state.q_values:
         lines.append(Text(f"Q: each column's worth to {state.game.side_name(state.q_side)}", DIM))
     if state.ranking:

@@ -17,12 +17,22 @@ BACKGROUND, DIM, ACCENT = "#16191f", "#8b94a3", "#e5b567"
 LIGHT, DARK, GRID, HOLE = "#b4966e", "#876646", "#24509c", "#132c59"
 PIECE_COLOURS = {"white": "#ffffff", "black": "#000000", "X": "#ff5a4f", "O": "#ffd83d"}
 CARRIAGE, MAGNET = "#00f0ff", "#ff2bd1"
+HANGS, BADGE = "#ff5a4f", "#ffee58"
+# A line's colour, and its strokes without colour: across, down, and the two slopes.
+RAYS = {
+    "pin": ("#e040c8", "━┃╲╱"),
+    "xray": ("#35c4ff", "┄┊⋱⋰"),
+    "capture": ("#35c4ff", "━┃╲╱"),
+}
 # A mark's tint, its strength, and the brackets that stand for it without colour.
 MARKS = {
+    "white": ("#ffffff", 0.3, "  "),
+    "black": ("#101830", 0.35, "  "),
     "left": ("#3f7fd0", 0.5, "  "),
     "right": ("#2f9f9a", 0.45, "  "),
     "hover": ("#ffffff", 0.15, "  "),
     "last": ("#a3ad1f", 0.6, "[]"),
+    "hanging": ("#e5322d", 0.45, "  "),
     "hint": ("#3d9be9", 0.7, "??"),
     "selected": ("#3f9d58", 0.8, "<>"),
     "target": ("#3f9d58", 0.4, "()"),
@@ -66,6 +76,9 @@ class Scene:
     discs: bool = False
     captions: dict[int, str] = field(default_factory=dict)  # Above Connect Four's columns.
     carriage: Carriage | None = None
+    leads: dict[int, int] = field(default_factory=dict)  # White's attackers less Black's.
+    badges: dict[int, str] = field(default_factory=dict)  # To the right of a piece.
+    rays: tuple[tuple[str, int, int], ...] = ()  # Each one's kind, and its ends.
 
 
 def squares_at(x: int, y: int, scale: Scale, flipped: bool) -> list[int]:
@@ -93,11 +106,15 @@ class Picture:
         self._scene, self._scale, self._colour = scene, scale, colour
         self._pixels = [[BACKGROUND] * scale.width for _ in range(2 * scale.height)]
         self._letters: dict[tuple[int, int], tuple[str, str]] = {}
+        self._sprites: set[tuple[int, int]] = set()  # Their pixels.
         files, ranks = (COLUMNS, ROWS) if scene.discs else (8, 8)
         for rank in range(ranks):
             for file in range(files):
                 self._square(chess.square(file, rank))
         self._labels(files)
+        self._annotate()
+        for ray in scene.rays:
+            self._ray(*ray)
         if scene.carriage:
             self._carriage(scene.carriage)
 
@@ -118,7 +135,7 @@ class Picture:
         light = bool(chess.BB_SQUARES[square] & chess.BB_LIGHT_SQUARES)
         piece = scene.pieces.get(square, "")
         if not self._colour:
-            brackets = marks[-1][2] if marks else "  "
+            brackets = next((pair for *_, pair in reversed(marks) if pair.strip()), "  ")
             self._write(x - 1, y, brackets[0] + (piece or "·") + brackets[1], DIM)
             return
         bg = GRID if scene.discs else LIGHT if light else DARK
@@ -131,6 +148,7 @@ class Picture:
         if sprite:
             for across, down in sprite:
                 self._pixels[top + down][left + across] = fg
+                self._sprites.add((left + across, top + down))
         elif piece or scene.discs:
             self._write(x, y, GLYPHS.get(piece.lower(), "●"), fg)
         elif square in scene.marks.get("target", ()):
@@ -157,6 +175,37 @@ class Picture:
                 for x in range(ends[0] - 1, ends[1] + 2):
                     self._letters.setdefault((x, scale.height - 1), ("━", MARKS[zone][0]))
 
+    def _annotate(self) -> None:
+        """At a square's left who leads there, as `+2`, `-1` or `=`, and at its right any badge."""
+        scene, scale = self._scene, self._scale
+        reach, rise = scale.columns // 2, (scale.rows // 2 if scale.rows > 2 else 0)
+        for square, lead in scene.leads.items():
+            x, y = centre_of(square, scale, scene.flipped)
+            text = (f"{lead:+}" if lead else "=")[:reach]
+            self._write(x - reach, y - rise, text, PIECE_COLOURS["black" if lead < 0 else "white"])
+        for square, badge in scene.badges.items():
+            x, y = centre_of(square, scale, scene.flipped)
+            self._write(x + reach + 1 - len(badge), y - rise, badge, BADGE)
+
+    def _ray(self, kind: str, start: int, end: int) -> None:
+        """It passes behind pieces and letters. An X-ray is dotted."""
+        scale, (colour, strokes) = self._scale, RAYS[kind]
+        (x, y), (end_x, end_y) = (centre_of(at, scale, self._scene.flipped) for at in (start, end))
+        across, down = end_x - x, end_y - y
+        if not self._colour:
+            stroke = strokes[0 if not down else 1 if not across else 2 if across * down > 0 else 3]
+            steps = abs(down or across)
+            for step in range(1, steps):
+                cell = x + round(across * step / steps), y + down * step // steps
+                if self._letters.get(cell, " ")[0] in " ·":
+                    self._write(*cell, stroke, colour)
+            return
+        steps = max(abs(across), 2 * abs(down))
+        for step in range(1, steps, 2 if kind == "xray" else 1):
+            column, half = x + round(across * step / steps), 2 * y + round(2 * down * step / steps)
+            if (column, half // 2) not in self._letters and (column, half) not in self._sprites:
+                self._pixels[half][column] = colour
+
     def _carriage(self, carriage: Carriage) -> None:
         """Braces round the spot; at the board's edge while it is over the parking places."""
         scale = self._scale
@@ -178,7 +227,7 @@ def piece_colour(piece: str) -> str:
 
 @cache
 def _style(fg: str, bg: str) -> Style:
-    return Style(color=fg, bgcolor=bg, bold=fg in (CARRIAGE, MAGNET))
+    return Style(color=fg, bgcolor=bg, bold=fg in (CARRIAGE, MAGNET, BADGE))
 
 
 @cache

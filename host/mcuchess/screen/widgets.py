@@ -25,6 +25,13 @@ class Panel(Static):
             self.shown = text
             self.update(text, layout=bool(self.styles.height and self.styles.height.is_auto))
 
+    def show_rows(self, text: Text) -> int:
+        """Be as high as the text and the rule above it, or hidden. Gives that height."""
+        self.styles.height = rows = len(text.split("\n")) + 1 if text else 0
+        self.display = bool(rows)
+        self.show(text)
+        return rows
+
 
 class Entry(Input):
     """The line to type in. While it is empty, the arrows and the space bar step the game.

@@ -22,7 +22,17 @@ IN_PUZZLE = {
 }
 HINT_STEPS = ("Hint", "Piece?", "Move?", "Hint")  # By the steps that have been given.
 IN_FILE = {"next": "Next in the file", "previous": "Previous in the file"}
-NEED_AN_OPEN_GAME = ("go", "sides demo", "draw", "resign", "hint", "pause", "claim", "abort")
+NEED_AN_OPEN_GAME = (
+    "go",
+    "sides demo",
+    "draw",
+    "resign",
+    "hint",
+    "pause",
+    "claim",
+    "abort",
+    "solve",
+)
 
 
 def chief(state: State) -> dict[str, str]:

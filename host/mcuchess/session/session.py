@@ -23,6 +23,7 @@ from mcuchess.session.core import NO_LINK, Core
 from mcuchess.session.explorer import Explorer
 from mcuchess.session.items import Item, check_not_live, load_item
 from mcuchess.session.lichess import Account
+from mcuchess.session.overlays import Overlays
 from mcuchess.session.roster import Roster
 from mcuchess.session.seating import Seating
 from mcuchess.session.state import State
@@ -64,7 +65,8 @@ class Session(Core):
         self.adviser = Adviser(self, self.analyser.engine)
         self.coach = Coach(self, self.adviser, self.players.unrate)
         self.home.allows_reply = self.coach.allows_reply
-        self.services = self.coach, self.adviser, *self.services
+        self.overlays = Overlays(self, self.is_online, self.players.unrate)
+        self.services = self.coach, self.adviser, *self.services, self.overlays
         self.interval = REPLAY_SECONDS
         self.show_scores = False  # The machine's, during a game.
         self._asked_for_scores = False  # By the last line.
@@ -132,7 +134,7 @@ class Session(Core):
             return
         if self.coach.handle(word, rest) or self.activity.handle(word, rest):
             return
-        if self.analyser.handle(word, rest):
+        if self.analyser.handle(word, rest) or self.overlays.handle(word, rest):
             return
         earlier = re.fullmatch(r"(hint|evals)(?: move)? ply (\d{1,4})", f"{word} {rest}".lower())
         stepwise = self.adviser.takes(word, rest)
@@ -185,8 +187,11 @@ class Session(Core):
                 if word == "setup":
                     self.lichess.make_way()
 
+    def is_online(self) -> bool:
+        return bool(self.state.online or self.lichess.game)
+
     def check_offline(self) -> None:
-        if self.state.online or self.lichess.game:
+        if self.is_online():
             raise Problem("that must wait until the online game is over")
 
     def open(self, item: Item, paused: bool = False, to_play: bool = False) -> None:

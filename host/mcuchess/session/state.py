@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from mcuchess.game import Game
+from mcuchess.game import COLUMNS, ROWS, Game
 from mcuchess.link import fields, value_of
 from mcuchess.session.items import Item
 from mcuchess.session.seats import PlayersView, Seats
@@ -52,6 +52,14 @@ class Search:
     mate: bool
     nodes: int
     line: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    """How Connect Four ends with best play, after these columns."""
+
+    columns: str
+    outcome: str  # The winner, `draw`, or `unknown` after a `solve` that has run out of time.
 
 
 @dataclass(frozen=True)
@@ -148,6 +156,7 @@ class State:
     outputs: tuple[int, ...] = ()  # Octavius's output nodes, in thousandths.
     q_values: tuple[int | None, ...] = ()  # Connect Four's, in thousandths; None if full.
     q_side: str = ""  # Whose choice they were.
+    proof: Proof | None = None  # The latest; `proven` says whether it still holds.
     rule: str = ""  # The rule that chose El Ajedrecista's last move.
     lamp: int = 0
     examined: int | None = None  # An earlier ply that search, hint and ranking are about.
@@ -213,6 +222,17 @@ class State:
         review, game = self.study.review, self.game
         same = review and (review.start, review.moves) == (game.start, game.moves)
         return review if same else None
+
+    @property
+    def proven(self) -> str:
+        """A Proof's outcome, if it is this position's. No move saves the side that is lost."""
+        proof, game = self.proof, self.game
+        if not proof or game.is_chess or self.result:
+            return ""
+        columns = game.positions[-1]
+        hinted = self.hint and self.examined is None and proof.columns == columns + self.hint
+        loser_moved = proof.outcome == game.turn and proof.columns == columns[:-1]
+        return proof.outcome if proof.columns == columns or hinted or loser_moved else ""
 
     @property
     def clock_paused(self) -> bool:
@@ -376,7 +396,25 @@ def _info(state: State, text: str) -> State:
         nodes=int(values.get("nodes", 0)),
         line=state.studied.variation(line.split()),
     )
+    if not state.game.is_chess and line.split():
+        state = replace(state, proof=_proof(state.studied, search, line.split()[0]) or state.proof)
     return replace(state, search=search, moving=False)
+
+
+def _proof(game: Game, search: Search, column: str) -> Proof | None:
+    """A score is its move's: at a low level, that need not be the best one."""
+    columns = game.positions[-1]
+    if search.mate:
+        return Proof(columns + column, "white" if search.score > 0 else "black")
+    to_the_end = search.depth >= COLUMNS * ROWS - len(columns)
+    return Proof(columns + column, "draw") if to_the_end and not search.score else None
+
+
+def _solve(state: State, text: str) -> State:
+    game = state.game
+    outcome = {"win": game.turn, "loss": game.side_at(len(game.moves) + 1)}.get(text, text)
+    known = outcome == "unknown" and state.proven
+    return state if known else replace(state, proof=Proof(game.positions[-1], outcome))
 
 
 def _eval(state: State, text: str) -> State:
@@ -417,6 +455,7 @@ READERS: dict[str, Callable[[State, str], State]] = {
     "info": _info,
     "eval": _eval,
     "q": _q,
+    "solve": _solve,
     "level": _level,
     "chore": lambda state, text: replace(state, chores=(*state.chores, text)),
     "parked": lambda state, text: replace(state, parked=_in_order(text.strip("-"))),

@@ -47,6 +47,8 @@ TYPED_HELP = {
     "review [FILE [N]]": "find the mistakes; `retry 12.` plays on from one",
     "learn [SIDE]": "put your mistakes right, one at a time",
     "coach on|off": 'a coach asks "are you sure?" after a blunder',
+    "overlay [LAYERS]": "draw control, hanging, pins or xrays; alone, all or none",
+    "exchange SQUARE": "the captures on that square, step by step",
     "analysis [LINES]": "the best lines of the position that you look at",
     "puzzles [FILE]": "for your rating; or add 1200-1600, a theme, or `mine`",
     "games [WORDS]": "list or search saved games, for `open 3` or `review 3`",
@@ -80,7 +82,7 @@ ONLINE_HELP = {
 # Lines that the terminal draws, or that only programs need.
 DRAWN = {"ok", "info", "event", "eval", "rule", "move", "result", "ask", "alarm", "review"}
 POSITION_WORDS = {"go", "hint", "evals", "analyse", "explain", "solve", "outputs", "perft"}
-POSITION_WORDS |= {"fen", "moves", "board", "oo", "ooo"}
+POSITION_WORDS |= {"exchange", "fen", "moves", "board", "oo", "ooo"}
 MOVE = re.compile(
     r"(\d+\.+)?(\S?[a-h]?[1-8]?[-x]?[a-h][1-8]\S{0,5}|[o0]-[o0]\S*)|\d+\.+", re.IGNORECASE
 )
@@ -208,6 +210,14 @@ def ranked_score(entry: Ranked, state: State) -> str:
     if state.game.mode == "chess" and entry.score.lstrip("-").isdecimal():
         return f"{int(entry.score) / 100:+.2f}"
     return entry.score
+
+
+def proof(state: State) -> str:
+    """What is known of the end of a game of Connect Four, if anything."""
+    if state.proven in ("white", "black"):
+        return f"Proven: {state.game.side_name(state.proven)} wins with best play"
+    texts = {"draw": "Proven: a draw with best play", "unknown": "Not proven in the time allowed"}
+    return texts.get(state.proven, "")
 
 
 def q_value(thousandths: int | None) -> str:

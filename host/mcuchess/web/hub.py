@@ -79,7 +79,7 @@ class Hub:
     @property
     def engine_is_off(self) -> bool:
         """Lichess forbids all help while its game is on the table, or about to be."""
-        return bool(self.session.state.online or self.session.lichess.game)
+        return self.session.is_online()
 
     def changed(self) -> None:
         """A feature's view has changed, though the session's state has not. From any thread."""

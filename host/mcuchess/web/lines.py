@@ -13,7 +13,7 @@ FREE = {
     *("solve", "outputs", "levels", "perft", "bench", "timing", "state", "version", "memory"),
     *("placed", "resume", "jog", "home", "parking", "sensors", "calibrate", "archive"),
     *("settings", "get", "unset", "help", "commands", "pause", "continue", "eval", "games"),
-    *("progress", "coach", "learn", "chesslink", "replay", "turn"),
+    *("progress", "coach", "learn", "chesslink", "replay", "turn", "overlay", "exchange"),
     *("step", "back", "next", "previous", "retry", "solution", "analysis"),
     *("seek", "challenge", "ai", "accept", "decline", "cancel", "join", "follow"),
     *("abort", "claim", "say", "lichess", "sim"),

@@ -15,7 +15,7 @@ from mcuchess.web.client import Client
 from mcuchess.web.feature import Feature, Json, Screen, intent
 
 SIDES = ("white", "black")
-STYLES = ("play/play.css", "machine/table.css")
+STYLES = ("play/play.css", "lib/overlays.css", "machine/table.css")
 
 
 class LiveGame(Feature):
@@ -111,7 +111,8 @@ def _live_board(state: State) -> dict[str, Json]:
 
 
 def _page_menu(state: State) -> dict[str, str]:
-    return {} if state.supervised else {"evals": "Rank every move"}
+    solve = {} if state.game.is_chess else {"solve": "Who wins with best play?"}
+    return {} if state.supervised else {"evals": "Rank every move"} | solve
 
 
 def _offered(state: State, labels: dict[str, str]) -> list[Json]:

@@ -20,6 +20,7 @@ class Thinking(Feature):
                 "ranking": _ranking(state) if state.ranking else None,
                 "outputs": state.outputs,
                 "q": _q_values(state) if state.q_values else None,
+                "proof": words.proof(state),
             }
         }
 

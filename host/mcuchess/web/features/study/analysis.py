@@ -38,7 +38,7 @@ class AnalysisBoard(Study):
             "Analysis",
             "study",
             "study/analysis.js",
-            (*STYLES, "study/analysis.css"),
+            (*STYLES, "study/analysis.css", "lib/overlays.css"),
             order=20,
         ),
     )

@@ -7,9 +7,13 @@ const START = 0.28; // From the centre, so that the piece stays in view.
 /** `place(square)` gives its column and row. An arrow that ends where it starts is a ring. */
 export function drawArrows(drawing, arrows, lines, place) {
   const centre = (square) => place(square).map((at) => at + 0.5);
-  const line = ({ from, to, kind = "best", weight = 1 }) => {
+  const line = ({ from, through, to, kind = "best", weight = 1 }) => {
     const [[x1, y1], [x2, y2]] = [centre(from), centre(to)];
-    return svg("line.line", { class: kind, x1, y1, x2, y2, "stroke-width": 0.09 * weight });
+    const [cx, cy] = through ? centre(through) : [];
+    return [
+      svg("line.line", { class: kind, x1, y1, x2, y2, "stroke-width": 0.09 * weight }),
+      through && svg("circle.through", { class: kind, cx, cy, r: 0.44 }),
+    ];
   };
   const arrow = ({ from, to, kind = "best", weight = 1 }) => {
     const [[x, y], [endX, endY]] = [centre(from), centre(to)];

@@ -7,7 +7,7 @@ const FILES = "abcdefgh";
 const KINDS = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const DRAG_PIXELS = 5;
-const EMPTY = { pieces: {}, moves: {}, marks: {}, labels: {}, arrows: [], lines: [] };
+const EMPTY = { pieces: {}, moves: {}, marks: {}, labels: {}, counts: {}, arrows: [], lines: [] };
 
 const isWhite = (letter) => letter !== letter.toLowerCase();
 
@@ -68,7 +68,8 @@ export class Board {
   /**
    * Takes `board_view()` of web/boards.py, and beside it any of: `flipped`; more `marks`, as
    * `{ kind: [square] }`, which become the class `mark-KIND`; `labels`, as `{ square: text }`;
-   * `arrows` and headless `lines`, as `[{ from, to, kind, weight }]`.
+   * `counts` of attackers, as `{ square: [white, black] }`; `arrows` and headless `lines`, as
+   * `[{ from, to, kind, weight }]`. A line may go `through` a square, which gets a ring.
    */
   show(view) {
     const before = this.#view;
@@ -114,7 +115,7 @@ export class Board {
   }
 
   #draw() {
-    const { moves, marks, labels, arrows, lines } = this.#view;
+    const { moves, marks, labels, counts, arrows, lines } = this.#view;
     const pieces = this.#pending ?? this.#view.pieces;
     const targets = moves[this.#selected] ?? {};
     for (const [square, cell] of this.#cells) {
@@ -130,11 +131,15 @@ export class Board {
       const classes = Object.keys(states).filter((name) => states[name]);
       const className = ["square", ...classes, ...kinds.map((kind) => `mark-${kind}`)].join(" ");
       const said = [square, states.occupied && pieceName(pieces[square]), labels[square]];
-      const label = [...said, states.target && "legal move"].filter(Boolean).join(", ");
+      const [white, black] = counts[square] ?? [];
+      const attackers = square in counts && `attackers: white ${white}, black ${black}`;
+      const label = [...said, attackers, states.target && "legal move"].filter(Boolean).join(", ");
       if (cell.className !== className) cell.className = className;
       if (cell.ariaLabel !== label) {
         cell.ariaLabel = label;
-        fill(cell, labels[square] && h("span.square-label", labels[square]));
+        const tally = [white > 0 && h("span.white", white), black > 0 && h("span.black", black)];
+        const badge = labels[square] && h("span.square-label", labels[square]);
+        fill(cell, badge, attackers && h("span.square-counts", tally));
       }
       set(cell, { "aria-selected": states.selected, tabindex: square === this.#cursor ? 0 : -1 });
     }

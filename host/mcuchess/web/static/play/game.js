@@ -2,6 +2,7 @@
 
 import { Board } from "../lib/board.js";
 import { fill, h, set, whenChanged } from "../lib/dom.js";
+import { overlays } from "../lib/overlays.js";
 import { send, state } from "../lib/server.js";
 import { button } from "../lib/ui.js";
 import { tableView } from "../machine/table.js";
@@ -22,8 +23,9 @@ export default function (root, context) {
   const board = new Board({
     onMove: play,
     onIllegal: (move, view) => view.triesIllegal && play(move, view),
-    onSquare: () => returnToGame(),
+    onSquare: (square) => overlay.onSquare(square) || returnToGame(),
   });
+  const overlay = overlays("game", draw);
   const discs = new Discs(play);
   const moves = new MoveList(look);
   const players = playerBars(context);
@@ -86,8 +88,9 @@ export default function (root, context) {
     const offered = state.connection === "open" ? view.moves : {};
     board.element.hidden = view.discs;
     discs.element.hidden = !view.discs;
-    if (view.discs) discs.show({ ...view, moves: offered }, earlier ? null : state.thinking.q);
-    else board.show({ ...view, moves: offered, flipped, arrows });
+    const shown = overlay.over({ ...view, moves: offered, flipped, arrows });
+    if (view.discs) discs.show(shown, earlier ? null : state.thinking.q);
+    else board.show(shown);
     set(layout, { class: { flipped, discs: view.discs } });
     players.show(view, flipped);
     moves.show(state.moves, earlier?.ply ?? sans.length);
@@ -101,6 +104,7 @@ export default function (root, context) {
   function onKey(event) {
     const typing = event.target.closest("dialog, select, textarea") || event.target.value;
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (overlay.onKey(event)) return event.preventDefault();
     const keys = {
       ArrowLeft: () => step(-1),
       ArrowRight: () => step(1),
@@ -147,16 +151,15 @@ export default function (root, context) {
     h(
       ".play-aside.stack",
       h(".play-title.card", title, start),
+      overlay.element,
       thinking(context),
       chat(context),
       table,
     ),
   );
   root.append(layout);
-  watch(
-    ["game", "moves", "status", "progress", "thinking", "actions", "advice", "connection"],
-    draw,
-  );
+  const topics = ["game", "moves", "status", "progress", "thinking", "actions", "advice"];
+  watch([...topics, "overlay", "connection"], draw);
   watch("request", (request) => request && scrollTo(0, 0)); // It is shown on the squares.
   addEventListener("keydown", onKey, { signal });
 }

@@ -2,6 +2,7 @@
 
 import { Board } from "../lib/board.js";
 import { fill, h, set, whenChanged } from "../lib/dom.js";
+import { overlays } from "../lib/overlays.js";
 import { send, state } from "../lib/server.js";
 import { button, confirm } from "../lib/ui.js";
 import { askText, downloadLink, menu, unlessOnline } from "./common.js";
@@ -91,7 +92,9 @@ export default function (root, { args, watch, signal }) {
   const board = new Board({
     label: "Analysis board",
     onMove: (move, { node }) => send("explore.play", { node, moves: [move] }),
+    onSquare: (square) => overlay.onSquare(square),
   });
+  const overlay = overlays("analysis", draw);
   const goTo = (node) => send("explore.go_to", { node });
   const tree = moveTree(goTo, (node) => goTo(node).then(offer));
   const [engine, review, verdict] = [enginePanel(), reviewPanel(), verdictPanel()];
@@ -110,7 +113,7 @@ export default function (root, { args, watch, signal }) {
     const fault = explored.verdict;
     const arrows = lines.count ? lines.arrows : (fault?.arrows ?? []);
     const marks = { ...explored.board.marks, ...(fault && { [fault.kind]: [fault.square] }) };
-    board.show({ ...explored.board, node: explored.node, flipped, arrows, marks });
+    board.show(overlay.over({ ...explored.board, node: explored.node, flipped, arrows, marks }));
     const chances = (lines.lines[0] ?? explored.score)?.chances;
     set(gauge, { class: { flipped, idle: !lines.count && !explored.score } });
     if (chances != null) set(gauge, { style: { "--share": chances }, "aria-valuenow": chances });
@@ -130,6 +133,7 @@ export default function (root, { args, watch, signal }) {
   function press(event) {
     const typing = event.target.closest("input:not([type=checkbox]), select, textarea, dialog");
     if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (overlay.onKey(event)) return event.preventDefault();
     const action = { f: flip, l: engine.toggle }[event.key];
     if (!(KEYS[event.key] || action) || !state.explored) return;
     event.preventDefault();
@@ -157,7 +161,7 @@ export default function (root, { args, watch, signal }) {
   const page = h(
     ".with-board.study-analysis",
     h(".study-board", board.element, gauge, said),
-    h(".study-panels", remark, panel, review.element),
+    h(".study-panels", remark, panel, overlay.element, review.element),
   );
 
   function load() {
@@ -168,7 +172,7 @@ export default function (root, { args, watch, signal }) {
 
   unlessOnline(root, watch, page, load, ["roster"]);
   watch("tree", (tokens) => tree.draw(tokens ?? []));
-  watch(["explored", "engine", "review"], draw);
+  watch(["explored", "engine", "review", "overlay"], draw);
   watch(["explored", "tree"], (explored) => tree.mark(explored?.node));
   addEventListener("keydown", press, { signal });
 }
