@@ -238,7 +238,7 @@ class GameScreen(Screen[None]):
         thinking.styles.height = rows + 1
         thought = pc_view or panels.thinking(state, moves.size.width, rows)
         crowded = state.replayed or self._front_panel.rows or (noted and not thought)
-        thinking.display = bool(pc_view) or not crowded
+        thinking.display = bool(pc_view or not crowded) and not self._overlays.in_exchange
         spare = self._side_rows - SIDE_FRAME_ROWS - (rows + 1) * thinking.display
         spare -= self._front_panel.rows
         if noted >= spare:  # The moves keep one row.

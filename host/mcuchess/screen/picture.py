@@ -26,8 +26,8 @@ RAYS = {
 }
 # A mark's tint, its strength, and the brackets that stand for it without colour.
 MARKS = {
-    "white": ("#ffffff", 0.3, "  "),
-    "black": ("#101830", 0.35, "  "),
+    "white": ("#ffffff", 0.2, "  "),
+    "black": ("#101830", 0.22, "  "),
     "left": ("#3f7fd0", 0.5, "  "),
     "right": ("#2f9f9a", 0.45, "  "),
     "hover": ("#ffffff", 0.15, "  "),

@@ -58,7 +58,7 @@ class Overlays(Handler):
         self._layers[exploring], self._lit = layers, ""
         unrates = layers and not exploring and _is_rated(self._session.state)
         self._session.enqueue(None)
-        said = f"overlays: {', '.join(LAYERS[name].lower() for name in layers) or 'off'}"
+        said = f"the overlays show {', '.join(layers)}" if layers else "the overlays are off"
         return said + "; games with them leave your rating alone" * bool(unrates)
 
     def exchange(self, game: Game, square: str, exploring: bool = False) -> list[Step]:

@@ -37,7 +37,7 @@ def test_overlays_in_the_game_and_on_the_analysis_board(serve, visit, size):
     press(page, "Next capture")
     expect(page.square("e4")).to_have_accessible_name("e4, black pawn")
     assert len(session.state.game.moves) == 1
-    press(page, "Exchange")
+    press(page, "Leave the exchange")
 
     page.evaluate("location.hash = '#/analysis/table'")
     expect(page.get_by_role("grid", name="Analysis board")).to_be_visible()
@@ -60,7 +60,7 @@ def test_connect_four_shows_each_q_value_and_a_proof(serve, visit):
     server = serve(nodes=2000)
     server.session.request("mode connect4", "setup 4455", "sides black", "go").result()
     page = visit(server, "play", "phone")
-    expect(page.locator(".play-proof")).to_have_text("Proven: Red wins with best play")
+    expect(page.locator(".play-advice")).to_have_text("Proven: Red wins with best play")
     expect(page.locator(".disc-worth").filter(has_text=".")).to_have_count(7)
     expect(page.locator(".overlay")).to_be_hidden()
     page.shot("proof")

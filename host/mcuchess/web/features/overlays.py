@@ -25,6 +25,7 @@ class BoardOverlays(Feature):
         return {
             "overlay": {
                 "labels": LAYERS,
+                "inPuzzle": state.activity.kind == "puzzle",
                 "game": self._of(state.game, "game") if offline and state.game.is_chess else None,
                 "analysis": self._of(explored.game, "analysis") if offline and explored else None,
             }

@@ -24,6 +24,7 @@ class LiveGame(Feature):
     def view(self, state: State) -> Mapping[str, Json]:
         game, clock = state.game, state.clock
         label, line = intents.next_step(state, len(game.moves))
+        advice = "" if state.examined is not None else state.advice.text
         return {
             "game": {"position": state.position_id, "board": _live_board(state)},
             "moves": {"sans": game.sans, "first": game.half_move(0), "result": state.result},
@@ -39,7 +40,7 @@ class LiveGame(Feature):
             },
             "status": status.status(state)._asdict()
             | {"title": state.title or MODE_NAMES.get(game.mode, "")},
-            "advice": "" if state.examined is not None else state.advice.text,
+            "advice": advice or words.proof(state),
             "actions": {
                 "chief": _offered(state, actions.chief(state)),
                 "menu": _offered(state, actions.menu(state) | _page_menu(state)),

@@ -20,7 +20,6 @@ class Thinking(Feature):
                 "ranking": _ranking(state) if state.ranking else None,
                 "outputs": state.outputs,
                 "q": _q_values(state) if state.q_values else None,
-                "proof": words.proof(state),
             }
         }
 

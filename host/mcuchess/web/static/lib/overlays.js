@@ -18,8 +18,10 @@ export function overlays(where, redraw) {
     button(label, action, { icon, kind: "quiet", iconOnly: true });
   const back = only("Previous capture", "previous", () => exchange && step(-1));
   const forward = only("Next capture", "next", () => exchange && step(1));
-  const stepper = h(".overlay-exchange", back, said, forward);
-  const element = h(".overlay.card", switches, stepper, notes);
+  const leave = only("Leave the exchange", "close", () => choose(false));
+  const stepper = h(".overlay-exchange", back, said, forward, leave);
+  const price = h("small.overlay-price.muted", "In a puzzle, each of these counts as a hint.");
+  const element = h(".overlay.card", switches, price, stepper, notes);
   let fen = null; // Of the position in view.
   let earlier = {}; // The drawing for one that is not the game's last.
   let choosing = false; // A tap asks for an exchange, and moves nothing.
@@ -97,6 +99,7 @@ export function overlays(where, redraw) {
     }
     drawNotes(drawing.notes);
     notes.hidden = choosing || !drawing.notes.length;
+    price.hidden = !(where === "game" && state.overlay.inPuzzle);
     stepper.hidden = !choosing;
     const text = shown?.text ?? "Choose a square, to see the captures on it.";
     if (said.textContent !== text) said.textContent = text;

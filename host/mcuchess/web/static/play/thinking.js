@@ -53,7 +53,6 @@ export function thinking({ watch }) {
       view.torres && torres(view.torres),
       view.ranking ? ranking(view.ranking) : view.search && search(view.search),
       view.outputs?.length > 0 && outputs(view.outputs),
-      view.proof && h("p.notice.play-proof", { role: "status" }, view.proof),
       view.q && h("p.muted", `Below each column: its worth to ${view.q.side}, from −1 to +1.`),
     ].filter(Boolean);
     fill(card, parts.length ? parts : view.mode in AWAITED && h("p.muted", AWAITED[view.mode]));
