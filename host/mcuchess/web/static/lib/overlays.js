@@ -95,7 +95,9 @@ export function overlays(where, redraw) {
     drawSwitches(state.overlay.labels);
     for (const one of switches.children) {
       const { layer } = one.dataset;
-      set(one, { "aria-pressed": layer === "exchange" ? choosing : current.layers.includes(layer) });
+      set(one, {
+        "aria-pressed": layer === "exchange" ? choosing : current.layers.includes(layer),
+      });
     }
     drawNotes(drawing.notes);
     notes.hidden = choosing || !drawing.notes.length;
