@@ -217,7 +217,9 @@ class TestTraining:
         from mcuchess.training.octavius.trainer import validate
 
         tests = {"played_test": "< 2", "other_test": ">= 3", "test_output": mode}
-        model = self.trained(120, ranking=0, every_move=True, **tests)
+        model = self.trained(
+            150, layers=(16,), learning_rate=0.01, ranking=0, every_move=True, **tests
+        )
         figures = validate(model, self.positions, self.trainer.recipe)
         assert (figures["pass_played"], figures[f"match_{mode}"]) == (1, 0)
         assert figures["pass_other"] > 0.9

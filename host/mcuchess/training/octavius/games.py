@@ -1,7 +1,5 @@
 """Turns PGN files into shards of positions on disk, so memory does not grow with the games."""
 
-import re
-import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +13,7 @@ import numpy as np
 from mcuchess.formats.pgn import read_games
 from mcuchess.progress import progress
 from mcuchess.training.octavius.positions import Collector, Positions
-from mcuchess.training.octavius.recipe import Recipe
+from mcuchess.training.octavius.recipe import Recipe, is_player
 from mcuchess.training.octavius.watcher import Watcher
 from mcuchess.training.run import Run
 
@@ -33,15 +31,8 @@ def is_held_out(game: chess.pgn.Game, share: float) -> bool:
 
 
 def sides_of(game: chess.pgn.Game, player: str) -> list[chess.Color]:
-    """The sides whose name has all the words of `player`: `tal` finds Tal, but not Talla."""
     names = {chess.WHITE: game.headers["White"], chess.BLACK: game.headers["Black"]}
-    wanted = _words(player) or set(player.split())  # punctuation alone must not match everyone
-    return [side for side, name in names.items() if wanted <= _words(name)]
-
-
-def _words(name: str) -> set[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return set(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))
+    return [side for side, name in names.items() if is_player(name, player)]
 
 
 def choices(

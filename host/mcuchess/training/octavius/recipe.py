@@ -1,5 +1,7 @@
 """The settings of an Octavius training set."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 from mcuchess.problems import Problem
@@ -59,3 +61,14 @@ class Recipe:
             except ValueError as error:
                 raise Problem(f"{name} {error}") from error
         return found[0], found[1]
+
+
+def is_player(name: str, player: str) -> bool:
+    """Whether the name has all the words of `player`: `tal` finds Tal, but not Talla."""
+    wanted = _words(player) or set(player.split())  # punctuation alone must not match everyone
+    return wanted <= _words(name)
+
+
+def _words(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return set(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))

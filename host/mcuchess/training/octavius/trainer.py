@@ -193,6 +193,7 @@ def train(
             trainer.export().write(path)
             run.log(f"Stopped in epoch {epoch + 1}, after {place['seen']:,} positions")
             raise
+        run.save(place=place)  # validation takes a while
         (file := trainer.export()).write(path)
         figures = validate(Exported(file), validation, recipe) if len(validation) else {}
         run.record(epoch=epoch + 1, loss=place["loss"] / size, **figures)

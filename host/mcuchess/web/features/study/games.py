@@ -47,11 +47,11 @@ class Games(Study):
 
     @intent("games.explore")
     async def explore(self, client: Client, game: str, upload: str = "") -> None:
-        await self.offline(lambda: self.session.explorer.open_item(_item(upload, game)))
+        await self.offline(lambda: self.session.explorer.open_item(item_of(upload, game)))
 
     @intent("games.to_table")
     async def to_table(self, client: Client, game: str, upload: str = "") -> None:
-        item = await self.offline(lambda: _item(upload, game))
+        item = await self.offline(lambda: item_of(upload, game))
 
         def put() -> None:
             self.session.check_offline()
@@ -123,7 +123,7 @@ def _row(upload: str, game: str) -> Row:
     raise Problem("that game is not in your list", "Reload the page.")
 
 
-def _item(upload: str, game: str) -> Item:
+def item_of(upload: str, game: str) -> Item:
     row = _row(upload, game)
     if row.fault:
         raise Problem(row.fault)

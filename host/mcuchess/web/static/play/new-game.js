@@ -10,8 +10,10 @@ function twoLines([value, label]) {
   return [value, level ? [level, h("small", rating)] : label];
 }
 
-export async function newGame() {
+/** `usual` has answers in place of the server's. Gives true if a game was asked for. */
+export async function newGame({ usual: wanted = {} } = {}) {
   const form = await send("play.form");
+  for (const question of form) question.usual = wanted[question.name] ?? question.usual;
   const answers = Object.fromEntries(form.map(({ name, usual }) => [name, usual]));
   const parts = form.map(({ name, label, options, usual }) => {
     const answer = (value) => {
@@ -46,7 +48,8 @@ export async function newGame() {
     };
     return [h(".play-form.stack", parts), button("Start", start, { kind: "primary play-start" })];
   });
-  if (!lines) return;
+  if (!lines) return false;
   scrollTo(0, 0);
   send("run", { lines }); // Not awaited: setting the pieces can take minutes.
+  return true;
 }

@@ -111,11 +111,16 @@ export default function (root, { args, watch, signal }) {
     menu(row.title, (item) => [
       row.chess && item("Analyse", "search", () => explore(row)),
       row.chess && item("Review", "hint", () => explore(row, true)),
+      row.chess && item("Show it to Octavius", "study", () => inspect(row)),
       item(table, "start", () => toTable(row)),
       !upload && file("Download the PGN"),
       row.reviewed && file("Download the review", { review: 1 }),
       others.map(({ name }) => item(`Give it to ${name}`, "play", () => give(row, name))),
     ]);
+  }
+
+  function inspect({ id }) {
+    location.hash = `#/workbench/inspect//${id}/${upload}`;
   }
 
   function gameRow(row, picture) {

@@ -1,0 +1,197 @@
+"""The workbench, without a browser."""
+
+import importlib.util
+import json
+import sys
+
+import chess
+import pytest
+
+from mcuchess import cli
+from mcuchess.formats import netfile
+from mcuchess.paths import data_dir
+from mcuchess.workbench import networks
+from tests.host.web.made_games import greedy_games
+from tests.host.web.wire import Refused
+
+SMALL = {"layers": "4", "outputs": "3", "invert_first_node": True}
+ITALIAN = "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5"
+
+
+@pytest.fixture
+def screen(serve, wire):
+    server = serve()
+    screen = wire(server)
+    screen.server = server
+    screen.training = next(one.training for one in server.hub.features if hasattr(one, "training"))
+    return screen
+
+
+def upload(screen, count=2):
+    _, body = screen.fetch("/study/uploads?name=ada.pgn", "POST", data=greedy_games(count))
+    return json.loads(body)["id"]
+
+
+def look(screen, fen=ITALIAN, **options):
+    return screen.send("inspect.position", **{"network": "shipped", "fen": fen} | options)
+
+
+def test_networks_are_made_copied_downloaded_uploaded_and_deleted(screen):
+    made = screen.send("workbench.make", name="../small", settings=SMALL)
+    details = screen.send("workbench.network", network=made)
+    assert (details["rows"]["layers"], details["hasWeights"]) == ("1788 -> 4 -> 3", False)
+    copy = screen.send("workbench.copy", name="Copy", network="shipped")
+    _, data = screen.fetch(f"/workbench/network?network={copy}")
+    assert data == netfile.find("octavius").read_bytes()
+    assert screen.fetch("/workbench/network?name=Again", "POST", data=data)[0] == 200
+    for bad, why in (
+        (data[:-1], b"cut short"),
+        (netfile.find("connect4").read_bytes(), b"not for"),
+    ):
+        assert why in screen.fetch("/workbench/network?name=Bad", "POST", data=bad)[1]
+    screen.send("workbench.delete", network=copy)
+    names = [one["name"] for one in screen.send("workbench.list")["networks"]]
+    assert names == ["The shipped network", "../small", "Again"]
+    for intent, arguments, why in (
+        ("make", {"name": "again", "settings": {}}, "already"),
+        ("make", {"name": "", "settings": {}}, "1 to 40"),
+        ("make", {"name": "Big", "settings": {"layers": "64"}}, "too big"),
+        ("copy", {"name": "Empty", "network": made}, "no weights"),
+        ("to_board", {"network": made}, "no weights"),
+        ("go_on", {"network": "shipped", "epochs": 3}, "stays as it is|not installed"),
+        ("delete", {"network": "shipped"}, "stays as it is"),
+        ("delete", {"network": ".."}, "no such network"),
+        ("network", {"network": str(netfile.find("octavius"))}, "no such network"),
+    ):
+        with pytest.raises(Refused, match=why):
+            screen.send(f"workbench.{intent}", **arguments)
+
+
+def test_a_training_set_is_kept_and_goes_to_and_from_its_file_by_names_alone(screen, tmp_path):
+    games = [upload(screen)]
+    wanted = {"games": games, "settings": {"epochs": "7", "alternate": True, "other_test": "< 3"}}
+    screen.send("workbench.keep_set", name="Mine", network="shipped", **wanted)
+    with pytest.raises(Refused, match="already"):
+        screen.send("workbench.keep_set", name="mine", network="shipped", **wanted)
+    (kept,) = screen.send("workbench.list")["sets"]
+    assert (kept["games"], kept["settings"]["epochs"]) == (games, 7)
+    _, text = screen.fetch(f"/workbench/set?kept={kept['id']}")
+    assert b'games = ["ada.pgn"]' in text
+    (outside := tmp_path / "outside.pgn").write_bytes(greedy_games(1))
+    text = text.replace(b'"ada.pgn"', f"'far/ada.pgn', '{outside}'".encode())
+    found = json.loads(screen.fetch("/workbench/set", "POST", data=text)[1])
+    assert found == {"games": games, "settings": kept["settings"], "missing": ["outside.pgn"]}
+    assert b"The file is not valid TOML" in screen.fetch("/workbench/set", "POST", data=b"x y")[1]
+
+
+def test_a_start_that_is_refused_starts_nothing(screen):
+    if not importlib.util.find_spec("torch"):
+        pytest.skip("needs the train extra")
+    network, games = screen.send("workbench.make", name="Small", settings=SMALL), [upload(screen)]
+    for chosen, settings, why in (
+        ([], {}, "Choose some games"),
+        (["../ada.pgn"], {}, "no longer there"),
+        (games, {"player": "Tal"}, "played by Tal"),
+        (games, {"folder": "elsewhere"}, "no setting called"),
+        (games, {"played_test": "> 3"}, "from 0 to 3"),
+        (games, {"batch": 4096, "every_move": True}, "at most 500"),
+    ):
+        with pytest.raises(Refused, match=why):
+            screen.send("workbench.start", network=network, games=chosen, settings=settings)
+    assert [path.name for path in networks.find(network).path.parent.iterdir()] == ["record.json"]
+
+
+def test_without_the_extra_it_says_how_to_get_it_and_a_network_still_reaches_the_board(
+    screen, monkeypatch
+):
+    for name in ("torch", "numpy", "mcuchess.workbench.inspection"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.delitem(sys.modules, "mcuchess.training.octavius.views", raising=False)
+    monkeypatch.delattr("mcuchess.training.octavius.views", raising=False)
+    assert "mcuchess[train]" in screen.send("workbench.list")["lacks"]
+    copy = screen.send("workbench.copy", name="Copy", network="shipped")
+    with pytest.raises(Refused, match=r"mcuchess\[train\]"):
+        screen.send("workbench.start", network=copy, games=[], settings={})
+    with pytest.raises(Refused, match=r"mcuchess\[train\]"):
+        look(screen)
+    for network, origin in ((copy, "user"), ("shipped", "shipped")):
+        screen.send("workbench.to_board", network=network)
+        assert f"network octavius {origin}" in screen.run("network")
+
+
+def test_every_move_has_the_score_that_the_board_gives_it(screen):
+    pytest.importorskip("numpy")
+    screen.run("mode octavius", "set material 0", "set output highest", f"setup {ITALIAN}")
+    rows = [line.split() for line in screen.run("evals") if line.startswith("eval ")]
+    found = look(screen, output="highest")
+    assert {one["move"]: int(one["score"] * 1000) for one in found["moves"]} == {
+        row[1]: int(row[4]) for row in rows
+    }
+    best = found["moves"][0]
+    assert look(screen, output="highest", move=best["move"])["score"] == best["score"]
+    game = screen.send(
+        "inspect.game", network="shipped", output="highest", start=ITALIAN, moves=[best["move"]]
+    )
+    assert game["places"] == [[1, len(rows)]]
+    for options in ({"fen": "8/8 w"}, {"move": "e1e8"}, {"noise": 2}, {"merge": "max"}):
+        with pytest.raises(Refused):
+            look(screen, **options)
+
+
+def test_the_image_comes_apart_and_merges_the_right_way_up(screen):
+    pytest.importorskip("numpy")
+
+    def planes(**options):
+        return look(screen, **{"pieces": "Qq", "layers": ["pieces"]} | options)["planes"]
+
+    for move, white in (("", -1), ("e1g1", 1)):
+        queens = [plane["values"] for plane in planes(move=move)]
+        assert (queens[0][chess.D1], queens[1][chess.D8]) == (white, -white)
+    (total,), (mean,) = planes(merge="sum"), planes(merge="mean")
+    assert [total["values"][at] for at in (chess.D1, chess.D8)] == [-1, 1]
+    assert mean["values"] == [value / 2 for value in total["values"]]
+    (pawns,) = planes(pieces="P", layers=["counts"])
+    assert pawns["outOfRange"] == [at for at, one in enumerate(pawns["values"]) if abs(one) > 1]
+    assert pawns["outOfRange"]
+    clean, noisy = look(screen), look(screen, noise=0.2)
+    assert noisy["outOfRange"] > clean["outOfRange"] and noisy["nodes"] != clean["nodes"]
+    assert look(screen, "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1")["moves"] == []
+
+
+def test_an_online_game_closes_it(screen):
+    session = screen.server.session
+    session.call(lambda: session.command("online white")).result()
+    for intent, arguments in (
+        ("inspect.table", {}),
+        ("inspect.position", {"network": "shipped", "fen": ITALIAN}),
+        ("inspect.game", {"network": "shipped", "output": "raw", "start": "", "moves": []}),
+        ("workbench.network", {"network": "shipped"}),
+        ("workbench.to_board", {"network": "shipped"}),
+    ):
+        with pytest.raises(Refused, match=r"(?i)online|lichess"):
+            screen.send(intent, **arguments)
+
+
+@pytest.mark.slow
+def test_a_stopped_run_goes_on_to_the_network_that_the_command_line_makes(screen, tmp_path):
+    pytest.importorskip("torch")
+    network = screen.send("workbench.make", name="Small", settings=SMALL)
+    settings = {"epochs": 3, "batch": 1, "noise": 0.1, "validation": 0.3, "player": "ada"}
+    screen.send("workbench.start", network=network, games=[upload(screen, 8)], settings=settings)
+    screen.until(lambda state: state["training"] and state["training"]["done"] > 0)
+    process = screen.training._process
+    screen.server.hub.soon(screen.training.close)  # As when the server ends.
+    screen.until(lambda state: not state["training"])
+    assert process.poll() is not None
+    screen.training._closed = False
+    screen.send("workbench.go_on", network=network, epochs=3)
+    screen.run("e4")
+    screen.until(lambda state: not state["training"])
+    details = screen.send("workbench.network", network=network)
+    assert (details["progress"]["phase"], len(details["progress"]["history"])) == ("done", 3)
+    with pytest.raises(Refused, match="ask for more"):
+        screen.send("workbench.go_on", network=network, epochs=3)
+    (folder,) = (data_dir() / "workbench/networks").iterdir()
+    words = ["--set", str(folder / "training-set.toml"), "--folder", str(tmp_path / "whole")]
+    assert cli.main(["train", "octavius", *words]) == 0
+    assert netfile.read(folder / "octavius.net") == netfile.read(tmp_path / "whole/octavius.net")
