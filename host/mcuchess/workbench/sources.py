@@ -74,11 +74,11 @@ def copy(sources: Sequence[Source], folder: Path) -> list[Path]:
     for number, source in enumerate((one for one in sources if one.rows), 1):
         stem = re.sub("[^A-Za-z0-9]+", "-", source.title.partition(".")[0])
         paths.append(folder / f"{number}-{stem}.pgn")
-        files = dict.fromkeys(row.path for row in source.rows)
         if source.id == SAVED:
-            write_text(paths[-1], "\n\n".join("\n".join(read_lines(file)) for file in files))
+            games = ("\n".join(read_lines(row.path)) for row in source.rows)
+            write_text(paths[-1], "\n\n".join(games))
         else:
-            shutil.copyfile(*files, paths[-1])
+            shutil.copyfile(source.rows[0].path, paths[-1])
     return paths
 
 

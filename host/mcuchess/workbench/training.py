@@ -93,17 +93,18 @@ class Training:
     def _spawn(self, network: Network, progress: Progress) -> None:
         folder = network.own().folder
         progress.write(folder, "stopped")
-        (folder / LOG).touch()  # With it, --resume begins a run that has no checkpoint.
         flags = ["--resume", f"--set={folder / SET_FILE}", f"--folder={folder}"]
         flags += [f"--epochs={progress.epochs}"]
         flags += [f"--start-from={network.path}"] * network.path.exists()
-        self._process = process = subprocess.Popen(
-            [sys.executable, "-P", "-m", worker.__name__, *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-        )
+        with open(folder / LOG, "ab") as log:  # With a log, --resume needs no checkpoint.
+            self._process = process = subprocess.Popen(
+                [sys.executable, "-P", "-m", worker.__name__, *flags],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                bufsize=0,
+                creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+            )
         self.running, self.stopping = (network, replace(progress, phase="starting")), False
         threading.Thread(target=self._follow, args=(network, process), daemon=True).start()
         self._changed()
@@ -116,8 +117,7 @@ class Training:
                     self.running = network, Progress(**json.loads(line))
                     self._changed()
             if process.returncode and not self._closed:
-                error = f"the trainer ended with code {process.returncode}\n"
-                error += "The terminal that runs the server has the details."
+                error = f"the trainer ended with code {process.returncode}: see the log"
                 folder = network.own().folder
                 replace(Progress.read(folder) or Progress(), error=error).write(folder, "failed")
         finally:

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 GRACE_SECONDS = 3.0
 SEND_SECONDS = 0.25
-CURVE_POINTS = 150  # Of a whole run; one that is taken further may have twice as many.
+MOST_POINTS = 300  # Of a curve.
+POINT_SHARE = 1 / 60  # Of the run so far, or of its first epoch, lies between two points.
 NICENESS = 10
 
 
@@ -50,16 +51,16 @@ class Reporter(Watcher):
         progress.nodes = [[round(node, 3) for node in row] for row in nodes]
         self._losses.append(loss)
         last = progress.curve[-1][0] if progress.curve else None
-        if last is None or epochs - last >= progress.epochs / CURVE_POINTS:
+        if last is None or epochs - last >= POINT_SHARE * max(1, epochs):
             mean = sum(self._losses) / len(self._losses)
             progress.curve.append([round(epochs, 4), round(mean, 4)])
             self._losses.clear()
-        if len(progress.curve) > 2 * CURVE_POINTS:
+        if len(progress.curve) > MOST_POINTS:
             del progress.curve[1::2]
         self._reach("training")
 
     def ended_epoch(self, run: "Run") -> None:
-        shown = run.history[:: -(len(run.history) // CURVE_POINTS + 1)][::-1]
+        shown = run.history[:: -(len(run.history) // MOST_POINTS + 1)][::-1]
         self.progress.history = [{key: round(one[key], 4) for key in one} for one in shown]
         self.progress.write(self._folder, "stopped")
 

@@ -14,6 +14,7 @@ torch = pytest.importorskip("torch")
 from mcuchess.training.connect4 import dqn, games  # noqa: E402
 from mcuchess.training.dense import Dense  # noqa: E402
 from mcuchess.training.octavius import plots, trainer  # noqa: E402
+from mcuchess.training.octavius.watcher import Stopped, Watcher  # noqa: E402
 from mcuchess.training.run import Run  # noqa: E402
 
 GAMES = """[White "Tal, Mihail"]
@@ -115,6 +116,30 @@ def test_a_run_resumed_after_ctrl_c_ends_with_the_same_network(
     assert cut.read_bytes() == whole.read_bytes() != other.read_bytes()
 
 
+def test_a_run_stopped_within_an_epoch_goes_on_to_the_same_network(folder, monkeypatch):
+    command = "octavius games.pgn --epochs 2 --batch 3 --noise 0.1 --validation 0 --layers 4"
+    assert train(f"{command} --folder whole") == 0
+
+    def stop_once(self, epochs, loss, nodes):
+        if 1 < epochs < 2:
+            monkeypatch.setattr(Watcher, "learnt", lambda *_: None)
+            raise Stopped
+
+    monkeypatch.setattr(Watcher, "learnt", stop_once)
+    with pytest.raises(Stopped):
+        train(f"{command} --folder cut")
+    whole, cut = (folder / name / "octavius.net" for name in ("whole", "cut"))
+    assert cut.read_bytes() != whole.read_bytes()
+    # As a checkpoint from before there were switches, which must still go on.
+    saved = torch.load(folder / "cut/checkpoint.pt")
+    for name in ("triple_activation", "negate_opponent", "alternate", "played_test"):
+        del saved["settings"][name]
+    torch.save(saved, folder / "cut/checkpoint.pt")
+    assert train(f"{command} --folder cut --resume --alternate") == 1
+    assert train(f"{command} --folder cut --resume") == 0
+    assert cut.read_bytes() == whole.read_bytes()
+
+
 def test_a_saved_training_set_gives_the_same_network_and_flags_override_it(folder):
     flags = "--epochs 1 --layers 5,6 --outputs 3 --move-activation 0.25 --momentum 0.5"
     assert train(f"octavius games.pgn {flags} --folder first") == 0
@@ -150,6 +175,8 @@ def test_training_can_start_from_the_shipped_network(folder):
         ("games.pgn", "epoch = 3", "did you mean epochs?"),
         ("games.pgn", "epochs = 2.5", "epochs must be a whole number"),
         ("games.pgn", "epochs = true", "epochs must be a whole number"),
+        ("games.pgn", "alternate = 1", "alternate must be true or false"),
+        ("games.pgn --test-output sum", "", "must be one of raw, threshold, highest"),
         ("games.pgn", "player = 7", "player must be text"),
         ("games.pgn", "version = 2", "version 1"),
         ("games.pgn", "epochs 3", "not valid TOML"),

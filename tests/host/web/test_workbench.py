@@ -7,15 +7,15 @@ import sys
 import chess
 import pytest
 
-from mcuchess import cli
 from mcuchess.formats import netfile
-from mcuchess.paths import data_dir
+from mcuchess.web.features.workbench.training import Workbench
 from mcuchess.workbench import networks
 from tests.host.web.made_games import greedy_games
 from tests.host.web.wire import Refused
 
 SMALL = {"layers": "4", "outputs": "3", "invert_first_node": True}
 ITALIAN = "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5"
+needs_torch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="no train extra")
 
 
 @pytest.fixture
@@ -23,7 +23,6 @@ def screen(serve, wire):
     server = serve()
     screen = wire(server)
     screen.server = server
-    screen.training = next(one.training for one in server.hub.features if hasattr(one, "training"))
     return screen
 
 
@@ -84,9 +83,8 @@ def test_a_training_set_is_kept_and_goes_to_and_from_its_file_by_names_alone(scr
     assert b"The file is not valid TOML" in screen.fetch("/workbench/set", "POST", data=b"x y")[1]
 
 
+@needs_torch
 def test_a_start_that_is_refused_starts_nothing(screen):
-    if not importlib.util.find_spec("torch"):
-        pytest.skip("needs the train extra")
     network, games = screen.send("workbench.make", name="Small", settings=SMALL), [upload(screen)]
     for chosen, settings, why in (
         ([], {}, "Choose some games"),
@@ -172,26 +170,32 @@ def test_an_online_game_closes_it(screen):
             screen.send(intent, **arguments)
 
 
+@needs_torch
 @pytest.mark.slow
-def test_a_stopped_run_goes_on_to_the_network_that_the_command_line_makes(screen, tmp_path):
-    pytest.importorskip("torch")
+def test_training_leaves_the_game_alone_ends_with_the_server_and_goes_on_in_the_next(serve, wire):
+    screen = wire(first := serve())
     network = screen.send("workbench.make", name="Small", settings=SMALL)
-    settings = {"epochs": 3, "batch": 1, "noise": 0.1, "validation": 0.3, "player": "ada"}
+    settings = {"epochs": 9000, "validation": 0.3, "player": "ada"}
     screen.send("workbench.start", network=network, games=[upload(screen, 8)], settings=settings)
-    screen.until(lambda state: state["training"] and state["training"]["done"] > 0)
-    process = screen.training._process
-    screen.server.hub.soon(screen.training.close)  # As when the server ends.
-    screen.until(lambda state: not state["training"])
-    assert process.poll() is not None
-    screen.training._closed = False
-    screen.send("workbench.go_on", network=network, epochs=3)
+    screen.until(lambda state: state["training"] and state["training"]["history"])
     screen.run("e4")
+    screen.send("halt")
+    for intent, arguments in (("delete", {}), ("go_on", {"epochs": 9001})):
+        with pytest.raises(Refused, match="being trained"):
+            screen.send(f"workbench.{intent}", network=network, **arguments)
+    (process,) = (one.training._process for one in first.hub.features if isinstance(one, Workbench))
+    assert process.poll() is None
+    first.__exit__()
+    assert process.poll() is not None
+
+    screen = wire(serve())
+    progress = screen.send("workbench.network", network=network)["progress"]
+    assert progress["phase"] == "stopped"
+    epochs = int(progress["done"]) + 2
+    screen.send("workbench.go_on", network=network, epochs=epochs)
     screen.until(lambda state: not state["training"])
     details = screen.send("workbench.network", network=network)
-    assert (details["progress"]["phase"], len(details["progress"]["history"])) == ("done", 3)
+    assert (details["progress"]["phase"], details["progress"]["done"]) == ("done", epochs)
+    assert details["progress"]["history"][-1]["epoch"] == epochs
     with pytest.raises(Refused, match="ask for more"):
-        screen.send("workbench.go_on", network=network, epochs=3)
-    (folder,) = (data_dir() / "workbench/networks").iterdir()
-    words = ["--set", str(folder / "training-set.toml"), "--folder", str(tmp_path / "whole")]
-    assert cli.main(["train", "octavius", *words]) == 0
-    assert netfile.read(folder / "octavius.net") == netfile.read(tmp_path / "whole/octavius.net")
+        screen.send("workbench.go_on", network=network, epochs=epochs)

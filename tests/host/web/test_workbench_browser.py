@@ -39,7 +39,7 @@ def test_a_small_network_is_trained_stopped_put_on_the_board_and_played(serve, v
     file = {"name": "ada.pgn", "mimeType": "text/plain", "buffer": greedy_games(20)}
     page.locator("dialog [type=file]").set_input_files(file)
     expect(page.get_by_label("ada.pgn")).to_be_checked()
-    page.locator("[name=epochs]").fill("300")
+    page.locator("[name=epochs]").fill("9000")
     page.get_by_text("Learning", exact=True).click()
     page.locator("[name=validation]").fill("0.3")
     page.get_by_text("Learning", exact=True).click()
@@ -50,7 +50,7 @@ def test_a_small_network_is_trained_stopped_put_on_the_board_and_played(serve, v
     page.locator("[name=epochs]").fill("1")
     press(page, "Load")
     press(page, "Ada's games")
-    expect(page.locator("[name=epochs]")).to_have_value("300")
+    expect(page.locator("[name=epochs]")).to_have_value("9000")
 
     press(page, "Start training")
     page.get_by_role("img", name="Picks the held-out move").wait_for()

@@ -79,7 +79,8 @@ class Model:
 
     def sort_key(self, nodes: Values, mode: str) -> Values:
         """A number that orders moves as the firmware does: by score, then by raw sum."""
-        return self.score(nodes, mode) * NODE_ONE * nodes.shape[-1] + self.score(nodes, "raw")
+        scale: int = NODE_ONE * nodes.shape[-1]
+        return self.score(nodes, mode) * scale + self.score(nodes, "raw")
 
 
 def score(nodes: Values, mode: str, invert_first: bool) -> Values:
@@ -88,7 +89,7 @@ def score(nodes: Values, mode: str, invert_first: bool) -> Values:
         return np.asarray((nodes >= THRESHOLD).sum(-1), np.float64)
     if mode == "highest":
         index, value = nodes.argmax(-1), nodes.max(-1)
-        return np.where(invert_first & (index == 0), 1 - value, index + value)
+        return np.asarray(np.where(invert_first & (index == 0), 1 - value, index + value))
     return np.asarray(nodes.sum(-1))
 
 

@@ -79,7 +79,7 @@ class Trainer:
             others = positions.counts[chosen, None].astype(np.int64) - 1
             if self.recipe.every_move:
                 picks = np.arange(others.max())
-                shares = picks < others
+                shares = np.where(picks < others, 1.0, 0.0)
             else:
                 # Evenly spaced from a random start, so that no move comes twice while others wait.
                 count = self.recipe.alternatives

@@ -51,8 +51,7 @@ def text(games: list[str], recipe: Recipe) -> str:
     document["games"] = games
     for field in fields(recipe):
         if (value := getattr(recipe, field.name)) is not None:
-            document[field.name] = value
-            document.item(field.name).comment(field.metadata["help"])
+            document[field.name] = tomlkit.item(value).comment(field.metadata["help"])
     return tomlkit.dumps(document)
 
 

@@ -58,7 +58,10 @@ export function group(title, parts, open = false) {
 }
 
 export function facts(rows) {
-  const row = ([name, text]) => [h("dt", capital(name)), h("dd", text.replaceAll("->", "→"))];
+  const row = ([name, text]) => [
+    h("dt", capital(name)),
+    h("dd", text.replaceAll("->", "→").replace(/[-_]/g, " ")),
+  ];
   return h("dl.bench-facts", Object.entries(rows).map(row));
 }
 

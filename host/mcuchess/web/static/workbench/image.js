@@ -15,6 +15,7 @@ const MERGES = [
 const COUNTED = ["unguarded", "guarded", "squares reached"];
 const ATTACKERS = ["pawn", "knight", "bishop", "rook", "queen", "king", "nothing"];
 const ATTACKER_SIGNS = "PNBRQK–";
+const COUNTS_KEY = "Rows: unguarded, guarded, squares reached. Columns: the least attacker.";
 const HINT = "Point at an input, or tap it, to read it.";
 
 function cellName(layer, at) {
@@ -93,6 +94,7 @@ export function imageCard(options, changed) {
     choices("Show them", MERGES, options.merge, (merge) => change({ merge })),
     part(["Noise ", amount], noise),
   );
+  const key = h("small.muted", COUNTS_KEY);
   const legend = h(
     ".bench-legend",
     reading,
@@ -103,7 +105,7 @@ export function imageCard(options, changed) {
   const element = h(
     "section.card.stack.bench-image",
     h("header.row", h("h2", "Board image"), about, outside),
-    h(".bench-image-body", controls, h(".stack", planes, legend)),
+    h(".bench-image-body", controls, h(".stack", planes, key, legend)),
   );
   mark();
 
@@ -115,6 +117,7 @@ export function imageCard(options, changed) {
     const figures = found.planes.map((plane) => figure(plane, flipped, large));
     fill(planes, figures.length ? figures : h("p.empty", "Choose a piece and a kind of input."));
     set(planes, { class: { large } });
+    key.hidden = !found.planes.some(({ layer }) => layer === "counts");
   }
 
   return { element, draw };

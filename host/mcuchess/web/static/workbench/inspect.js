@@ -169,6 +169,7 @@ export function inspectPanel({ args, watch, signal }, { id }) {
         h("span", value.toFixed(3)),
       );
     fill(list, moves.length ? moves.map(row) : h("p.empty", "There is no legal move."));
+    list.scrollTop = 0;
   });
 
   function show({ places, names }, found) {

@@ -23,7 +23,8 @@ function status({ phase, done, epochs, games, stopping }) {
   }[phase];
 }
 
-function curves({ curve: losses, history, epochs }) {
+function curves({ curve: losses, history, done }) {
+  const epochs = Math.max(1, Math.ceil(done));
   const lines = (names) =>
     Object.entries(names).map(([key, name]) => ({
       name,
