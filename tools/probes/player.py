@@ -25,7 +25,7 @@ class NodeTimedEngine(Engine):
 
     rate = 0  # nodes a second; 0 is the computer's own time
 
-    def begin(self, *limits: Any) -> None:  # type: ignore[override]
+    def begin(self, *limits: Any) -> None:
         super().begin(*limits)
         if self.rate:
             self._watch = self  # type: ignore[assignment]
