@@ -12,7 +12,7 @@ from mcuchess.web.feature import Feature, Json, intent
 
 TOLD = ("note", "error", "ready")
 SHOWN_ANYWAY = ("note locked", "note each side has", "note each move adds", "note the clocks are")
-SHOWN_ANYWAY += ("note the review is saved",)
+UNTOLD = (*SHOWN_ANYWAY, "note the review is saved")  # That only gives a path of the PC.
 FOR_BUTTONS = {
     r"[Ss]end placed": "press Done",
     r"[Ss]end resume": "press Resume",
@@ -44,7 +44,7 @@ class Shell(Feature):
 
     def hear(self, line: str, state: State) -> None:
         word = line.partition(" ")[0]
-        if word not in TOLD or chores.is_chore(line) or line.startswith(SHOWN_ANYWAY):
+        if word not in TOLD or chores.is_chore(line) or line.startswith(UNTOLD):
             return
         if word == "note" and _calibrating(state) and not line.startswith("note heat "):
             return
