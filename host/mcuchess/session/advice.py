@@ -1,4 +1,4 @@
-"""Hints in steps, and verdicts on a move. They are worked out on the PC, never on the board."""
+"""Hints in steps, and verdicts on a move. The PC works them out, but for a move that LEDs show."""
 
 import contextlib
 import re
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 IDEA, PIECE, MOVE = 1, 2, 3
 HINT_EFFORT = 3
 NEXT_STEP = {IDEA: "Another `hint` names the piece", PIECE: "Another `hint` gives the move"}
+OTHER_MOVE = "The table lights another move. "
 
 
 class Adviser(Handler):
@@ -64,10 +65,20 @@ class Adviser(Handler):
         board = game.with_history()
         if not any(board.legal_moves):
             raise Problem("there is no move in this position")
-        if not self._has_hint(board):
+        least, lead = MOVE if "move" in rest.lower() else IDEA, ""
+        begun = self._hint if self._has_hint(board) else None
+        if (least == MOVE or (begun and self._view.step >= PIECE)) and (lit := self._light(game)):
+            least, move = MOVE, board.parse_uci(lit)
+            if not begun or begun.move != move:
+                lead = OTHER_MOVE if begun else ""
+                with self._engine() as analyst:
+                    line = analyst.best_lines(board, 1, among=[move])[0]
+                fits = line.moves[:1] == (move.uci(),)
+                self._begin_hint(board, line if fits else line._replace(moves=(move.uci(),)))
+        elif not begun:
             with self._engine() as analyst:
                 self._begin_hint(board, analyst.best_line(board, HINT_EFFORT))
-        if revealed := self._step(board, MOVE if "move" in rest.lower() else IDEA, whole=True):
+        if revealed := self._step(board, least, whole=True, lead=lead):
             self._session.emit(_info(self._line, board.turn))
         return revealed
 
@@ -93,6 +104,13 @@ class Adviser(Handler):
         with self._engine() as analyst:
             return judge(analyst, board, move)
 
+    def _light(self, game: Game) -> str:
+        """The move that the table's LEDs now show, if it has any. They show only its own hint."""
+        session, state = self._session, self._session.state
+        if game != state.game or state.profile == "none" or session.setting("lights") == "none":
+            return ""
+        return session.query("hint", "hint").partition(" ")[0]
+
     def _has_hint(self, board: chess.Board) -> bool:
         return bool(self._hint) and self._about == fen_of(board)
 
@@ -102,14 +120,14 @@ class Adviser(Handler):
         self._about, self._view = fen_of(board), AdviceView()
         self._hint, self._line = hint_for(board, line), line
 
-    def _step(self, board: chess.Board, least: int, whole: bool) -> bool:
+    def _step(self, board: chess.Board, least: int, whole: bool, lead: str = "") -> bool:
         assert self._hint
         hint, step = self._hint, min(max(self._view.step + 1, least), MOVE)
         square = chess.square_name(hint.move.from_square) if step >= PIECE else ""
         self._view = AdviceView(square=square, step=step)
         if step == MOVE:
             self._session.emit(f"hint {hint.move.uci()} {board.san(hint.move)}")
-        reason = str(hint.reason) if whole else hint.reason.text
+        reason = lead + (str(hint.reason) if whole else hint.reason.text)
         self.say((hint.idea, hint.piece, reason)[step - 1], board, NEXT_STEP.get(step, ""))
         return step == MOVE
 
