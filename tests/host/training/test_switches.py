@@ -218,7 +218,7 @@ class TestTraining:
 
         tests = {"played_test": "< 2", "other_test": ">= 3", "test_output": mode}
         model = self.trained(
-            150, layers=(16,), learning_rate=0.01, ranking=0, every_move=True, **tests
+            400, layers=(16,), learning_rate=0.003, ranking=0, every_move=True, **tests
         )
         figures = validate(model, self.positions, self.trainer.recipe)
         assert (figures["pass_played"], figures[f"match_{mode}"]) == (1, 0)

@@ -3,12 +3,11 @@
 `nodes` has a row for each position, with the move played first and other moves after it.
 """
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from mcuchess.training.octavius.conditions import Bounds
-from mcuchess.training.octavius.model import THRESHOLD, score
+from mcuchess.training.octavius.model import THRESHOLD
 from mcuchess.training.octavius.recipe import Recipe
 
 # For each output mode: its share of the loss, and the log-odds that its whole range stands for.
@@ -17,7 +16,8 @@ TARGET_SHARE = 0.5
 TEST_SHARE = 20
 SALIENCE_SHARE = 10
 SALIENCE_STEP = 0.1  # of the way to one node fully on and the others off
-SUM_MARGIN, THRESHOLD_MARGIN = 0.25, 0.05  # how far inside a test a position is aimed
+SUM_MARGIN, NODE_MARGIN = 0.25, 0.05  # how far inside a test a position is aimed
+LEAD_MARGIN, LEAD_SHARE = 0.5, 0.02  # of the highest node over its rivals, before squashing
 
 
 def total(nodes: Tensor, stands_for: Tensor, recipe: Recipe) -> tuple[Tensor, float]:
@@ -51,42 +51,52 @@ def _log_odds(nodes: Tensor, mode: str, recipe: Recipe) -> Tensor:
     if mode == "threshold":
         smooth = torch.sigmoid((nodes - THRESHOLD) * 60).sum(-1)
     elif mode == "highest":
-        readings = torch.arange(recipe.outputs) + nodes
-        if recipe.invert_first_node:
-            readings = torch.cat([1 - nodes[..., :1], readings[..., 1:]], -1)
+        readings = _if_highest(nodes, recipe.invert_first_node)
         smooth = (torch.softmax(nodes * 60, -1) * readings).sum(-1)
     else:
         smooth = nodes.sum(-1)
     return smooth * (MODE_LOSSES[mode][1] / recipe.outputs)
 
 
+def _if_highest(nodes: Tensor, invert_first: bool) -> Tensor:
+    """The score that each node would give, were it the highest."""
+    readings = torch.arange(nodes.shape[-1]) + nodes
+    return torch.cat([1 - nodes[..., :1], readings[..., 1:]], -1) if invert_first else readings
+
+
 def _test_loss(nodes: Tensor, test: Bounds, recipe: Recipe) -> Tensor:
     """Positions that pass with a margin are left alone. Others are drawn to nodes that would."""
+    if recipe.test_output == "highest":
+        return _highest_loss(nodes, test, recipe.invert_first_node)
     now, (low, high) = nodes.detach(), test
     if recipe.test_output == "threshold":
         place = now.argsort(-1, descending=True).argsort(-1)
-        aim = torch.where(place < low, now.clamp(min=THRESHOLD + THRESHOLD_MARGIN), now)
-        aim = torch.where(place >= high, now.clamp(max=THRESHOLD - THRESHOLD_MARGIN), aim)
-    elif recipe.test_output == "highest":
-        aim = _highest_aim(now, test, recipe.invert_first_node)
+        aim = torch.where(place < low, now.clamp(min=THRESHOLD + NODE_MARGIN), now)
+        aim = torch.where(place >= high, now.clamp(max=THRESHOLD - NODE_MARGIN), aim)
     else:
         margin, sums = min(SUM_MARGIN, (high - low) / 2), now.sum(-1, keepdim=True)
         aim = now + (sums.clamp(low + margin, high - margin) - sums) / recipe.outputs
     return (nodes - aim).square().mean()
 
 
-def _highest_aim(nodes: Tensor, test: Bounds, invert_first: bool) -> Tensor:
-    """For a failure, the nearest of the nodes that can pass at the greatest value stands out."""
-    indices = np.arange(nodes.shape[-1])
-    least, most = ((bound - indices).clip(0, 1) for bound in test)
+def _highest_loss(nodes: Tensor, test: Bounds, invert_first: bool) -> Tensor:
+    """One node must have a value that passes, and lead all those that would fail."""
+    indices = torch.arange(nodes.shape[-1])
+    least, most = ((bound - indices).clamp(0, 1) for bound in test)
     if invert_first:
         least[0], most[0] = 1 - most[0], 1 - least[0]
-    levels = np.where(most > least, (least + 3 * most) / 4, 0)
-    level, able = float(levels.max()), torch.from_numpy(indices[levels == levels.max()])
-    nearest = able[(able - nodes.argmax(-1, keepdim=True)).abs().argmin(-1, keepdim=True)]
-    scores = score(nodes.double().numpy(), "highest", invert_first)[:, None]
-    failed = torch.from_numpy((scores < test[0]) | (scores > test[1]))
-    return torch.where(failed, nodes.clamp(max=level * 3 / 4).scatter(-1, nearest, level), nodes)
+    readings = _if_highest(nodes.detach(), invert_first)
+    passing = (readings >= test[0]) & (readings <= test[1])
+    # The highest of those that pass; failing that, of those that could.
+    merit = nodes.detach() + passing + (most > least)
+    leader = merit.argmax(-1, keepdim=True)
+    value, margin = nodes.gather(-1, leader), ((most - least) / 2).clamp(max=NODE_MARGIN)
+    aim = value.detach().clamp((least + margin)[leader], (most - margin)[leader])
+    # The lead is taken before the squashing, whose flat ends would leave no gradient.
+    sums = (2 * nodes - 1) / (1 - (2 * nodes - 1).abs())
+    rivals = ~passing & (indices != leader)
+    behind = (sums - sums.gather(-1, leader) + LEAD_MARGIN).relu() * rivals
+    return (value - aim).square().mean() + LEAD_SHARE * behind.sum(-1).mean()
 
 
 def _salience_loss(nodes: Tensor, times: int) -> Tensor:
