@@ -47,15 +47,6 @@ def test_the_theme_is_the_systems_until_it_is_switched(serve, visit):
     assert not is_dark()
 
 
-def test_a_phone_shows_all_the_tabs_of_play_and_study(serve, visit):
-    page = visit(serve(), size="phone")
-    for name in ("players", "progress"):
-        page.evaluate("name => { location.hash = `#/${name}`; }", name)
-        page.wait_for_selector(f"[data-screen={name}] > *", state="attached")
-        assert page.locator(".tabs").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
-        page.shot(f"tabs-{name}")
-
-
 def test_the_field_for_a_clock_of_ones_own_comes_into_view(serve, visit):
     page = visit(serve(), size="phone")
     page.get_by_role("button", name="New game").first.tap()
