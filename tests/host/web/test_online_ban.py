@@ -17,6 +17,7 @@ HELP = (
     *("explain", "solve", "outputs", "sides demo", "analysis", "analysis 2", "review", "review 1"),
     *("retry ply 0", "learn", "learn both", "coach on", "solution", "progress", "progress review"),
     *("explore", "explore engine", "explore open 1", "explore table", "lichess hint", "open 1"),
+    *("overlay on", "exchange e5"),
 )
 REPLACING = ("new", "mode octavius", "puzzles", "puzzles mine", "puzzle", "replay", "setup")
 # None of these gives the table another game, so none may switch the engine on.
@@ -83,11 +84,17 @@ def test_no_road_leads_to_help_while_connected_or_not(server, serve, wire):
     assert_no_help(served, screen, HELP)
 
 
-def test_the_file_of_a_game_that_was_left_is_closed_while_its_clocks_last(server, play, mcuchess):
-    begin(server, session := play(server=server.url))
+def test_the_file_of_a_game_that_was_left_is_closed_while_its_clocks_last(
+    server, serve, wire, mcuchess
+):
+    screen = wire(served := serve(server=server.url))
+    begin(server, session := served.session)
     path = session.archive.path
     assert "may still be going on" in mcuchess("review").err
-    session.do("lichess off", "new")
+    session.request("lichess off", "new").result()
+    for name in ("games.explore", "games.to_table", "inspect.saved"):
+        with pytest.raises(Refused, match="may still be going on"):
+            screen.send(name, game=path.stem)
     for line in ("review 1", "open 1", "explore open 1"):
         with pytest.raises(Problem, match="may still be going on"):
             session.request(line).result()

@@ -12,7 +12,7 @@ from mcuchess.game import MODE_NAMES
 from mcuchess.problems import Problem
 from mcuchess.session import catalogue, library, reviews, roster, uploads
 from mcuchess.session.catalogue import Row
-from mcuchess.session.items import Item, load_item
+from mcuchess.session.items import Item, check_not_live, load_item
 from mcuchess.study import players
 from mcuchess.study.players import Player
 from mcuchess.web.client import Client
@@ -127,7 +127,9 @@ def item_of(upload: str, game: str) -> Item:
     row = _row(upload, game)
     if row.fault:
         raise Problem(row.fault)
-    return uploads.find(players.current(), upload).item(row) if upload else load_item(row.path, 1)
+    item = uploads.find(players.current(), upload).item(row) if upload else load_item(row.path, 1)
+    check_not_live(item.path, dict(item.tags))
+    return item
 
 
 @functools.lru_cache(maxsize=1000)
