@@ -43,7 +43,7 @@ Played = tuple[str, tuple[str, ...], str, str]  # The start, the moves, the resu
 
 
 def probe(*trials: str) -> dict[str, int]:
-    said = run_script(PROBE, *trials, runtime="micropython")
+    said = run_script(PROBE, *trials, runtime="micropython", timeout=None)
     return {name: int(figure) for name, figure in fields(said).items()}
 
 

@@ -117,7 +117,7 @@ def giving_way() -> int:
 TRIALS: dict[str, Callable[[], int]] = {
     "pico_w": lambda: capacity(USUAL),
     "pico_w_chess960": lambda: capacity(CHESS960),
-    "cuts": lambda: cuts(30),
+    "cuts": lambda: cuts(4),
     "few_cuts": lambda: cuts(0),
     "giving_way": giving_way,
 }
