@@ -139,6 +139,8 @@ class Archive:
     def ignore(self, state: State) -> None:
         """The board shows a replay, a puzzle or another program's game: none of the player's."""
         self._ignored = _mark(state)
+        if self._ignored[:1] != self._stored_mark[:1]:  # Now, in case this program is killed.
+            self._store_mark()
 
     def is_ignored(self, state: State) -> bool:
         """Whether that is still the board's game, though it may have moved on."""
@@ -199,11 +201,14 @@ class Archive:
         with self._lock:
             with contextlib.suppress(Problem):
                 self.flush()
-            with contextlib.suppress(Problem, OSError):  # The cost is one saved game too many.
-                if self._ignored != self._stored_mark and any(self._ignored[:1]):
-                    _write_mark(self._ignored)
-                    self._stored_mark = self._ignored
+            self._store_mark()
             return [record.text for record in self._unwritten]
+
+    def _store_mark(self) -> None:
+        with contextlib.suppress(Problem, OSError):  # The cost is one saved game too many.
+            if self._ignored != self._stored_mark and any(self._ignored[:1]):
+                _write_mark(self._ignored)
+                self._stored_mark = self._ignored
 
     def add_to(self, path: Path, state: State) -> None:
         """Append the game, as chess programs do, so that no earlier one is lost."""

@@ -46,6 +46,16 @@ def lines_in(path):
     return [(game.board().fen(), *map(str, game.mainline_moves())) for game in games]
 
 
+def is_in_its_tag(path, old, new):
+    """Whether the file names all the moves that it has lost to a take-back out of sight."""
+    board, lost = chess.Board(old[0]), []
+    for ply, move in enumerate(old[1:], 2):
+        san = board.san_and_push(chess.Move.from_uci(move))
+        lost += [san] * (old[:ply] != new[:ply])
+    tag = next(read_games(path)).checked(path).headers.get("MCUChessTakenBack", "")
+    return bool(lost) and tag.split()[-len(lost) :] == lost
+
+
 def line_of(board):
     return (board.root().fen(), *map(str, board.move_stack))
 
@@ -249,6 +259,7 @@ class RoughUser:
             games
             for path, games in self.seen.items()
             if any(old != new[: len(old)] for old, new in zip(games, now[path], strict=False))
+            and not is_in_its_tag(path, games[0], now[path][0])
         ]
         for games in [games for games in cut if games in self.false_starts]:
             self.false_starts.remove(games)
