@@ -99,5 +99,5 @@ def explain(mode: Mode, links: Links, args: str) -> Task:
             panel.view.hanging = found  # the lights are drawn when the command ends
         return insight.hanging(board, links.report, found)
     if len(name) != 2 or name[0] not in "abcdefgh" or name[1] not in "12345678":
-        raise Refused("argument", "explain takes a square, such as e4, hanging, or nothing")
+        raise Refused("argument", "explain takes a square, such as e4, or nothing")
     return insight.square(board, (int(name[1]) - 1) * 16 + ord(name[0]) - ord("a"), links.report)
