@@ -8,8 +8,9 @@ import chess
 import pytest
 
 from mcuchess.formats import netfile
+from mcuchess.formats.pgn import read_games
 from mcuchess.web.features.workbench.training import Workbench
-from mcuchess.workbench import networks
+from mcuchess.workbench import networks, sources
 from tests.host.web.made_games import greedy_games
 from tests.host.web.wire import Refused
 
@@ -81,6 +82,16 @@ def test_a_training_set_is_kept_and_goes_to_and_from_its_file_by_names_alone(scr
     found = json.loads(screen.fetch("/workbench/set", "POST", data=text)[1])
     assert found == {"games": games, "settings": kept["settings"], "missing": ["outside.pgn"]}
     assert b"The file is not valid TOML" in screen.fetch("/workbench/set", "POST", data=b"x y")[1]
+
+
+def test_saved_games_are_a_source_and_a_run_gets_its_own_copy(screen, tmp_path):
+    for move in ("e4", "d4"):
+        screen.run("new manual")
+        screen.run(move)
+    (saved,) = screen.send("workbench.list")["sources"]
+    assert saved["count"] == 2
+    (path,) = sources.copy(sources.chosen([saved["id"]]), tmp_path / "games")
+    assert {entry.game.next().san() for entry in read_games(path)} == {"e4", "d4"}
 
 
 @needs_torch

@@ -15,7 +15,7 @@ const MERGES = [
 const COUNTED = ["unguarded", "guarded", "squares reached"];
 const ATTACKERS = ["pawn", "knight", "bishop", "rook", "queen", "king", "nothing"];
 const ATTACKER_SIGNS = "PNBRQK–";
-const COUNTS_KEY = "Rows: unguarded, guarded, squares reached. Columns: the least attacker.";
+const COUNTS_KEY = "Counts go by least attacker, in rows of unguarded, guarded and reached.";
 const HINT = "Point at an input, or tap it, to read it.";
 
 function cellName(layer, at) {
