@@ -128,6 +128,24 @@ def test_without_the_extra_it_says_how_to_get_it_and_a_network_still_reaches_the
         assert f"network octavius {origin}" in screen.run("network")
 
 
+def test_a_move_is_played_while_a_network_is_on_its_way(screen):
+    screen.run("new manual")
+    copy = screen.send("workbench.copy", name="Copy", network="shipped")
+    session, sent = screen.server.session, []
+    command = session.command
+
+    def move_meanwhile(line):
+        if line.startswith("network begin"):
+            session.submit("e4")
+        sent.append((line, len(session.state.game.moves)))
+        return command(line)
+
+    session.command = move_meanwhile
+    screen.send("workbench.to_board", network=copy)
+    assert ("network end", 1) in sent
+    assert "network octavius user" in screen.run("network")
+
+
 def test_every_move_has_the_score_that_the_board_gives_it(screen):
     pytest.importorskip("numpy")
     screen.run("mode octavius", "set material 0", "set output highest", f"setup {ITALIAN}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import TypeVar
@@ -24,6 +25,8 @@ from mcuchess.workbench.progress import Progress
 from mcuchess.workbench.sets import TrainingSet
 from mcuchess.workbench.training import Training
 
+LINES_AT_ONCE = 16  # An upload takes a Pico a minute, and the game has its turns between them.
+
 Result = TypeVar("Result")
 Settings = dict[str, str | bool | float | list[int] | None]
 
@@ -44,17 +47,18 @@ class Workbench(Study):
         super().__init__(hub)
         self.training = Training(hub.changed)
         self._changes = 0
+        self._sent: float | None = None  # Of the network that is on its way to the board.
         self._changing = asyncio.Lock()
 
     def view(self, state: State) -> Mapping[str, Json]:
         """`workbench` differs whenever the lists may, and `trained` when a log or weights may."""
+        topics: dict[str, Json] = {"workbench": self._changes, "sent": self._sent}
         if self.hub.engine_is_off or not (running := self.training.running):
-            return {"workbench": self._changes, "trained": None, "training": None}
+            return topics | {"trained": None, "training": None}
         network, progress = running
         epoch = progress.history[-1]["epoch"] if progress.history else 0
         about = {"network": network.id, "name": network.name, "stopping": self.training.stopping}
-        return {
-            "workbench": self._changes,
+        return topics | {
             "trained": [progress.phase, epoch],
             "training": asdict(progress) | about,
         }
@@ -137,13 +141,22 @@ class Workbench(Study):
     async def to_board(self, client: Client, network: str) -> None:
         file = await self.offline(lambda: networks.find(network).file())
         lines = netfile.upload_lines(file.kind, file.to_bytes())
+        lines = ["network reset octavius"] if network == networks.SHIPPED else lines
+        if self._sent is not None:
+            raise Problem("a network is on its way to the board already")
+        try:
+            for at in range(0, len(lines), LINES_AT_ONCE):
+                self._sent = at / len(lines)
+                self.hub.changed()
+                await self.hub.call(functools.partial(self._send, lines[at : at + LINES_AT_ONCE]))
+        finally:
+            self._sent = None
+            self.hub.changed()
 
-        def put() -> None:
-            self.session.check_offline()
-            for line in ["network reset octavius"] if network == networks.SHIPPED else lines:
-                self.session.command(line)
-
-        await self.hub.call(put)
+    def _send(self, lines: list[str]) -> None:
+        self.session.check_offline()
+        for line in lines:
+            self.session.command(line)
 
     async def _change(self, work: Callable[[], Result]) -> Result:
         async with self._changing:

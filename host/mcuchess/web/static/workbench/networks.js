@@ -105,11 +105,13 @@ async function putOnBoard({ id, name }) {
 }
 
 /** A network's size, and the way onto the board. */
-export function networkCard() {
+export function networkCard(watch) {
   let shown;
   const rows = h("div");
+  const bar = h("progress", { hidden: true, "aria-label": "Sending the network" });
   const put = button("Put it on the board", () => putOnBoard(shown), { icon: "upload" });
-  const element = h("section.card.stack.bench-network", h("h2", "The network"), rows, put);
+  const element = h("section.card.stack.bench-network", h("h2", "The network"), rows, put, bar);
+  watch("sent", (share) => set(bar, { hidden: share === null, value: share ?? 0 }));
 
   function draw(network) {
     shown = network;

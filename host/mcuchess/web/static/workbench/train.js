@@ -21,7 +21,7 @@ export function trainPanel({ watch }, { id, make }) {
     scrollTo({ top: 0, behavior: "smooth" });
   }
 
-  const [run, form, about] = [runCard(id), setCard(id, start), networkCard()];
+  const [run, form, about] = [runCard(id), setCard(id, start), networkCard(watch)];
   const elsewhere = h("p.notice", { hidden: true });
   const log = h("pre", { tabindex: 0, role: "group", "aria-label": "Log" });
   const logCard = h("section.card.stack.bench-log", h("h2", "Log"), log);
