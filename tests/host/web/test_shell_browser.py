@@ -6,6 +6,7 @@ pytestmark = pytest.mark.browser
 
 THUMB_PIXELS = 40
 LOADED = {"settings": "[data-key=level]", "wiring": ".wiring-sheet li", "doctor": "[data-verdict]"}
+LOADED["workbench"] = ".bench-tabs"
 CONTROLS = "button, a.button, nav a, select, textarea, input"
 # The controls that have no name, or that are too small, as is their label.
 FAULTY = """(controls, least) => controls.filter(control => {
