@@ -40,7 +40,7 @@ class Coil:
     """
 
     def __init__(self, name: str, line: Line, rating: Rating) -> None:
-        self.name = name
+        self.name = "%s" % name  # a copy: the builder's constant would split the hash table's block
         self.line = line
         self.rate(rating)
         self.heat = self._ceiling / 2  # a reset may have come at any temperature

@@ -57,9 +57,9 @@ def test_set_is_quick_and_gives_the_heap_back():
         pico.expect("^ready")
         at_boot = room()
         print(f"after a boot: {at_boot} bytes")
-        for line in ("set speed 120", "set lag_mm 2"):
-            seconds, left = timed(line)
-            assert seconds <= 1.5 and left >= at_boot, line
-        # A new machine misses the target of no loss, and a first one that of 4 s too.
-        for (seconds, left), most_seconds in ((timed("set lamp_pin 26"), 4), (first, 7)):
-            assert seconds <= most_seconds and left >= at_boot - 16 * 1024
+        targets = {"speed 120": 1.5, "lag_mm 2": 1.5, "lamp_pin 26": 4, "lamp_pin 27": 4}
+        for change, most_seconds in targets.items():
+            seconds, left = timed(f"set {change}")
+            assert seconds <= most_seconds and left >= at_boot, change
+        # A first machine misses the targets of 4 s and no loss.
+        assert first[0] <= 7 and first[1] >= at_boot - 16 * 1024
