@@ -24,7 +24,7 @@ def player():
 def answer(player, fen):
     board = chess.Board(fen)
     player.start(board)
-    move, score, _ = player.choose(board)
+    move, score, *_ = player.choose(board)
     return move.uci(), score
 
 

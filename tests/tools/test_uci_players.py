@@ -61,7 +61,7 @@ def answer(text):
 
 
 def test_a_program_is_given_its_options_the_game_and_its_budget(program):
-    move, score, nodes = answer(f"uci={program},nodes=150,own book=false,Says=mate -2")
+    move, score, nodes, _ = answer(f"uci={program},nodes=150,own book=false,Says=mate -2")
     assert (move.uci(), score, nodes) == ("a7a5", -29_998, 77)
     assert program.with_suffix(".log").read_text().splitlines() == [
         "uci",

@@ -4,7 +4,6 @@ import re
 import types
 
 import pytest
-from playwright.sync_api import expect
 
 from mcuchess.link import fields
 from mcuchess.session.activities import calibration
@@ -14,6 +13,7 @@ from tools.builder import Builder
 from tools.measure import wizard as rehearsal
 
 pytestmark = pytest.mark.browser
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def service(server):
