@@ -24,6 +24,7 @@ def assert_clean(board):
     assert report.worst_mm <= 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", ["cornell", "corexy"])
 def test_a_game_that_fills_the_grid_with_refills(simulate, profile):
     board = simulate(profile)

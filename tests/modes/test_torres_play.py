@@ -45,6 +45,7 @@ def gaviota():
         yield tables
 
 
+@pytest.mark.slow
 def test_the_rules_mate_from_all_42_starts_in_66_moves_at_worst(historic):
     outcomes = {start.lone: historic.play_out(start) for start in historic_starts()}
     assert len(outcomes) == 42

@@ -25,6 +25,7 @@ def assert_sound(board, worst_mm=0.4):
     assert report.worst_mm < worst_mm
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("us", [20, 500, 4000])
 def test_noise_raises_no_alarm_spoils_no_homing_and_presses_no_button(simulate, us):
     board = manual(simulate("corexy", table=SUPPLY, settings=SUPPLY))

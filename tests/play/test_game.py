@@ -115,6 +115,7 @@ def test_history_names_promotions_but_not_a_rook_on_the_same_path(bare):
     assert history(bare)[::2] == ["a7a8", "b7b8q", "a8a7", "a7b7", "a6a7", "a7a8n"]
 
 
+@pytest.mark.slow
 def test_a_game_of_1000_plies_is_kept_whole(simulate, tmp_path):
     board = simulate("none", state=tmp_path, settings={"draws": "off"})
     board.ok("new manual")

@@ -14,6 +14,8 @@ from mcuchess.toolchain import build, sources
 from tests.release import transcript
 from tests.release.transcript import STORED
 
+pytestmark = pytest.mark.slow
+
 MANIFEST = (STORED / "installed.json").read_bytes()
 RELEASE = {name: b"stale " + name.encode() for name in json.loads(MANIFEST)["files"]}
 

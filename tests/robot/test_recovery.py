@@ -112,6 +112,7 @@ def test_a_cut_in_a_capture_lists_both_pieces(manual, profile, ms):
     assert_pieces_right(board)
 
 
+@pytest.mark.slow
 def test_a_cut_among_wide_pieces_lists_the_blockers_too():
     with open_board("corexy", wide=True) as board:
         board.ok("new manual")

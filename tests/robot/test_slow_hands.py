@@ -187,6 +187,7 @@ def test_the_wait_is_short_for_a_plain_move_and_follows_the_hand(manual):
     assert seconds_to_count(board, "b2", "b3") < 1.2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fen", "half", "chore", "lights", "rest", "move"),
     [

@@ -173,6 +173,7 @@ def test_the_native_budget_is_kept_mode_by_mode(make):
         account.check_native_budget(account.native_bytes_by_mode(folder))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "complaint"),
     [

@@ -91,6 +91,7 @@ def test_an_esp32_gets_the_kept_code_with_no_compiler(tmp_path):
         assert any(code in data for data in files.values())
 
 
+@pytest.mark.slow
 def test_a_changed_kernel_is_refused_with_the_two_ways_on(tmp_path):
     source = shutil.copytree(FIRMWARE, tmp_path / "firmware")
     with (source / "search.py").open("a") as file:

@@ -35,6 +35,7 @@ def test_the_compiled_builds_signatures(micropython):
     assert signatures(firmware=build.build("pc")) == SIGNATURES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRANSCRIPTS)
 def test_the_compiled_build(micropython, name, tmp_path):
     transcript.play(TRANSCRIPTS[name], tmp_path, firmware=build.build("pc"))

@@ -134,6 +134,7 @@ def test_distances_in_the_wrong_unit_do_not_drive_into_the_frame(connect):
     assert link.query("get steps_per_mm_a") == "10"
 
 
+@pytest.mark.slow
 def test_sizes_rating_queens_and_lag_are_settled_and_a_piece_is_moved(connect):
     table = {"square_mm": 44, "piece_mm": 21, "lag_mm": 4, "spare_queens": False, "sensors": "none"}
     link = connect("corexy", table=table, settings={"sensors": "none"})

@@ -152,6 +152,7 @@ def test_a_cut_comes_that_far_into_the_next_command_or_at_its_end(manual, runtim
     assert board.report().seconds < 60
 
 
+@pytest.mark.slow
 def test_the_hand_mends_what_a_cut_in_mid_drag_left(manual):
     for ms in range(1300, 4000, 200):
         board = manual("corexy")

@@ -57,6 +57,7 @@ def position(digits):
     return game
 
 
+@pytest.mark.slow
 def test_octavius_skips_bad_games_filters_by_player_and_draws_the_plots(folder):
     (folder / "games.gz").write_bytes(gzip.compress(GAMES.encode()))
     assert train("octavius games.gz --player tal --epochs 1 --validation 0") == 0
