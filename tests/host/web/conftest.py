@@ -3,6 +3,7 @@
 With $SCREENSHOTS set to a folder, `page.shot(name)` saves the page there in light and dark.
 """
 
+import importlib.util
 import logging
 import os
 from pathlib import Path
@@ -25,6 +26,9 @@ UNREADABLE = """buttons => buttons.filter(button => {
   const ratio = light(color) / light(backgroundColor);
   return button.checkVisibility() && button.textContent && Math.max(ratio, 1 / ratio) < 3;
 }).map(button => button.textContent)"""
+
+# Only `make test-browser` installs Playwright.
+collect_ignore_glob = [] if importlib.util.find_spec("playwright") else ["*_browser.py"]
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 """Hints in steps, the coach, and learning from mistakes, in a browser."""
 
 import pytest
+from playwright.sync_api import expect
 
 from mcuchess.study import analyst
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.sync_api").expect
 
 FORK = "r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1"
 QUEEN_OUT = "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 3"

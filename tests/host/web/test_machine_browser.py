@@ -4,6 +4,7 @@ import re
 import types
 
 import pytest
+from playwright.sync_api import expect
 
 from mcuchess.link import fields
 from mcuchess.session.activities import calibration
@@ -13,7 +14,6 @@ from tools.builder import Builder
 from tools.measure import wizard as rehearsal
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def service(server):

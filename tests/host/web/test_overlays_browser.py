@@ -1,9 +1,9 @@
 """The overlays, an exchange and Connect Four's proofs, in a browser."""
 
 import pytest
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.sync_api").expect
 
 FEN = "r2qk2r/ppp2ppp/2n2n2/1B1pp1B1/1b2P1b1/2NP1N2/PPP2PPP/R2QK2R w KQkq - 0 8"
 

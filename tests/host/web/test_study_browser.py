@@ -4,13 +4,13 @@ import datetime
 
 import chess
 import pytest
+from playwright.sync_api import expect
 
 from mcuchess.session.archive import games_folder
 from mcuchess.study import analyst, players, syllabus
 from mcuchess.study.practice import FAILED, Practice
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.sync_api").expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LEGAL = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5#"

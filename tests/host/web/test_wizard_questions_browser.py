@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from mcuchess.sim.simulator import Simulator
 from tests.host.web.test_machine_browser import Person, press
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.sync_api").expect
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "profiles"
 

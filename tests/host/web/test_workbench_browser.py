@@ -4,12 +4,12 @@ import importlib.util
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.host.web.made_games import greedy_games
 from tools import browser as browsers
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def press(page, name):
