@@ -27,7 +27,7 @@ _BUCKETS = "0123456789abcdef"
 _DEFLATED = b"Z"  # a .mpy file starts with M
 _WINDOW_BITS = 10  # as in the loader; the window is on the heap while a module loads
 _WORTH_DEFLATING = 1000  # bytes; a Pico takes 4 ms longer to load each 1,000
-_LARGE_COMMAND = 3200  # bytes; only those that set a machine up are as large
+_RARE_COMMANDS = ("archive", "calibrate", "chesslink", "levels", "scripted", "trial")
 
 
 class Names:
@@ -128,7 +128,8 @@ def script(number: int) -> bytes:
 
 def deflated(name: str, mpy: bytes) -> bytes:
     """A module as it is stored. Small ones and most commands load too often to be slowed."""
-    if len(mpy) < (_LARGE_COMMAND if name.startswith("console.commands") else _WORTH_DEFLATING):
+    often = name.startswith("console.commands") and name.rpartition(".")[2] not in _RARE_COMMANDS
+    if len(mpy) < _WORTH_DEFLATING or often:
         return mpy
     return _DEFLATED + zlib.compress(mpy, 9, -_WINDOW_BITS)
 
