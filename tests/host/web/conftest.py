@@ -101,3 +101,9 @@ def shot(page, name):
         for scheme in ("dark", "light"):
             page.emulate_media(color_scheme=scheme)
             page.screenshot(path=Path(folder, f"{name}-{scheme}.png"))
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A test on a quick computer would pass the limit on a screen's rate."""
+    monkeypatch.setattr("mcuchess.web.hub.RECENT_SECONDS", 0)
