@@ -323,11 +323,13 @@ class Archive:
             likely = (path for path in files if state.game_id.encode() in _read(path))
         else:
             likely = (path for path in (self._last_path, *files[-1:]) if path)
-        records = [*reversed(self._unwritten), *self._records(likely)]
-        found = next((record for record in records if record.leads_to(state)), None)
-        if found or self.is_ignored(state):
-            return found
-        return _begun(state, [record for record in records if state.game_id in record.ids])
+        others = []
+        for record in itertools.chain(reversed(self._unwritten), self._records(likely)):
+            if record.leads_to(state):
+                return record
+            if state.game_id in record.ids:
+                others.append(record)
+        return None if self.is_ignored(state) else _begun(state, others)
 
     def _records(self, paths: Iterator[Path] | list[Path]) -> Iterator[_Record]:
         for path in paths:
