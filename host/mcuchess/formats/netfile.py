@@ -16,8 +16,9 @@ HEADER = struct.Struct(f"<4sHH{SHAPE_FIELDS}hI")
 CHECKSUM = struct.Struct("<I")
 HEADER_BYTES = HEADER.size + CHECKSUM.size
 CODES = {"engine": 1, "octavius": 2, "connect4": 3}
-MAX_BYTES = {"engine": 50 * 1024, "octavius": 48 * 1024, "connect4": 32 * 1024}
-NEWEST_VERSIONS = {"engine": 1, "octavius": 2, "connect4": 1}
+MAX_BYTES = {"engine": 208 * 1024, "octavius": 48 * 1024, "connect4": 32 * 1024}
+NEWEST_VERSIONS = {"engine": 2, "octavius": 2, "connect4": 1}
+WIDE = "engine-wide"  # the name of the engine's network for the boards with more RAM
 LINE_BYTES = 135  # 180 characters of base64, which keeps a line within the protocol's 200
 
 
@@ -50,8 +51,8 @@ def check_size(kind: str, length: int) -> None:
 
 
 def find(name: str) -> Path:
-    """The file that a user means: a path, or a kind's name for its shipped network."""
-    return FIRMWARE / "data" / f"{name}.net" if name in CODES else Path(name)
+    """The file that a user means: a path, or the name of a shipped network."""
+    return FIRMWARE / "data" / f"{name}.net" if name in (*CODES, WIDE) else Path(name)
 
 
 def read(path: Path, kind: str | None = None) -> NetworkFile:
