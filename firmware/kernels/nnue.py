@@ -34,7 +34,7 @@ from chess0x88 import (
 )
 from micropython import const
 
-from kernels.node import EVALUATOR, NNUE_INT8
+from kernels.node import ACCUMULATORS, EVALUATOR, NNUE_INT8
 
 HIDDEN_UNITS = const(32)
 OUTPUT_BUCKETS = const(8)
@@ -51,7 +51,8 @@ NNUE_BYTES = const(_OUTPUTS + OUTPUT_BUCKETS * _OUTPUT_SIZE)
 # After the weights in memory, the NNUE accumulator stack: White's at each ply, the last ply first,
 # then Black's. A parent's then lies just above its child's, where one Thumb register reaches both.
 _STACK_BYTES = const(MAX_PLY * _ROW)
-NNUE_BUFFER_BYTES = const(NNUE_BYTES + 2 * _STACK_BYTES)
+NNUE_STACK_BYTES = const(2 * _STACK_BYTES)
+NNUE_BUFFER_BYTES = const(NNUE_BYTES + NNUE_STACK_BYTES)
 
 # The feature weights are quantised to 8 bits for a heap that cannot hold 16. A word then has one
 # word of the 16-bit row in its even bytes and the next in its odd ones. The buffer lacks the first
@@ -75,7 +76,8 @@ _OUTPUT_SHIFT = const(14)
 @micropython.viper
 def _accumulator_of(state: ptr32, weights: ptr8, side: int) -> int:
     """The address of that side's accumulator at this ply."""
-    first = int(weights) + (NNUE_BYTES + _STACK_BYTES - _ROW) + side * (_STACK_BYTES // BLACK_BIT)
+    stack = int(state) + state[ACCUMULATORS] if state[ACCUMULATORS] else int(weights) + NNUE_BYTES
+    first = stack + (_STACK_BYTES - _ROW) + side * (_STACK_BYTES // BLACK_BIT)
     return first - state[PLY] * _ROW
 
 

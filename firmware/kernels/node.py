@@ -26,7 +26,10 @@ SELECTIVE = const(GENERATION + 1)  # 0 for a plain alpha-beta, with no forward p
 CONTINUATION_SPAN = const(SELECTIVE + 1)  # bytes in which a continuation history's row may start
 HAS_HISTORIES = const(CONTINUATION_SPAN)  # the same slot as a flag: 0 in too small a hash table
 EVALUATOR = const(CONTINUATION_SPAN + 1)  # PSQT, NNUE or NNUE_INT8
-DRAW_HALFMOVES = const(EVALUATOR + 1)  # the halfmove clock that is a draw
+# Where the accumulator stack is: 0 for after the weights. A searcher that shares another's weights
+# has a longer buffer, and keeps here the byte offset of a stack of its own in that.
+ACCUMULATORS = const(EVALUATOR + 1)
+DRAW_HALFMOVES = const(ACCUMULATORS + 1)  # the halfmove clock that is a draw
 ROOT_MOVE = const(DRAW_HALFMOVES + 1)  # the best so far
 ROOT_SCORE = const(ROOT_MOVE + 1)  # its score, or the root's when the search ends
 

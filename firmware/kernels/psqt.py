@@ -17,6 +17,8 @@ from chess0x88 import (
 )
 from micropython import const
 
+from kernels.node import ACCUMULATORS
+
 # The weights are halfwords plus WEIGHT_BIAS: by feature, its worth to White in the middlegame;
 # the same in the endgame; then the tempo bonus.
 ENDGAME = const(FEATURES)
@@ -30,7 +32,8 @@ _ENDGAME_SUM = const(1)
 _PHASE = const(2)
 _PLY_SUMS = const(12)  # bytes
 _SUMS = const(PSQT_BYTES + 2)
-PSQT_BUFFER_BYTES = const(_SUMS + MAX_PLY * _PLY_SUMS)
+PSQT_STACK_BYTES = const(MAX_PLY * _PLY_SUMS)
+PSQT_BUFFER_BYTES = const(_SUMS + PSQT_STACK_BYTES)
 _SUM_BIAS = const(0x100000)
 _PHASES = const(0x062220)  # a hex digit a kind, the pawn's lowest
 _PHASE_BITS = const(5)
@@ -88,7 +91,8 @@ def psqt_evaluate(state: ptr32, weights: ptr16) -> int:
     The score tapers from the middlegame table to the endgame one as non-pawn pieces leave.
     """
     node = ptr16(int(frame_of(state)))
-    sums = ptr32(int(weights) + _SUMS + state[PLY] * _PLY_SUMS)
+    stack = int(state) + state[ACCUMULATORS] if state[ACCUMULATORS] else int(weights) + _SUMS
+    sums = ptr32(stack + state[PLY] * _PLY_SUMS)
     if node[SPECIAL]:
         _refresh(state, sums, weights)
     else:

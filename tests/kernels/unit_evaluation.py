@@ -2,6 +2,7 @@
 
 from base import heap
 from checks import equal
+from chess0x88 import STATE_SIZE
 from engine import weights
 from engine.deepening import Engine
 from kernels.nnue import (
@@ -9,9 +10,10 @@ from kernels.nnue import (
     INT8_SAVING,
     NNUE_BUFFER_BYTES,
     NNUE_BYTES,
+    NNUE_STACK_BYTES,
     nnue_evaluate,
 )
-from kernels.node import NNUE, NNUE_INT8, PSQT
+from kernels.node import ACCUMULATORS, NNUE, NNUE_INT8, PSQT
 from kernels.psqt import PSQT_BUFFER_BYTES, PSQT_BYTES, psqt_evaluate
 from rules import fen
 from rules.board import Board
@@ -47,6 +49,26 @@ def test_every_move_and_the_null_move():
                 equal(loaded[start:end], sums)
                 board.unmake()
                 equal(fen.write(board, 1), position)
+
+
+def test_a_stack_in_the_boards_buffer_leaves_the_weights_buffer_alone():
+    for loaded, evaluation in (
+        (weights.nnue(), NNUE),
+        (weights.nnue_int8(), NNUE_INT8),
+        weights.load(False),
+    ):
+        board = Board()
+        board.state = board.state + bytearray(NNUE_STACK_BYTES)
+        engine = Engine(board)
+        engine.use_weights(loaded, evaluation)
+        fen.load(board, POSITIONS[0])
+        before = bytes(loaded)
+        board.put(ACCUMULATORS, STATE_SIZE)
+        score = engine.static_eval()
+        assert loaded == before
+        board.put(ACCUMULATORS, 0)
+        equal(engine.static_eval(), score)
+        assert loaded != before
 
 
 def test_int8_weights_err_by_a_few_centipawns():
