@@ -36,6 +36,7 @@ _HEAP_BLOCK = 16
 _PER_FUNCTION = 28  # its object, and its entry in a module or a class
 _PER_MODULE = 160
 _FLASH_BLOCK = 4096
+_INLINE_BYTES = 128  # littlefs keeps a file in its folder's blocks up to this size; a Pico, to 512
 _USERS_FILES = (49_192, 32_808, 4500, 4500, 4500, 600, 600)  # two networks, the game, the settings
 
 
@@ -170,8 +171,18 @@ def flash_bytes(folder: Path) -> int:
     files = sources.contents(folder)
     sizes = [*map(len, files.values()), *_USERS_FILES]
     folders = {Path(name).parent for name in files} | {Path("saved")}
-    blocks = sum(math.ceil(size / (_FLASH_BLOCK - 8)) for size in sizes)  # less each block's links
-    return (blocks + 2 * len(folders)) * _FLASH_BLOCK
+    return (sum(map(flash_blocks, sizes)) + 2 * len(folders)) * _FLASH_BLOCK
+
+
+def flash_blocks(size: int) -> int:
+    """Of one file. Its block n, from 1 on, has a link for each power of two that divides n."""
+    if size <= _INLINE_BYTES:
+        return 0
+    blocks, size = 1, size - _FLASH_BLOCK
+    while size > 0:
+        size -= _FLASH_BLOCK - 4 * (blocks & -blocks).bit_length()
+        blocks += 1
+    return blocks
 
 
 def check_native_budget(by_mode: dict[str, int]) -> None:
