@@ -1,1 +1,1 @@
-"""The files that people bring and keep: PGN, EPD, TOML settings and networks."""
+"""The files that people bring and keep: PGN, EPD, TOML settings, networks and books."""

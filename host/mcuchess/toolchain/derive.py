@@ -11,10 +11,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from mcuchess.formats import book
 from mcuchess.toolchain import sources
 from mcuchess.toolchain.sources import Module, Modules
 
 HELP_FILE = "data/help.txt"
+_BOOK = "data/book.bin"
 _PACKAGE = "console.commands"
 _SCHEMAS = "config.schema."
 _COLLECTED = "config/schema/collected.py"
@@ -41,7 +43,7 @@ class Command:
 
 
 def derived(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The firmware's files, with its tables filled in."""
+    """The firmware's files, with its tables filled in and a user's older book upgraded."""
     modules = sources.modules_of(files)
     if _PACKAGE not in modules or HELP_FILE in files:  # a build has its tables already
         return dict(files)
@@ -63,7 +65,8 @@ def derived(files: Mapping[str, bytes]) -> dict[str, bytes]:
     made = {module.path: module.text for module in changed.values()}
     made[HELP_FILE] = "".join(line + "\n" for line in _help(package, found))
     made[_COLLECTED] = f"SETTINGS = {tuple(rows)!r}\n"
-    return dict(files) | {path: text.encode() for path, text in made.items()}
+    books = {_BOOK: book.upgraded(files[_BOOK])} if _BOOK in files else {}
+    return dict(files) | books | {path: text.encode() for path, text in made.items()}
 
 
 def commands(modules: Modules) -> dict[str, Command]:

@@ -12,13 +12,12 @@ from typing import Any
 import chess
 import chess.pgn
 
+from mcuchess.formats.book import MAGIC, Entry, encode
 from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.textfile import write_bytes
 from mcuchess.problems import Problem
 from mcuchess.training.options import whole_number
 
-MAGIC = b"MCUB"
-VERSION = 1
 PLIES = 24
 FEWEST_GAMES = 10
 LEAST_SHARE = 0.05  # of the games that reach the position
@@ -59,7 +58,7 @@ def _move_code(move: chess.Move) -> int:
     return promotion << 14 | _square_0x88(move.to_square) << 7 | _square_0x88(move.from_square)
 
 
-def _entries(games: Iterable[chess.pgn.Game], fewest: int) -> Iterator[tuple[int, int, int]]:
+def _entries(games: Iterable[chess.pgn.Game], fewest: int) -> Iterator[Entry]:
     """(key, move, weight) for each move that is common and did not fare badly."""
     played: defaultdict[int, Counter[int]] = defaultdict(Counter)
     points: defaultdict[tuple[int, int], float] = defaultdict(float)
@@ -82,11 +81,10 @@ def _entries(games: Iterable[chess.pgn.Game], fewest: int) -> Iterator[tuple[int
 
 
 def make_book(games: Iterable[chess.pgn.Game], fewest: int = FEWEST_GAMES) -> bytes:
-    entries = sorted(_entries(games, fewest))
+    entries = list(_entries(games, fewest))
     if not entries:
         raise Problem(f"no move was played in {fewest} games", "Lower --fewest.")
-    header = struct.pack("<4sHI", MAGIC, VERSION, len(entries))
-    return header + b"".join(struct.pack("<IHH", *entry) for entry in entries)
+    return encode(entries)
 
 
 def add_parser(trainers: Any) -> None:

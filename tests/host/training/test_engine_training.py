@@ -122,5 +122,5 @@ def test_the_firmware_finds_what_the_book_maker_stored(tmp_path):
         return run_script(tmp_path / "read.py", stdin=fens, cwd=tmp_path).splitlines()
 
     # 1... e5 lost its only game, and is left out.
-    assert answers(data) == [f"{n.move}:{500 if n.ply() == 2 else 1000}" for n in nodes]
+    assert answers(data) == [f"{n.move}:1000" for n in nodes]
     assert answers(data[:13]) == answers(b"") == [""] * len(nodes)
