@@ -11,9 +11,8 @@ import chess
 import numpy as np
 
 from mcuchess import paths
-from tools.rook_tables import NEVER, Mask, Moves, pack
+from tools.rook_tables import NEVER, Mask, Moves, filled, pack
 
-_WINDOW_BITS = 10
 _HEADER = b"KPK\x01"  # the last byte is the version
 _SQUARES = np.arange(64)
 _STEPS = np.array([chess.SquareSet(mask).tolist() for mask in chess.BB_KING_ATTACKS])  # [from, to]
@@ -73,10 +72,8 @@ def blocks() -> list[bytes]:
     table = []
     for file in range(4):
         for rank, needed in enumerate(solve(file), 1):
-            # A position that cannot arise repeats the entry before it, which packs best.
-            legal = _black_to_move(chess.square(file, rank)).ravel()
-            source = np.maximum.accumulate(np.where(legal, np.arange(legal.size), 0))
-            table += [block.tobytes() for block in needed.ravel()[source].reshape(2, -1)]
+            entries = filled(needed, _black_to_move(chess.square(file, rank)))
+            table += [entries[:2048], entries[2048:]]
     return table
 
 
@@ -85,7 +82,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=paths.FIRMWARE / "data")
     path = parser.parse_args().folder / "pawn.bin"
     path.parent.mkdir(parents=True, exist_ok=True)
-    print(f"{path}: {path.write_bytes(pack(blocks(), _HEADER, _WINDOW_BITS)):,} bytes")
+    print(f"{path}: {path.write_bytes(pack(blocks(), _HEADER)):,} bytes")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""Works out king and rook against king backwards from the goal, and writes the firmware's tables.
+"""Works out king and rook against king backwards from the goal, and writes the firmware's file.
 
 Every array here is indexed [white king, white rook, black king], with a1 = 0, b1 = 1 and h8 = 63.
-firmware/engine/tablebase.py describes the files.
+firmware/engine/tablebase.py describes the file.
 """
 
 import argparse
@@ -19,8 +19,8 @@ Mask = NDArray[np.bool_]
 Moves = NDArray[np.uint8]
 
 NEVER = 255
-_HEADER = b"KRK\x01"  # the last byte is the version
-_WINDOW_BITS = 9  # the board needs a buffer of this size to inflate a block
+_HEADER = b"KRK\x02"  # the last byte is the version
+_WINDOW_BITS = 10  # the board needs a buffer of this size to inflate a block
 
 _KING, _ROOK, _LONE = np.indices((64, 64, 64))
 _ROOK_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -101,23 +101,29 @@ class Ending:
         return self.solve(domain, np.zeros_like(domain))
 
 
-def blocks(moves: Moves, king_ranks: int) -> list[bytes]:
-    """A table's blocks, for the white king on files a to d of the first `king_ranks` ranks."""
-    kept = moves.reshape(8, 8, 64, 64)[:king_ranks, :4].swapaxes(2, 3)
-    return [block.tobytes() for block in kept.reshape(-1, 8 * 64)]
+def filled(moves: Moves, wanted: Mask) -> bytes:
+    """An entry that is not wanted repeats the one before it, which packs well."""
+    source = np.maximum.accumulate(np.where(wanted.ravel(), np.arange(wanted.size), 0))
+    return moves.ravel()[source].tobytes()
 
 
-def tables(ending: Ending) -> dict[str, list[bytes]]:
-    """The blocks of each file, by its name."""
-    return {
-        "rook-mate.bin": blocks(ending.moves_to_mate()[1], king_ranks=4),
-        "rook-steer.bin": blocks(ending.moves_to_torres_domain()[1], king_ranks=8),
-    }
+def blocks(ending: Ending) -> list[bytes]:
+    def block(moves: Moves, wanted: Mask, lone: int) -> bytes:
+        table, mask = (a[..., lone].reshape(8, 8, 64).swapaxes(1, 2) for a in (moves, wanted))
+        return filled(table, mask)
+
+    steer, mate = ending.moves_to_torres_domain()[1], ending.moves_to_mate()[1]
+    legal = ending.black_to_move
+    unmirrored = legal & ((_LONE % 9 != 0) | (_KING // 8 <= _KING % 8))
+    left = [8 * rank + file for rank in range(8) for file in range(4)]
+    triangle = [8 * rank + file for file in range(4) for rank in range(file + 1)]
+    steering = [block(steer, legal, lone) for lone in left]
+    return steering + [block(mate, unmirrored, lone) for lone in triangle]
 
 
-def pack(table: list[bytes], header: bytes = _HEADER, window_bits: int = _WINDOW_BITS) -> bytes:
+def pack(table: list[bytes], header: bytes = _HEADER) -> bytes:
     """Compressed, so that a Pico W's 848 KB keep room for a user's networks."""
-    streams = [zlib.compress(block, level=9, wbits=window_bits) for block in table]
+    streams = [zlib.compress(block, level=9, wbits=_WINDOW_BITS) for block in table]
     first = len(header) + 2 * len(streams)
     offsets = itertools.accumulate(map(len, streams[:-1]), initial=first)
     return header + struct.pack(f"<{len(streams)}H", *offsets) + b"".join(streams)
@@ -126,12 +132,9 @@ def pack(table: list[bytes], header: bytes = _HEADER, window_bits: int = _WINDOW
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.rook_tables", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=paths.FIRMWARE / "data")
-    folder = parser.parse_args().folder
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, table in tables(Ending()).items():
-        data = pack(table)
-        (folder / name).write_bytes(data)
-        print(f"{folder / name}: {len(data):,} bytes")
+    path = parser.parse_args().folder / "rook.bin"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    print(f"{path}: {path.write_bytes(pack(blocks(Ending()))):,} bytes")
 
 
 if __name__ == "__main__":

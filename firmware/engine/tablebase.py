@@ -1,20 +1,21 @@
 """The KRK endgame tablebases: perfect play of king and rook against king, read from flash.
 
 A table holds a byte for each position in which the lone king is to move: the moves that the rook's
-side then needs to force its goal, or NO_WIN. The goal of rook-mate.bin is mate; that of
-rook-steer.bin is a position that Torres's rules win.
+side then needs to force its goal, or NO_WIN. The goal of MATE_TABLE is mate; that of STEER_TABLE is
+a position that Torres's rules win. rook.bin has both:
 
-    "KRK", version 1
-    for each [king][lone king's rank]: the offset of its block, 16 bits, little-endian
-    the blocks: zlib streams of 512 entries, [lone king's file][rook]
+    "KRK", version 2
+    the offset of each block, 16 bits, little-endian
+    the blocks: zlib streams of 4,096 entries, [king's rank][rook][king's file]
 
-Squares count a1, b1 ... h8. The board is mirrored to put the rook's king on files a to d, so that
-king counts a1 ... d1, a2 ...; the mate table is also mirrored to put it on ranks 1 to 4.
+Squares count a1, b1 ... h8. A block is for one square of the lone king, so it has all the replies
+to one of his moves. The board is mirrored to put him on files a to d: the first 32 blocks steer,
+for a1 ... d1, a2 ... d8. For mate he is also mirrored into the triangle a1, d1, d4, which counts
+a1, b1, b2, c1 ...; when he is on its diagonal, the other king is mirrored onto or below that.
+An entry that cannot arise has any value.
 
-tools/rook_tables.py makes both. Without pawns the colours are alike.
+tools/rook_tables.py makes the file. Without pawns the colours are alike.
 """
-
-import io
 
 import deflate
 from base import storage
@@ -31,8 +32,10 @@ if TYPE_CHECKING:
     from rules.board import Board
 
 _HEADER_BYTES = const(4)
-_CHUNK_BYTES = const(512)  # a full heap has no long free run; no packed block is longer either
+_CHUNK_BYTES = const(512)  # a full heap has no long free run
 NO_WIN = const(255)
+STEER_TABLE = const(0)  # its first block
+MATE_TABLE = const(32)
 
 
 class TableFile:
@@ -41,7 +44,8 @@ class TableFile:
     def __init__(self, name: str, header: bytes, chunks_per_block: int) -> None:
         self._chunks_per_block = chunks_per_block
         self._path = storage.asset("data/%s.bin" % name)
-        self._number, self._chunk = -1, b""  # the last chunk read; most moves share one
+        self._block = -1  # the last one read; most moves share one
+        self._chunks: list[bytes] = []
         try:
             self._file = open(self._path, "rb")
         except OSError:
@@ -58,30 +62,27 @@ class TableFile:
 
     def entry(self, number: int, index: int) -> int:
         """From that chunk, counted through the whole file."""
-        if number != self._number:
-            self._number, self._chunk = number, self._read_chunk(number)
-        return self._chunk[index]
+        block, chunk = divmod(number, self._chunks_per_block)
+        if block != self._block:
+            self._read(block)
+        return self._chunks[chunk][index]
 
-    def _read_chunk(self, number: int) -> bytes:
-        file, count = self._file, self._chunks_per_block
-        wanted, length = b"", 0
+    def _read(self, block: int) -> None:
+        file, chunks = self._file, self._chunks
+        self._block = -1
+        chunks.clear()
         try:
-            file.seek(_HEADER_BYTES + 2 * (number // count))
+            file.seek(_HEADER_BYTES + 2 * block)
             file.seek(int.from_bytes(file.read(2), "little"))
-            packed = io.BytesIO(file.read(_CHUNK_BYTES))  # deflate would read the file bytewise
-            stream = deflate.DeflateIO(packed, deflate.ZLIB)
-            for place in range(count):
-                chunk = stream.read(_CHUNK_BYTES)
-                length += len(chunk)
-                if place == number % count:
-                    wanted = chunk
+            stream = deflate.DeflateIO(file, deflate.ZLIB)
+            for _ in range(self._chunks_per_block):
+                chunks.append(stream.read(_CHUNK_BYTES))
             # Asking for a byte too many reaches the stream's end, where its checksum is tested.
-            length += len(stream.read(1))
+            if len(chunks[-1]) != _CHUNK_BYTES or stream.read(1):
+                raise EOFError
         except (OSError, EOFError):
             raise self._damaged()
-        if length != count * _CHUNK_BYTES:
-            raise self._damaged()
-        return wanted
+        self._block = block
 
     def _damaged(self) -> Refused:
         return Refused("storage", "%s is missing or damaged; flash the firmware again" % self._path)
@@ -90,9 +91,9 @@ class TableFile:
 class Table(TableFile):
     """One of the rook's tables."""
 
-    def __init__(self, name: str, king_ranks: int) -> None:
-        super().__init__("rook-" + name, b"KRK\x01", 1)
-        self._king_ranks = king_ranks
+    def __init__(self, which: int) -> None:
+        super().__init__("rook", b"KRK\x02", 8)
+        self._which = which
 
     def after(self, move: int, king: int, rook: int, lone: int) -> int:
         """The entry for the position that a move of king or rook leads to; squares are 0x88."""
@@ -105,10 +106,20 @@ class Table(TableFile):
                 from rules import castling
 
                 king, rook = castling.landings(origin, target)
-        mirror = (0x07 if king & 4 else 0) | (0x70 if king >> 4 >= self._king_ranks else 0)
+        for_mate = self._which == MATE_TABLE
+        mirror = (0x07 if lone & 4 else 0) | (0x70 if for_mate and lone & 0x40 else 0)
         king, rook, lone = king ^ mirror, rook ^ mirror, lone ^ mirror
-        number = (king >> 2 | king & 3) << 3 | lone >> 4
-        return self.entry(number, (lone & 7) << 6 | (rook + (rook & 7)) >> 1)
+        if for_mate:
+            if ((lone >> 4) - (lone & 7) or (king >> 4) - (king & 7)) > 0:
+                king, rook, lone = _transposed(king), _transposed(rook), _transposed(lone)
+            block = MATE_TABLE + (lone & 7) * ((lone & 7) + 1) // 2 + (lone >> 4)
+        else:
+            block = lone >> 2 | lone & 3
+        return self.entry(block << 3 | king >> 4, (rook + (rook & 7)) << 2 | king & 7)
+
+
+def _transposed(square: int) -> int:
+    return square >> 4 | (square & 7) << 4
 
 
 def covers(board: Board) -> bool:
@@ -128,7 +139,7 @@ def rank(board: Board) -> Generator[int, None, list[tuple[int, int]]]:
 
     `mate` is N when the move mates in N, -N when it is mated in N, and 0 when it draws.
     """
-    with Table("mate", 4) as table:
+    with Table(MATE_TABLE) as table:
         if len(board.pieces(board.side())) > 1:
             ranked = yield from _attacks(board, table)
         else:

@@ -2,7 +2,6 @@ import random
 import struct
 import zlib
 from contextlib import closing
-from itertools import pairwise
 
 import chess
 import pytest
@@ -32,7 +31,6 @@ def test_the_shipped_table_is_what_the_tool_makes():
     blocks, data = pawn_table.blocks(), (paths.FIRMWARE / "data" / "pawn.bin").read_bytes()
     offsets = struct.unpack_from(f"<{len(blocks)}H", data, 4)
     assert [zlib.decompressobj().decompress(data[at:]) for at in offsets] == blocks
-    assert max(end - at for at, end in pairwise([*offsets, len(data)])) <= 512, "one read each"
     assert len(data) <= 2 * 4096, "two blocks of flash"
 
 

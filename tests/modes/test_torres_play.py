@@ -108,8 +108,8 @@ def test_every_runtime_reads_the_tables_alike(runtime, historic):
 def test_the_shipped_tables_are_what_the_tool_makes():
     ending = rook_tables.Ending()
     assert ending.white_to_move.sum() == 175_168
-    for name, blocks in rook_tables.tables(ending).items():
-        # Block by block, as zlib's builds do not all compress alike.
-        for data in (paths.FIRMWARE / "data" / name).read_bytes(), rook_tables.pack(blocks):
-            offsets = struct.unpack_from(f"<{len(blocks)}H", data, 4)
-            assert [zlib.decompressobj().decompress(data[at:]) for at in offsets] == blocks
+    blocks = rook_tables.blocks(ending)
+    # Block by block, as zlib's builds do not all compress alike.
+    for data in (paths.FIRMWARE / "data/rook.bin").read_bytes(), rook_tables.pack(blocks):
+        offsets = struct.unpack_from(f"<{len(blocks)}H", data, 4)
+        assert [zlib.decompressobj().decompress(data[at:]) for at in offsets] == blocks

@@ -44,14 +44,14 @@ def test_closing_the_task_restores_the_board():
 
 
 def test_a_missing_cut_damaged_or_later_table_is_refused():
-    with open(storage.asset("data/rook-mate.bin"), "rb") as file:
+    with open(storage.asset("data/rook.bin"), "rb") as file:
         good = file.read()
-    second_block = good[6] | good[7] << 8  # the first one's checksum ends here
+    second_block = good[70] | good[71] << 8  # of those for mate; the first one's checksum ends here
     flipped = bytearray(good)
     flipped[second_block - 1] ^= 1
     asset, storage.asset = storage.asset, lambda path: "table"
     try:
-        for content in (None, good[:5], good[: second_block - 20], flipped, b"KRK\x02" + good[4:]):
+        for content in (None, good[:5], good[: second_block - 20], flipped, b"KRK\x03" + good[4:]):
             if content:
                 with open("table", "wb") as file:
                     file.write(content)

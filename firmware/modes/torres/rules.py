@@ -46,7 +46,7 @@ def choose(board: Board) -> Generator[int, None, tuple[int, int]]:
         rule, origin, target = apply(king, rook, lone)
         return rule, next(m for m in moves if move_from(m) == origin and move_to(m) == target)
     ways = []
-    with tablebase.Table("steer", 8) as table:
+    with tablebase.Table(tablebase.STEER_TABLE) as table:
         for move in moves:
             ways.append((table.after(move, king, rook, lone), move))
             yield 0

@@ -67,16 +67,22 @@ class _Poll:
 
 
 class _DeflateIO:
-    """Enough of `deflate.DeflateIO` to read the start of a zlib stream, once."""
+    """Enough of `deflate.DeflateIO` to read a zlib stream."""
 
     def __init__(self, stream: BinaryIO, _format: int) -> None:
-        self._stream = stream
+        self._packed, self._inflater = stream.read(), zlib.decompressobj()
 
     def read(self, count: int) -> bytes:
+        if self._inflater.eof:
+            return b""
         try:
-            return zlib.decompressobj().decompress(self._stream.read(), count)
+            data = self._inflater.decompress(self._packed, count)
         except zlib.error as error:
             raise OSError(error) from error
+        self._packed = self._inflater.unconsumed_tail
+        if len(data) < count and not self._inflater.eof:
+            raise EOFError
+        return data
 
 
 class _FrameBuffer:
