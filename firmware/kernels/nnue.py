@@ -175,7 +175,7 @@ def _screlu(lane: int) -> int:
 
 @micropython.viper
 def _output_sum(accumulator: int, output: int) -> int:
-    """Most lanes are below zero, and cost one test."""
+    """Most lanes are below zero, and cost one test. The toolchain has it in SSE2 as well."""
     total = values = 0
     at = _ROW
     while at:

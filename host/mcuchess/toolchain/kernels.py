@@ -10,7 +10,7 @@ conditions. A call names a kernel as `module.function`. Anything else is refused
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mcuchess.toolchain import sources
 from mcuchess.toolchain.fold import Constants
@@ -32,6 +32,7 @@ class Kernel:
     parameters: dict[str, str]  # and their types
     result: str  # its type; empty if there is none
     body: list[ast.stmt]
+    constants: dict[str, int] = field(default_factory=dict)  # its module's
 
     @property
     def module(self) -> str:
@@ -50,6 +51,7 @@ def read(modules: Modules) -> dict[str, Kernel]:
     for kernel in kernels.values():
         reader = _Reader(kernel, modules[kernel.module], bound[kernel.module], constants, kernels)
         kernel.body = reader.block(kernel.source.body)
+        kernel.constants = constants.of(kernel.module)
     for kernel in kernels.values():
         if kernel.name in reachable(calls(kernel.body), kernels):
             raise modules[kernel.module].refuse(kernel.source, "a kernel may not call itself")

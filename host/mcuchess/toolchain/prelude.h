@@ -13,7 +13,11 @@ typedef __UINT32_TYPE__ *ptr32;
 #define UNROLLED _Pragma("GCC unroll 16")
 #define AT_THE_START /* xtensa.s jumps to it */
 #else
+#ifdef __SSE2__ /* once unrolled, stores that may alias the loads could not be vectorised */
+#define UNROLLED _Pragma("clang loop vectorize(enable) unroll(disable)")
+#else
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#endif
 #define AT_THE_START __attribute__((section(".entry")))
 #endif
 

@@ -5,6 +5,7 @@ argument is the number of a kernel, and the rest are that kernel's.
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from mcuchess.toolchain.inline import size
 from mcuchess.toolchain.kernels import Kernel, callee, range_of, reachable, unrolled_values, walk
 
 _PRELUDE = Path(__file__).with_name("prelude.h")
+SSE2 = Path(__file__).with_name("sse2")  # bodies for x64, each in a file with its kernel's name
 _FUNCTIONS = {ast.FloorDiv: "quotient", ast.Mod: "modulo", ast.LShift: "left", ast.RShift: "right"}
 _SIGNS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
@@ -52,11 +54,21 @@ def _function(kernel: Kernel) -> Iterator[str]:
     parameters = ", ".join(f"word {writer.names[name]}" for name in kernel.parameters)
     kind = "INLINE" if size(kernel.body) <= _ALWAYS_INLINED else "static"
     yield f"{kind} word {_kernel_name(kernel.name)}({parameters or 'void'}) {{"
+    yield from _sse2_body(kernel, writer.names)
     yield from (
         f"word {writer.names[one]} = 0;" for one in assigned if one not in kernel.parameters
     )
     yield from writer.block(body)
     yield "return 0; }"
+
+
+def _sse2_body(kernel: Kernel, names: dict[str, str]) -> Iterator[str]:
+    """It can use the kernel's parameters and its module's constants by name."""
+    if (path := SSE2 / f"{kernel.name}.c").exists():
+        known = {name: f"((word){value})" for name, value in kernel.constants.items()}
+        known |= {name: names[name] for name in kernel.parameters}
+        body = re.sub(r"\w+", lambda word: known.get(word[0], word[0]), path.read_text())
+        yield from ["#ifdef __SSE2__", "{", body, "}", "#endif"]
 
 
 class _Writer:
