@@ -2,7 +2,7 @@
 
 A cell is column * 8 + row, from 0; row 6 is above a full column. The first player is side 0.
 Counting lines gives threats and a heuristic score for a few additions a move, and needs no
-integer wider than 30 bits. The kernels share one buffer with search.py.
+integer wider than 30 bits. The kernels share one buffer with search.py and solver.py.
 """
 
 import micropython
@@ -19,15 +19,19 @@ CELLS = const(42)
 # Slots: the buffer's first words.
 COUNT = const(0)  # discs in the grid
 KEYS = const(1)  # two words that identify the position: 7 bits a column, four columns a word
+# Four bitboards: side 0's odd and even rows, then side 1's. A row is a byte, and a column a bit.
+# Odd and even count from 1, as in the literature, so the bottom row is odd.
+BITBOARDS = const(3)
+FREE_SLOT = const(7)  # the first of those that are left for searches
 
 # Regions, as byte offsets.
-BALANCES = const(32)  # by count, 16 bits: EVEN + the heuristic score for the side to move
+BALANCES = const(64)  # by count, 16 bits: EVEN + the heuristic score for the side to move
 PLAYED = const(BALANCES + 88)  # by count: the cell that was filled next
 LANDING = const(PLAYED + 44)  # by column: its lowest empty cell
 THREATS = const(LANDING + 8)  # by side << 6 | empty cell: fours that a disc there would make
 LINES = const(THREATS + 128)  # by line: side 0's discs + 5 * side 1's
-_GAPS = const(LINES + 72)  # by line: the XOR of its empty cells, so at three discs the last one
-GAINS = const(_GAPS + 72)  # by side << 5 | what LINES holds: the worth of one more disc there
+GAPS = const(LINES + 72)  # by line: the XOR of its empty cells, so at three discs the last one
+GAINS = const(GAPS + 72)  # by side << 5 | what LINES holds: the worth of one more disc there
 THROUGH = const(GAINS + 64)  # by cell << 4: the lines through it, numbered from 1; 0 ends them
 GRID_SIZE = const(THROUGH + 56 * 16)
 
@@ -48,9 +52,10 @@ def drop(slots: ptr32, column: int):  # type: ignore[no-untyped-def]
     grid[PLAYED + count] = cell
     slots[COUNT] = count + 1
     slots[KEYS + (column >> 2)] += (2 - side) << ((column & 3) * 7 + (cell & 7))
+    slots[BITBOARDS + (side << 1) + (cell & 1)] ^= 1 << (((cell & 6) << 2) + column)
 
     lines = ptr8(int(slots) + LINES)
-    gaps = ptr8(int(slots) + _GAPS)
+    gaps = ptr8(int(slots) + GAPS)
     gains = ptr8(int(slots) + GAINS + (side << 5))
     threats = ptr8(int(slots) + THREATS + (side << 6))
     through = ptr8(int(slots) + THROUGH + (cell << 4))
@@ -85,9 +90,10 @@ def lift(slots: ptr32) -> int:
     grid[LANDING + column] = cell
     slots[COUNT] = count
     slots[KEYS + (column >> 2)] -= (2 - side) << ((column & 3) * 7 + (cell & 7))
+    slots[BITBOARDS + (side << 1) + (cell & 1)] ^= 1 << (((cell & 6) << 2) + column)
 
     lines = ptr8(int(slots) + LINES)
-    gaps = ptr8(int(slots) + _GAPS)
+    gaps = ptr8(int(slots) + GAPS)
     through = ptr8(int(slots) + THROUGH + (cell << 4))
     disc = 1 + (side << 2)
     while through[0]:
@@ -99,6 +105,25 @@ def lift(slots: ptr32) -> int:
         lines[line] = discs
         gaps[line] ^= cell
     return column
+
+
+@micropython.viper
+def safe_columns(slots: ptr32) -> int:
+    """A bit for each move that does not lose at once: any needed block, and none under a threat."""
+    grid = ptr8(slots)
+    dangers = ptr8(int(slots) + THREATS + ((~slots[COUNT] & 1) << 6))
+    safe = 0
+    blocks = 0
+    for column in range(COLUMNS):
+        cell = grid[LANDING + column]
+        if cell & 7 < ROWS:
+            if dangers[cell]:
+                blocks |= 1 << column
+            if not dangers[cell + 1]:
+                safe |= 1 << column
+    if blocks:
+        return 0 if blocks & (blocks - 1) else safe & blocks
+    return safe
 
 
 @micropython.viper
@@ -134,7 +159,7 @@ class Grid:
                 if all(cell & 7 < ROWS and cell >> 3 < COLUMNS for cell in cells):
                     line += 1
                     for cell in cells:
-                        state[_GAPS + line] ^= cell
+                        state[GAPS + line] ^= cell
                         end = THROUGH + (cell << 4)
                         while state[end]:
                             end += 1

@@ -17,17 +17,17 @@ from modes.connect4.grid import (
     COLUMNS,
     COUNT,
     EVEN,
+    FREE_SLOT,
     GAINS,
     GRID_SIZE,
     KEYS,
     LANDING,
     LINES,
-    ROWS,
-    THREATS,
     THROUGH,
     Grid,
     drop,
     lift,
+    safe_columns,
 )
 
 TYPE_CHECKING = False
@@ -39,15 +39,15 @@ if TYPE_CHECKING:
 
 WIN = const(8000)
 INFINITY = const(8100)
-_SLICE_NODES = const(128)
+_SLICE_NODES = const(640)  # about 15 ms on a Pico
 
 _TOP_SCORE = const(EVEN + WIN + CELLS)  # less the discs played: a win; 2 * EVEN - score negates
 
 # The search's slots.
-_ROOT = const(3)  # the count at which the search began
-_PROVING = const(4)  # 1: the horizon scores as a draw, so only proofs tell moves apart
-_RESULT = const(5)  # the root's score, once it is known
-_ENTRIES = const(6)  # in the table
+ROOT = const(FREE_SLOT)  # the count at which the search began
+_PROVING = const(ROOT + 1)  # 1: the horizon scores as a draw, so only proofs tell moves apart
+RESULT = const(ROOT + 2)  # the root's score, once it is known
+ENTRIES = const(ROOT + 3)  # in the table
 
 # A frame for each count follows the grid. Its fields are 16 bits.
 _ALPHA = const(0)
@@ -58,7 +58,7 @@ _BEST_COLUMN = const(4)
 _ENTRY = const(5)  # index of the position's entry in the table
 _LEFT = const(6)  # moves not yet tried
 _MOVES = const(7)  # those moves, as order << 3 | column, the most promising last
-_FRAME_BITS = const(5)
+FRAME_BITS = const(5)
 
 # A table entry is three words: the two keys, then  score:14 | depth:6 | bounds:2 | column:3.
 _ENTRY_BYTES = const(12)
@@ -79,21 +79,9 @@ def _enter(slots: ptr32, table: ptr32) -> int:
     grid = ptr8(slots)
     count = slots[COUNT]
     side = count & 1
-    frame = ptr16(int(slots) + GRID_SIZE + (count << _FRAME_BITS))
+    frame = ptr16(int(slots) + GRID_SIZE + (count << FRAME_BITS))
 
-    # The moves that do not lose at once: a block if one is needed, and none under a threat.
-    dangers = ptr8(int(slots) + THREATS + ((side ^ 1) << 6))
-    safe = 0
-    blocks = 0
-    for column in range(COLUMNS):
-        cell = grid[LANDING + column]
-        if cell & 7 < ROWS:
-            if dangers[cell]:
-                blocks |= 1 << column
-            if not dangers[cell + 1]:
-                safe |= 1 << column
-    if blocks:
-        safe = 0 if blocks & (blocks - 1) else safe & blocks
+    safe = int(safe_columns(slots))
     if not safe:
         return EVEN if count == CELLS else 2 * EVEN - (_TOP_SCORE - count - 2)
     if count >= CELLS - 2:
@@ -117,7 +105,7 @@ def _enter(slots: ptr32, table: ptr32) -> int:
 
     # The table. A proof holds whatever depth found it.
     mixed = (slots[KEYS] * 0x278DDE6D + slots[KEYS + 1] * 0x1A827999) & 0x3FFFFFFF
-    entry = 3 * ((mixed >> 15) * slots[_ENTRIES] >> 15)
+    entry = 3 * ((mixed >> 15) * slots[ENTRIES] >> 15)
     first = COLUMNS
     if table[entry] == slots[KEYS] and table[entry + 1] == slots[KEYS + 1]:
         known = table[entry + 2]
@@ -155,18 +143,18 @@ def _enter(slots: ptr32, table: ptr32) -> int:
 
 @micropython.viper
 def _advance(slots: ptr32, table: ptr32, budget: int) -> int:
-    """Enter up to `budget` positions, the grid's first, and return how many. May set _RESULT."""
+    """Enter up to `budget` positions, the grid's first, and return how many. May set RESULT."""
     for nodes in range(budget):
         score = int(_enter(slots, table))
-        frame = ptr16(int(slots) + GRID_SIZE + (slots[COUNT] << _FRAME_BITS))
+        frame = ptr16(int(slots) + GRID_SIZE + (slots[COUNT] << FRAME_BITS))
 
         # Hand the score up, until a position has another move to try.
         while score:
-            if slots[COUNT] == slots[_ROOT]:
-                slots[_RESULT] = score
+            if slots[COUNT] == slots[ROOT]:
+                slots[RESULT] = score
                 return nodes + 1
             column = int(lift(slots))
-            frame = ptr16(int(frame) - (1 << _FRAME_BITS))
+            frame = ptr16(int(frame) - (1 << FRAME_BITS))
             if 2 * EVEN - score > frame[_BEST]:
                 frame[_BEST] = 2 * EVEN - score
                 frame[_BEST_COLUMN] = column
@@ -184,7 +172,7 @@ def _advance(slots: ptr32, table: ptr32, budget: int) -> int:
         # Play that move.
         frame[_LEFT] -= 1
         drop(slots, frame[_MOVES + frame[_LEFT]] & 7)
-        child = ptr16(int(frame) + (1 << _FRAME_BITS))
+        child = ptr16(int(frame) + (1 << FRAME_BITS))
         child[_ALPHA] = 2 * EVEN - frame[_BETA]
         child[_BETA] = 2 * EVEN - (score if score > frame[_ALPHA] else frame[_ALPHA])
         child[_DEPTH] = frame[_DEPTH] - 1
@@ -194,16 +182,16 @@ def _advance(slots: ptr32, table: ptr32, budget: int) -> int:
 @micropython.viper
 def _clear(slots: ptr32, table: ptr32, entries: int, proving: int):  # type: ignore[no-untyped-def]
     slots[_PROVING] = proving
-    slots[_ENTRIES] = entries
+    slots[ENTRIES] = entries
     for index in range(3 * entries):
         table[index] = 0
 
 
 @micropython.viper
 def _set_root(slots: ptr32, depth: int, alpha: int, beta: int):  # type: ignore[no-untyped-def]
-    slots[_ROOT] = slots[COUNT]
-    slots[_RESULT] = 0
-    frame = ptr16(int(slots) + GRID_SIZE + (slots[COUNT] << _FRAME_BITS))
+    slots[ROOT] = slots[COUNT]
+    slots[RESULT] = 0
+    frame = ptr16(int(slots) + GRID_SIZE + (slots[COUNT] << FRAME_BITS))
     frame[_ALPHA] = EVEN + alpha
     frame[_BETA] = EVEN + beta
     frame[_DEPTH] = depth
@@ -215,17 +203,17 @@ class Exhausted(Exception):
 
 class Search:
     def __init__(self, stopping: Callable[[], bool]) -> None:
-        self.grid = Grid((CELLS + 1) << _FRAME_BITS)
+        self.grid = Grid((CELLS + 1) << FRAME_BITS)
         self._stopping = stopping
         self.release()
 
     def release(self) -> None:
-        """Give the table back to the heap. The search still works, slowly, on one entry."""
-        self.table: Buffer = bytearray(_ENTRY_BYTES)
+        """Give the table back to the heap. The search still works, slowly, on two entries."""
+        self.table: Buffer = bytearray(2 * _ENTRY_BYTES)
 
     def claim(self) -> None:
         """Take the full table, or as much of it as a small heap can spare."""
-        if len(self.table) > _ENTRY_BYTES:
+        if len(self.table) > 2 * _ENTRY_BYTES:
             return
         entries = min(max(heap.room_for_table() // _ENTRY_BYTES, _FEWEST_ENTRIES), _MOST_ENTRIES)
         self.table = heap.table(entries * _ENTRY_BYTES) or self.table
@@ -234,8 +222,12 @@ class Search:
         """Start a budget, and forget all earlier searches, so equal nodes give equal moves."""
         self._watch = Stopwatch()
         self._limits = limits
-        self._proving = proving
         self.nodes = 0
+        self.forget(proving)
+
+    def forget(self, proving: bool = False) -> None:
+        """Empty the table. If `proving`, the horizon scores as a draw from now on."""
+        self._proving = proving
         _clear(self.grid.state, self.table, len(self.table) // _ENTRY_BYTES, proving)
 
     def elapsed_ms(self) -> int:
@@ -256,10 +248,10 @@ class Search:
         _set_root(state, min(depth, CELLS - count), max(alpha, -INFINITY), min(beta, INFINITY))
         try:
             while True:
-                budget = self._allowance() if depth or self._proving else _SLICE_NODES
+                budget = self.allowance() if depth or self._proving else _SLICE_NODES
                 self.nodes += _advance(state, self.table, budget)
                 yield 0
-                result: int = state[4 * _RESULT] | state[4 * _RESULT + 1] << 8
+                result: int = state[4 * RESULT] | state[4 * RESULT + 1] << 8
                 if result:
                     return result - EVEN
         finally:
@@ -276,31 +268,18 @@ class Search:
         finally:
             self.grid.take_back_to(count)
 
-    def solve(self, limits: Limits) -> Generator[int, None, str]:
-        """`win`, `draw` or `loss` for the side to move with best play, or `unknown`."""
-        self.begin(limits, True)
-        empty = CELLS - self.grid.count()
-        try:
-            for depth in range(0, min(empty + 2, (limits.depth or CELLS) + 1), 2):
-                if score := (yield from self.score(depth, -1, 1)):
-                    return "win" if score > 0 else "loss"
-                if depth >= empty:
-                    return "draw"
-        except Exhausted:
-            pass
-        return "unknown"
-
     def spend(self, nodes: int) -> None:
         """Count other work against the budget, before it is done. Raises Exhausted."""
-        allowed = self._allowance()
+        allowed = self.allowance()
         self.nodes += min(nodes, allowed)
         if allowed < nodes:
             raise Exhausted
 
-    def _allowance(self) -> int:
+    def allowance(self, percent: int = 100) -> int:
+        """The next slice's nodes. Raises Exhausted once that much of the budget is spent."""
         limits = self._limits
-        left = limits.nodes - self.nodes if limits.nodes else _SLICE_NODES
+        left = limits.nodes * percent // 100 - self.nodes if limits.nodes else _SLICE_NODES
         elapsed = self._watch.ms()
-        if left <= 0 or self._stopping() or 0 < limits.ms <= elapsed:
+        if left <= 0 or self._stopping() or 0 < limits.ms * percent <= elapsed * 100:
             raise Exhausted
         return min(left, _SLICE_NODES)
