@@ -2,6 +2,7 @@
 
 from checks import equal, finish
 from modes.connect4.search import INFINITY, WIN, Search
+from modes.connect4.solver import solve
 from play.mode import Limits
 
 SEARCH = Search(lambda: False)
@@ -88,26 +89,26 @@ def test_search_and_solver_agree_with_plain_minimax():
         expected = minimax(tense_game(dice, discs), discs)
         SEARCH.begin(Limits())
         equal(finish(SEARCH.score(42, -INFINITY, INFINITY)), expected)
-        verdict = finish(SEARCH.solve(Limits()))
+        verdict = finish(solve(SEARCH, Limits()))
         equal(verdict, "win" if expected > 0 else "loss" if expected else "draw")
         equal(GRID.count(), discs)
         verdicts.add(verdict)
     equal(len(verdicts), 3)
 
 
-def test_a_table_of_one_entry_changes_no_verdict():
+def test_a_table_of_two_entries_changes_no_verdict():
     cramped = Search(lambda: False)
     cramped.grid = GRID
     dice = Dice(5)
     for discs in range(28, 34):
         tense_game(dice, discs)
-        equal(finish(cramped.solve(Limits())), finish(SEARCH.solve(Limits())))
+        equal(finish(solve(cramped, Limits())), finish(solve(SEARCH, Limits())))
 
 
 def test_the_solver_keeps_to_its_node_limit():
     quiet_game(Dice(3), 2)
     for nodes in (1, 200):
-        equal(finish(SEARCH.solve(Limits(0, nodes))), "unknown")
+        equal(finish(solve(SEARCH, Limits(0, nodes))), "unknown")
         equal((SEARCH.nodes, GRID.count()), (nodes, 2))
 
 

@@ -49,7 +49,7 @@ def rank(nodes: int) -> Any:
 
 
 def solve(nodes: int) -> Any:
-    return finish(mode.search.solve(Limits(0, nodes))), mode.search.nodes
+    return finish(mode.solve(Limits(0, nodes))), mode.search.nodes
 
 
 listener = Listener(sys.argv[1])

@@ -12,5 +12,5 @@ if TYPE_CHECKING:
 
 @command("solve", "connect4: who wins with best play")
 def solve(controller: GameController, mode: ConnectFour, args: str) -> Task:
-    verdict = yield from mode.search.solve(limits_of(controller, args) or advice_limits(controller))
+    verdict = yield from mode.solve(limits_of(controller, args) or advice_limits(controller))
     controller.report("solve %s" % verdict)

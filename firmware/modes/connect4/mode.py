@@ -5,7 +5,7 @@ from engine.layered import Network
 from engine.levels import FULL_STRENGTH
 from play.mode import OFF, Mode, Unreadable
 
-from modes.connect4 import levels
+from modes.connect4 import levels, solver
 from modes.connect4.grid import CELLS, COLUMNS, ROWS
 from modes.connect4.players import Players
 from modes.connect4.search import WIN, Search
@@ -112,12 +112,19 @@ class ConnectFour(Mode):
             seed = self.seed(not limits.nodes)  # a node limit promises the same move every time
             if levels.overlooks(level, self.position(), seed):
                 return (yield from self._second_best(limits, depth))
-        ranking = yield from self._think(limits, depth, False, self._report)
-        return ranking[0][1] + 1
+        thinking = self._think(limits, depth, False, self._report)
+        if self.settings["player"] != "dqn" and not (depth or limits.infinite):
+            if win := (yield from solver.find_win(self.search, self.settings["book"])):
+                self._report(CELLS - self._grid.count(), *win)
+                return win[1] + 1
+        return (yield from thinking)[0][1] + 1
 
     def rank(self, limits: Limits) -> Generator[int, None, list[tuple[int, int]]]:
         ranking = yield from self._think(limits, limits.depth, True, lambda *_: None)
         return [(score, column + 1) for score, column in ranking]
+
+    def solve(self, limits: Limits) -> Generator[int, None, str]:
+        return solver.solve(self.search, limits)
 
     def evaluation(self, move: int, score: int) -> None:
         self.listener.report("eval %s %d q %d" % (move, score, self._players.q[move - 1]))
