@@ -24,9 +24,8 @@ def main(arguments: list[str] | None = None) -> None:
     args = parser.parse_args(arguments)
     if missing := [one for one in compilers.TARGETS if not compilers.installed(one)]:
         sys.exit(f"There is no compiler for {', '.join(missing)}: see docs/develop/toolchain.md.")
-    pieces = precompiled.c_sources()
-    for architecture in compilers.TARGETS:
-        made = precompiled.compile_all(architecture, pieces)
+    for architecture, pieces in precompiled.wanted().items():
+        made = precompiled.compile_all(architecture, pieces, afresh=args.check)
         if not args.check:
             precompiled.write(architecture, made)
         elif why := fault(architecture, pieces, made):

@@ -9,7 +9,7 @@ from base.heap import TemporaryImports, module
 from chess0x88 import STATE_SIZE
 from engine.netfile import KINDS
 from engine.paged import PAGED_BUFFER_BYTES
-from kernels.nnue import INT8_BUFFER_BYTES, NNUE_BUFFER_BYTES
+from kernels.nnue import HIDDEN_UNITS, INT8_BUFFER_BYTES, NNUE_BUFFER_BYTES
 from micropython import const
 
 TYPE_CHECKING = False
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _FOR_MACHINE = const(60 * 1024)
 _FOR_PARTS = const(44 * 1024)  # to build one with sensors or a panel, once its code is loaded
 _FOR_OCTAVIUS = const(28 * 1024)  # more, for its other buffers, which must each be contiguous
+# More, beside the wide network's 16-bit rows: they are only faster, and need not starve the table.
+_FOR_WIDE = const((HIDDEN_UNITS // 32 - 1) * 80 * 1024)
 _FOR_COMMANDS = const(26 * 1024)  # and for the mode's bytecode, less the boot's own
 _SMALL_HEAP = const(176 * 1024)  # free before anything is set aside
 _LEAST_TABLE = const(8 * 1024)  # building a machine leaves no free block this large
@@ -48,7 +50,7 @@ def prepare() -> None:
         if name != "torres":
             size = NNUE_BUFFER_BYTES if name == "chess" else KINDS[name][1]
             beside = _FOR_MACHINE + _FOR_OCTAVIUS * (name == "octavius") if machine else 0
-            if _unreserved() >= size + beside:
+            if _unreserved() >= size + beside + _FOR_WIDE * (name == "chess"):
                 heap.reserved_buffers[size] = bytearray(size)
             else:
                 set_aside_less(size)

@@ -4,8 +4,8 @@
             4  version (uint16)  32  length of the weights in bytes (uint32)
             6  kind (uint16)     36  CRC-32 of the first 36 bytes and the weights (uint32)
 
-All numbers are little-endian. Only Octavius has a version 2, which differs in the shape.
-host/mcuchess/formats/netfile.py writes these files.
+All numbers are little-endian. Octavius's version 2 differs in the shape, and the engine's has
+input buckets. host/mcuchess/formats/netfile.py writes these files.
 """
 
 import struct
@@ -13,11 +13,12 @@ from binascii import crc32
 
 from base import storage
 from base.errors import Refused
+from micropython import const
 
 HEADER = "<4sHH12hII"
-HEADER_BYTES = 40
-# Each kind's code, and the most bytes of weights that its mode leaves room for.
-KINDS = {"engine": (1, 51200), "octavius": (2, 49152), "connect4": (3, 32768)}
+HEADER_BYTES = const(40)
+# Each kind's code, and the most bytes of weights that there is room for.
+KINDS = {"engine": (1, 212992), "octavius": (2, 49152), "connect4": (3, 32768)}
 
 
 def shipped_path(kind: str) -> str:
@@ -36,7 +37,8 @@ def read(
     """Check a file and return its shape, the length of its weights and its version.
 
     The weights go straight into the start of `weights`, if given, which holds rubbish after
-    a refusal. Without it the file passes through a small buffer.
+    a refusal. Without it the file passes through a small buffer. The engine's may be longer than
+    `weights`, and then passes through that.
     """
     code, limit = KINDS[kind]
     try:
@@ -46,11 +48,11 @@ def read(
                 raise Refused("network", "not a network file")
             fields = struct.unpack(HEADER, header)
             length = fields[15]
-            if not 0 < fields[1] <= 1 + (kind == "octavius"):
+            if not 0 < fields[1] <= 1 + (kind != "connect4"):
                 raise Refused("network", "the file's version is unknown: update the firmware")
             if fields[2] != code:
                 raise Refused("network", "not a network for %s" % kind)
-            if length > (limit if weights is None else len(weights)):
+            if length > (limit if weights is None or kind == "engine" else len(weights)):
                 raise Refused("network", "the network is too big")
             view = memoryview(bytearray(256) if weights is None else weights)
             checksum = crc32(header[:-4])

@@ -7,15 +7,18 @@ import search
 from base import heap
 from base.stopwatch import Stopwatch
 from chess0x88 import (
+    BLACK,
     FEATURES,
     FRAME_SIZE,
     FRAMES,
     HISTORY,
+    KIND,
     MAX_PLY,
     PLY,
     REFRESH,
     SPECIAL,
     STATE_SIZE,
+    WHITE,
 )
 from kernels.corrections import CORRECTIONS_BYTES
 from kernels.history import MAX_HISTORY
@@ -63,6 +66,7 @@ _HISTORIES_MIN_KB = const(8)  # the smallest hash with correction and continuati
 _MIN_NODES = const(32)  # for a call of the kernel, and more by the speed so far
 _SLICE_MS = const(12)  # a collection may follow it, and `stop` must act within 50 ms
 _MAX_PV_PLIES = const(8)
+_PHASES = const(0x421100)  # four bits for each kind of piece: its share of the phase
 
 
 class Searcher:
@@ -79,10 +83,30 @@ class Searcher:
         self.use_weights(None, PSQT)
         self.resize(0)
 
-    def use_weights(self, weights: bytearray | None, evaluator: int) -> None:
+    def use_weights(self, weights: bytearray | None, evaluator: int, phases: int = -1) -> None:
+        """`phases` has a bit for each phase of the game at which these weights play."""
         self.weights: Buffer = weights
+        self.phases = phases
         self.network = evaluator != PSQT
         self.board.put(EVALUATOR, evaluator)
+
+    def _follow_phase(self) -> None:
+        """Have the network for this position's phase, and forget all that another one found."""
+        board, phase = self.board, 0
+        for square in board.pieces(WHITE) + board.pieces(BLACK):
+            phase += _PHASES >> (board.squares[square] & KIND) * 4 & 15
+        if not self.phases >> phase & 1:
+            self.phases = 0  # until the weights are whole again
+            with heap.TemporaryImports():
+                try:
+                    from engine import buckets
+
+                    self.phases = buckets.read(self.weights, phase)
+                except OSError:
+                    from engine import weights
+
+                    self.use_weights(*weights.load(False))
+            self.clear(self._in_use // 1024)
 
     def resize(self, hash_kb: int) -> None:
         """Make an empty transposition table of that size, or as near as fragmentation allows."""
@@ -125,6 +149,7 @@ class Searcher:
         board = self.board
         self._stopping = stopping
         self._watch = Stopwatch()
+        self._follow_phase()
         self._poll_at = self.slice_ms = _SLICE_MS
         self.ms_limit = ms
         self.node_limit = nodes
@@ -203,6 +228,8 @@ class Searcher:
 
     def static_eval(self) -> int:
         """The static evaluation, uncorrected. It means nothing in check."""
+        if not self.board.get(PLY):  # below a root, that root's network judges
+            self._follow_phase()
         self._request_refresh()
         return (nnue_evaluate if self.network else psqt_evaluate)(self.board.state, self.weights)
 

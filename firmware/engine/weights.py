@@ -20,35 +20,43 @@ from kernels.nnue import (
 from kernels.node import NNUE, NNUE_INT8, PSQT
 from kernels.psqt import ENDGAME, PSQT_BUFFER_BYTES, PSQT_BYTES, WEIGHT_BIAS
 from kernels.see import PIECE_VALUES
+from micropython import const
 
-from engine import netfile
+from engine import buckets, netfile
 
 _NNUE_SHAPE = (FEATURES, HIDDEN_UNITS, OUTPUT_BUCKETS)
 _PSQT_SHAPE = (FEATURES, 0, 0)
+_MAX_BUCKETS = const(4)
+_FULL_PHASE = const(24)
 
 
-def _check(name: str, shape: tuple[int, ...], size: int, weights: bytearray | None) -> None:
-    found, length, _ = netfile.read(netfile.shipped_path(name), "engine", weights)
-    if found[: len(shape)] != shape or length != size:
+def _check(name: str, shape: tuple[int, ...], size: int, weights: bytearray) -> int:
+    """Read the file into or through `weights`, and return its version. `size` is version 1's."""
+    found, length, version = netfile.read(netfile.shipped_path(name), "engine", weights)
+    if version > 1:
+        size = found[3] * buckets.BUCKET_BYTES * (0 < found[3] <= _MAX_BUCKETS)
+    if found[: len(shape)] != shape or not 0 < length == size:
         raise Refused("network", "data/%s.net does not fit this firmware: flash again" % name)
+    return version
 
 
-def _read(name: str, shape: tuple[int, ...], size: int, buffer_bytes: int) -> bytearray:
+def _block(size: int) -> bytearray:
     heap.collect()
-    weights = heap.block(buffer_bytes)
-    _check(name, shape, size, weights)
-    return weights
+    return heap.block(size)
 
 
-def nnue() -> bytearray:
-    return _read("engine", _NNUE_SHAPE, NNUE_BYTES, NNUE_BUFFER_BYTES)
+def nnue(evaluator: int) -> tuple[bytearray, int, int]:
+    """As `load`, for NNUE or NNUE_INT8. It starts with the opening's network."""
+    weights = _block(NNUE_BUFFER_BYTES if evaluator == NNUE else INT8_BUFFER_BYTES)
+    if _check("engine", _NNUE_SHAPE, NNUE_BYTES, weights) > 1:
+        return weights, evaluator, buckets.read(weights, _FULL_PHASE)
+    if evaluator == NNUE_INT8:
+        _quantise(weights)
+    return weights, evaluator, -1
 
 
-def nnue_int8() -> bytearray:
-    """The network's file, with each row quantised to 8 bits as it is read."""
-    heap.collect()
-    weights = heap.block(INT8_BUFFER_BYTES)
-    _check("engine", _NNUE_SHAPE, NNUE_BYTES, None)
+def _quantise(weights: bytearray) -> None:
+    """Read a file of version 1, whose rows have 16 bits, into 8."""
     with open(netfile.shipped_path("engine"), "rb") as file:
         file.seek(netfile.HEADER_BYTES)
         for feature in range(FEATURES):
@@ -60,23 +68,24 @@ def nnue_int8() -> bytearray:
                 weights[at] = (low + offset) >> INT8_SHIFT
                 weights[at + 2] = (row[unit + 1] + (low < 0) + offset) >> INT8_SHIFT  # low borrowed
         file.readinto(memoryview(weights)[INT8_SAVING : NNUE_BYTES - INT8_SAVING])
-    return weights
 
 
-def load(want_network: bool) -> tuple[bytearray, int]:
-    """The weights, and which evaluator they are: the best that is sound and leaves room."""
-    choices = (nnue, NNUE, NNUE_BUFFER_BYTES), (nnue_int8, NNUE_INT8, INT8_BUFFER_BYTES)
+def load(want_network: bool) -> tuple[bytearray, int, int]:
+    """The best evaluator that is sound and leaves room, as `Searcher.use_weights` takes it."""
+    choices = (NNUE, NNUE_BUFFER_BYTES), (NNUE_INT8, INT8_BUFFER_BYTES)
     # A reserved buffer of the 8-bit size means that the boot found no room for more.
-    for read, evaluator, needed in (
+    for evaluator, needed in (
         choices[INT8_BUFFER_BYTES in heap.reserved_buffers :] if want_network else ()
     ):
         if heap.free() >= needed + RESERVE // 2:
             try:
-                return read(), evaluator
+                return nnue(evaluator)
             except (MemoryError, Refused):
                 pass
     heap.reserved_buffers.clear()
-    return _read("tables", _PSQT_SHAPE, PSQT_BYTES, PSQT_BUFFER_BYTES), PSQT
+    weights = _block(PSQT_BUFFER_BYTES)
+    _check("tables", _PSQT_SHAPE, PSQT_BYTES, weights)
+    return weights, PSQT, -1
 
 
 def material() -> bytearray:

@@ -216,3 +216,12 @@ def nnue_evaluate(state: ptr32, weights: ptr8) -> int:
         total += int(_output_sum(accumulator, output))
         output += _ROW
     return ptr16(output)[0] - 32 * _OUTPUT_BIAS + (total >> _OUTPUT_SHIFT)
+
+
+@micropython.viper
+def expand_rows(weights: ptr32):  # type: ignore[no-untyped-def]
+    """Turn the 8-bit rows that lie in the second half of the rows' space into 16-bit ones."""
+    for word in range(INT8_SAVING // 4):
+        pairs = weights[INT8_SAVING // 4 + word]
+        weights[2 * word] = ((pairs & _EVEN_BYTES) - _TWO_ZEROS) << INT8_SHIFT
+        weights[2 * word + 1] = ((pairs >> 8 & _EVEN_BYTES) - _TWO_ZEROS) << INT8_SHIFT

@@ -2,14 +2,13 @@
 
 import pytest
 
-from mcuchess.formats import netfile
 from mcuchess.toolchain import account, build
 from tools.measure.memory import heap, ok
 from tools.pico import Pico
 
 pytestmark = pytest.mark.pico
 
-NETWORK_BYTES = netfile.find("engine").stat().st_size
+NETWORK_BYTES = 50_312  # of its weights in RAM, where it is one of the file's input buckets
 
 
 @pytest.fixture

@@ -35,5 +35,5 @@ def test_no_function_of_the_search_is_long(modules):
     assert {name: lines for name, lines in lengths.items() if lines > 100} == {}
 
 
-def test_the_network_fits_its_budget():
-    assert (FIRMWARE / "data" / "engine.net").stat().st_size <= 50 * 1024
+def test_the_network_fits_its_budget(modules):
+    assert Constants(modules).of("kernels.nnue")["NNUE_BYTES"] <= 50 * 1024

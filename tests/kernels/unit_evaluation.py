@@ -1,4 +1,4 @@
-"""An updated accumulator equals a refreshed one, and 8-bit weights score nearly as 16-bit ones."""
+"""An updated accumulator equals a refreshed one, and 8-bit rows score as 16-bit ones, or nearly."""
 
 from base import heap
 from checks import equal
@@ -31,8 +31,8 @@ def test_every_move_and_the_null_move():
     board = Board()
     engine = Engine(board)
     for loaded, evaluation, start, end in (
-        (weights.nnue(), NNUE, NNUE_BYTES, NNUE_BUFFER_BYTES),
-        (weights.nnue_int8(), NNUE_INT8, NNUE_BYTES - INT8_SAVING, INT8_BUFFER_BYTES),
+        (weights.nnue(NNUE)[0], NNUE, NNUE_BYTES, NNUE_BUFFER_BYTES),
+        (weights.nnue(NNUE_INT8)[0], NNUE_INT8, NNUE_BYTES - INT8_SAVING, INT8_BUFFER_BYTES),
         (weights.load(False)[0], PSQT, PSQT_BYTES, PSQT_BUFFER_BYTES),
     ):
         engine.use_weights(loaded, evaluation)
@@ -53,9 +53,9 @@ def test_every_move_and_the_null_move():
 
 def test_a_stack_in_the_boards_buffer_leaves_the_weights_buffer_alone():
     for loaded, evaluation in (
-        (weights.nnue(), NNUE),
-        (weights.nnue_int8(), NNUE_INT8),
-        weights.load(False),
+        (weights.nnue(NNUE)[0], NNUE),
+        (weights.nnue(NNUE_INT8)[0], NNUE_INT8),
+        weights.load(False)[:2],
     ):
         board = Board()
         board.state = board.state + bytearray(NNUE_STACK_BYTES)
@@ -74,7 +74,7 @@ def test_a_stack_in_the_boards_buffer_leaves_the_weights_buffer_alone():
 def test_int8_weights_err_by_a_few_centipawns():
     board = Board()
     engine = Engine(board)
-    both = (weights.nnue(), NNUE), (weights.nnue_int8(), NNUE_INT8)
+    both = (weights.nnue(NNUE)[0], NNUE), (weights.nnue(NNUE_INT8)[0], NNUE_INT8)
     errors = []
     fen.load(board, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")
     for ply in range(120):
@@ -85,7 +85,7 @@ def test_int8_weights_err_by_a_few_centipawns():
         errors.append(abs(scores[0] - scores[1]))
         moves = board.legal_moves()
         board.play(moves[7 * ply % len(moves)])
-    assert 0 < sum(errors) < 20 * len(errors) and max(errors) < 50, errors
+    assert sum(errors) < 20 * len(errors) and max(errors) < 50, errors
 
 
 def test_the_best_evaluation_that_fits_is_loaded():

@@ -30,8 +30,8 @@ def digests(tmp_path, old="", new=""):
 
 
 @pytest.fixture(scope="module")
-def pieces():
-    return precompiled.c_sources()
+def wanted():
+    return precompiled.wanted()
 
 
 @pytest.fixture
@@ -44,7 +44,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "architecture", sorted({*build.ARCHITECTURES.values(), *compilers.TARGETS})
 )
-def test_the_kept_code_is_not_stale(pieces, architecture):
+def test_the_kept_code_is_not_stale(wanted, architecture):
+    pieces = wanted[architecture]
     assert precompiled.is_fresh(architecture, pieces), "a kernel has changed: run `make kernels`"
 
 
@@ -87,7 +88,8 @@ def test_the_digest_has_the_preludes_code_and_the_options_but_no_comment(tmp_pat
 @pytest.mark.slow
 def test_an_esp32_gets_the_kept_code_with_no_compiler(tmp_path):
     files = sources.contents(build.build("esp32", tmp_path / "esp32", debug=True))
-    for code in precompiled.read("xtensawin").pieces.values():
+    for source in precompiled.c_sources().values():
+        code = precompiled.machine_code(source, "xtensawin")
         assert any(code in data for data in files.values())
 
 
@@ -114,8 +116,8 @@ def test_a_damaged_file_is_named(folder, text):
         precompiled.read("x64")
 
 
-def test_the_check_finds_a_stale_file_and_an_edited_one(folder, pieces):
-    made = precompiled.read("x64")
+def test_the_check_finds_a_stale_file_and_an_edited_one(folder, wanted):
+    made, pieces = precompiled.read("x64"), wanted["x64"]
     assert kernels.fault("x64", pieces, made) == ""
     first, *others = made.pieces
     precompiled.write("x64", precompiled.Kept(made.compiler, made.pieces | {first: b"other"}))

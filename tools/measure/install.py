@@ -117,7 +117,8 @@ def build_all(mcuchess: Path, scratch: Path) -> None:
             modules = bundle.unpack(Path(cache, "build", board, bundle.FILE).read_bytes())
             held = {code for mpy in modules.values() for code in mpyfile.native_functions(mpy)}
             kept = precompiled.read(build.ARCHITECTURES[board]).pieces.values()
-            require(held.issuperset(kept), f"{board} has not got the compiled kernels")
+            whole = len(held.intersection(kept)) == len(precompiled.c_sources())
+            require(whole, f"{board} has not got the compiled kernels")
 
 
 def flash(mcuchess: Path, scratch: Path) -> None:

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 
 from mcuchess import paths
-from mcuchess.toolchain import account, build, sources
+from mcuchess.toolchain import account, build, sources, variants
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
             continue
         _print_account(folder, architecture)
         if not args.plain:
-            account.check(folder, architecture)
-        package = build.write_mip_package(folder, paths.build_dir() / "mip" / architecture)
+            account.check(folder, architecture, wide=board in variants.WIDE_BOARDS)
+        package = build.write_mip_package(folder, paths.build_dir() / "mip" / build.mip_name(board))
         print(f"  mip package: {package}")
     return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 import chess
 
 from mcuchess.commands.connect import add_link_arguments, connect
-from mcuchess.formats import netfile
+from mcuchess.formats import netfile, nnue
 from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.pgn import position_fault
 from mcuchess.problems import Problem
@@ -15,7 +15,7 @@ from mcuchess.training import layers, needing_extra
 from mcuchess.training.octavius.encoding import Encoding
 
 UPLOADABLE = ("octavius", "connect4")
-NETWORK_HELP = "a .net file, or octavius, connect4 or engine for a shipped one"
+NETWORK_HELP = "a .net file, or octavius, connect4, engine or engine-wide for a shipped one"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +53,8 @@ def _show(args: argparse.Namespace) -> None:
     rows = {"kind": network.kind}
     if network.kind in UPLOADABLE:
         rows |= layers.size_rows(network.kind, layers.sizes_of(network))
+    if network.kind == "engine" and network.shape[1]:  # the tables have no hidden units
+        rows |= nnue.size_rows(network)
     if network.kind == "octavius":
         rows |= Encoding.of_file(network).rows()
     rows["weights"] = f"{len(network.weights):,} of {netfile.MAX_BYTES[network.kind]:,} bytes"
@@ -91,7 +93,8 @@ def _upload(args: argparse.Namespace) -> None:
     if network.kind not in UPLOADABLE:
         raise Problem(
             "the engine's network is part of the firmware",
-            "Copy it to firmware/data/engine.net in a checkout, and flash.",
+            "Copy it to firmware/data/engine.net in a checkout, or to engine-wide.net there if it "
+            "has 64 hidden units, and flash.",
         )
     data = network.to_bytes()
     lines = netfile.upload_lines(network.kind, data)

@@ -22,6 +22,7 @@ PANEL_BUDGET = 123 * 1024  # the same, with a display, keys and lights
 OTHER_MODES_EXTRA = 8 * 1024  # they have less use for a hash table
 NATIVE_BUDGET = 32 * 1024  # a classic ESP32's executable RAM, which only a soft reset frees
 FLASH_BUDGET = (848 - 100) * 1024  # a Pico W has the least; 100 KB stay for games and profiles
+WIDE_FLASH_BUDGET = (2048 - 500) * 1024  # an S3 has the least; a full archive takes 384 KB
 
 # A build must leave this much of each budget in hand, so that a fix can always be made to fit.
 HEAP_MARGIN = 4 * 1024
@@ -193,7 +194,7 @@ def check_native_budget(by_mode: dict[str, int]) -> None:
         _check(f"mode {mode}", size, "machine code", NATIVE_BUDGET, NATIVE_MARGIN)
 
 
-def check(folder: Path, architecture: str) -> None:
+def check(folder: Path, architecture: str, wide: bool = False) -> None:
     """Refuse a build that is over any budget, or within its margin, in any mode."""
     check_native_budget(native_bytes_by_mode(folder))
     for panel, least, what in (
@@ -203,7 +204,8 @@ def check(folder: Path, architecture: str) -> None:
         for mode, size in heap_by_mode(folder, architecture, panel).items():
             budget = least + OTHER_MODES_EXTRA * (mode != "chess")
             _check(f"mode {mode}", size, what, budget, HEAP_MARGIN)
-    _check("the build", flash_bytes(folder), "flash", FLASH_BUDGET, FLASH_MARGIN)
+    flash = WIDE_FLASH_BUDGET if wide else FLASH_BUDGET
+    _check("the build", flash_bytes(folder), "flash", flash, FLASH_MARGIN)
 
 
 def _check(who: str, size: int, what: str, budget: int, margin: int) -> None:

@@ -18,6 +18,7 @@ from mcuchess.toolchain import (
     sources,
     texts,
     traps,
+    variants,
 )
 from mcuchess.toolchain.compact import compact
 from mcuchess.toolchain.cross import mpy_of
@@ -68,11 +69,11 @@ def build(
         raise BuildError(f"no board {board!r}", f"Choose from {', '.join(ARCHITECTURES)}.")
     folder = folder or paths.build_dir() / (f"{board}-debug" if debug else board)
     architecture = ARCHITECTURES[board]
-    files = contents(source)
+    files = variants.for_board(contents(source), board)
     recipe = files, _tools(), architecture, debug, plain
     if _read(folder / _RECEIPT) == _receipt(recipe, folder):
         return folder
-    # Boards of one architecture get the same files, and tell themselves apart as they run.
+    # Boards of one architecture and network get the same files, and tell themselves apart later.
     for twin in (folder.with_name(name) for name in ARCHITECTURES):
         if (twin / _RECEIPT).is_file() and _read(twin / _RECEIPT) == _receipt(recipe, twin):
             return _store(contents(twin), _read(twin / account.LEDGER), recipe, folder)
@@ -90,6 +91,7 @@ def build(
 def build_for_cpython(folder: Path | None = None, source: Path = paths.FIRMWARE) -> Path:
     """As `build`, for a PC without unix MicroPython: source, with the kernels in WebAssembly."""
     folder, files = folder or paths.build_dir() / "cpython", contents(source)
+    files = variants.for_board(files, "pc")
     recipe = files, _tools(), "wasm32"
     if _read(folder / _RECEIPT) == _receipt(recipe, folder):
         return folder
@@ -199,6 +201,11 @@ def read_manifest(text: bytes) -> dict[str, str]:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def mip_name(board: str) -> str:
+    """The folder of its package. An S3 alone shares its architecture with a smaller chip."""
+    return ARCHITECTURES[board] + "-wide" * (board == "esp32s3")
 
 
 def write_mip_package(built: Path, folder: Path) -> Path:

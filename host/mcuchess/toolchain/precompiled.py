@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mcuchess import paths
-from mcuchess.toolchain import compilers, native, sources
+from mcuchess.toolchain import compilers, native, sources, variants
 from mcuchess.toolchain.sources import BuildError
 
 FOLDER = Path(__file__).with_name("generated")
@@ -68,15 +68,31 @@ def c_sources(firmware: Path = paths.FIRMWARE) -> dict[str, str]:
     return native.compiled(sources.modules_of(sources.contents(firmware))).c_sources
 
 
+def wide_c_sources() -> dict[str, str]:
+    files = variants.with_wide_kernels(sources.contents(paths.FIRMWARE))
+    return native.compiled(sources.modules_of(files)).c_sources
+
+
+def wanted() -> dict[str, dict[str, str]]:
+    """By architecture, the C sources that its file keeps code for."""
+    narrow = c_sources()
+    wide = {f"{name} wide": text for name, text in wide_c_sources().items() if text != narrow[name]}
+    return {
+        one: narrow | wide if one in variants.WIDE_ARCHITECTURES else narrow
+        for one in compilers.TARGETS
+    }
+
+
 def is_fresh(architecture: str, pieces: dict[str, str]) -> bool:
     """Whether the file holds code for these C sources, and for no others."""
     digests = {compilers.recipe(source, architecture).digest for source in pieces.values()}
     return digests == read(architecture).pieces.keys()
 
 
-def compile_all(architecture: str, pieces: dict[str, str]) -> Kept:
+def compile_all(architecture: str, pieces: dict[str, str], afresh: bool) -> Kept:
+    compile_one = compilers.compile_afresh if afresh else compilers.machine_code
     made = Kept(compilers.installed(architecture), {})
     for source in pieces.values():
         digest = compilers.recipe(source, architecture).digest
-        made.pieces[digest] = compilers.compile_afresh(source, architecture)
+        made.pieces[digest] = compile_one(source, architecture)
     return made
