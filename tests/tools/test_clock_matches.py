@@ -25,7 +25,7 @@ def test_games_repeat_and_a_fallen_flag_loses():
     with player("clock=2+0.1") as ample, player("clock=0.04,shares=25") as short:
         game, again = (play_game(ample, ample, MATE_SOON, 0, True) for _ in range(2))
         assert str(game) == str(again)
-        assert game.headers["Result"] == "1-0" and "Termination" not in game.headers
+        assert (game.headers["Result"], game.headers["Termination"]) == ("1-0", "adjudication")
         assert 0 < game.next().clock() < 2.05
         lost = play_game(ample, short, MATE_SOON, 0, True).headers
         assert (lost["Result"], lost["Termination"]) == ("1-0", "time forfeit")

@@ -11,6 +11,7 @@ import chess
 import chess.pgn
 
 from tools.engine.players import FlagFell, Player, open_player
+from tools.engine.uci import Answer
 
 _RESIGN_CP = 600  # centipawns, by both players' account...
 _DRAW_CP = 15
@@ -55,6 +56,11 @@ def _adjudicated(scores: list[int], plies: int) -> str | None:
     return None
 
 
+def _comment(answer: Answer) -> str:
+    """The mover's own score in pawns, and its nodes."""
+    return "" if answer.score is None else f"{answer.score / 100:+.2f} {answer.nodes}n"
+
+
 def play_game(
     white: Player, black: Player, fen: str, seed: int, adjudicate: bool
 ) -> chess.pgn.Game:
@@ -62,7 +68,7 @@ def play_game(
     white.start(board, seed)
     black.start(board, seed + 1)
     scores: list[int] = []
-    clocks: list[int | None] = []
+    answers: list[Answer] = []
     tags = {}
     while not (ending := result(board) or _adjudicated(scores, len(board.move_stack))):
         try:
@@ -72,17 +78,23 @@ def play_game(
             ending = "1/2-1/2" if drawn else "0-1" if board.turn else "1-0"
             tags["Termination"] = "time forfeit"
             break
-        clocks.append(answer.remaining_ms)
+        answers.append(answer)
         if answer.score is None or not adjudicate:
             scores.clear()
         else:
             scores.append(answer.score if board.turn else -answer.score)
         board.push(answer.move)
-    game = chess.pgn.Game.from_board(board)
+    else:
+        if not result(board):
+            tags["Termination"] = "adjudication"
+    game = chess.pgn.Game()
+    game.setup(fen)
     game.headers.update(tags, Result=ending)
-    for node, ms in zip(game.mainline(), clocks, strict=True):
-        if ms is not None:
-            node.set_clock(ms / 1000)
+    node: chess.pgn.GameNode = game
+    for answer in answers:
+        node = node.add_variation(answer.move, comment=_comment(answer))
+        if answer.remaining_ms is not None:
+            node.set_clock(answer.remaining_ms / 1000)
     return game
 
 

@@ -12,12 +12,15 @@ import chess
 from mcuchess.paths import FIRMWARE
 from mcuchess.sim.runtimes import fastest, runnable, script_command
 from mcuchess.sim.simulator import PICO_HASH_KB
+from mcuchess.toolchain import variants
+from mcuchess.toolchain.sources import contents
 from mcuchess.training.labelling import find_stockfish
 from tools.engine.uci import Answer, Uci
 
 _DRIVER = Path(__file__).parents[1] / "probes" / "player.py"
 PICO_NODES_PER_SECOND = 23_000
 MOVE_OVERHEAD_MS = 50  # what a move costs a Pico's clock besides its search
+_HASH_KB = {"pico": PICO_HASH_KB, "pico2": 256}  # what `hash auto` leaves each board
 
 
 class FlagFell(Exception):
@@ -41,20 +44,24 @@ def fixed_share(remaining_ms: int, increment_ms: int, shares: int) -> int:
 class Options:
     nodes: int = 0
     depth: int = 0
-    clock: str = ""  # in Pico seconds, counted in nodes
+    clock: str = ""  # in the board's seconds, counted in nodes
+    rate: int = PICO_NODES_PER_SECOND  # of all its threads together
     shares: int = 0  # with a clock: `fixed_share` takes the place of the engine's time management
     level: int = 10
+    threads: int = 1
+    board: str = "pico"  # whose network it has, and by default whose hash size
     hash: int = PICO_HASH_KB
     eval: str = "network"
     firmware: Path = FIRMWARE
+    build: str = ""  # in its place, the folder of another commit's `pc --debug` build
     constants: dict[str, int] = field(default_factory=dict)  # `const`s to try another value for
 
     @classmethod
     def parse(cls, text: str) -> "Options":
         """From `nodes=40000,eval=tables,_DELTA_MARGIN=120`."""
         options = cls()
-        for item in text.split(","):
-            key, _, value = item.partition("=")
+        given = dict(item.partition("=")[::2] for item in text.split(","))
+        for key, value in given.items():
             if key.isupper():
                 options.constants[key] = int(value)
             elif key in vars(options) and key != "constants":
@@ -67,12 +74,24 @@ class Options:
             parse_clock(options.clock)
         elif options.shares:
             raise ValueError("shares=N needs a clock")
+        if options.threads not in (1, 2) or options.rate < 1:
+            raise ValueError("a player has threads=1 or threads=2, and a rate above 0")
+        if options.board not in _HASH_KB:
+            raise ValueError(f"a player's board is {' or '.join(_HASH_KB)}")
+        if options.build and (options.constants or given.keys() & {"firmware", "board"}):
+            raise ValueError("a player with build= has that build's source, network and constants")
+        if "hash" not in given:
+            options.hash = _HASH_KB[options.board]
         return options
 
 
 def copy_firmware(options: Options, folder: Path) -> None:
     """A private copy with the constants changed, so that edits during a long run do no harm."""
     shutil.copytree(options.firmware, folder, dirs_exist_ok=True)
+    if options.board in variants.WIDE_BOARDS:
+        variants.fit(folder, options.board)
+        if variants.units(contents(folder)) != variants.WIDE_UNITS:
+            raise ValueError(f"this firmware gives a {options.board} no wide network")
     for name, value in options.constants.items():
         changed = 0
         for path in folder.rglob("*.py"):
@@ -86,10 +105,14 @@ def copy_firmware(options: Options, folder: Path) -> None:
 
 def _prepare(options: Options, runtime: str | None, folder: Path) -> tuple[str, Path]:
     """The runtime and its firmware: the source for one that is named, else the fastest."""
+    if options.build:
+        if not Path(options.build, "engine", "deepening.mpy").is_file():
+            raise ValueError(f"{options.build} holds no debug build for the `pc`")
+        return "micropython", Path(shutil.copytree(options.build, folder / "built"))
     copy_firmware(options, folder / "source")
     if runtime:
         return runtime, runnable(folder / "source", runtime)
-    if options.constants or options.firmware != FIRMWARE:
+    if options.constants or options.firmware != FIRMWARE or options.board in variants.WIDE_BOARDS:
         return fastest(folder / "source", folder / "built")[:2]
     runtime, shared, _ = fastest()
     return runtime, Path(shutil.copytree(shared, folder / "built"))
@@ -102,7 +125,11 @@ class Firmware:
         self._options = options
         self._folder = tempfile.TemporaryDirectory()
         runtime, firmware = _prepare(options, runtime, Path(self._folder.name))
-        command = script_command(_DRIVER, runtime=runtime, firmware=firmware, heap_mb=2)
+        # Two threads meet after each slice, so theirs must be as few nodes as a board's.
+        rate = options.rate if options.clock or options.threads > 1 else 0
+        command = script_command(
+            _DRIVER, str(rate), str(options.threads), runtime=runtime, firmware=firmware, heap_mb=2
+        )
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
@@ -128,9 +155,8 @@ class Firmware:
     def _choose_on_clock(self, board: chess.Board) -> Answer:
         options, clock = self._options, (self._remaining_ms, self._increment_ms)
         time = fixed_share(*clock, options.shares) if options.shares else f"{clock[0]} {clock[1]}"
-        line = f"timed {PICO_NODES_PER_SECOND} {options.level} {self._seed} {time}"
-        move, score, nodes = self._ask(board, line)
-        self._remaining_ms -= int(nodes) * 1000 // PICO_NODES_PER_SECOND + MOVE_OVERHEAD_MS
+        move, score, nodes = self._ask(board, f"timed {options.level} {self._seed} {time}")
+        self._remaining_ms -= int(nodes) * 1000 // options.rate + MOVE_OVERHEAD_MS
         if self._remaining_ms <= 0:
             raise FlagFell
         self._remaining_ms += self._increment_ms

@@ -1,10 +1,11 @@
 """A match over paired openings.
 
 A player is `stockfish=LEVEL`; or this engine as `nodes=N` or `clock=SECONDS+INCREMENT` with any of
-`level=`, `eval=tables`, `hash=KB`, `firmware=FOLDER` and `_CONSTANT=VALUE`; or any UCI program as
-`uci=PATH` with `nodes=N`, `depth=N` or `movetime=MS` and any of its own options, such as `Hash=1`.
-Commas join them. A clock runs in Pico time, counted in nodes; with `shares=N` each move takes an
-Nth of it and most of the increment, whatever the position.
+`rate=NODES_A_SECOND`, `threads=2`, `board=pico2`, `level=`, `eval=tables`, `hash=KB`,
+`firmware=FOLDER`, `build=FOLDER` and `_CONSTANT=VALUE`; or any UCI program as `uci=PATH` with
+`nodes=N`, `depth=N` or `movetime=MS` and any of its own options, such as `Hash=1`. Commas join
+them. A clock is counted in nodes, at the player's rate; with `shares=N` each move takes an Nth of
+it and most of the increment, whatever the position.
 """
 
 import argparse

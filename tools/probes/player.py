@@ -1,10 +1,12 @@
 """Runs under MicroPython: the firmware's engine on stdin and stdout, with no console or flash.
 
+Its arguments are the nodes that make a second, or 0 for the computer's own time, and its threads.
+
 new HASH_KB EVAL FEN        start from this position
 play MOVE                   a coordinate move
 go NODES DEPTH LEVEL SEED   answers `MOVE SCORE NODES`, and plays nothing
-timed RATE LEVEL SEED MS    the same in MS, where RATE nodes make a second
-timed RATE LEVEL SEED REMAINING INCREMENT   the same on a clock, in ms
+timed LEVEL SEED MS         the same in MS
+timed LEVEL SEED REMAINING INCREMENT   the same on a clock, in ms
 evaluate                    answers the evaluation
 """
 
@@ -20,45 +22,59 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class NodeTimedEngine(Engine):
-    """Its time is counted in nodes, so that the computer's speed and load change nothing."""
+RATE, THREADS = map(int, sys.argv[1:])
+_SHORT_MS = 100  # a search that is no longer has one thread
 
-    rate = 0  # nodes a second; 0 is the computer's own time
+
+class Player(Engine):
+    """Its time is counted in nodes, so that the computer's speed and load change nothing."""
 
     def begin(self, *limits: Any) -> None:
         super().begin(*limits)
-        if self.rate:
+        if RATE:
             self._watch = self  # type: ignore[assignment]
 
     def ms(self) -> int:
-        return self.nodes * 1000 // self.rate
+        return self.nodes * 1000 // RATE
+
+    def pv(self, move: int, depth: int) -> list[int]:
+        """Nobody reads the rest."""
+        return [move | board.promotion(move) << 16]
 
 
 board = Board()
-thinker = NodeTimedEngine(board)
+thinker = Player(board)
 
 
-def timed(rate: int, level: int, seed: int, *clock: int) -> None:
-    thinker.rate = rate
-    ms, hard_ms = time_for_move(*clock) if len(clock) > 1 else (clock[0], 0)
-    go(0, 0, level, seed, ms=ms, hard_ms=hard_ms)
+def timed(level: int, seed: int, *clock: int) -> None:
+    share: Any = time_for_move(*clock) if len(clock) > 1 else clock[0]
+    if isinstance(share, int):  # as it also is for a build that has no hard limit
+        go(0, 0, level, seed, ms=share)
+    else:
+        go(0, 0, level, seed, ms=share[0], hard_ms=share[1])
 
 
-def go(nodes: int, depth: int, level: int, seed: int, **times: Any) -> None:
+def go(nodes: int, depth: int, level: int, seed: int, **more: Any) -> None:
     reports = []
 
     def keep(*report: Any) -> None:
         reports.append(report)
 
-    for _ in thinker.think(bool, keep, nodes=nodes, depth=depth, level=level, seed=seed, **times):
+    if THREADS > 1:
+        more["threads"] = THREADS
+    for _ in thinker.think(bool, keep, nodes=nodes, depth=depth, level=level, seed=seed, **more):
         pass
     _, score, searched, _, line = reports[-1]
-    print(coordinate(line[0]), score, searched)
+    worth_two = len(reports) > 1 and not 0 < more.get("ms", 0) <= _SHORT_MS
+    if THREADS > 1 and worth_two and not thinker.paired:
+        raise RuntimeError("the second thread did not start")
+    sys.stdout.write(f"{coordinate(line[0])} {score} {searched}\n")  # in one piece
 
 
 def play(text: str) -> None:
+    origin = (int(text[1]) - 1) << 4 | ord(text[0]) - ord("a")
     for move in board.legal_moves():
-        if coordinate(move | board.promotion(move) << 16) == text:
+        if move & 0x7F == origin and coordinate(move | board.promotion(move) << 16) == text:
             board.play(move)
             return
     raise ValueError("illegal move " + text)
