@@ -151,6 +151,12 @@ def pseudo_attacks(state: ptr32, piece: int, square: int, target: int) -> bool:
 
 
 @micropython.viper
+def attack_table(state: ptr32, target: int) -> int:
+    """The address of a halfword for each square: the pieces that would attack `target` from it."""
+    return int(state) + ATTACK_TABLE - (target << 1)
+
+
+@micropython.viper
 def first_blocker(state: ptr32, square: int, step: int) -> int:
     """The first cell beyond `square` that holds a piece or is off the board."""
     board = ptr8(int(state) + BOARD)
@@ -205,43 +211,62 @@ def _push(out: int, score: int, origin: int, to: int) -> int:
 @micropython.viper
 def _mvv_lva(victim: int, kind: int) -> int:
     """The most valuable victim first, and for each the least valuable attacker."""
-    return (victim & KIND) << 3 | 7 - kind
+    return (victim << 3) + 7 - kind
+
+
+@micropython.viper  # inline
+def _take(board: ptr8, out: int, begun: int, to: int, enemy_pawn: int) -> int:
+    """Push the capture on `to`, if there is one."""
+    victim = board[to] - enemy_pawn
+    if 0 <= victim <= QUEEN - PAWN:  # unlikely
+        ptr32(out)[0] = begun + (((victim << 12) + to) << 7)
+        return out + 4
+    return out
 
 
 @micropython.viper
-def _promotions(state: ptr32, out: int, origin: int, ahead: int, targets: int) -> int:
+def _begin_capture(origin: int, kind: int) -> int:
+    """The stack's word for taking a pawn on a1, to which `_take` adds the victim and its square."""
+    return (int(_mvv_lva(PAWN, kind)) << 16) + origin
+
+
+@micropython.viper  # noinline
+def _promotions(board: ptr8, out: int, origin: int, enemy_pawn: int) -> int:
     """A queen comes before the captures, and the other pieces after them."""
-    board = ptr8(int(state) + BOARD)
+    ahead = origin + int(pawn_step(board[origin] & BLACK_BIT))
     for to in range(ahead - 1, ahead + 2):
-        if (1 if to == ahead else targets) >> board[to] & 1:
+        if (1 if to == ahead else _CAPTURABLE << enemy_pawn - PAWN) >> board[to] & 1:
             out = int(_push(out, ((board[to] & KIND) + QUEEN) << 3, origin, to))
             for lesser in range(1, 4):
                 out = int(_push(out, 0, lesser << PROMOTION_SHIFT | origin, to))
     return out
 
 
-@micropython.viper
-def _noisy_pawn_moves(state: ptr32, out: int, side: int, targets: int) -> int:
-    board = ptr8(int(state) + BOARD)
-    lists = ptr8(int(state) + LISTS)
+@micropython.viper  # noinline
+def _noisy_pawn_moves(board: ptr8, out: int, side: int) -> int:
+    pawns = ptr8(int(board) + (LISTS - BOARD + PAWN_LIST) + (side << 3))
     forward = int(pawn_step(side))
-    index = lists[(side << 3) + PAWN_LIST]
-    while index & IN_LIST:
-        origin = lists[index]
-        index -= 1
+    enemy_pawn = PAWN | side ^ BLACK_BIT
+    index = pawns[0] & IN_LIST
+    while index:
+        origin = pawns[index]
         ahead = origin + forward
-        if on_end_rank(ahead):
-            out = int(_promotions(state, out, origin, ahead, targets))
-            continue
-        if targets >> board[ahead - 1] & 1:
-            out = int(_push(out, int(_mvv_lva(board[ahead - 1], 0)), origin, ahead - 1))
-        if targets >> board[ahead + 1] & 1:
-            out = int(_push(out, int(_mvv_lva(board[ahead + 1], 0)), origin, ahead + 1))
-    to = ptr16(int(frame_of(state)))[EN_PASSANT]
-    if to:
-        for origin in range(to - forward - 1, to - forward + 2, 2):
-            if board[origin] == PAWN | side:
-                out = int(_push(out, int(_mvv_lva(PAWN, 0)), origin, to))
+        if on_end_rank(ahead):  # unlikely
+            out = int(_promotions(board, out, origin, enemy_pawn))
+        else:
+            begun = int(_begin_capture(origin, 0))
+            out = int(_take(board, out, begun, ahead - 1, enemy_pawn))
+            out = int(_take(board, out, begun, ahead + 1, enemy_pawn))
+        index -= 1
+    return out
+
+
+@micropython.viper
+def _en_passant_captures(board: ptr8, out: int, side: int, to: int) -> int:
+    victim = to ^ 0x10
+    for origin in range(victim - 1, victim + 2, 2):
+        if board[origin] == PAWN | side:
+            out = int(_push(out, int(_mvv_lva(PAWN, 0)), origin, to))
     return out
 
 
@@ -270,29 +295,46 @@ def _is_leaper(kind: int) -> bool:
     return kind & 3 == KNIGHT  # or KING
 
 
-@micropython.viper
-def _piece_captures(state: ptr32, out: int, origin: int, targets: int) -> int:
-    board = ptr8(int(state) + BOARD)
-    rays = ptr8(int(state) + RAYS)
+@micropython.viper  # inline
+def _leap(board: ptr8, out: int, begun: int, origin: int, step: int, enemy_pawn: int) -> int:
+    """The captures one step away, forward and back."""
+    out = int(_take(board, out, begun, origin + step, enemy_pawn))
+    return int(_take(board, out, begun, origin - step, enemy_pawn))
+
+
+@micropython.viper  # inline
+def _slide(board: ptr8, out: int, begun: int, origin: int, step: int, enemy_pawn: int) -> int:
+    """The captures along a line, forward and back."""
+    state = ptr32(int(board) - BOARD)
+    out = int(_take(board, out, begun, int(first_blocker(state, origin, step)), enemy_pawn))
+    return int(_take(board, out, begun, int(first_blocker(state, origin, 0 - step)), enemy_pawn))
+
+
+@micropython.viper  # noinline
+def _piece_captures(board: ptr8, out: int, origin: int, enemy_pawn: int) -> int:
+    """Each direction is written out, which is faster than reading RAYS."""
     kind = board[origin] & KIND
-    ray = int(rays) + rays[kind]
-    if _is_leaper(kind):
-        around = ptr8(int(board) + origin - STEP_BIAS)
-        while ptr8(ray)[0]:
-            if targets >> around[ptr8(ray)[0]] & 1:
-                to = origin + ptr8(ray)[0] - STEP_BIAS
-                out = int(_push(out, int(_mvv_lva(board[to], kind)), origin, to))
-            ray += 1
-        return out
-    while ptr8(ray)[0]:
-        to = int(first_blocker(state, origin, ptr8(ray)[0] - STEP_BIAS))
-        ray += 1
-        if targets >> board[to] & 1:
-            out = int(_push(out, int(_mvv_lva(board[to], kind)), origin, to))
+    begun = int(_begin_capture(origin, kind))
+    if kind == KNIGHT:
+        out = int(_leap(board, out, begun, origin, 14, enemy_pawn))
+        out = int(_leap(board, out, begun, origin, 18, enemy_pawn))
+        out = int(_leap(board, out, begun, origin, 31, enemy_pawn))
+        return int(_leap(board, out, begun, origin, 33, enemy_pawn))
+    if kind == KING:
+        out = int(_leap(board, out, begun, origin, 1, enemy_pawn))
+        out = int(_leap(board, out, begun, origin, 15, enemy_pawn))
+        out = int(_leap(board, out, begun, origin, 16, enemy_pawn))
+        return int(_leap(board, out, begun, origin, 17, enemy_pawn))
+    if kind != BISHOP:
+        out = int(_slide(board, out, begun, origin, 1, enemy_pawn))
+        out = int(_slide(board, out, begun, origin, 16, enemy_pawn))
+    if kind != ROOK:
+        out = int(_slide(board, out, begun, origin, 15, enemy_pawn))
+        out = int(_slide(board, out, begun, origin, 17, enemy_pawn))
     return out
 
 
-@micropython.viper
+@micropython.viper  # noinline
 def _quiet_piece_moves(state: ptr32, out: int, origin: int) -> int:
     board = ptr8(int(state) + BOARD)
     rays = ptr8(int(state) + RAYS)
@@ -350,10 +392,13 @@ def generate(state: ptr32, move_type: int) -> int:
             index -= 1
         out = int(_castlings(state, out, side))
     else:
-        targets = _CAPTURABLE << (side ^ BLACK_BIT)
-        out = int(_noisy_pawn_moves(state, out, side, targets))
+        board = ptr8(int(state) + BOARD)
+        out = int(_noisy_pawn_moves(board, out, side))
+        en_passant = ptr16(int(frame_of(state)))[EN_PASSANT]
+        if en_passant:  # unlikely
+            out = int(_en_passant_captures(board, out, side, en_passant))
         while index & IN_LIST:
-            out = int(_piece_captures(state, out, lists[index], targets))
+            out = int(_piece_captures(board, out, lists[index], PAWN | side ^ BLACK_BIT))
             index -= 1
     state[TOP] = (out - int(state) - MOVES) >> 2
     return state[TOP]
@@ -405,82 +450,106 @@ def rook_destination(king: int) -> int:
 
 
 @micropython.viper
-def _capture(state: ptr32, frame: ptr16, square: int) -> int:
-    """Remove the piece from that square, and return its key."""
+def _hash(state: ptr32, index: int):  # type: ignore[no-untyped-def]
+    """Put a feature into this ply's key, or take it out."""
+    ptr32(int(state) + KEYS)[state[PLY]] ^= ptr32(int(state) + ZOBRIST)[index]
+
+
+@micropython.viper  # noinline
+def _capture(state: ptr32, frame: ptr16, square: int):  # type: ignore[no-untyped-def]
     board = ptr8(int(state) + BOARD)
     victim = board[square]
-    captured = int(feature(victim, square))
-    key = ptr32(int(state) + ZOBRIST)[captured]
+    board[square] = frame[HALFMOVE] = 0
+    frame[CAPTURED] = captured = int(feature(victim, square))
     if victim & KIND == PAWN:
-        frame[PAWN_KEY] ^= key
+        frame[PAWN_KEY] ^= ptr32(int(state) + ZOBRIST)[captured]
     elif victim & KIND == QUEEN:
         frame[QUEENS] -= 1
-    frame[CAPTURED] = captured
-    frame[HALFMOVE] = 0
-    board[square] = 0
-    index = ptr8(int(state) + LIST_INDEX)[square]
-    frame[_UNDO] |= index
+    frame[_UNDO] = index = ptr8(int(state) + LIST_INDEX)[square]
     _leave_list(state, index)
-    return key
 
 
-@micropython.viper
-def _promote(state: ptr32, frame: ptr16, index: int, piece: int) -> int:
-    """Move a pawn from its list to the non-pawn list, and return its index there."""
+@micropython.viper  # noinline
+def _promote(state: ptr32, frame: ptr16, square: int):  # type: ignore[no-untyped-def]
+    """Change the pawn that has arrived, and move it from its list to the non-pawn list."""
     lists = ptr8(int(state) + LISTS)
-    frame[_UNDO] = index << 8
-    _leave_list(state, index)
+    piece = ptr8(int(state) + BOARD)[square] + QUEEN - PAWN - (frame[MOVE] >> PROMOTION_SHIFT)
+    frame[ADDED] = int(feature(piece, square))
     if piece & KIND == QUEEN:
         frame[QUEENS] += 1
+    index = ptr8(int(state) + LIST_INDEX)[square]
+    frame[_UNDO] |= index << 8
+    _leave_list(state, index)
     non_pawns = (piece & BLACK_BIT) << 3
     lists[non_pawns] += 1
-    return lists[non_pawns]
+    _put(state, piece, square, lists[non_pawns])
 
 
 @micropython.viper
-def _move_pieces(state: ptr32, frame: ptr16, origin: int, to: int, en_passant: int) -> int:
-    """Change the board, the lists and the frame, and return what that changes in the key."""
-    board = ptr8(int(state) + BOARD)
+def _finish_pawn_move(state: ptr32, frame: ptr16):  # type: ignore[no-untyped-def]
     zobrist = ptr32(int(state) + ZOBRIST)
+    frame[HALFMOVE] = 0
+    frame[PAWN_KEY] ^= zobrist[frame[REMOVED]]
+    to = frame[ADDED] & SQUARE
+    if on_end_rank(to):  # unlikely
+        _promote(state, frame, to)
+        return
+    frame[PAWN_KEY] ^= zobrist[frame[ADDED]]
+    if frame[ADDED] ^ frame[REMOVED] == 0x20:
+        board = ptr8(int(state) + BOARD)
+        if board[to - 1] == PAWN | state[SIDE] or board[to + 1] == PAWN | state[SIDE]:
+            frame[EN_PASSANT] = to ^ 0x10
+            _hash(state, EN_PASSANT_KEY | to & 7)
+    elif to == ptr16(int(frame) - FRAME_SIZE)[EN_PASSANT]:  # unlikely
+        _capture(state, frame, to ^ 0x10)
+
+
+@micropython.viper
+def _is_castling(king: int, origin: int, to: int, occupant: int) -> bool:
+    return (origin ^ to) & 0x73 == 2 or occupant ^ king == ROOK ^ KING
+
+
+@micropython.viper  # noinline
+def _castle(state: ptr32, frame: ptr16, origin: int, to: int) -> int:
+    """Move the rook, once the king is lifted, and return the square that the king goes to."""
+    landing = origin & 0x70 | (6 if to > origin else 2)
+    if not ptr8(int(state) + BOARD)[to]:
+        to ^= 2 - (to >> 2 & 1)  # the corner
+    rook = (ROOK - 1) << 7 | state[SIDE] ^ BLACK_BIT
+    frame[SPECIAL] = (rook | to) << ROOK_SHIFT | CASTLED
+    rook_to = int(rook_destination(landing))
+    _shift_rook(state, to, rook_to)
+    _hash(state, rook | to)
+    _hash(state, rook | rook_to)
+    return landing
+
+
+@micropython.viper
+def _move_pieces(state: ptr32, frame: ptr16, origin: int, to: int):  # type: ignore[no-untyped-def]
+    """Change the board, the lists and the frame."""
+    board = ptr8(int(state) + BOARD)
     piece = board[origin]
-    index = ptr8(int(state) + LIST_INDEX)[origin]
-    removed = int(feature(piece, origin))
-    key = zobrist[removed]
-    target = to
     board[origin] = 0
-    if piece & KIND == PAWN:
-        frame[HALFMOVE] = 0
-        frame[PAWN_KEY] ^= key
-        if on_end_rank(to):
-            piece += QUEEN - PAWN - (frame[MOVE] >> PROMOTION_SHIFT)
-            index = int(_promote(state, frame, index, piece))
-        else:
-            frame[PAWN_KEY] ^= zobrist[removed - origin + to]
-            if origin ^ to == 0x20:
-                if board[to - 1] == piece ^ BLACK_BIT or board[to + 1] == piece ^ BLACK_BIT:
-                    frame[EN_PASSANT] = to ^ 0x10
-                    key ^= zobrist[EN_PASSANT_KEY | to & 7]
-            elif to == en_passant:
-                target = to ^ 0x10
-    elif piece & KIND == KING and ((origin ^ to) & 0x73 == 2 or board[to] ^ piece == ROOK ^ KING):
-        if board[to]:
-            target = origin & 0x70 | (6 if to > origin else 2)
-        else:
-            to ^= 2 - (to >> 2 & 1)  # the corner
-        rook_to = int(rook_destination(target))
-        _shift_rook(state, to, rook_to)
-        rook = (ROOK - 1) << 7 | piece & BLACK_BIT
-        key ^= zobrist[rook | rook_to]
-        rook |= to
-        key ^= zobrist[rook]
-        frame[SPECIAL] = rook << ROOK_SHIFT | CASTLED
-        to = target
-    if board[target]:
-        key ^= int(_capture(state, frame, target))
+    frame[REMOVED] = int(feature(piece, origin))
+    index = ptr8(int(state) + LIST_INDEX)[origin]
+    if piece & KIND == KING and _is_castling(piece, origin, to, board[to]):  # unlikely
+        to = int(_castle(state, frame, origin, to))
+    elif board[to]:
+        _capture(state, frame, to)
     _put(state, piece, to, index)
-    frame[REMOVED] = removed
-    frame[ADDED] = int(feature(piece, to))
-    return key ^ zobrist[frame[ADDED]]
+    frame[ADDED] = frame[REMOVED] & ~SQUARE | to
+    if piece & KIND == PAWN:
+        _finish_pawn_move(state, frame)
+
+
+@micropython.viper
+def _update_castling(state: ptr32, frame: ptr16):  # type: ignore[no-untyped-def]
+    masks = ptr8(int(state) + CASTLING_MASKS)
+    rights = frame[CASTLING] & masks[frame[REMOVED] & SQUARE] & masks[frame[ADDED] & SQUARE]
+    if rights != frame[CASTLING]:  # unlikely
+        _hash(state, frame[CASTLING])
+        _hash(state, rights)
+        frame[CASTLING] = rights
 
 
 @micropython.viper
@@ -497,29 +566,43 @@ def _castled_through_check(state: ptr32, origin: int, king: int) -> int:
     return found
 
 
+@micropython.viper  # noinline
+def _checker_towards(state: ptr32, king: int, square: int) -> int:
+    """FOUND | the square of the first piece from the king that way, if it gives check; or 0."""
+    board = ptr8(int(state) + BOARD)
+    first = int(first_blocker(state, king, int(direction(state, king, square))))
+    piece = board[first]
+    if (piece ^ board[king]) & BLACK_BIT and pseudo_attacks(state, piece, first, king):
+        return first | FOUND
+    return 0
+
+
 @micropython.viper
-def _update_checks(state: ptr32, frame: ptr16, origin: int, to: int) -> bool:
+def _update_checks(state: ptr32, frame: ptr16) -> bool:
     """Whether the move just made was legal; if so, note any check that it gives.
 
-    As a rule, only a move that opens a line to a king, or aims at it, can have changed anything.
+    As a rule, only the lines from a king to the move's two squares can have changed anything.
     """
     parent = ptr16(int(frame) - FRAME_SIZE)
-    them = state[SIDE]
-    special = frame[SPECIAL] | parent[EN_PASSANT]
-    king = int(king_of(state, them ^ BLACK_BIT))
-    if special | parent[CHECKER] or pseudo_attacks(state, QUEEN, origin, king):
-        if int(attacker(state, king, them)):
+    origin = frame[REMOVED] & SQUARE
+    king = int(king_of(state, state[SIDE] ^ BLACK_BIT))
+    if frame[REMOVED] >> 7 == KING - 1 or parent[EN_PASSANT] | parent[CHECKER]:
+        if int(attacker(state, king, state[SIDE])):
             return False
-        if frame[SPECIAL] and int(_castled_through_check(state, origin, king)):
-            return False
-    king = int(king_of(state, them))
-    piece = ptr8(int(state) + BOARD)[to]
-    if (
-        special
-        or pseudo_attacks(state, QUEEN, origin, king)
-        or pseudo_attacks(state, piece, to, king)
-    ):
-        frame[CHECKER] = int(attacker(state, king, them ^ BLACK_BIT))
+        if frame[SPECIAL] | parent[EN_PASSANT]:  # unlikely
+            if frame[SPECIAL] and int(_castled_through_check(state, origin, king)):
+                return False
+            king = int(king_of(state, state[SIDE]))
+            frame[CHECKER] = int(attacker(state, king, state[SIDE] ^ BLACK_BIT))
+            return True
+    elif pseudo_attacks(state, QUEEN, origin, king) and int(_checker_towards(state, king, origin)):
+        return False
+    king = int(king_of(state, state[SIDE]))
+    if pseudo_attacks(state, QUEEN, origin, king):
+        frame[CHECKER] = int(_checker_towards(state, king, origin))
+    to = frame[ADDED] & SQUARE
+    if attacks(state, to, king):
+        frame[CHECKER] = to | FOUND
     return True
 
 
@@ -533,32 +616,25 @@ def make(state: ptr32, move: int) -> bool:
     keys = ptr32(int(state) + KEYS + (state[PLY] << 2))
     parent = ptr16(int(frame_of(state)))
     frame = ptr16(int(parent) + FRAME_SIZE)
+    frame[MOVE] = move
     state[PLY] += 1
     state[SIDE] ^= BLACK_BIT
-    frame[MOVE] = move
     frame[QUEENS] = parent[QUEENS]
     frame[PAWN_KEY] = parent[PAWN_KEY]
-    frame[CASTLING] = rights = parent[CASTLING]
-    frame[EN_PASSANT] = frame[CHECKER] = frame[CAPTURED] = frame[SPECIAL] = frame[_UNDO] = 0
-    key = keys[0] ^ zobrist[SIDE_KEY]
-    en_passant = parent[EN_PASSANT]
-    if en_passant:
-        key ^= zobrist[EN_PASSANT_KEY | en_passant & 7]
-    if not move:
-        frame[ADDED] = frame[REMOVED] = frame[HALFMOVE] = 0
-        keys[1] = key
-        return True
-
-    origin = int(move_from(move))
-    to = int(move_to(move))
+    frame[CASTLING] = parent[CASTLING]
     frame[HALFMOVE] = parent[HALFMOVE] + 1
-    key ^= int(_move_pieces(state, frame, origin, to, en_passant))
-    if rights:
-        masks = ptr8(int(state) + CASTLING_MASKS)
-        frame[CASTLING] = rights & masks[origin] & masks[to]
-        key ^= zobrist[rights] ^ zobrist[frame[CASTLING]]
-    keys[1] = key
-    return bool(_update_checks(state, frame, origin, to))
+    frame[EN_PASSANT] = frame[CHECKER] = frame[CAPTURED] = frame[SPECIAL] = frame[_UNDO] = 0
+    keys[1] = keys[0] ^ zobrist[SIDE_KEY]
+    if parent[EN_PASSANT]:  # unlikely
+        _hash(state, EN_PASSANT_KEY | parent[EN_PASSANT] & 7)
+    if not move:  # unlikely
+        frame[ADDED] = frame[REMOVED] = frame[HALFMOVE] = 0
+        return True
+    _move_pieces(state, frame, int(move_from(move)), int(move_to(move)))
+    keys[1] ^= zobrist[frame[ADDED]] ^ zobrist[frame[REMOVED]] ^ zobrist[frame[CAPTURED]]
+    if frame[CASTLING]:
+        _update_castling(state, frame)
+    return bool(_update_checks(state, frame))
 
 
 @micropython.viper

@@ -39,7 +39,6 @@ from kernels.node import (
     HAS_HISTORIES,
     HEIGHT,
     IMPROVING,
-    LAST_STAGE,
     LMP_LIMIT,
     MATE_IN_MAX,
     MATED,
@@ -56,13 +55,11 @@ from kernels.node import (
     SELECTIVE,
     SINGULAR_BETA,
     STAGE,
-    STAGE_GOOD_CAPTURES,
     STAGE_TT,
     STATIC_EVAL,
     TT_MOVE,
     ZERO,
 )
-from kernels.see import capture_value
 from micropython import const
 
 # What a node does next.
@@ -94,11 +91,11 @@ def run(state: ptr32, budget: int, tt: ptr16, weights: ptr8) -> int:
             if step == _NEXT_MOVE:
                 if node[BEST_SCORE] < node[BETA] and _make_next_move(state, node, tt):
                     break
-                if node[SAVED_DEPTH]:
+                if node[SAVED_DEPTH]:  # unlikely
                     step = int(_end_singular_search(node))
                     continue
                 _finish(state, node, tt)
-            if not node[HEIGHT]:
+            if not node[HEIGHT]:  # unlikely
                 state[ROOT_SCORE] = node[BEST_SCORE]
                 return budget
             node = ptr16(int(node) - FRAME_SIZE)
@@ -113,20 +110,21 @@ def _enter(state: ptr32, node: ptr16, tt: ptr16, weights: ptr8) -> int:
     """Return from a node at once, or get ready for its move loop."""
     if node[HEIGHT]:
         # Draw detection
-        node[BEST_SCORE] = ZERO
-        if _is_draw(state, node):
+        if _is_draw(state, node):  # unlikely
+            node[BEST_SCORE] = ZERO
             return _RETURN
 
         # Mate distance pruning
-        node[BEST_SCORE] = FLIP - MATED - 1 - state[PLY]
-        if node[BEST_SCORE] <= node[ALPHA]:
+        fastest_mate = FLIP - MATED - 1 - state[PLY]
+        if fastest_mate <= node[ALPHA]:  # unlikely
+            node[BEST_SCORE] = fastest_mate
             return _RETURN
 
     # Transposition table probe, and cutoff
     tt_info = int(transposition.probe(state, node, tt))
     if transposition.is_cutoff(node, tt_info):
         return _RETURN
-    if not node[HEIGHT]:
+    if not node[HEIGHT]:  # unlikely
         node[TT_MOVE] = state[ROOT_MOVE]
 
     # Static evaluation; the table's score is the better estimate, where its bound allows
@@ -136,8 +134,14 @@ def _enter(state: ptr32, node: ptr16, tt: ptr16, weights: ptr8) -> int:
     )
 
     # Maximum ply, or a full move stack
-    if state[PLY] >= MAX_PLY - 1 or node[MOVES_START] > MOVES_SIZE - MAX_MOVES:
+    if state[PLY] >= MAX_PLY - 1 or node[MOVES_START] > MOVES_SIZE - MAX_MOVES:  # unlikely
         node[BEST_SCORE] = static_eval
+        return _RETURN
+
+    # Stand pat
+    node[STATIC_EVAL] = static_eval
+    if not node[DEPTH] | node[CHECKER] and estimate >= node[BETA]:
+        node[BEST_SCORE] = estimate
         return _RETURN
 
     node[SINGULAR_BETA] = node[SAVED_DEPTH] = 0
@@ -151,14 +155,19 @@ def _enter(state: ptr32, node: ptr16, tt: ptr16, weights: ptr8) -> int:
 
     # In check there is no stand pat and no forward pruning
     movepicker.start(state, node)
-    if node[CHECKER]:
+    if node[CHECKER]:  # unlikely
         node[STATIC_EVAL] = node[IMPROVING] = 0
         node[LMP_LIMIT] = MAX_MOVES if node[DEPTH] else 0
         return _NEXT_MOVE
-    node[STATIC_EVAL] = static_eval
     if node[DEPTH]:
         return int(_enter_main_search(state, node, estimate))
-    return int(_enter_quiescence(node, estimate))
+
+    # Quiescence search: the good captures must beat standing pat
+    node[BEST_SCORE] = estimate
+    if estimate > node[ALPHA]:
+        node[ALPHA] = estimate
+    node[LMP_LIMIT] = 0
+    return _NEXT_MOVE
 
 
 @micropython.viper
@@ -176,19 +185,6 @@ def _is_draw(state: ptr32, node: ptr16) -> bool:
     while ply >= earliest and keys[ply] != key:
         ply -= 2
     return ply >= earliest
-
-
-@micropython.viper
-def _enter_quiescence(node: ptr16, estimate: int) -> int:
-    """Quiescence search: stand pat, or try the good captures."""
-    node[BEST_SCORE] = estimate
-    if estimate >= node[BETA]:
-        return _RETURN
-    if estimate > node[ALPHA]:
-        node[ALPHA] = estimate
-    node[LMP_LIMIT] = 0
-    node[LAST_STAGE] = STAGE_GOOD_CAPTURES
-    return _NEXT_MOVE
 
 
 @micropython.viper
@@ -225,7 +221,7 @@ def _enter_main_search(state: ptr32, node: ptr16, estimate: int) -> int:
 def _make_next_move(state: ptr32, node: ptr16, tt: ptr16) -> bool:
     """The move loop: find the next legal move that is not pruned, and make it."""
     # Singular search, before the transposition table's move
-    if node[SINGULAR_BETA] > MATED_IN_MAX:
+    if node[SINGULAR_BETA] > MATED_IN_MAX:  # unlikely
         singular.begin_search(node)
 
     # Move ordering
@@ -235,23 +231,20 @@ def _make_next_move(state: ptr32, node: ptr16, tt: ptr16) -> bool:
         move = int(movepicker.next_move(state, node, tt, late))
         if not move:
             return False
-        gain = int(capture_value(state, move))
-        if movepicker.defers(state, node, move, gain):
-            continue
 
         # Late-move, futility, delta and SEE pruning
-        if may_prune and pruning.should_prune(state, node, move, gain, late):
+        if may_prune and pruning.should_prune(state, node, move, late):
             continue
 
         # Make the move, if it is legal
         extends = bool(reductions.extends_if_check(state, node, move))
-        if make(state, move):
+        if make(state, move):  # likely
             break
         unmake(state)
 
     # Singular extension and check extension
     depth = node[DEPTH]
-    if node[EXTENSION] and node[STAGE] == STAGE_TT:
+    if node[EXTENSION] and node[STAGE] == STAGE_TT:  # unlikely
         depth += node[EXTENSION] - 1
     elif depth and not (extends and ptr16(int(node) + FRAME_SIZE)[CHECKER]):
         depth -= 1
@@ -323,7 +316,7 @@ def _back_up(state: ptr32, node: ptr16, tt: ptr16) -> int:
     unmake(state)
 
     # Null-move cutoff, whose mate score is unproven
-    if search == _NULL_MOVE:
+    if search == _NULL_MOVE:  # unlikely
         if score >= node[BETA]:
             node[BEST_SCORE] = node[BETA] if score > MATE_IN_MAX else score
         return _NEXT_MOVE
@@ -334,7 +327,7 @@ def _back_up(state: ptr32, node: ptr16, tt: ptr16) -> int:
     if score > node[ALPHA]:
         node[ALPHA] = score
         node[BEST_MOVE] = child[MOVE]
-        if not node[HEIGHT]:
+        if not node[HEIGHT]:  # unlikely
             state[ROOT_MOVE] = child[MOVE]
             state[ROOT_SCORE] = score
 
@@ -348,7 +341,7 @@ def _back_up(state: ptr32, node: ptr16, tt: ptr16) -> int:
 def _finish(state: ptr32, node: ptr16, tt: ptr16):  # type: ignore[no-untyped-def]
     """After a beta cutoff or the last move."""
     # Checkmate or stalemate
-    if not node[BEST_SCORE]:
+    if not node[BEST_SCORE]:  # unlikely
         node[BEST_SCORE] = MATED + state[PLY] if node[CHECKER] else ZERO
 
     # Fail-low bonus, for the quiet move that led here

@@ -44,7 +44,7 @@ def _pawn_index(state: ptr32, node: ptr16) -> int:
 @micropython.viper
 def correction(state: ptr32, node: ptr16, tt: ptr16) -> int:
     """What to add to the node's static evaluation. Notes CORRECTION_INDEX for `update`."""
-    if node[CHECKER] or not state[HAS_HISTORIES]:
+    if node[CHECKER] or not state[HAS_HISTORIES]:  # unlikely
         node[CORRECTION_INDEX] = 0
         return 0
     entries = ptr16(int(tt) + state[TT_BUCKETS] * BUCKET_BYTES)

@@ -20,14 +20,14 @@ def static_evaluation(state: ptr32, node: ptr16, tt: ptr16, weights: ptr8) -> in
 
     In a selective search it is damped as the fifty-move rule nears.
     """
-    if state[EVALUATOR] != PSQT:
+    if state[EVALUATOR] != PSQT:  # likely
         score = int(nnue_evaluate(state, weights))
     else:
         score = int(psqt_evaluate(state, ptr16(int(weights))))
-    if lacks_pawns(state) and state[SELECTIVE]:
+    if lacks_pawns(state) and state[SELECTIVE]:  # unlikely
         score = int(scale_endgame(state, score))
     score += int(correction(state, node, tt))
     halfmoves = node[HALFMOVE]
-    if halfmoves >= _DAMPING_FROM and state[SELECTIVE]:
+    if halfmoves >= _DAMPING_FROM and state[SELECTIVE]:  # unlikely
         score -= score * (halfmoves if halfmoves < _DAMPING_UNTIL else _DAMPING_UNTIL) >> 8
     return ZERO + score

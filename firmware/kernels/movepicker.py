@@ -21,6 +21,7 @@ from chess0x88 import (
     SIDE,
     SQUARE,
     TOP,
+    attack_table,
     direction,
     first_blocker,
     generate,
@@ -44,7 +45,6 @@ from kernels.node import (
     HAS_HISTORIES,
     HEIGHT,
     KILLER,
-    LAST_STAGE,
     MOVE_COUNT,
     MOVES_END,
     MOVES_START,
@@ -57,7 +57,7 @@ from kernels.node import (
     STAGE_TT,
     TT_MOVE,
 )
-from kernels.see import piece_value, see_ge
+from kernels.see import is_good_capture
 
 _SENTINEL = const(0x3FFFFFFF)
 
@@ -71,113 +71,146 @@ def rewind(node: ptr16):  # type: ignore[no-untyped-def]
 @micropython.viper
 def start(state: ptr32, node: ptr16):  # type: ignore[no-untyped-def]
     rewind(node)
-    node[LAST_STAGE] = STAGE_BAD_CAPTURES
     node[ENEMY_KING] = int(king_of(state, state[SIDE] ^ BLACK_BIT))
 
 
 @micropython.viper
 def next_move(state: ptr32, node: ptr16, tt: ptr16, late: int) -> int:
     """The next pseudo-legal move, or 0. If it is `late`, quiet ones must give check."""
-    while True:
-        if node[CURSOR] < node[STAGE_END]:
-            move = int(_listed_move(state, node, late))
-        elif node[STAGE] < node[LAST_STAGE]:
-            move = int(_next_stage(state, node))
-            if node[STAGE] == STAGE_QUIETS and state[HAS_HISTORIES] and not late:
-                reorder(state, node, ptr8(int(continuation_history(state, node, tt))))
-        else:
-            return 0
-        if move and (not node[CHECKER] or _may_evade_check(state, node, move)):
+    if node[STAGE] <= STAGE_GOOD_CAPTURES:
+        if node[STAGE] != STAGE_GOOD_CAPTURES:
+            if node[TT_MOVE] and not node[STAGE] and _begins_with_tt_move(state, node):
+                return node[TT_MOVE]
+            _generate_stage(state, node, STAGE_GOOD_CAPTURES, NOISY)
+        move = int(_next_good_capture(state, node))
+        if move or not node[DEPTH] | node[CHECKER]:  # quiescence ends here
+            return move
+
+    if node[STAGE] < STAGE_QUIETS:
+        move = int(_next_killer(state, node))
+        if move:
+            return move
+        _generate_stage(state, node, STAGE_QUIETS, QUIET)
+        if state[HAS_HISTORIES] and not late:
+            reorder(state, node, ptr8(int(continuation_history(state, node, tt))))
+
+    if node[STAGE] == STAGE_QUIETS:
+        move = int(_next_quiet(state, node, late))
+        if move:
+            return move
+        node[STAGE] = STAGE_BAD_CAPTURES
+        node[CURSOR] = node[MOVES_START]
+        node[STAGE_END] = node[BAD_CAPTURES_END]
+    return int(_best_move(state, node)) if node[CURSOR] < node[STAGE_END] else 0
+
+
+@micropython.viper
+def _begins_with_tt_move(state: ptr32, node: ptr16) -> bool:
+    node[STAGE] = STAGE_TT
+    if node[TT_MOVE] >> PROMOTION_SHIFT and not node[DEPTH]:  # unlikely
+        return False
+    if not node[HEIGHT] or _is_playable(state, node, node[TT_MOVE]):  # the root's is legal
+        return True
+    node[TT_MOVE] = 0
+    return False
+
+
+@micropython.viper  # inline
+def _generate_stage(state: ptr32, node: ptr16, stage: int, move_type: int):  # type: ignore[no-untyped-def]
+    node[STAGE] = stage
+    state[TOP] = node[CURSOR] = node[BAD_CAPTURES_END]
+    node[STAGE_END] = node[MOVES_END] = int(generate(state, move_type))
+    if node[CHECKER] and move_type == NOISY:  # unlikely
+        _keep_evasions(state, node)
+
+
+@micropython.viper
+def _next_good_capture(state: ptr32, node: ptr16) -> int:
+    """Bad captures and underpromotions wait until the end; quiescence has no underpromotions."""
+    while node[CURSOR] < node[STAGE_END]:
+        move = int(_best_move(state, node))
+        if move == node[TT_MOVE]:  # unlikely
+            continue
+        if move >> PROMOTION_SHIFT:  # unlikely
+            if not node[DEPTH]:
+                continue
+        elif is_good_capture(state, move):
+            return move
+        moves = ptr32(int(state) + MOVES)
+        moves[node[BAD_CAPTURES_END]] = moves[node[CURSOR] - 1]
+        node[BAD_CAPTURES_END] += 1
+    return 0
+
+
+@micropython.viper
+def _next_killer(state: ptr32, node: ptr16) -> int:
+    while node[STAGE] <= STAGE_KILLER:
+        node[STAGE] += 1
+        move = node[KILLER - STAGE_KILLER + node[STAGE]]
+        if not move or move == node[TT_MOVE] or ptr8(int(state) + BOARD)[int(move_to(move))]:
+            continue
+        if _is_playable(state, node, move):
             return move
     return 0
 
 
 @micropython.viper
-def _listed_move(state: ptr32, node: ptr16, late: int) -> int:
-    """Take a move of this stage; 0 if it has been tried already, or if none is left."""
-    if late and node[STAGE] == STAGE_QUIETS:
-        move = int(_next_check(state, node))
-    else:
-        move = int(_best_move(state, node))
-    node[CURSOR] += 1
-    if move == node[TT_MOVE]:
-        return 0
-    if node[STAGE] == STAGE_QUIETS and (move == node[KILLER] or move == node[KILLER + 1]):
-        return 0
-    return move
+def _next_quiet(state: ptr32, node: ptr16, late: int) -> int:
+    while node[CURSOR] < node[STAGE_END]:
+        move = int(_next_check(state, node)) if late else int(_best_move(state, node))
+        if move != node[TT_MOVE] and move != node[KILLER] and move != node[KILLER + 1]:  # likely
+            if not move or not node[CHECKER] or _may_evade_check(state, node, move):
+                return move
+    return 0
 
 
-@micropython.viper
+@micropython.viper  # noinline
 def _best_move(state: ptr32, node: ptr16) -> int:
-    """Bring the best move to the cursor; a cutoff usually saves sorting the rest."""
+    """Take the stage's best move; a cutoff usually saves sorting the rest."""
     first = ptr32(int(state) + MOVES + (node[CURSOR] << 2))
     end = int(state) + MOVES + (node[STAGE_END] << 2)
-    best = first
-    move = first[0]
+    node[CURSOR] += 1
     beyond = ptr32(end)[0]
     ptr32(end)[0] = _SENTINEL  # so that the inner loop needs one test
-    other = first
+    other = first[0]
+    at = int(first) + 4
     while True:
-        other = ptr32(int(other) + 4)
-        while other[0] < move:
-            other = ptr32(int(other) + 4)
-        if int(other) == end:
+        move = other
+        after_best = at
+        while True:
+            other = ptr32(at)[0]
+            at += 4
+            if other >= move:
+                break
+        if at > end:
             break
-        move = other[0]
-        best = other
     ptr32(end)[0] = beyond
-    best[0] = first[0]
+    ptr32(after_best - 4)[0] = first[0]
     first[0] = move
     return move & 0xFFFF
 
 
-@micropython.viper
+@micropython.viper  # noinline
 def _next_check(state: ptr32, node: ptr16) -> int:
-    """Bring the cursor to a move that might give check; 0 if there is none."""
+    """Take the next move that might give check, as they were generated; 0 if there is none."""
     board = ptr8(int(state) + BOARD)
     moves = ptr32(int(state) + MOVES)
-    king = node[ENEMY_KING]
-    index = node[CURSOR]
-    limit = node[STAGE_END]
-    while index != limit:
-        origin = int(move_from(moves[index]))
-        to = int(move_to(moves[index]))
-        if pseudo_attacks(state, board[origin], to, king) or pseudo_attacks(
-            state, QUEEN, origin, king
-        ):
-            break
-        index += 1
-    node[CURSOR] = index
-    return moves[index] & 0xFFFF if index != limit else 0
-
-
-@micropython.viper
-def _next_stage(state: ptr32, node: ptr16) -> int:
-    """Generate the next stage's moves and return 0, or return its TT move or killer."""
-    node[STAGE] = stage = node[STAGE] + 1
-    if stage == STAGE_GOOD_CAPTURES or stage == STAGE_QUIETS:
-        state[TOP] = node[CURSOR] = node[BAD_CAPTURES_END]
-        node[STAGE_END] = node[MOVES_END] = int(
-            generate(state, QUIET if stage == STAGE_QUIETS else NOISY)
-        )
-        return 0
-    if stage == STAGE_BAD_CAPTURES:
-        node[CURSOR] = node[MOVES_START]
-        node[STAGE_END] = node[BAD_CAPTURES_END]
-        return 0
-    if stage == STAGE_TT:
-        move = node[TT_MOVE]
-        if not move or not node[HEIGHT]:  # the root's is known to be legal
-            return move
-    else:
-        move = node[KILLER - STAGE_KILLER + stage]
-        if not move or move == node[TT_MOVE] or ptr8(int(state) + BOARD)[int(move_to(move))]:
-            return 0
-    if _is_pseudo_legal(state, move):
-        return move
-    if stage == STAGE_TT:
-        node[TT_MOVE] = 0
+    attackers = ptr16(int(attack_table(state, node[ENEMY_KING])))
+    for index in range(node[CURSOR], node[STAGE_END]):
+        move = moves[index]
+        origin = int(move_from(move))
+        if (attackers[int(move_to(move))] >> board[origin] | attackers[origin] >> QUEEN) & 1:
+            node[CURSOR] = index + 1
+            return move & 0xFFFF
+    node[CURSOR] = node[STAGE_END]
     return 0
+
+
+@micropython.viper  # noinline
+def _is_playable(state: ptr32, node: ptr16, move: int) -> bool:
+    if node[CHECKER] and not _may_evade_check(state, node, move):
+        return False
+    return bool(_is_pseudo_legal(state, move))
 
 
 @micropython.viper
@@ -221,19 +254,13 @@ def _may_evade_check(state: ptr32, node: ptr16, move: int) -> bool:
     return step == int(direction(state, to, king)) and step == int(direction(state, checker, to))
 
 
-@micropython.viper
-def defers(state: ptr32, node: ptr16, move: int, gain: int) -> bool:
-    """Bad captures and underpromotions wait until the end, which quiescence seldom reaches."""
-    if move >> PROMOTION_SHIFT:
-        if not node[DEPTH]:
-            return True
-        if node[STAGE] != STAGE_GOOD_CAPTURES:
-            return False
-    elif node[STAGE] != STAGE_GOOD_CAPTURES:
-        return False
-    elif gain >= int(piece_value(state, int(move_from(move)))) or see_ge(state, move, 0):
-        return False
+@micropython.viper  # noinline
+def _keep_evasions(state: ptr32, node: ptr16):  # type: ignore[no-untyped-def]
+    """In check, drop most of the moves just generated before they are scored and sorted."""
     moves = ptr32(int(state) + MOVES)
-    moves[node[BAD_CAPTURES_END]] = moves[node[CURSOR] - 1]
-    node[BAD_CAPTURES_END] += 1
-    return True
+    end = node[CURSOR]
+    for index in range(end, node[STAGE_END]):
+        if _may_evade_check(state, node, moves[index]):
+            moves[end] = moves[index]
+            end += 1
+    node[STAGE_END] = node[MOVES_END] = end

@@ -26,7 +26,6 @@ from chess0x88 import (
     ROOK_SHIFT,
     SIDE,
     SPECIAL,
-    SQUARE,
     feature,
     frame_of,
     king_of,
@@ -74,11 +73,18 @@ _OUTPUT_SHIFT = const(14)
 
 
 @micropython.viper
-def _accumulator_of(state: ptr32, weights: ptr8, side: int) -> int:
-    """The address of that side's accumulator at this ply."""
-    stack = int(state) + state[ACCUMULATORS] if state[ACCUMULATORS] else int(weights) + NNUE_BYTES
-    first = stack + (_STACK_BYTES - _ROW) + side * (_STACK_BYTES // BLACK_BIT)
-    return first - state[PLY] * _ROW
+def _accumulators_of(state: ptr32, weights: ptr8) -> int:
+    """The address of White's accumulator at this ply. Black's is _STACK_BYTES further on."""
+    stack = int(weights) + NNUE_BYTES
+    if state[ACCUMULATORS]:  # unlikely
+        stack = int(state) + state[ACCUMULATORS]
+    return stack + (_STACK_BYTES - _ROW) - state[PLY] * _ROW
+
+
+@micropython.viper
+def _flip(state: ptr32, side: int) -> int:
+    """What turns a feature into that side's view of it: colour and rank, then file."""
+    return side * 15 | (int(king_of(state, side)) >> 2 & 1) * 7
 
 
 @micropython.viper
@@ -112,84 +118,84 @@ def _refresh_accumulator(state: ptr32, accumulator: ptr32, weights: ptr8, flip: 
             before = accumulator
 
 
-@micropython.viper
+@micropython.viper  # noinline
 def _apply_move(node: ptr16, accumulator: ptr32, weights: ptr8, flip: int):  # type: ignore[no-untyped-def]
-    if flip & NNUE_INT8:
-        before = ptr32(int(accumulator) + _ROW)
-        sign = 1
-        for field in range(ADDED, CAPTURED + 1):
-            _add_row(accumulator, before, weights, node[field] ^ flip, sign)
-            before = accumulator
-            sign = -1
-        return
+    """The usual update, in one pass over rows of 16 bits."""
     added = ptr32(int(_row(weights, node[ADDED], flip)))
     removed = ptr32(int(_row(weights, node[REMOVED], flip)))
     if node[CAPTURED]:
         captured = ptr32(int(_row(weights, node[CAPTURED], flip)))
-        for word in range(_WORDS):
+        for word in range(_WORDS):  # unroll
             accumulator[word] = (
                 accumulator[_WORDS + word] + added[word] - removed[word] - captured[word]
             )
     else:
-        for word in range(_WORDS):
+        for word in range(_WORDS):  # unroll
             accumulator[word] = accumulator[_WORDS + word] + added[word] - removed[word]
 
 
 @micropython.viper
-def _apply_castling_rook(node: ptr16, accumulator: ptr32, weights: ptr8, flip: int):  # type: ignore[no-untyped-def]
-    """After castling, the rook leaves its square for the one beside the king."""
-    rook = node[SPECIAL] >> ROOK_SHIFT
-    for sign in range(-1, 2, 2):
-        _add_row(accumulator, accumulator, weights, rook ^ flip, sign)
+def _apply_move_by_rows(node: ptr16, accumulator: ptr32, weights: ptr8, flip: int):  # type: ignore[no-untyped-def]
+    _add_row(accumulator, ptr32(int(accumulator) + _ROW), weights, node[ADDED] ^ flip, 1)
+    _add_row(accumulator, accumulator, weights, node[REMOVED] ^ flip, -1)
+    if node[CAPTURED]:
+        _add_row(accumulator, accumulator, weights, node[CAPTURED] ^ flip, -1)
+    elif node[SPECIAL]:  # castling: the rook leaves its square for the one beside the king
+        _add_row(accumulator, accumulator, weights, node[SPECIAL] >> ROOK_SHIFT ^ flip, -1)
         rook = int(rook_destination(node[ADDED])) - ((KING - ROOK) << 7)
+        _add_row(accumulator, accumulator, weights, rook ^ flip, 1)
 
 
 @micropython.viper
-def _crossed_middle(node: ptr16, side: int) -> bool:
-    """Whether that side's king has, which mirrors its perspective."""
-    added = node[ADDED]
-    return (added ^ node[REMOVED]) & 4 != 0 and added & ~SQUARE == (KING - 1) << 7 | side
+def _crossed_middle(node: ptr16) -> bool:
+    """Whether a king has, which mirrors its side's perspective."""
+    return node[ADDED] >> 7 == KING - 1 and (node[ADDED] ^ node[REMOVED]) & 4 != 0
 
 
-@micropython.viper
-def _update_accumulator(state: ptr32, node: ptr16, weights: ptr8, side: int):  # type: ignore[no-untyped-def]
-    accumulator = ptr32(int(_accumulator_of(state, weights, side)))
-    flip = side * 15 | (int(king_of(state, side)) >> 2 & 1) * 7  # colour and rank, then file
-    flip |= state[EVALUATOR] & NNUE_INT8
-    if node[SPECIAL] & REFRESH or _crossed_middle(node, side):
-        _refresh_accumulator(state, accumulator, weights, flip)
-    else:
-        _apply_move(node, accumulator, weights, flip)
-        if node[SPECIAL]:
-            _apply_castling_rook(node, accumulator, weights, flip)
+@micropython.viper  # noinline
+def _update_by_rows(state: ptr32, node: ptr16, accumulator: ptr32, weights: ptr8):  # type: ignore[no-untyped-def]
+    """Update both accumulators after any move, and with weights of either size."""
+    for side in range(0, 2 * BLACK_BIT, BLACK_BIT):
+        flip = int(_flip(state, side)) | state[EVALUATOR] & NNUE_INT8
+        if node[SPECIAL] & REFRESH or (node[ADDED] & BLACK_BIT == side and _crossed_middle(node)):
+            _refresh_accumulator(state, accumulator, weights, flip)
+        else:
+            _apply_move_by_rows(node, accumulator, weights, flip)
+        accumulator = ptr32(int(accumulator) + _STACK_BYTES)
 
 
 @micropython.viper
 def _screlu(lane: int) -> int:
     """Squared clipped ReLU, of a lane that is not below zero."""
     lane &= _LANE_ZERO - 1
-    if lane > _LANE_ONE:
-        lane = _LANE_ONE
+    if lane > _LANE_ONE:  # unlikely
+        return _LANE_ONE * _LANE_ONE
     return lane * lane
 
 
-@micropython.viper
-def _output_sum(accumulator: int, output: int) -> int:
+@micropython.viper  # noinline
+def _output_sum(accumulator: ptr32, output: ptr16) -> int:
     """Most lanes are below zero, and cost one test. The toolchain has it in SSE2 as well."""
     total = values = 0
-    at = _ROW
-    while at:
-        at -= 4
-        lanes = ptr32(accumulator + at)[0]
+    for word in range(_WORDS):  # unroll
+        lanes = accumulator[word]
         if lanes & _LANE_ZERO:
             value = int(_screlu(lanes))
             values += value
-            total += value * ptr16(output + at)[0]
+            total += value * output[2 * word]
         if lanes >> 30:
             value = int(_screlu(lanes >> 16))
             values += value
-            total += value * ptr16(output + at)[1]
+            total += value * output[2 * word + 1]
     return total - values * _OUTPUT_BIAS
+
+
+@micropython.viper
+def _bucket(state: ptr32, node: ptr16) -> int:
+    lists = ptr8(int(state) + LISTS)
+    ends = lists[0] + lists[PAWN_LIST] + lists[2 * PAWN_LIST] + lists[3 * PAWN_LIST]
+    quarter = (ends - (_LIST_STARTS + 1)) >> 3  # of the piece count
+    return quarter << 1 | (1 if node[QUEENS] else 0)
 
 
 @micropython.viper
@@ -199,23 +205,23 @@ def nnue_evaluate(state: ptr32, weights: ptr8) -> int:
     In check the score is not needed, and is 0.
     """
     node = ptr16(int(frame_of(state)))
-    if state[EVALUATOR] == NNUE_INT8:
+    quantised = state[EVALUATOR] & NNUE_INT8
+    if quantised:  # unlikely
         weights = ptr8(int(weights) - INT8_SAVING)
-    for side in range(0, 2 * BLACK_BIT, BLACK_BIT):
-        _update_accumulator(state, node, weights, side)
-    if node[CHECKER]:
+    white = int(_accumulators_of(state, weights))
+    if quantised | node[SPECIAL] or _crossed_middle(node):  # unlikely
+        _update_by_rows(state, node, ptr32(white), weights)
+    else:
+        _apply_move(node, ptr32(white), weights, int(_flip(state, 0)))
+        _apply_move(node, ptr32(white + _STACK_BYTES), weights, int(_flip(state, BLACK_BIT)))
+    if node[CHECKER]:  # unlikely
         return 0
-    lists = ptr8(int(state) + LISTS)
-    ends = lists[0] + lists[PAWN_LIST] + lists[2 * PAWN_LIST] + lists[3 * PAWN_LIST]
-    quarter = (ends - (_LIST_STARTS + 1)) >> 3  # of the piece count
-    bucket = quarter << 1 | (1 if node[QUEENS] else 0)
-    output = int(weights) + _OUTPUTS + bucket * _OUTPUT_SIZE
-    total = 0
-    for side in range(0, 2 * BLACK_BIT, BLACK_BIT):  # the side to move first
-        accumulator = int(_accumulator_of(state, weights, state[SIDE] ^ side))
-        total += int(_output_sum(accumulator, output))
-        output += _ROW
-    return ptr16(output)[0] - 32 * _OUTPUT_BIAS + (total >> _OUTPUT_SHIFT)
+    output = ptr16(int(weights) + _OUTPUTS + int(_bucket(state, node)) * _OUTPUT_SIZE)
+    mover = state[SIDE] * (_STACK_BYTES // BLACK_BIT)
+    total = int(_output_sum(ptr32(white + mover), output))
+    output = ptr16(int(output) + _ROW)
+    total += int(_output_sum(ptr32(white + _STACK_BYTES - mover), output))
+    return output[HIDDEN_UNITS] - 32 * _OUTPUT_BIAS + (total >> _OUTPUT_SHIFT)
 
 
 @micropython.viper

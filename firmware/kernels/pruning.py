@@ -29,7 +29,7 @@ from kernels.node import (
     STAGE_BAD_CAPTURES,
     STATIC_EVAL,
 )
-from kernels.see import see_ge
+from kernels.see import capture_value, see_ge
 
 # In centipawns, plies and moves.
 _RFP_DEPTH = const(6)  # reverse futility pruning
@@ -109,8 +109,9 @@ def _is_prunable(state: ptr32, node: ptr16, move: int, gain: int, late: int) -> 
 
 
 @micropython.viper
-def should_prune(state: ptr32, node: ptr16, move: int, gain: int, late: int) -> bool:
+def should_prune(state: ptr32, node: ptr16, move: int, late: int) -> bool:
     """A prunable move stays in only if it gives check; in quiescence, without losing the piece."""
+    gain = int(capture_value(state, move))
     if not _is_prunable(state, node, move, gain, late):
         return False
     origin = int(move_from(move))

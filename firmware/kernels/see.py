@@ -2,7 +2,6 @@
 
 import micropython
 from chess0x88 import (
-    ATTACK_TABLE,
     BLACK_BIT,
     BOARD,
     IN_LIST,
@@ -13,6 +12,7 @@ from chess0x88 import (
     OFF_BOARD,
     PAWN,
     QUEEN,
+    attack_table,
     is_unblocked,
     move_from,
     move_to,
@@ -41,37 +41,33 @@ def capture_value(state: ptr32, move: int) -> int:
     to = int(move_to(move))
     value = int(piece_value(state, to))
     if ptr8(int(state) + BOARD)[origin] & KIND == PAWN:
-        if on_end_rank(to):
+        if on_end_rank(to):  # unlikely
             value += ptr16(int(state) + VALUES)[QUEEN]
         elif not value and (origin ^ to) & 7:
             value = ptr16(int(state) + VALUES)[PAWN]
     return value
 
 
-@micropython.viper
+@micropython.viper  # noinline
 def _least_valuable_attacker(state: ptr32, target: int, side: int) -> int:
     board = ptr8(int(state) + BOARD)
-    lists = ptr8(int(state) + LISTS)
     behind = target - int(pawn_step(side))
     if board[behind - 1] == PAWN | side:
         return behind - 1
     if board[behind + 1] == PAWN | side:
         return behind + 1
+    attackers = ptr16(int(attack_table(state, target)))
+    pieces = ptr8(int(state) + LISTS + (side << 3))
     found = _NO_ATTACKER
-    cheapest = OFF_BOARD | side
-    index = lists[side << 3]
-    attack_table = ptr16(int(state) + ATTACK_TABLE - (target << 1))
-    while index & IN_LIST:
-        square = lists[index]
-        piece = board[square]
-        if (
-            attack_table[square] >> piece & 1
-            and piece < cheapest
-            and is_unblocked(state, square, target)
-        ):
-            found = square
-            cheapest = piece
+    index = pieces[0] & IN_LIST
+    while True:  # the king is always there
+        square = pieces[index]
+        if attackers[square] >> board[square] & 1:  # unlikely
+            if (found < 0 or board[square] < board[found]) and is_unblocked(state, square, target):
+                found = square
         index -= 1
+        if not index:
+            return found
     return found
 
 
@@ -111,3 +107,12 @@ def see_ge(state: ptr32, move: int, threshold: int) -> bool:
         board[removed[count] >> 8] = removed[count]
     board[target] = victim
     return wins != 0
+
+
+@micropython.viper
+def is_good_capture(state: ptr32, move: int) -> bool:
+    """Whether a capture or a promotion loses nothing. Most need no exchange worked out."""
+    attacker = int(piece_value(state, int(move_from(move))))
+    if attacker <= int(piece_value(state, int(move_to(move)))):
+        return True
+    return attacker == ptr16(int(state) + VALUES)[PAWN] or bool(see_ge(state, move, 0))

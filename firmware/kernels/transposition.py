@@ -70,9 +70,9 @@ def probe(state: ptr32, node: ptr16, tt: ptr16) -> int:
         return 0
     node[TT_MOVE] = entry[_MOVE]
     score = entry[_SCORE]
-    if score > MATE_IN_MAX:
+    if score > MATE_IN_MAX:  # unlikely
         score -= state[PLY]
-    elif score < MATED_IN_MAX:
+    elif score < MATED_IN_MAX:  # unlikely
         score += state[PLY]
     node[BEST_SCORE] = score
     return entry[_INFO]
@@ -118,9 +118,9 @@ def store(state: ptr32, node: ptr16, tt: ptr16):  # type: ignore[no-untyped-def]
     bound = _LOWER_BOUND
     if score < node[BETA]:
         bound = _LOWER_BOUND | _UPPER_BOUND if move else _UPPER_BOUND
-    if score > MATE_IN_MAX:
+    if score > MATE_IN_MAX:  # unlikely
         score += state[PLY]
-    elif score < MATED_IN_MAX:
+    elif score < MATED_IN_MAX:  # unlikely
         score -= state[PLY]
     entry[_KEY] = key
     entry[_SCORE] = score

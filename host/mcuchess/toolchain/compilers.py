@@ -17,8 +17,11 @@ from pathlib import Path
 from mcuchess.paths import cache_dir
 from mcuchess.toolchain.sources import BuildError
 
-# These passes keep more values alive than Thumb's eight registers hold, and cost 6% of the speed.
-_FOR_FEW_REGISTERS = "-mllvm -disable-lsr -mllvm -disable-machine-cse"
+# These passes keep more values alive than Thumb's eight registers hold, and cost 8% of the speed.
+_FOR_FEW_REGISTERS = (
+    "-mllvm -disable-lsr -mllvm -disable-machine-cse -mllvm -disable-constant-hoisting "
+    "-mllvm -enable-pre=false -mllvm -enable-load-pre=false"
+)
 # By mpy-cross's names for the architectures. That LLVM has no Xtensa back end.
 _LLVM_TARGETS = {
     "armv6m": "--target=thumbv6m-none-eabi -mcpu=cortex-m0plus -Os " + _FOR_FEW_REGISTERS,

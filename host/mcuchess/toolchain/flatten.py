@@ -7,7 +7,7 @@ promise that order, and a call can be inlined only where statements may stand.
 import ast
 import itertools
 
-from mcuchess.toolchain.kernels import assign, call, callee, calls, name, range_of
+from mcuchess.toolchain.kernels import assign, call, callee, calls, hint_of, hinted, name, range_of
 
 Block = list[ast.stmt]
 
@@ -46,9 +46,10 @@ def _statement(node: ast.stmt, out: Block) -> None:
             out.append(assign(item, stored))
         case ast.If(ast.BoolOp(ast.And(), [first, *rest]), body, []) if calls(rest):
             others = rest[0] if len(rest) == 1 else ast.BoolOp(ast.And(), rest)
-            _statement(ast.If(first, [ast.If(others, body, [])], []), out)
+            _statement(ast.If(first, [hinted(ast.If(others, body, []), hint_of(node))], []), out)
         case ast.If(test, body, orelse):
-            out.append(ast.If(_expression(test, out), flatten(body), flatten(orelse)))
+            branch = ast.If(_expression(test, out), flatten(body), flatten(orelse))
+            out.append(hinted(branch, hint_of(node)))
         case ast.While(test, body) if calls([test]):
             leave = ast.If(negated(test), [ast.Break()], [])
             out.append(ast.While(ast.Constant(1), flatten([leave, *body]), []))
@@ -56,7 +57,7 @@ def _statement(node: ast.stmt, out: Block) -> None:
             out.append(ast.While(test, flatten(body), []))
         case ast.For(counter, _, body):
             limits = call("range", *_in_order(range_of(node), out))
-            out.append(ast.For(counter, limits, flatten(body), [], lineno=0))
+            out.append(hinted(ast.For(counter, limits, flatten(body), [], lineno=0), hint_of(node)))
         case _:
             out.append(node)
 

@@ -32,6 +32,7 @@ class Kernel:
     parameters: dict[str, str]  # and their types
     result: str  # its type; empty if there is none
     body: list[ast.stmt]
+    hint: str = ""  # to the compiler
     constants: dict[str, int] = field(default_factory=dict)  # its module's
 
     @property
@@ -70,7 +71,25 @@ def _declare(module: Module, node: ast.FunctionDef) -> Kernel:
     result = ast.unparse(node.returns) if node.returns else ""
     if result not in ("", "int", "bool") or not set(parameters.values()) <= set(_TYPES):
         raise module.refuse(node, "a kernel takes int, bool and pointers, and gives int or bool")
-    return Kernel(f"{module.name}.{node.name}", node, parameters, result, [])
+    hint = _hint_at(module, node.decorator_list[0], "inline", "noinline")
+    return Kernel(f"{module.name}.{node.name}", node, parameters, result, [], hint)
+
+
+def _hint_at(module: Module, node: ast.stmt | ast.expr, *known: str) -> str:
+    """The comment on a decorator or a statement's head, if it is one of these hints."""
+    end = node.body[0].lineno - 1 if isinstance(node, ast.If | ast.For) else node.lineno
+    lines = module.text.split("\n")[node.lineno - 1 : end]
+    comments = (line.partition("  # ")[2] for line in lines)
+    return next((comment for comment in comments if comment in known), "")
+
+
+def hint_of(node: ast.stmt) -> str:
+    return getattr(node, "hint", "")
+
+
+def hinted(node: ast.stmt, hint: str) -> ast.stmt:
+    vars(node)["hint"] = hint
+    return node
 
 
 def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -184,7 +203,7 @@ class _Reader:
         kernels: dict[str, Kernel],
     ) -> None:
         self._kernel, self._constants, self._kernels = kernel, constants, kernels
-        self._refuse = module.refuse
+        self._module, self._refuse = module, module.refuse
         self._resolve: Callable[[ast.AST], tuple[str, str]]
         self._resolve = lambda node: sources.resolve(node, module, bound)
         self._types = dict(kernel.parameters)
@@ -211,11 +230,13 @@ class _Reader:
                     [target], ast.copy_location(ast.BinOp(target, operator, value), node)
                 )
             case ast.If(test, body, orelse):
-                return [ast.If(self._condition(test), self.block(body), self.block(orelse))]
+                branch = ast.If(self._condition(test), self.block(body), self.block(orelse))
+                return [hinted(branch, _hint_at(self._module, node, "likely", "unlikely"))]
             case ast.While(test, body, []):
                 return [ast.While(self._condition(test), self.block(body), [])]
             case ast.For(ast.Name() as target, ast.Call(ast.Name("range"), limits, []), body, []):
-                return [self._loop(target, limits, body)]
+                loop = self._loop(target, limits, body)
+                return [hinted(loop, _hint_at(self._module, node, "unroll"))]
         raise self._refuse(node, f"a kernel cannot have `{ast.unparse(node).splitlines()[0]}`")
 
     def _loop(self, target: ast.Name, limits: list[ast.expr], body: list[ast.stmt]) -> ast.For:

@@ -8,9 +8,12 @@ typedef __UINT32_TYPE__ *ptr32;
 
 #define BITS (8 * (word)sizeof(word))
 #define INLINE static inline __attribute__((always_inline))
+#define NOINLINE static __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #ifdef __XTENSA__
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 #define AT_THE_START /* xtensa.s jumps to it */
 #else
 #ifdef __SSE2__ /* once unrolled, stores that may alias the loads could not be vectorised */

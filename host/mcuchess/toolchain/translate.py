@@ -11,7 +11,15 @@ from pathlib import Path
 
 from mcuchess.toolchain.flatten import flatten
 from mcuchess.toolchain.inline import size
-from mcuchess.toolchain.kernels import Kernel, callee, range_of, reachable, unrolled_values, walk
+from mcuchess.toolchain.kernels import (
+    Kernel,
+    callee,
+    hint_of,
+    range_of,
+    reachable,
+    unrolled_values,
+    walk,
+)
 
 _PRELUDE = Path(__file__).with_name("prelude.h")
 SSE2 = Path(__file__).with_name("sse2")  # bodies for x64, each in a file with its kernel's name
@@ -53,6 +61,7 @@ def _function(kernel: Kernel) -> Iterator[str]:
     writer = _Writer({name: f"v{n}" for n, name in enumerate(kernel.parameters | assigned)})
     parameters = ", ".join(f"word {writer.names[name]}" for name in kernel.parameters)
     kind = "INLINE" if size(kernel.body) <= _ALWAYS_INLINED else "static"
+    kind = kernel.hint.upper() or kind
     yield f"{kind} word {_kernel_name(kernel.name)}({parameters or 'void'}) {{"
     yield from _sse2_body(kernel, writer.names)
     yield from (
@@ -93,13 +102,14 @@ class _Writer:
             case ast.Break() | ast.Continue():
                 yield f"{ast.unparse(node)};"
             case ast.If(test, body, orelse):
-                yield from [f"if ({say(test)}) {{", *self.block(body), "} else {"]
+                condition = f"{hint_of(node).upper()}({say(test)})"
+                yield from [f"if ({condition}) {{", *self.block(body), "} else {"]
                 yield from [*self.block(orelse), "}"]
             case ast.While(test, body):
                 yield from [f"while ({say(test)}) {{", *self.block(body), "}"]
             case ast.For(counter, _, body):
                 start, end, step = map(say, range_of(node))
-                if unrolled_values(node):
+                if unrolled_values(node) or hint_of(node):
                     yield "UNROLLED"
                 going = f"{step} > 0 ? at < end : at > end"
                 yield f"for (word at = {start}, end = {end}; {going}; at += {step}) {{"
