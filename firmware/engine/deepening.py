@@ -78,6 +78,8 @@ class Engine(Searcher):
         position asks, unless nodes limit it: those searches must repeat.
         """
         self.begin(stopping, ms, nodes)
+        if self.elapsed_ms() > self.slice_ms:  # another network was loaded, and `halt` may wait
+            yield 0
         limited = bool(ms or nodes or depth)
         found = timer = None
         if limited and (book or level != FULL_STRENGTH or self.board.piece_count() == 3):

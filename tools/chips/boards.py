@@ -2,13 +2,18 @@
 
 import json
 import os
+import shutil
+import tempfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from mcuchess.board import images
+from mcuchess.paths import FIRMWARE
 from mcuchess.problems import Problem
-from mcuchess.toolchain import build, sources
+from mcuchess.sim.client import SimBoard
+from mcuchess.toolchain import build, sources, variants
 from tools.chips.esp32 import Esp32
 from tools.pico import Pico, parts
 
@@ -56,6 +61,16 @@ def start(
     if emulated in parts.BOARDS:
         return Pico(folder, files=files, uf2=image, board=emulated, trace=trace)
     return Esp32(images.read(image), sources.contents(folder) | files, trace)
+
+
+@contextmanager
+def simulated(board: str) -> Iterator[SimBoard]:
+    """The source in the simulator, with no machine, and with the network that this board gets."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(shutil.copytree(FIRMWARE, Path(scratch, "firmware")))
+        variants.fit(source, board)
+        with SimBoard("none", firmware=source) as simulator:
+            yield simulator
 
 
 def _stored_settings(corexy: Mapping[str, str]) -> dict[str, bytes]:

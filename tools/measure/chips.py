@@ -15,7 +15,6 @@ from mcuchess import paths
 from mcuchess.board import images
 from mcuchess.link import fields
 from mcuchess.problems import Problem
-from mcuchess.sim.client import SimBoard
 from tools.chips import boards, trials
 from tools.chips.boards import Board
 from tools.chips.esp32 import Esp32
@@ -28,7 +27,7 @@ LEAST_SPEEDUP = 3
 
 
 def counts(board: Board, name: str, args: argparse.Namespace) -> bool:
-    with SimBoard("none") as source:
+    with boards.simulated(name) as source:
         expected = trials.counts(source)
     found = trials.counts(board)
     print(f"  bench with tables, with the network, and perft: {found}; the source's: {expected}")
@@ -36,7 +35,7 @@ def counts(board: Board, name: str, args: argparse.Namespace) -> bool:
 
 
 def speed(board: Board, name: str, args: argparse.Namespace) -> bool:
-    with SimBoard("none") as source:
+    with boards.simulated(name) as source:
         nodes = int(fields(source.value("bench"))["nodes"])
     compiled = trials.numbers(board, "bench")
     print(f"  compiled: {compiled}; {_memory(board, 'chess')}")
