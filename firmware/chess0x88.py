@@ -52,7 +52,7 @@ PLY = const(0)  # moves made and not yet unmade
 SIDE = const(1)  # to move
 TOP = const(2)  # first free word of MOVES
 SEARCH_SLOTS = const(3)
-_SLOTS = const(12)
+_SLOTS = const(13)
 
 # The four piece lists: a side's non-pawn pieces start at side << 3, with the king first, and its
 # pawns PAWN_LIST further on. A list's first byte is the index of its last.

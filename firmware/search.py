@@ -23,7 +23,16 @@ from chess0x88 import (
     make,
     unmake,
 )
-from kernels import corrections, history, movepicker, pruning, reductions, singular, transposition
+from kernels import (
+    abdada,
+    corrections,
+    history,
+    movepicker,
+    pruning,
+    reductions,
+    singular,
+    transposition,
+)
 from kernels.evaluate import static_evaluation
 from kernels.node import (
     ALPHA,
@@ -229,12 +238,19 @@ def _make_next_move(state: ptr32, node: ptr16, tt: ptr16) -> bool:
     late = may_prune if node[MOVE_COUNT] >= node[LMP_LIMIT] else 0
     while True:
         move = int(movepicker.next_move(state, node, tt, late))
-        if not move:
-            return False
 
         # Late-move, futility, delta and SEE pruning
-        if may_prune and pruning.should_prune(state, node, move, late):
+        if move and may_prune and pruning.should_prune(state, node, move, late):
             continue
+
+        # ABDADA: with two threads, defer the move that the other is searching
+        if abdada.is_shared(state, node):  # unlikely
+            listed = move
+            move = int(abdada.claim(state, node, tt, listed))
+            if listed and not move:
+                continue
+        if not move:
+            return False
 
         # Make the move, if it is legal
         extends = bool(reductions.extends_if_check(state, node, move))

@@ -46,17 +46,20 @@ class Console:
 
     def run(self) -> None:
         """Serve until the input ends, which on a board it never does."""
-        while True:
-            link = self._links.next_sender()
-            if link:
-                self._links.close(self._attempt(link))
-                self._answered_at = time.ticks_ms()
-            elif self._links.ended:
-                return
-            else:
-                self._idle()
-            if self._halted_by:
-                self._close_halted(self._halted_by)
+        try:
+            while True:
+                link = self._links.next_sender()
+                if link:
+                    self._links.close(self._attempt(link))
+                    self._answered_at = time.ticks_ms()
+                elif self._links.ended:
+                    return
+                else:
+                    self._idle()
+                if self._halted_by:
+                    self._close_halted(self._halted_by)
+        finally:
+            self._stop_pondering()  # which ends the second core's thread
 
     def _idle(self) -> None:
         controller, links = self._controller, self._links

@@ -70,12 +70,14 @@ class Engine(Searcher):
         book: bool = False,
         seed: int = 0,
         hard_ms: int = 0,
+        threads: int = 1,
     ) -> Generator[int, None, int]:
         """Choose a move; the position must have one. With no limit, go on until `stopping()`.
 
         `report` hears of each depth, and last of the totals. `seed` varies the book's choices
         and the lower levels'. With `hard_ms` it takes less than `ms` or up to that long, as the
-        position asks, unless nodes limit it: those searches must repeat.
+        position asks, unless nodes limit it: those searches must repeat. With two `threads`
+        none does, and the nodes are those of both.
         """
         self.begin(stopping, ms, nodes)
         if self.elapsed_ms() > self.slice_ms:  # another network was loaded, and `halt` may wait
@@ -94,16 +96,31 @@ class Engine(Searcher):
 
                 timer = timeman.TimeManager(self, stopping, ms, hard_ms)
             self._stopping, self.ms_limit = timer.stopping, hard_ms
-        reached, score, move = found or (
-            yield from self.deepen(report, depth, limited, True, timer)
-        )
-        self._stopping = stopping  # which lets the timer's code go
-        if report:
-            line = self.pv(move, 1 if stopping() else reached)  # a long one is slow
-            report(reached, score, self.nodes, self.elapsed_ms(), line)
+        self.paired = False
+        try:
+            if threads > 1 and not (found or 0 < ms <= _MOVE_OVERHEAD_MS):
+                self._start_helper()
+            reached, score, move = found or (
+                yield from self.deepen(report, depth, limited, True, timer)
+            )
+            self._stopping = stopping  # which lets the timer's code go
+            if report:
+                line = self.pv(move, 1 if stopping() else reached)  # a long one is slow
+                report(reached, score, self.nodes, self.elapsed_ms(), line)
+        finally:
+            self.end_helper()
         while not limited and not stopping():
             yield 10
         return move
+
+    def _start_helper(self) -> None:
+        try:
+            with heap.TemporaryImports():
+                from engine import helper
+
+                helper.join(self)
+        except (MemoryError, OSError):  # no room for its stack, or another program has that core
+            pass
 
     def deepen(
         self,

@@ -61,12 +61,24 @@ if TYPE_CHECKING:
     from base.types import Buffer
     from rules.board import Board
 
+    from engine.helper import Helper
+
 MAX_DEPTH = const(MAX_PLY - 8)  # the rest is for checks and captures
 _HISTORIES_MIN_KB = const(8)  # the smallest hash with correction and continuation history
 _MIN_NODES = const(32)  # for a call of the kernel, and more by the speed so far
 _SLICE_MS = const(12)  # a collection may follow it, and `stop` must act within 50 ms
 _MAX_PV_PLIES = const(8)
 _PHASES = const(0x421100)  # four bits for each kind of piece: its share of the phase
+
+
+def fill(view: memoryview, halfword: int) -> None:
+    # Writing a slice also copies all that follows it, so the pattern doubles in a bare view.
+    pack_into("<H", view, 0, halfword)
+    done = 2
+    while done < len(view):
+        part = view[done : 2 * done]
+        part[:] = view[: len(part)]
+        done *= 2
 
 
 class Searcher:
@@ -77,6 +89,9 @@ class Searcher:
         self.nodes = 0
         self.node_limit = 0
         self.ms_limit = 0
+        self.helper: Helper | None = None  # the second core, while it takes part
+        self.end_helper: Callable[[], object] = bool  # called with no test, which Ctrl-C could cut
+        self.paired = False  # the last `think` had a helper
         pack_into("<7H", board.state, VALUES, *PIECE_VALUES)
         for n in range(2, LOGS_SIZE):
             board.state[LOGS + n] = int(16 * math.log(n))
@@ -110,6 +125,7 @@ class Searcher:
 
     def resize(self, hash_kb: int) -> None:
         """Make an empty transposition table of that size, or as near as fragmentation allows."""
+        self.end_helper()
         self.tt: Buffer = None
         self.tt = (hash_kb > 0 and heap.table(hash_kb * 1024)) or bytearray(BUCKET_BYTES)
         self.hash_kb = len(self.tt) // 1024
@@ -118,18 +134,8 @@ class Searcher:
 
     def clear(self, use_kb: int = 0) -> None:
         """Forget all earlier searches. Until the next time, use only `use_kb` of the table."""
-        # Writing a slice also copies all that follows it, so each pattern doubles in a bare view.
-        state = memoryview(self.board.state)
-        for buffer, value in (
-            (memoryview(self.tt)[: self._in_use], 0),
-            (state[HISTORY : HISTORY + 2 * FEATURES], (MAX_HISTORY + 1) // 2),
-        ):
-            pack_into("<H", buffer, 0, value)
-            done = 2
-            while done < len(buffer):
-                part = buffer[done : 2 * done]
-                part[:] = buffer[: len(part)]
-                done *= 2
+        fill(memoryview(self.tt)[: self._in_use], 0)
+        fill(memoryview(self.board.state)[HISTORY : HISTORY + 2 * FEATURES], (MAX_HISTORY + 1) // 2)
         self._in_use = use_kb * 1024 or len(self.tt)
         size = (use_kb or self.hash_kb) * 1024
         continuation = size // 8 if size >= _HISTORIES_MIN_KB * 1024 else 0
@@ -180,37 +186,45 @@ class Searcher:
         self._request_refresh()
         board.put(ROOT_MOVE, first)
         board.put(ROOT_SCORE, 0)
-        board.set_field(ALPHA, ZERO + alpha)
-        board.set_field(BETA, ZERO + beta)
-        board.set_field(DEPTH, depth)
-        board.set_field(HEIGHT, 0)
-        board.set_field(PV_NODE, beta - alpha > 1)
-        board.set_field(MOVES_START, 0)
-        board.set_field(CUT_NODE, 0)
+        frame = FRAMES + root * FRAME_SIZE
+        for field, value in (
+            (ALPHA, ZERO + alpha),
+            (BETA, ZERO + beta),
+            (DEPTH, depth),
+            (HEIGHT, 0),
+            (PV_NODE, beta - alpha > 1),
+            (MOVES_START, 0),
+            (CUT_NODE, 0),
+        ):
+            pack_into("<H", board.state, frame + 2 * field, value)
+        if self.helper:
+            self.helper.follow()
+        left = -1
         try:
-            while True:
+            while left < 0:
                 now = self._watch.ms()
                 if now >= self._poll_at - self.slice_ms // 3:  # less is not worth another call
                     yield 0
                     now = self._watch.ms()
                     self._poll_at = now + self.slice_ms
                     if self._stopping():
-                        return None
+                        break
                 until = min(self._poll_at, self.ms_limit or self._poll_at)
                 if self.nodes and until <= now:
-                    return None
+                    break
                 budget = _MIN_NODES + max(0, until - now) * (self.nodes // (now + _SLICE_MS))
                 if self.node_limit and self.node_limit - self.nodes < budget:
                     budget = self.node_limit - self.nodes
                     if not budget:
-                        return None
-                left = search.run(board.state, budget, self.tt, self.weights)
-                if left >= 0:
-                    self.nodes += budget - left
-                    return self.root_result()[1]
-                self.nodes += budget
+                        break
+                run = self.helper.run if self.helper else search.run
+                left = run(board.state, budget, self.tt, self.weights)
+                self.nodes += budget - max(left, 0)
+            if self.helper:
+                self.helper.merge(left >= 0)
+            return None if left < 0 else self.root_result()[1]
         finally:
-            while board.get(PLY) > root:
+            for _ in range(board.get(PLY) - root):
                 board.unmake()
 
     def root_result(self) -> tuple[int, int | None]:

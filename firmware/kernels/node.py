@@ -32,6 +32,7 @@ ACCUMULATORS = const(EVALUATOR + 1)
 DRAW_HALFMOVES = const(ACCUMULATORS + 1)  # the halfmove clock that is a draw
 ROOT_MOVE = const(DRAW_HALFMOVES + 1)  # the best so far
 ROOT_SCORE = const(ROOT_MOVE + 1)  # its score, or the root's when the search ends
+THREAD = const(ROOT_SCORE + 1)  # which of two this is (kernels/abdada.py); 0 if it is alone
 
 # Small tables, as byte offsets.
 VALUES = const(SEARCH_TABLES)  # by kind, 16 bits: piece values, for SEE and pruning margins

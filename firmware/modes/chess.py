@@ -1,5 +1,6 @@
 """Chess against the engine."""
 
+from base import chip
 from base.errors import Refused
 from engine.deepening import Engine, time_for_move
 from engine.levels import FULL_STRENGTH
@@ -49,6 +50,8 @@ class Chess(ChessRules):
             elo = adaptive.stored_rating()[0]
         self.elo = 0 if elo == "off" else elo
         self.pondered = None
+        threads = self.settings["threads"]
+        self._threads = 1 + chip.name().startswith("rp2") if threads == "auto" else threads
         size = self._hash_kb()
         if self._claimed and size and size != self._claimed[0] and size > self._room_kb:
             raise Refused("setting", "the heap has room for a hash of %d KB" % self._room_kb)
@@ -153,8 +156,11 @@ class Chess(ChessRules):
         # A node limit promises the same move every time; only the book may then vary.
         seed = self.seed(book or not limits.nodes)
         ms, nodes, depth = limits.ms, limits.nodes, limits.depth
+        # Two threads never search alike twice, and a lower level is rated with one.
+        threads = 1 if nodes or depth or level != FULL_STRENGTH else self._threads
+        stopping, hard_ms = self.listener.stopping, limits.hard_ms
         return self.engine.think(
-            self.listener.stopping, report, ms, nodes, depth, level, book, seed, limits.hard_ms
+            stopping, report, ms, nodes, depth, level, book, seed, hard_ms, threads
         )
 
     def _report(self, depth: int, score: int, nodes: int, ms: int, pv: list[int]) -> None:

@@ -1,16 +1,17 @@
 """Settings of the game, the engine and the serial links; the same for every profile."""
 
+from base import chip
 from base.arguments import integer
 from base.errors import Refused
 from engine.ratings import HIGHEST, LOWEST
+
+from config.settings import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from base.types import Values
-
-    from config.settings import Fault
 
 
 def _profile(text: str) -> str:
@@ -40,6 +41,7 @@ SETTINGS = (
     ("movetime", "3000", (1, 3600000), "thinking time for a move, in ms"),
     ("nodes", "0", (0, 1000000000), "nodes for a move; 0 thinks by time"),
     ("hash", "auto", (0, 256, "auto"), "hash table in KB; auto takes the free heap"),
+    ("threads", "auto", (1, 2, "auto"), "cores that the engine uses; auto is 2 on a Pico"),
     ("eval", "network", "network|tables", "how the engine judges a position"),
     ("book", "on", "on|off", "play from the opening book"),
     ("ponder", "on", "on|off", "think on the person's time"),
@@ -58,10 +60,11 @@ SETTINGS = (
 
 
 def faults(values: Values) -> Iterable[Fault]:
-    if values["uart"] == "off":
-        return ()
-    from config import pincheck
+    if values["threads"] == 2 and chip.name().startswith("esp32"):
+        yield Fault("threads", "threads: MicroPython uses only one of this chip's cores")
+    if values["uart"] != "off":
+        from config import pincheck
 
-    return pincheck.uart_faults(
-        "uart", values["uart"], values["uart_tx_pin"], values["uart_rx_pin"]
-    )
+        yield from pincheck.uart_faults(
+            "uart", values["uart"], values["uart_tx_pin"], values["uart_rx_pin"]
+        )

@@ -19,8 +19,8 @@ SPINS = {  # Default, least, most.
     "UCI_Elo": (1500, 600, 2600),
     "Move Overhead": (100, 0, 10_000),
     "MultiPV": (1, 1, 16),
-    # Upper limits, which one core and a table of less than a megabyte always keep.
-    "Threads": (1, 1, 1024),
+    # Upper limits: no board has more than two cores, or a table of a megabyte.
+    "Threads": (2, 1, 1024),
     "Hash": (1, 1, 33_554_432),
 }
 CHECKS = (
@@ -143,6 +143,7 @@ class Engine(AbstractContextManager["Engine"]):
         self.worker.overhead = self._spins["Move Overhead"]
         self._table.settings |= {
             "book": "on" if self._checks["OwnBook"] else "off",
+            "threads": "1" if self._spins["Threads"] == 1 else "auto",
             "level": str(self._spins["Level"]),
             "elo": str(self._spins["UCI_Elo"]) if self._checks["UCI_LimitStrength"] else "off",
         }
