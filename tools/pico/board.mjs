@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import readline from 'node:readline';
 import * as chips from './chips.mjs';
+import { BACK_IN_ROM, Core1 } from './core1.mjs';
 import { ERASE_NS_PER_BYTE, FlashCache, PROGRAM_NS_PER_BYTE } from './flash.mjs';
 import { I2cListener } from './i2c.mjs';
 import { Profiler } from './profiler.mjs';
@@ -16,10 +17,14 @@ const FLASH_BASE = 0x10000000;
 const CYCLE_NS = 8; // 125 MHz
 const USB_FRAME_NS = 1e6;
 const LONGEST_NAP_NS = 1e5;
+const TURN_CYCLES = 96; // while both cores run, each takes turns this long
+// Each core uses the SRAM in about 0.7 of its cycles, so two meet in one of its four banks in 0.7 *
+// 0.7 / 4 of them, and then one of the two waits.
+const CONTENTION = 1 / 16;
 const LINE_FEED = 10;
 const FIRST_ADC_PIN = 26;
 
-console.warn = () => {}; // rp2040js warns of each access to core 1's registers
+console.warn = () => {}; // of each register that is not emulated
 
 const filesystem = fs.readFileSync(filesystemPath);
 const FILESYSTEM_OFFSET = flashBytes - filesystem.length;
@@ -30,7 +35,9 @@ let contacts = []; // each [from, to]: while the board holds `from` low, `to` is
 let i2c = null;
 let multiplexer = null; // before an ADC pin: its address pins, and the count for each address
 let output, edges, faults, tracing, watched, edgesLeft; // of the current run
-let mcu, core, clock, cache, cdc, connected, resetting, pausing;
+let ERASE, PROGRAM; // the boot ROM's routines
+let core1Lag = 0; // the cycles that it has still to run, to catch up with core 0
+let mcu, core, core1, step, clock, cache, cdc, connected, resetting, pausing;
 let flashBusyUntil; // on `clock`; null unless the flash is being written
 let profiler = null;
 let earlierNanos = 0; // board time before the last reset
@@ -38,12 +45,15 @@ let earlierNanos = 0; // board time before the last reset
 const now = () => Math.round(earlierNanos + clock.nanos);
 
 function boot(loadFlash) {
-  let watchdog;
+  let watchdog, wiring, stepper;
   [cache, flashBusyUntil] = [new FlashCache(), null];
-  ({ mcu, core, clock, watchdog } = chip.create(loadFlash, cache));
   const ignore = () => {};
   const error = (_, text) => faults.length < 10 && faults.push(text);
-  mcu.logger = { debug: ignore, info: ignore, warn: ignore, error };
+  const logger = { debug: ignore, info: ignore, warn: ignore, error };
+  ({ mcu, clock, watchdog, wiring, stepper } = chip.create(loadFlash, cache, logger));
+  [core, core1] = [wiring.cores[0], new Core1(mcu, wiring, core1?.counts)];
+  [ERASE, PROGRAM] = ['RE', 'RP'].map((name) => chip.romFunction(mcu, name));
+  step = stepper([ERASE, PROGRAM, BACK_IN_ROM]);
   connected = resetting = false;
   watchdog.onWatchdogTrigger = () => {
     watchdog.alarm.enable = false;
@@ -102,6 +112,10 @@ function switchAnalog() {
 function writeFlash(pc, sliceEnd) {
   const [offset, second, third] = chip.arguments(core);
   const nanos = pc === ERASE ? second * ERASE_NS_PER_BYTE : third * PROGRAM_NS_PER_BYTE;
+  if (flashBusyUntil === null && core1.running) {
+    core1.counts.flashWrites++;
+    if (core1.cpu.PC >>> 28 === FLASH_BASE >>> 28) faults.push('core 1 runs from flash that is being written');
+  }
   flashBusyUntil ??= clock.nanos + nanos;
   const done = flashBusyUntil <= sliceEnd;
   clock.tick(Math.min(flashBusyUntil, sliceEnd) - clock.nanos);
@@ -113,25 +127,45 @@ function writeFlash(pc, sliceEnd) {
   chip.leave(core);
 }
 
+function runCore1(cycles) {
+  const { cpu } = core1;
+  let spent = 0;
+  for (core1Lag += cycles; spent < core1Lag && core1.running && !cpu.waiting; ) {
+    if (cpu.PC === BACK_IN_ROM) core1.running = false;
+    else spent += step(1, core1Lag - spent);
+  }
+  core1Lag = Math.min(core1Lag - spent, 0);
+  core1.count(spent, chip.sp(cpu));
+}
+
 function execute(nanos) {
   const cpu = core;
   const timer = clock;
   const counter = profiler;
-  const misses = cache;
   for (const end = timer.nanos + nanos; timer.nanos < end && !pausing; ) {
     const pc = cpu.PC;
-    if (cpu.waiting) {
-      timer.tick(Math.min(timer.nanosToNextAlarm || LONGEST_NAP_NS, LONGEST_NAP_NS));
-    } else if (pc === ERASE || pc === PROGRAM) {
-      writeFlash(pc, end);
-    } else if (counter) {
-      const sp = cpu.SP;
-      const cycles = cpu.executeInstruction() + misses.takeStall();
-      counter.count(pc, sp, cycles);
-      timer.tick(cycles * CYCLE_NS);
-    } else {
-      timer.tick((cpu.executeInstruction() + misses.takeStall()) * CYCLE_NS);
+    const both = core1.running && !core1.cpu.waiting;
+    const quiet = timer.nanosToNextAlarm || LONGEST_NAP_NS;
+    if (cpu.waiting && !both) {
+      timer.tick(Math.min(quiet, LONGEST_NAP_NS));
+      continue;
     }
+    if (pc === ERASE || pc === PROGRAM) {
+      writeFlash(pc, end);
+      continue;
+    }
+    const turn = both ? TURN_CYCLES * CYCLE_NS : Infinity;
+    let cycles = Math.ceil(Math.min(quiet, end - timer.nanos, turn) / CYCLE_NS) | 0;
+    const slowing = both && !cpu.waiting ? 1 + CONTENTION : 1;
+    if (counter && !cpu.waiting) {
+      const sp = chip.sp(cpu);
+      cycles = step(0, 0);
+      counter.count(pc, sp, cycles);
+    } else if (!cpu.waiting) {
+      cycles = step(0, cycles);
+    }
+    if (both) runCore1(cycles);
+    timer.tick(cycles * CYCLE_NS * slowing);
   }
 }
 
@@ -188,6 +222,7 @@ const operations = {
     const end = FILESYSTEM_OFFSET + filesystem.length;
     fs.writeFileSync(filesystemPath, mcu.flash.subarray(FILESYSTEM_OFFSET, end));
   },
+  secondCore: () => [core1.running, ...Object.values(core1.counts)],
   readRam: () => Buffer.from(mcu.sram).toString('base64'),
   startProfile({ ranges }) {
     profiler = new Profiler(ranges, mcu.sram.length);
@@ -208,8 +243,6 @@ boot((flash) => {
   }
   flash.set(filesystem, FILESYSTEM_OFFSET);
 });
-const ERASE = chip.romFunction(mcu, 'RE');
-const PROGRAM = chip.romFunction(mcu, 'RP');
 
 process.on('SIGINT', () => {}); // Ctrl-C is for the parent, which then saves the flash
 for await (const line of readline.createInterface({ input: process.stdin })) {

@@ -10,12 +10,22 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from mcuchess import paths
 from mcuchess.toolchain import build, sources
 from tools.pico import filesystem, parts, profiler
 from tools.pico.emulated import BoardError, Edge, EmulatedBoard, encode
+
+
+class SecondCore(NamedTuple):
+    """Core 1 now, and since the first power-up."""
+
+    running: bool  # it has a thread, which may be waiting
+    launches: int
+    busy_cycles: int
+    flash_writes: int  # erases and programs while it had a thread
+    stack_bytes: int  # the most that it was seen to use
 
 
 class Pico(EmulatedBoard):
@@ -129,6 +139,9 @@ class Pico(EmulatedBoard):
         """The filesystem as it is now."""
         self._call("saveFilesystem")
         return filesystem.read_files(self._flash.read_bytes())
+
+    def second_core(self) -> SecondCore:
+        return SecondCore(*self._call("secondCore"))
 
     @contextmanager
     def profile(self, source: Path = paths.FIRMWARE) -> Iterator[profiler.Profile]:

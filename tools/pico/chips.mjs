@@ -1,6 +1,7 @@
-// What differs between the two emulated chips, for board.mjs. Only core 0 of either runs.
+// What differs between the two emulated chips, for board.mjs.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import { quickThumb } from './m0.mjs';
 import { mend } from './m33.mjs';
 
 const require = createRequire(import.meta.url);
@@ -16,37 +17,75 @@ function romEntry(mcu, name, length) {
   throw new Error(`no boot ROM function ${name}`);
 }
 
+// rp2040js has one core, and its peripherals know it as `mcu.core`. This adds another, with its own
+// divider and interpolators, and passes each one's SEV to the other. Only core 0 has the chip's IRQs.
+function addCore1(mcu) {
+  const [CPUID, DIVIDER, SPINLOCKS] = [0x00, 0x60, 0x100];
+  const cores = [mcu.core, new mcu.core.constructor(mcu)];
+  const [sio, own] = [mcu.sio, new mcu.sio.constructor(mcu)];
+  const { readUint32, writeUint32 } = sio;
+  const holder = (offset) => (mcu.currentCore && offset >= DIVIDER && offset < SPINLOCKS ? own : sio);
+  sio.readUint32 = (offset) => (offset === CPUID ? mcu.currentCore : readUint32.call(holder(offset), offset));
+  sio.writeUint32 = (offset, value) => writeUint32.call(holder(offset), offset, value);
+  mcu.setInterrupt = (irq, value) => cores[0].setInterrupt(irq, value);
+  mcu.currentCore = 0;
+  mcu.logger.info = (_, text) => {
+    if (text !== 'SEV') return; // to log it is all that rp2040js does
+    const other = cores[1 - mcu.currentCore];
+    [other.eventRegistered, other.waiting] = [!other.waiting, false];
+  };
+  return cores;
+}
+
+// Gives `step(number, limit)`, which runs that core for one instruction or for up to `limit` cycles.
+function stepM0(mcu, cores, cache, romStops) {
+  const quickly = quickThumb(mcu, cache, romStops);
+  const registers = cores.map((core) => new Int32Array(core.registers.buffer));
+  return (number, limit) => {
+    const core = cores[number];
+    let cycles = limit && !core.interruptsUpdated ? quickly(core, number, registers[number], limit) : 0;
+    if (cycles) return cycles;
+    mcu.core = core;
+    mcu.currentCore = number;
+    cycles = core.executeInstruction() + cache.takeStall();
+    mcu.core = cores[0];
+    mcu.currentCore = 0;
+    return cycles;
+  };
+}
+
 export function rp2040(packagePath, bootromPath) {
   const { Simulator, USBCDC, GPIOPinState } = require(packagePath);
   const bootrom = new Uint32Array(new Uint8Array(fs.readFileSync(bootromPath)).buffer);
   return {
     USBCDC,
     GPIOPinState,
-    create(loadFlash, cache) {
+    create(loadFlash, cache, logger) {
       const { rp2040: mcu, clock } = new Simulator();
+      mcu.logger = logger;
       cache.watch(mcu);
       mcu.loadBootrom(bootrom);
       loadFlash(mcu.flash);
       mcu.core.PC = FLASH_BASE;
-      return { mcu, core: mcu.core, clock, watchdog: mcu.peripherals[0x40058] };
+      const cores = addCore1(mcu);
+      const launch = (VTOR, SP, PC, LR) => {
+        const { registers, ...fresh } = new mcu.core.constructor(mcu);
+        Object.assign(cores[1], fresh, { VTOR, SP, PC, LR });
+      };
+      const psm = mcu.peripherals[0x40010];
+      return {
+        mcu,
+        clock,
+        watchdog: mcu.peripherals[0x40058],
+        wiring: { cores, psm, powerBit: 1 << 16, fifoWords: 8, fifoIrqs: [15, 16], launch },
+        stepper: (romStops) => stepM0(mcu, cores, cache, romStops),
+      };
     },
+    sp: (core) => core.SP,
     romFunction: (mcu, name) => mcu.readUint16(romEntry(mcu, name, () => 4) + 2) & ~1,
     requestDma: (mcu, line, on) => (on ? mcu.dma.setDREQ(line) : mcu.dma.clearDREQ(line)),
     arguments: (core) => core.registers,
     leave: (core) => (core.PC = core.LR & ~1),
-  };
-}
-
-// A soft reset turns core 1 off and on, and waits for the 0 that its boot ROM then sends to core 0.
-// rp2350js has no such bit in FRCE_OFF, and here core 1 never runs.
-function answerForCore1(mcu) {
-  const [FRCE_OFF, PROC1, FIFO_WR] = [0x04, 1 << 24, 0x54];
-  const psm = mcu.peripherals[0x40018];
-  const write = psm.writeUint32.bind(psm);
-  psm.writeUint32 = (offset, value) => {
-    if (offset !== FRCE_OFF) return write(offset, value);
-    if (psm.frceOff & ~value & PROC1) mcu.sio.writeUint32(FIFO_WR, 0, 1);
-    psm.frceOff = value;
   };
 }
 
@@ -59,13 +98,34 @@ export function rp2350(packagePath) {
     USBCDC,
     GPIOPinState,
     // Its flash cache is left out: there are no real scores here to compare one with.
-    create(loadFlash) {
+    create(loadFlash, _, logger) {
       const mcu = new RP2350({ coreArch: 'arm' });
+      mcu.logger = logger;
       loadFlash(mcu.flash);
       mcu.reset();
-      answerForCore1(mcu);
-      return { mcu, core: mcu.core[0], clock: mcu.clock, watchdog: mcu.watchdog };
+      const cores = mcu.core;
+      const fresh = structuredClone(mcu.ppb.coreState[1].nvicEnabled);
+      const launch = (vtor, sp, pc, lr) => {
+        cores[1].reset(true);
+        Object.assign(cores[1].ppb(), { vtor, nvicEnabled: structuredClone(fresh) });
+        Object.assign(cores[1].regs, { msp: sp, sp, pc, lr });
+      };
+      const step = (number) => {
+        mcu.currentCore = number;
+        const cycles = cores[number].executeInstruction();
+        mcu.currentCore = 0;
+        return cycles;
+      };
+      const psm = mcu.peripherals[0x40018];
+      return {
+        mcu,
+        clock: mcu.clock,
+        watchdog: mcu.watchdog,
+        wiring: { cores, psm, powerBit: 1 << 24, fifoWords: 4, fifoIrqs: [25, 25], launch },
+        stepper: () => step,
+      };
     },
+    sp: (core) => core.regs.sp,
     // After its letters an entry has flags, and then an address for each flag that is set.
     romFunction(mcu, name) {
       const at = romEntry(mcu, name, (entry) => 4 + 2 * bits(mcu.readUint16(entry + 2)));

@@ -21,17 +21,22 @@ export class FlashCache {
   }
 
   #touch(address) {
-    if (address >>> 24 !== CACHED_FLASH) return address;
+    if (address >>> 24 === CACHED_FLASH) this.#stall += this.read(address);
+    return address;
+  }
+
+  /** The cycles that either core loses by reading this address of the flash. */
+  read(address) {
     const line = (address & 0xffffff) >>> 3;
     const set = line % SETS;
     let way = this.#tags[2 * set] === line ? 0 : 1;
-    if (this.#tags[2 * set + way] !== line) {
+    const missed = this.#tags[2 * set + way] !== line;
+    if (missed) {
       way = this.#older[set];
       this.#tags[2 * set + way] = line;
-      this.#stall += MISS_CYCLES;
     }
     this.#older[set] = way ^ 1;
-    return address;
+    return missed ? MISS_CYCLES : 0;
   }
 
   flush() {

@@ -133,7 +133,27 @@ function addPins(thumb32) {
   };
 }
 
+// rp2350js lets every exclusive store succeed, so both cores could take one of the SDK's spin locks.
+function addMonitor(thumb32) {
+  const execute = thumb32.executeThumb32;
+  thumb32.executeThumb32 = (core, at, first, second) => {
+    const word = (first & 0xffe0) === 0xe840; // LDREX or STREX; else their other forms
+    if (!word && ((first & 0xffe0) !== 0xe8c0 || !(second & 0x40))) return execute(core, at, first, second);
+    const address = core.regs.r[first & 15];
+    if (first & 0x10) {
+      core.reserved = address;
+    } else if (core.reserved !== address) {
+      core.regs.r[word ? (second >> 8) & 15 : second & 15] = 1;
+      return 2;
+    } else {
+      for (const each of core.chip.core) if (each.reserved === address) each.reserved = null;
+    }
+    return execute(core, at, first, second);
+  };
+}
+
 export function mend(thumb32) {
+  addMonitor(thumb32);
   mendWideAdr(thumb32);
   mendWideTransfers(thumb32);
   addRounding(thumb32);
