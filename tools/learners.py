@@ -17,12 +17,18 @@ _PROBE = Path(__file__).parent / "probes" / "learners.py"
 class Learner:
     """The firmware's mode in a process of its own; `ask` calls a function of the probe."""
 
-    def __init__(self, kind: str, network: Path | None = None, runtime: str | None = None) -> None:
+    def __init__(
+        self,
+        kind: str,
+        network: Path | None = None,
+        runtime: str | None = None,
+        firmware: Path | None = None,
+    ) -> None:
         self._flash = tempfile.TemporaryDirectory()
         if network:
             shutil.copy(network, Path(self._flash.name, f"user-{kind}.net"))
         self._process = subprocess.Popen(
-            script_command(_PROBE, kind, runtime=runtime, heap_mb=2),
+            script_command(_PROBE, kind, runtime=runtime, heap_mb=2, firmware=firmware),
             cwd=self._flash.name,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

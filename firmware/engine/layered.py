@@ -24,7 +24,7 @@ class Network:
 
             self.weights: Buffer = block(buffer_bytes or netfile.KINDS[kind][1])
             self.inputs: Buffer = array("h", bytes(2 * networks.ENDS[kind][0]))
-            self._nodes: Buffer = array("h", bytes(2 * networks.MAX_WIDTH))
+            self.nodes: Buffer = array("h", bytes(2 * networks.MAX_WIDTH))
             self._sums: Buffer = bytearray(4 * networks.MAX_WIDTH)
             self._kind = kind
             self.load(report)
@@ -48,7 +48,13 @@ class Network:
         self.sizes, self.extra = networks.read(path, self._kind, self.weights)
 
     def run(self) -> array[int]:
-        sizes, weights, nodes = self.sizes, self.weights, self._nodes
+        self.feed()
+        outputs: array[int] = self.nodes[: self.sizes[-1]]
+        return outputs
+
+    def feed(self) -> None:
+        """As `run`, but it allocates nothing: the outputs are the first `nodes`."""
+        sizes, weights, nodes = self.sizes, self.weights, self.nodes
         inputs, start = self.inputs, 0
         for layer in range(1, len(sizes)):
             count, width = sizes[layer - 1], sizes[layer]
@@ -57,5 +63,3 @@ class Network:
             run_layer(self._sums, weights, start, inputs, count, nodes, width, lowest, highest)
             inputs = nodes
             start += (count + 2) * width
-        outputs: array[int] = nodes[: sizes[-1]]
-        return outputs

@@ -14,8 +14,8 @@ from engine import netfile
 
 SIZE_FIELDS = 6
 MAX_WIDTH = 256
-# For each kind: its inputs, and the fewest and most outputs.
-ENDS = {"octavius": (1788, 1, 32), "connect4": (126, 7, 7)}
+# For each kind: its inputs, and the fewest and most outputs, in the newest version.
+ENDS = {"octavius": (1788, 1, 32), "connect4": (169, 14, 14)}
 
 
 def is_uploaded(kind: str) -> bool:
@@ -29,7 +29,7 @@ def read(path: str, kind: str, weights: bytearray | None = None) -> tuple[list[i
     """
     shape, length, version = netfile.read(path, kind, weights)
     sizes = [size for size in shape[:SIZE_FIELDS] if size]
-    inputs, fewest, most = ENDS[kind]
+    inputs, fewest, most = (126, 7, 7) if (kind, version) == ("connect4", 1) else ENDS[kind]
     if not (len(sizes) > 1 and sizes[0] == inputs and fewest <= sizes[-1] <= most):
         raise Refused("network", "its inputs or outputs are not those of %s" % kind)
     for layer in range(1, len(sizes)):

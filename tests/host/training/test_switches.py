@@ -115,7 +115,7 @@ def test_what_each_switch_does_to_the_image():
 
 def test_a_version_that_is_too_new_is_refused_on_both_sides(simulate):
     board = simulate("none")
-    four = NetworkFile("connect4", (126, 7), bytes(14 + 126 * 7), 2)
+    four = NetworkFile("connect4", (126, 7), bytes(14 + 126 * 7), 3)
     for file in (replace(network(), version=3), replace(network(), version=0), four):
         with pytest.raises(Problem, match="newer"):
             netfile.parse(file.to_bytes())
