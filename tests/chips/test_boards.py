@@ -10,6 +10,7 @@ import pytest
 from mcuchess import cli
 from mcuchess.board import remote
 from mcuchess.board.discovery import open_link
+from mcuchess.formats.netfile import upload_lines
 from mcuchess.problems import Problem
 from tests.release import transcript
 from tools.chips import blank, boards, esp32, trials
@@ -48,7 +49,11 @@ def test_the_releases_transcripts(board, name):
     with boards.start(board) as chip:
         trials.boot(chip)
         for setting in heading.text.split()[1:]:
-            trials.ok(chip, "set " + setting.replace("=", " "))
+            if setting.startswith("+"):
+                for line in upload_lines(name, (transcript.STORED / setting[1:]).read_bytes()):
+                    trials.ok(chip, line)
+            else:
+                trials.ok(chip, "set " + setting.replace("=", " "))
         trials.ok(chip, "use ponder off")  # as the simulator starts
         port = SimpleNamespace(write=chip.send, reply=lambda: chip.expect(r"^(ok|error)\b", 300))
         transcript.check(port, steps[:last], name)

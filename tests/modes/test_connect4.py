@@ -93,19 +93,18 @@ def test_a_forced_win_is_announced_and_found(game):
     assert said(lines, "move")[0] in ("2 2", "5 5")
 
 
-def test_best_adds_advice_in_the_opening_only_and_keeps_to_its_nodes(game):
-    def scores(player, position):
+def test_best_grows_its_tree_unless_the_depth_is_limited_and_keeps_to_its_nodes(game):
+    def scores(player, limit):
         game.ok(f"set player {player}")
-        game.ok(f"setup {position}")
-        return dict(line.split()[:2] for line in said(game.ok("evals depth 7"), "eval"))
+        return dict(line.split()[:2] for line in said(game.ok(f"evals {limit}"), "eval"))
 
-    assert scores("best", "44") != scores("search", "44")
-    assert scores("best", FULL_GRID[:18]) == scores("search", FULL_GRID[:18])
+    game.ok("setup 4453")
+    assert scores("best", "depth 6") == scores("search", "depth 6")
+    assert scores("best", "nodes 20000") != scores("search", "nodes 20000")
     game.ok("set player best")
-    game.ok("new manual")
-    for nodes in (1500, 2000, 2500):
+    for nodes in (1500, 5000, 12000):
         assert f" nodes {nodes} " in said(game.ok(f"analyse nodes {nodes}"), "info")[-1]
-    assert game.value("fen") == "-"
+    assert game.value("fen") == "4453"
 
 
 def test_stop_ends_an_endless_solve(game):

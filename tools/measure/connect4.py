@@ -6,48 +6,65 @@ import re
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from mcuchess.sim.runtimes import fastest
 from mcuchess.training.connect4 import games
 from tools.learners import Learner, describe_match
 from tools.pico import Pico
 
 SOLVE_SECONDS = 5
 SOLVE_TARGETS = {"Test_L3_R1": 0.99, "Test_L2_R1": 0.90, "Test_L1_R1": 0.90}
-TIMED_POSITIONS = ("4", "44535", "44444433322")  # no search settles these within a second
-TIMED_NODES = 5000
+BEST_TARGETS = {"search": 0.60, "dqn": 0.50}
+# No move is settled in these. The solver, whose nodes are slower, has a share in the second.
+TIMED_POSITIONS = ("4453", "445354563")
+SOLVER_DISCS = 8
+TIMED_NODES = 20_000
 MOVE_MS = 50
 OPENING_PLIES = 4
 
 
-def pico_speed() -> tuple[int, bool]:
-    """The lowest nodes/s of any search on the emulated Pico, and whether `dqn` is quick enough."""
-    rates: dict[str, list[int]] = {"search": [], "best": [], "solve": []}
+class Speed(NamedTuple):
+    """Nodes a second. The network's work is among them, as the firmware counts it."""
+
+    players: dict[str, list[int]]  # before and from SOLVER_DISCS
+    solve: int
+    dqn_is_quick: bool = True
+
+
+def pico_speed(seconds: float) -> Speed:
+    """Time whole moves of that length on the emulated Pico."""
+    rates: dict[str, list[int]] = {"search": [], "best": []}
     move_ms = []
     with Pico() as pico:
 
         def totals(player: str) -> tuple[int, int]:
             pico.command(f"use player {player}")
-            reply = "\n".join(pico.command(f"analyse nodes {TIMED_NODES}"))
+            reply = "\n".join(pico.command(f"analyse movetime {round(1000 * seconds)}"))
             nodes, ms = re.findall(r"nodes (\d+) ms (\d+)", reply)[-1]
             return int(nodes), int(ms)
 
         pico.expect("^ready")
         pico.command("mode connect4")
+        pico.command("use book off")
         for position in TIMED_POSITIONS:
             pico.command(f"setup {position}")
             move_ms.append(totals("dqn")[1])
-            for player in ("search", "best"):
+            for player, measured in rates.items():
                 nodes, ms = totals(player)
-                rates[player].append(1000 * nodes // ms)
-            started = pico.seconds
-            assert "solve unknown" in pico.command(f"solve nodes {TIMED_NODES}")
-            rates["solve"].append(int(TIMED_NODES / (pico.seconds - started)))
+                assert ms >= 999 * seconds, f"{player} settles {position}: time another position"
+                measured.append(1000 * nodes // ms)
+        pico.command(f"setup {TIMED_POSITIONS[0]}")
+        started = pico.seconds
+        assert "solve unknown" in pico.command(f"solve nodes {TIMED_NODES}")
+        solve = int(TIMED_NODES / (pico.seconds - started))
     print(f"dqn on the emulated Pico: {max(move_ms)} ms a move at most")
-    for name, measured in rates.items():
-        print(f"{name} on the emulated Pico: {min(measured):,} to {max(measured):,} nodes/s")
-    return min(min(measured) for measured in rates.values()), max(move_ms) <= MOVE_MS
+    for player, (early, late) in rates.items():
+        print(f"{player}: {early:,} nodes/s, and from {SOLVER_DISCS} discs on {late:,}")
+    print(f"solve: {solve:,} nodes/s")
+    return Speed(rates, solve, max(move_ms) <= MOVE_MS)
 
 
 def against(learner: Learner, opponent: games.Player, count: int) -> games.Tally:
@@ -94,49 +111,61 @@ def measure_solver(learner: Learner, folder: Path, nodes: int) -> bool:
     return met
 
 
-def duel(learner: Learner, rival: str, count: int, nodes: int, seed: int) -> list[float]:
-    """`best`'s points in pairs of games from random openings."""
+def duel(
+    learner: Learner, rival: str, count: int, speed: Speed, seconds: float, seed: int
+) -> list[float]:
+    """`best`'s points in pairs of games from random openings, with the opening table off."""
     rng = random.Random(seed)
     points = []
     for _ in range(count // 2):
         opening = "".join(rng.choices("1234567", k=OPENING_PLIES))
         for order in (("best", rival), (rival, "best")):
             learner.ask("load", opening)
-            outcome, turn = None, 0
+            outcome, discs = None, OPENING_PLIES
             while not outcome:
-                learner.ask("configure", {"player": order[turn]})
-                outcome, turn = learner.ask("play", learner.ask("choose", nodes)), 1 - turn
+                player = order[discs % 2]
+                rate = speed.players[player][discs >= SOLVER_DISCS] if player != "dqn" else 0
+                learner.ask("configure", {"player": player, "book": False})
+                outcome = learner.ask("play", learner.ask("choose", int(seconds * rate)))
+                discs += 1
             first = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}[outcome[0]]
             points.append(first if order[0] == "best" else 1 - first)
     return points
 
 
-def measure_best(learner: Learner, count: int, nodes: int) -> bool:
+def measure_best(learner: Learner, speed: Speed, arguments: argparse.Namespace) -> bool:
     met = True
-    for rival in ("search", "dqn"):
-        points = duel(learner, rival, count, nodes, seed=1)
-        print(f"best against {rival} at {nodes:,} nodes a move: {describe_match(points)}")
-        met = met and sum(points) >= len(points) / 2
+    for rival, count in (("search", arguments.duels), ("dqn", max(2, arguments.duels // 4))):
+        points = duel(learner, rival, count, speed, arguments.seconds, arguments.seed)
+        print(f"best against {rival} at {arguments.seconds} s a move: {describe_match(points)}")
+        met = met and sum(points) >= BEST_TARGETS[rival] * len(points)
     return met
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", type=Path, help="the folder of Test_L1_R1, Test_L2_R1, Test_L3_R1")
+    parser.add_argument(
+        "sets", type=Path, nargs="?", help="for `solve`: the folder of Test_L1_R1, L2_R1 and L3_R1"
+    )
     parser.add_argument("--network", type=Path, help="instead of the shipped one")
     parser.add_argument("--nps", type=int, help="a Pico's nodes/s, instead of timing the emulator")
     parser.add_argument("--games", type=int, default=1000, help="against each fixed opponent")
-    parser.add_argument("--duels", type=int, default=400, help="games of best against each player")
+    parser.add_argument(
+        "--duels", type=int, default=400, help="games of best against search; dqn gets a quarter"
+    )
     parser.add_argument("--seconds", type=float, default=3, help="Pico time for a move in those")
+    parser.add_argument("--seed", type=int, default=1, help="of their openings")
     arguments = parser.parse_args()
-    nps, quick = (arguments.nps, True) if arguments.nps else pico_speed()
-    with Learner("connect4", arguments.network) as learner:
-        results = [
-            quick,
-            measure_dqn(learner, arguments.games),
-            measure_solver(learner, arguments.sets, SOLVE_SECONDS * nps),
-            measure_best(learner, arguments.duels, int(arguments.seconds * nps)),
-        ]
+    if nps := arguments.nps:
+        speed = Speed({"search": [nps, nps], "best": [nps, nps]}, nps)
+    else:
+        speed = pico_speed(arguments.seconds)
+    build = fastest()
+    with Learner("connect4", arguments.network, build.runtime, build.firmware) as learner:
+        results = [speed.dqn_is_quick, measure_dqn(learner, arguments.games)]
+        if arguments.sets:
+            results.append(measure_solver(learner, arguments.sets, SOLVE_SECONDS * speed.solve))
+        results.append(measure_best(learner, speed, arguments))
     return 0 if all(results) else 1
 
 

@@ -126,23 +126,6 @@ def safe_columns(slots: ptr32) -> int:
     return safe
 
 
-@micropython.viper
-def _draw(slots: ptr32, inputs: ptr16, one: int, mirrored: int):  # type: ignore[no-untyped-def]
-    """Three planes, column by column: the side to move's discs, the other's, the landing cells."""
-    grid = ptr8(slots)
-    for index in range(3 * CELLS):
-        inputs[index] = 0
-    count = slots[COUNT]
-    for index in range(count):
-        cell = grid[PLAYED + index]
-        column = 6 - (cell >> 3) if mirrored else cell >> 3
-        inputs[((count ^ index) & 1) * CELLS + column * ROWS + (cell & 7)] = one
-    for column in range(COLUMNS):
-        row = grid[LANDING + (6 - column if mirrored else column)] & 7
-        if row < ROWS:
-            inputs[2 * CELLS + column * ROWS + row] = one
-
-
 class Grid:
     """Columns count from 0. Nothing here checks that a move is legal."""
 
@@ -199,7 +182,3 @@ class Grid:
     def take_back_to(self, count: int) -> None:
         while self.count() > count:
             lift(self.state)
-
-    def draw(self, inputs: Buffer, one: int, mirrored: bool) -> None:
-        """Fill the network's 126 inputs."""
-        _draw(self.state, inputs, one, mirrored)

@@ -1,9 +1,10 @@
 """Connect Four's three players: the network, the search, and the search led by the network."""
 
-from kernels.dense import ONE
 from micropython import const
 
-from modes.connect4.grid import CELLS
+from modes.connect4 import solver, tree
+from modes.connect4.grid import CELLS, COLUMNS, safe_columns
+from modes.connect4.planes import Q_ONE, draw
 from modes.connect4.search import INFINITY, WIN, Exhausted, Search
 
 TYPE_CHECKING = False
@@ -15,13 +16,13 @@ if TYPE_CHECKING:
 
     Ranking = list[tuple[int, int]]
 
-_Q_ONE = const(4096)  # the network's output for a Q-value of 1
-_EVALUATION_NODES = const(64)  # a Pico searches this many nodes in the time of one evaluation
-_ADVICE_NODES = const(1000)  # about what advice costs, so it waits until the search has had as much
-# The network knows openings better than the search does, and the search knows the rest better.
-# Advice is worth this many heuristic points a Q of 1, for each disc short of _ADVICE_DISCS.
-_ADVICE_WORTH = const(12)
-_ADVICE_DISCS = const(18)
+_LOOK_NODES = const(64)  # charged for the Q-values, to the players that use them
+_FIRST_NODES = const(3000)  # alpha-beta has these before the tree, for what is quickly settled
+_BY_RULE = const(1 << 16)  # beyond any output
+
+# The solver sees ever more as the grid fills, so the tree's visits fall with each disc.
+_VISITS_A_DISC = const(120)
+_LATE_DISCS = const(16)
 
 
 class Players:
@@ -35,8 +36,8 @@ class Players:
     def look(self, limits: Limits) -> None:
         """Start on a position, and ask the network. Every player does, so that `q` can be shown."""
         self._search.begin(limits)
-        outputs = self._outputs(False)
-        self.q = {n: max(-1000, min(1000, value * 1000 // _Q_ONE)) for n, value in outputs.items()}
+        outputs = self._outputs()
+        self.q = {n: max(-1000, min(1000, value * 1000 // Q_ONE)) for n, value in outputs.items()}
         self._by_q = sorted(outputs, key=lambda column: (-outputs[column], column))
 
     def rank(
@@ -50,39 +51,50 @@ class Players:
         if player == "search":
             ranking = [(0, column) for column in self._grid.open_columns()]
         else:
-            self._search.nodes += _EVALUATION_NODES
+            self._search.nodes += _LOOK_NODES
             ranking = [(self.q[column], column) for column in self._by_q]
         depth = 1
         if player != "dqn":
-            depth = yield from self._deepen(ranking, player == "best", deepest, every, report)
+            advised = player == "best" and not deepest  # the tree would see beyond any depth
+            depth = yield from self._deepen(ranking, advised, deepest, every, report)
         report(depth, *ranking[0])
         return ranking
 
-    def _outputs(self, mirrored: bool) -> dict[int, int]:
-        self._grid.draw(self._network.inputs, ONE, mirrored)
-        outputs = self._network.run()
-        return {n: outputs[6 - n if mirrored else n] for n in self._grid.open_columns()}
+    def _outputs(self) -> dict[int, int]:
+        """By open column. From file version 2 on, the rules value a four and a loss at once."""
+        grid, network = self._grid, self._network
+        first = draw(grid.state, network.inputs, network.sizes[-1])
+        row, safe = network.run(), safe_columns(grid.state)
+        outputs = {}
+        for column in grid.open_columns():
+            outputs[column] = row[first + column]
+            if len(row) > COLUMNS and (grid.wins(column) or not safe >> column & 1):
+                outputs[column] = _BY_RULE if grid.wins(column) else -_BY_RULE
+        return outputs
 
-    def _both_ways(self) -> dict[int, int]:
-        """The outputs for the grid and for its mirror image, added."""
-        self._search.spend(2 * _EVALUATION_NODES)
-        mirrored = self._outputs(True)
-        return {column: value + mirrored[column] for column, value in self._outputs(False).items()}
+    def _advice(self, ranking: Ranking) -> Generator[int, None, dict[int, int]]:
+        """The tree's values, if it has any; `ranking` takes them, where it has no proof."""
+        visits = _VISITS_A_DISC * max(2, _LATE_DISCS - self._grid.count())
+        values = yield from tree.grow(self._search, self._network, visits)
+        if values:
+            _sort(ranking, [values[n] if score > -WIN else score for score, n in ranking])
+        return values
 
-    def _advice(self) -> Generator[int, None, dict[int, int]]:
-        """Each column's bonus: a mean of its Q and its best reply's, which is steadier than one."""
-        count = self._grid.count()
-        worth = _ADVICE_WORTH * (_ADVICE_DISCS - count)
-        bonuses = {}
-        for column, own in self._both_ways().items():
-            yield 0
-            self._grid.play(column)
+    def _veto(self, ranking: Ranking, values: dict[int, int]) -> Generator[int, None, None]:
+        """For as long as the solver proves that the leader loses, let the next one lead."""
+        grid, count = self._grid, self._grid.count()
+        while ranking[0][0] > -WIN:
+            column = ranking[0][1]
+            grid.play(column)
             try:
-                reply = max(self._both_ways().values())
+                if (yield from solver.winner_of(self._search, [~count & 1], 100)) < 0:
+                    return
             finally:
-                self._grid.take_back_to(count)
-            bonuses[column] = (own - reply) * worth // (4 * _Q_ONE)
-        return bonuses
+                grid.take_back_to(count)
+            values[column] = -WIN - (count & 1)  # by the winner's last disc at the latest
+            del ranking[0]
+            ranking.append((values[column], column))
+            _sort(ranking, [score for score, _ in ranking])
 
     def _deepen(
         self,
@@ -93,66 +105,80 @@ class Players:
         report: Callable[[int, int, int], None],
     ) -> Generator[int, None, int]:
         """Search ever deeper, keeping `ranking` up to date; return the last full depth."""
-        empty = CELLS - self._grid.count()
-        advised = advised and self._grid.count() < _ADVICE_DISCS
-        bonuses: dict[int, int] = {}
-        depth = 1
+        search, count = self._search, self._grid.count()
+        values: dict[int, int] = {}
+        depth = 0
         try:
             while True:
-                if advised and not bonuses and depth > 1 and self._search.nodes >= _ADVICE_NODES:
-                    bonuses = yield from self._advice()
+                if advised and depth and search.nodes >= _FIRST_NODES and ranking[0][0] < WIN:
+                    advised = False
+                    values = yield from self._advice(ranking)
+                    if values and count >= solver.FEWEST_DISCS:
+                        report(depth, *ranking[0])
+                        yield from self._veto(ranking, values)
+                    search.forget(bool(values))  # beside the tree, alpha-beta only proves
+                if count + depth + 1 == CELLS:
+                    values = {}  # every score will be exact
                 if every:
-                    yield from self._score_all(ranking, bonuses, depth)
+                    yield from self._score_all(ranking, values, depth + 1)
                 else:
-                    yield from self._find_best(ranking, bonuses, depth)
+                    yield from self._find_best(ranking, values, depth + 1)
+                depth += 1
                 open_ = [score for score, _ in ranking if abs(score) < WIN]
                 settled = not open_ if every else ranking[0][0] >= WIN or len(open_) < 2
-                if settled or depth in (empty, deepest):
+                if settled or depth in (CELLS - count, deepest):
                     return depth
                 report(depth, *ranking[0])
-                depth += 1
         except Exhausted:
             # The leader may just have been found to lose, before the others were tried.
             ranking[:] = [entry for entry in ranking if entry[0] > -WIN] + [
                 entry for entry in ranking if entry[0] <= -WIN
             ]
-            return depth - 1
+            return depth
 
     def _score_all(
-        self, ranking: Ranking, bonuses: dict[int, int], depth: int
+        self, ranking: Ranking, values: dict[int, int], depth: int
     ) -> Generator[int, None, None]:
-        scored = []
-        for place, (_, column) in enumerate(ranking):
-            score = yield from self._score(column, bonuses, depth, -INFINITY, INFINITY)
-            scored.append((-score, place, column))
-        ranking[:] = [(-score, column) for score, _, column in sorted(scored)]
+        scores = []
+        for _, column in ranking:
+            score = yield from self._score(column, values, depth, -INFINITY, INFINITY)
+            scores.append(score)
+        _sort(ranking, scores)
 
     def _find_best(
-        self, ranking: Ranking, bonuses: dict[int, int], depth: int
+        self, ranking: Ranking, values: dict[int, int], depth: int
     ) -> Generator[int, None, None]:
         """Move each column that beats the leader to the front, so a cut-off depth still counts."""
         best = -INFINITY
         for place in range(len(ranking)):
             column = ranking[place][1]
             score = yield from self._score(
-                column, bonuses, depth, best, best + 1 if place else INFINITY
+                column, values, depth, best, best + 1 if place else INFINITY
             )
             ranking[place] = score, column
             if score > best:
                 ranking.insert(0, ranking.pop(place))
                 if place:
-                    score = yield from self._score(column, bonuses, depth, best, INFINITY)
+                    score = yield from self._score(column, values, depth, best, INFINITY)
                     ranking[0] = score, column
                 best = score
 
     def _score(
-        self, column: int, bonuses: dict[int, int], depth: int, alpha: int, beta: int
+        self, column: int, values: dict[int, int], depth: int, alpha: int, beta: int
     ) -> Generator[int, None, int]:
-        """A column's score with its bonus, which a proven win or loss does not get."""
-        bonus = bonuses.get(column, 0)
-        alpha, beta = _plus(alpha, -bonus), _plus(beta, -bonus)
-        return _plus((yield from self._search.score_move(column, depth, alpha, beta)), bonus)
+        """A column's score: what alpha-beta says, with any value of the tree's in place of 0."""
+        value = values.get(column, 0)
+        if value <= -WIN:
+            return min(value, (yield from self._search.score_move(column, depth, alpha, beta)))
+        alpha, beta = _plus(alpha, -value), _plus(beta, -value)
+        return _plus((yield from self._search.score_move(column, depth, alpha, beta)), value)
 
 
-def _plus(score: int, bonus: int) -> int:
-    return score + bonus if abs(score) < WIN // 2 else score
+def _plus(score: int, value: int) -> int:
+    return score + value if abs(score) < WIN // 2 else score
+
+
+def _sort(ranking: Ranking, scores: list[int]) -> None:
+    """Give the columns those scores, and put the best first; equals keep their order."""
+    entries = sorted([(-score, place, ranking[place][1]) for place, score in enumerate(scores)])
+    ranking[:] = [(-score, column) for score, _, column in entries]

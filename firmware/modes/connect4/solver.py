@@ -216,7 +216,7 @@ def _start(slots: ptr32, attacker: int, credit: int):  # type: ignore[no-untyped
     ptr16(int(slots) + GRID_SIZE + (slots[COUNT] << FRAME_BITS))[_CREDIT] = credit
 
 
-def _winner(search: Search, attackers: list[int], percent: int) -> Generator[int, None, int]:
+def winner_of(search: Search, attackers: list[int], percent: int) -> Generator[int, None, int]:
     """Which of those sides wins, or -1 for none. Raises Exhausted.
 
     However it ends, the grid is as it was and the table is empty.
@@ -254,7 +254,7 @@ def solve(search: Search, limits: Limits) -> Generator[int, None, str]:
                 if score := (yield from search.score(depth, -1, 1)):
                     return "win" if score > 0 else "loss"
             return "draw" if limits.depth >= CELLS - grid.count() else "unknown"
-        winner = yield from _winner(search, [side, side ^ 1], 100)
+        winner = yield from winner_of(search, [side, side ^ 1], 100)
         return "draw" if winner < 0 else "win" if winner == side else "loss"
     except Exhausted:
         return "unknown"
@@ -280,7 +280,7 @@ def find_win(search: Search, use_book: bool) -> Generator[int, None, tuple[int, 
     safe = safe_columns(grid.state)
     try:
         share = SHARE if safe & (safe - 1) else _FORCED_SHARE
-        if (yield from _winner(search, [count & 1], share)) >= 0:
+        if (yield from winner_of(search, [count & 1], share)) >= 0:
             found = slowest, grid.state[4 * _COLUMN]
             # A proof need not be the shortest, and nobody likes to be toyed with.
             search.forget(True)

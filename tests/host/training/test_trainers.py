@@ -12,6 +12,7 @@ from tools.learners import Learner
 torch = pytest.importorskip("torch")
 
 from mcuchess.training.connect4 import dqn, games  # noqa: E402
+from mcuchess.training.connect4.recipe import Recipe  # noqa: E402
 from mcuchess.training.dense import Dense  # noqa: E402
 from mcuchess.training.octavius import plots, trainer  # noqa: E402
 from mcuchess.training.octavius.watcher import Stopped, Watcher  # noqa: E402
@@ -196,24 +197,39 @@ def test_the_dqn_stops_at_its_goal(capsys):
     assert last.startswith("The goal is met")
 
 
-def test_targets_are_rewards_or_the_target_networks_view_of_the_online_networks_reply():
-    def constant(q):
-        network = Dense([games.INPUTS, 7]).requires_grad_(False)
-        network.weights[0].zero_()
-        network.biases[0].copy_(torch.tensor(q) * dqn.Q_SCALE)
-        return network
+def test_targets_come_from_the_rules_or_the_best_reply_after_any_forced_moves():
+    network = Dense([dqn.INPUTS, dqn.OUTPUTS]).requires_grad_(False)
+    network.weights[0].zero_()
+    network.biases[0].copy_(torch.tensor([0.25] * 7 + [0, 0, 0, 1, 0.5, 0, 0]) * dqn.Q_SCALE)
+    for digits, column, expected in (
+        ("", 1, -0.5),
+        ("1", 1, -0.125),  # the first player's outputs
+        ("444444", 1, -0.25),  # the best reply's column is full
+        ("444444", 4, -np.inf),
+        ("121212", 1, 1),
+        ("12121", 3, -1),
+        ("1212", 1, 0.0625),  # the block is forced
+        ("4455", 3, 0.5),  # two threats
+    ):
+        assert dqn.q_targets(network, position(digits), 0.5)[0, column - 1] == expected, digits
 
-    online, target = constant([0, 0.5, 0, 1, 0, 0, 0]), constant([1, 0.25, 1, 0.5, 1, 1, 1])
-    for digits, expected in (("1", -0.25), ("444444", -0.125), ("1212121", 1)):
-        assert dqn.q_targets(online, target, position(digits), 0.5).item() == expected
+
+@pytest.mark.parametrize(("best", "first"), [(0, 0.0625), (0.5, -0.125)])
+def test_a_win_is_handed_back_but_not_past_a_move_that_was_not_the_best(best, first):
+    rows = np.zeros((3, 1, 7), np.float32)
+    rows[1, 0, 6], rows[2, 0, 0] = best, 1
+    moves = (("1212", 0), ("12121", 2), ("121213", 0))
+    plies = [(position(at), rows[n], np.array([move])) for n, (at, move) in enumerate(moves)]
+    dqn.add_returns(plies, Recipe(discount=0.5, trace_decay=0.5))
+    assert (rows[0, 0, 0], rows[1, 0, 2], rows[2, 0, 0]) == (first, -0.25, 1)
 
 
-def test_replay_mirrors_position_and_move_together():
+def test_replay_mirrors_position_and_targets_together():
     replay = dqn.ReplayBuffer(4)
-    replay.add(position("12"), np.array([2]))
-    before, columns = replay.sample(20, np.random.default_rng(1))
+    replay.add(position("12"), np.eye(7)[2:3])
+    before, targets = replay.sample(20, np.random.default_rng(1))
     expected = {tuple(bits[0] for bits in position(digits)) for digits in ("123", "765")}
-    assert set(zip(*before.play(columns), strict=True)) == expected
+    assert set(zip(*before.play(targets.argmax(axis=1)), strict=True)) == expected
 
 
 def test_the_two_ply_opponent_wins_blocks_and_otherwise_varies():
@@ -227,8 +243,8 @@ def test_the_firmware_computes_the_trainers_q_values(runtime):
     network = Dense.from_file(netfile.read(netfile.find("connect4")))
     with Learner("connect4", runtime=runtime) as learner:
         learner.ask("configure", {"player": "dqn"})
-        for digits in ("", "445", "12344444437"):
+        for digits in ("", "445", "12344444437", "121212", "5554224333234511764415115"):
             learner.ask("load", digits)
-            expected = (dqn.q_values(network, position(digits))[0].double() * 1000).floor()
+            expected = np.floor(dqn.q_values(network, position(digits))[0].astype(float) * 1000)
             for column, q, _ in learner.ask("rank", 0):
-                assert q == expected[int(column) - 1].clamp(-1000, 1000)
+                assert q == expected[int(column) - 1].clip(-1000, 1000)

@@ -1,9 +1,10 @@
 """Deep Q-learning by self-play. The only reward is 1 for the move that makes four.
 
-One network plays both sides, so a move is worth minus the value of the best reply.
+One network plays both sides, so a move is worth minus the value of the best reply. The rules are
+known, so every move of a position gets a target, and the move played gets Watkins's lambda-return.
 """
 
-import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,71 +12,90 @@ import torch
 from torch import Tensor
 
 from mcuchess.progress import progress
-from mcuchess.training.connect4 import games
+from mcuchess.training.connect4 import games, lookahead
 from mcuchess.training.connect4.games import COLUMNS, Columns, Games
+from mcuchess.training.connect4.lookahead import INPUTS, OUTPUTS, Values
 from mcuchess.training.connect4.recipe import Recipe
 from mcuchess.training.dense import Dense
 from mcuchess.training.run import Run
 
+FILE_VERSION = 2
 Q_SCALE = 4  # the output that stands for a Q-value of 1, so that small weights keep their digits
-ENVIRONMENTS = 256  # games played side by side; each step makes one move in each
+GAMES_A_STEP = 8
 MEASURED_GAMES = 2000
-FINAL_RATE = 0.05  # of the learning rate, reached at the last step
+FINAL_RATE = 0.02  # of the learning rate, reached at the last step
 
 
-def q_values(network: Dense, positions: Games) -> Tensor:
-    values: Tensor = network(torch.from_numpy(positions.inputs())) / Q_SCALE
-    return values
-
-
-@torch.no_grad()
-def greedy(network: Dense, positions: Games) -> Columns:
-    """The best column that is not full."""
-    values = q_values(network, positions).numpy()
-    columns: Columns = np.where(positions.legal(), values, -np.inf).argmax(axis=1)
-    return columns
+def outputs(network: Dense, positions: Games) -> Tensor:
+    """The side to move's seven outputs, as Q-values that are not yet clipped."""
+    inputs = torch.from_numpy(lookahead.inputs(positions))
+    both = network(inputs)
+    return torch.where(inputs[:, -1:] > 0, both[:, COLUMNS:], both[:, :COLUMNS]) / Q_SCALE
 
 
 @torch.no_grad()
-def q_targets(online: Dense, target: Dense, after: Games, discount: float) -> Tensor:
-    """Double Q-learning: the online network picks the reply, and the target network values it."""
-    replies = torch.from_numpy(greedy(online, after))
-    values = q_values(target, after).gather(1, replies[:, None])[:, 0].clamp(-1, 1)
-    rewards = torch.from_numpy(after.lost()).float()
-    return torch.where(torch.from_numpy(after.over()), rewards, -discount * values)
+def q_values(network: Dense, positions: Games) -> Values:
+    """The outputs, but the rules put a four above them all, and a loss at once below."""
+    settled = lookahead.settled(positions)
+    return np.where(np.isnan(settled), outputs(network, positions).numpy(), 100 * settled)
+
+
+def q_targets(network: Dense, positions: Games, discount: float) -> Values:
+    """Each move's one-step target; -inf for a full column."""
+    targets, reached, factors = lookahead.successors(positions, discount)
+    targets[np.isnan(targets)] = factors * q_values(network, reached).max(axis=1).clip(-1, 1)
+    return targets
+
+
+def add_returns(plies: list[tuple[Games, Values, Columns]], recipe: Recipe) -> None:
+    """Mix what followed into each played move's target, from the games' ends backwards.
+
+    A ply holds the positions of the games that still go on, their targets and the moves played.
+    What follows a move that was not the best says nothing of the moves before it.
+    """
+    following = np.zeros(0, np.float32)
+    for positions, targets, columns in reversed(plies):
+        values = targets.max(axis=1)
+        rows = np.flatnonzero(~positions.play(columns).over())
+        played = targets[rows, columns[rows]]
+        change = recipe.trace_decay * (-recipe.discount * following - played)
+        targets[rows, columns[rows]] += change
+        values[rows] += np.where(played == values[rows], change, 0)
+        following = values
 
 
 class ReplayBuffer:
-    """The latest positions and the moves played there; the rules give reward and next state."""
+    """The latest positions, with their moves' targets."""
 
     def __init__(self, capacity: int) -> None:
-        self.rows = np.zeros((capacity, 3), np.uint64)
+        self.positions = Games.new(capacity)
+        self.targets = np.zeros((capacity, COLUMNS), np.float32)
         self.added = 0
 
-    def add(self, positions: Games, columns: Columns) -> None:
-        places = np.arange(self.added, self.added + len(columns)) % len(self.rows)
-        self.rows[places] = np.stack([*positions, columns.astype(np.uint64)], axis=1)
-        self.added += len(columns)
+    def add(self, positions: Games, targets: Values) -> None:
+        places = np.arange(self.added, self.added + len(targets)) % len(self.targets)
+        self.positions.own[places], self.positions.other[places] = positions
+        self.targets[places] = targets
+        self.added += len(targets)
 
-    def sample(self, count: int, rng: np.random.Generator) -> tuple[Games, Columns]:
+    def sample(self, count: int, rng: np.random.Generator) -> tuple[Games, Values]:
         """Random entries, half of them mirrored."""
-        own, other, played = self.rows[rng.integers(min(self.added, len(self.rows)), size=count)].T
+        places = rng.integers(min(self.added, len(self.targets)), size=count)
         mirror = rng.random(count) < 0.5
-        columns = played.astype(np.int64)
-        return Games(own, other).mirrored(mirror), np.where(mirror, COLUMNS - 1 - columns, columns)
+        targets = self.targets[places]
+        targets[mirror] = targets[mirror, ::-1]
+        return self.positions.select(places).mirrored(mirror), targets
 
 
 class Learner:
-    """The two networks, the games in progress and what they have taught so far."""
+    """The network, and what its games have taught so far."""
 
     def __init__(self, recipe: Recipe, rng: np.random.Generator) -> None:
         self.recipe = recipe
         self.rng = rng
-        self.online = Dense([games.INPUTS, *recipe.layers, COLUMNS])
-        self.target = copy.deepcopy(self.online)
-        self.optimiser = torch.optim.Adam(self.online.parameters(), fused=True)
+        self.network = Dense([INPUTS, *recipe.layers, OUTPUTS])
+        self.optimiser = torch.optim.Adam(self.network.parameters(), fused=True)
         self.replay = ReplayBuffer(recipe.replay)
-        self.environments = Games.new(ENVIRONMENTS)
         self.steps = 0
 
     @property
@@ -84,57 +104,64 @@ class Learner:
         return max(self.recipe.epsilon, 1 - self.steps / self.recipe.explore_steps)
 
     def step(self) -> float:
-        """Make a move in every game, learn from one batch, and return its loss."""
-        self._play()
+        """Play more games if it is time to, learn from one batch, and return its loss."""
+        if self.steps % self.recipe.target_every == 0:
+            self._play(min(GAMES_A_STEP * self.recipe.target_every, self.recipe.replay))
         loss = self._learn()
         self.steps += 1
-        if self.steps % self.recipe.target_every == 0:
-            self.target.load_state_dict(self.online.state_dict())
         return loss
 
-    def _play(self) -> None:
-        columns = np.where(
-            self.rng.random(ENVIRONMENTS) < self.epsilon,
-            games.random_player(self.environments, self.rng),
-            greedy(self.online, self.environments),
-        )
-        self.replay.add(self.environments, columns)
-        self.environments = self.environments.play(columns)
-        finished = self.environments.over()
-        self.environments.own[finished] = self.environments.other[finished] = 0
+    def _play(self, count: int) -> None:
+        """Play whole games side by side. No random move misses a four, or allows one needlessly."""
+        positions = Games.new(count)
+        openings = self.rng.integers(self.recipe.random_plies + 1, size=count)
+        plies: list[tuple[Games, Values, Columns]] = []
+        while len(openings):
+            targets = q_targets(self.network, positions, self.recipe.discount)
+            exploring = (openings > len(plies)) | (self.rng.random(len(openings)) < self.epsilon)
+            random = np.nan_to_num(lookahead.settled(positions)) + self.rng.random(targets.shape)
+            columns = np.where(exploring[:, None], random, targets).argmax(axis=1)
+            plies.append((positions, targets, columns))
+            positions = positions.play(columns)
+            going = ~positions.over()
+            positions, openings = positions.select(going), openings[going]
+        add_returns(plies, self.recipe)
+        for positions, targets, _ in plies:
+            self.replay.add(positions, targets)
 
     def _learn(self) -> float:
-        positions, columns = self.replay.sample(self.recipe.batch, self.rng)
-        wanted = q_targets(self.online, self.target, positions.play(columns), self.recipe.discount)
-        values = q_values(self.online, positions).gather(1, torch.from_numpy(columns)[:, None])
-        loss = torch.nn.functional.mse_loss(values[:, 0], wanted)
+        positions, targets = self.replay.sample(self.recipe.batch, self.rng)
+        values = outputs(self.network, positions)
+        # The gradient passes straight through the clipping, so a sure win may lie beyond 1.
+        errors = values.detach().numpy().clip(-1, 1) - targets
+        errors[~np.isnan(lookahead.settled(positions))] = 0
         left = max(FINAL_RATE, 1 - self.steps / self.recipe.steps)
         self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * left
         self.optimiser.zero_grad()
-        torch.autograd.backward(loss)
+        torch.autograd.backward(values, torch.from_numpy(errors / errors.size))
         self.optimiser.step()
-        self.online.clip()
-        return float(loss.item())
+        self.network.clip()
+        return float(np.square(errors).mean())
 
     def state(self) -> dict[str, Any]:
         return {
-            "replay": torch.from_numpy(self.replay.rows),
-            "tables": torch.from_numpy(np.stack(self.environments)),
+            "positions": torch.from_numpy(np.stack(self.replay.positions)),
+            "targets": torch.from_numpy(self.replay.targets),
+            "added": self.replay.added,
             "steps": self.steps,
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.replay.rows = state["replay"].numpy()
-        self.environments = Games(*state["tables"].numpy())
+        self.replay.positions = Games(*state["positions"].numpy())
+        self.replay.targets = state["targets"].numpy()
+        self.replay.added = state["added"]
         self.steps = state["steps"]
-        self.replay.added = self.steps * ENVIRONMENTS
 
 
 def train(recipe: Recipe, run: Run) -> None:
     """Learn until both goals are met or the steps run out, writing `connect4.net` on the way."""
     learner = Learner(recipe, run.rng)
-    parts = {"online": learner.online, "target": learner.target, "optimiser": learner.optimiser}
-    if state := run.restore(**parts):
+    if state := run.restore(network=learner.network, optimiser=learner.optimiser):
         learner.restore(state)
     path = run.folder / "connect4.net"
     with progress("self-play", recipe.steps, "steps", learner.steps) as advance:
@@ -143,7 +170,7 @@ def train(recipe: Recipe, run: Run) -> None:
             for _ in range(min(recipe.measure_every, recipe.steps - learner.steps)):
                 losses.append(learner.step())
                 advance(1)
-            network = learner.online.export("connect4")
+            network = replace(learner.network.export("connect4"), version=FILE_VERSION)
             run.record(
                 step=learner.steps,
                 epsilon=learner.epsilon,
@@ -159,13 +186,13 @@ def train(recipe: Recipe, run: Run) -> None:
                 }
             )
             run.save(**learner.state())
-    verdict = "The goal is met" if _goal_met(recipe, run) else "The steps ran out before the goal"
+    verdict = "The goal is met" if _goal_met(recipe, run) else "The last step is done"
     run.log(f"{verdict}. Put the network on a board with: mcuchess network upload {path}")
 
 
 def _measure(network: Dense, rng: np.random.Generator) -> dict[str, float]:
     def player(positions: Games, _rng: np.random.Generator) -> Columns:
-        columns: Columns = greedy(network, positions)
+        columns: Columns = q_values(network, positions).argmax(axis=1)
         return columns
 
     against_random = games.match(player, games.random_player, MEASURED_GAMES, rng)

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 COLUMNS, ROWS = 7, 6
-INPUTS = 3 * COLUMNS * ROWS
 
 Bits = NDArray[np.uint64]
 Columns = NDArray[np.int64]
@@ -63,14 +62,6 @@ class Games(NamedTuple):
     def mirrored(self, which: Flags) -> "Games":
         return Games(*(np.where(which, bits.byteswap() >> 8, bits) for bits in self))
 
-    def inputs(self) -> NDArray[np.float32]:
-        """Own discs, the other side's and the landing cells, each column by column."""
-        planes = np.stack([self.own, self.other, self.landing()], axis=1).astype("<u8")
-        cells = np.unpackbits(planes.view(np.uint8), bitorder="little").reshape(-1, 3 * 64)
-        return cells.take(_INPUT_BITS, axis=1).astype(np.float32)
-
-
-_INPUT_BITS = np.arange(3 * 64).reshape(3, 8, 8)[:, :COLUMNS, :ROWS].ravel()
 
 Player = Callable[[Games, np.random.Generator], Columns]
 
