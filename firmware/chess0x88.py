@@ -35,7 +35,6 @@ SQUARE = const(0x77)
 NO_SQUARE = const(0x88)
 FOUND = const(0x80)  # set beside a square, so that a1 is not zero
 PIECES = const(0x7E)  # shifted by a side: the set of its pieces
-_CAPTURABLE = const(0x3E)  # and of those that can be captured
 PROMOTION_SHIFT = const(14)
 FEATURES = const(768)
 
@@ -214,12 +213,16 @@ def _mvv_lva(victim: int, kind: int) -> int:
     return (victim << 3) + 7 - kind
 
 
+@micropython.viper
+def _is_victim(piece: int, enemy_pawn: int) -> bool:
+    return 0 <= piece - enemy_pawn <= QUEEN - PAWN
+
+
 @micropython.viper  # inline
 def _take(board: ptr8, out: int, begun: int, to: int, enemy_pawn: int) -> int:
     """Push the capture on `to`, if there is one."""
-    victim = board[to] - enemy_pawn
-    if 0 <= victim <= QUEEN - PAWN:  # unlikely
-        ptr32(out)[0] = begun + (((victim << 12) + to) << 7)
+    if _is_victim(board[to], enemy_pawn):  # unlikely
+        ptr32(out)[0] = begun + ((((board[to] - enemy_pawn) << 12) + to) << 7)
         return out + 4
     return out
 
@@ -235,7 +238,7 @@ def _promotions(board: ptr8, out: int, origin: int, enemy_pawn: int) -> int:
     """A queen comes before the captures, and the other pieces after them."""
     ahead = origin + int(pawn_step(board[origin] & BLACK_BIT))
     for to in range(ahead - 1, ahead + 2):
-        if (1 if to == ahead else _CAPTURABLE << enemy_pawn - PAWN) >> board[to] & 1:
+        if (to == ahead and not board[to]) or (to != ahead and _is_victim(board[to], enemy_pawn)):
             out = int(_push(out, ((board[to] & KIND) + QUEEN) << 3, origin, to))
             for lesser in range(1, 4):
                 out = int(_push(out, 0, lesser << PROMOTION_SHIFT | origin, to))
@@ -246,7 +249,7 @@ def _promotions(board: ptr8, out: int, origin: int, enemy_pawn: int) -> int:
 def _noisy_pawn_moves(board: ptr8, out: int, side: int) -> int:
     pawns = ptr8(int(board) + (LISTS - BOARD + PAWN_LIST) + (side << 3))
     forward = int(pawn_step(side))
-    enemy_pawn = PAWN | side ^ BLACK_BIT
+    enemy_pawn = PAWN + BLACK_BIT - side
     index = pawns[0] & IN_LIST
     while index:
         origin = pawns[index]
@@ -310,7 +313,7 @@ def _slide(board: ptr8, out: int, begun: int, origin: int, step: int, enemy_pawn
     return int(_take(board, out, begun, int(first_blocker(state, origin, 0 - step)), enemy_pawn))
 
 
-@micropython.viper  # noinline
+@micropython.viper
 def _piece_captures(board: ptr8, out: int, origin: int, enemy_pawn: int) -> int:
     """Each direction is written out, which is faster than reading RAYS."""
     kind = board[origin] & KIND
@@ -331,6 +334,16 @@ def _piece_captures(board: ptr8, out: int, origin: int, enemy_pawn: int) -> int:
     if kind != ROOK:
         out = int(_slide(board, out, begun, origin, 15, enemy_pawn))
         out = int(_slide(board, out, begun, origin, 17, enemy_pawn))
+    return out
+
+
+@micropython.viper  # noinline
+def _noisy_piece_moves(board: ptr8, out: int, side: int) -> int:
+    king = int(board) + (LISTS - BOARD) + (side << 3) + 1
+    listed = int(board) + (LISTS - BOARD) + ptr8(king - 1)[0]
+    while listed >= king:
+        out = int(_piece_captures(board, out, ptr8(listed)[0], PAWN + BLACK_BIT - side))
+        listed -= 1
     return out
 
 
@@ -381,11 +394,11 @@ def generate(state: ptr32, move_type: int) -> int:
 
     NOISY: captures and promotions. QUIET: the other moves, ordered by history.
     """
-    lists = ptr8(int(state) + LISTS)
     out = int(state) + MOVES + (state[TOP] << 2)
     side = state[SIDE]
-    index = lists[side << 3]
-    if move_type == QUIET:
+    if move_type == QUIET:  # unlikely
+        lists = ptr8(int(state) + LISTS)
+        index = lists[side << 3]
         out = int(_quiet_pawn_moves(state, out, side))
         while index & IN_LIST:
             out = int(_quiet_piece_moves(state, out, lists[index]))
@@ -397,9 +410,7 @@ def generate(state: ptr32, move_type: int) -> int:
         en_passant = ptr16(int(frame_of(state)))[EN_PASSANT]
         if en_passant:  # unlikely
             out = int(_en_passant_captures(board, out, side, en_passant))
-        while index & IN_LIST:
-            out = int(_piece_captures(board, out, lists[index], PAWN | side ^ BLACK_BIT))
-            index -= 1
+        out = int(_noisy_piece_moves(board, out, side))
     state[TOP] = (out - int(state) - MOVES) >> 2
     return state[TOP]
 
@@ -586,7 +597,7 @@ def _update_checks(state: ptr32, frame: ptr16) -> bool:
     parent = ptr16(int(frame) - FRAME_SIZE)
     origin = frame[REMOVED] & SQUARE
     king = int(king_of(state, state[SIDE] ^ BLACK_BIT))
-    if frame[REMOVED] >> 7 == KING - 1 or parent[EN_PASSANT] | parent[CHECKER]:
+    if frame[REMOVED] >> 7 == KING - 1 or parent[EN_PASSANT] | parent[CHECKER]:  # unlikely
         if int(attacker(state, king, state[SIDE])):
             return False
         if frame[SPECIAL] | parent[EN_PASSANT]:  # unlikely
@@ -601,7 +612,7 @@ def _update_checks(state: ptr32, frame: ptr16) -> bool:
     if pseudo_attacks(state, QUEEN, origin, king):
         frame[CHECKER] = int(_checker_towards(state, king, origin))
     to = frame[ADDED] & SQUARE
-    if attacks(state, to, king):
+    if attacks(state, to, king):  # unlikely
         frame[CHECKER] = to | FOUND
     return True
 
@@ -649,16 +660,16 @@ def unmake(state: ptr32):  # type: ignore[no-untyped-def]
     frame = ptr16(int(frame_of(state)))
     state[PLY] -= 1
     state[SIDE] ^= BLACK_BIT
-    if not frame[MOVE]:
+    if not frame[MOVE]:  # unlikely
         return
     to = frame[ADDED] & SQUARE
     index = ptr8(int(state) + LIST_INDEX)[to]
     ptr8(int(state) + BOARD)[to] = 0
-    if frame[_UNDO] >> 8:
+    if frame[_UNDO] >> 8:  # unlikely
         ptr8(int(state) + LISTS)[index & LIST_START] = index - 1
         index = frame[_UNDO] >> 8
         _reopen_list(state, index)
-    elif frame[SPECIAL] & CASTLED:
+    elif frame[SPECIAL] & CASTLED:  # unlikely
         _shift_rook(state, int(rook_destination(to)), frame[SPECIAL] >> ROOK_SHIFT & SQUARE)
     _put_back(state, frame[REMOVED], index)
     if frame[CAPTURED]:

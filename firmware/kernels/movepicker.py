@@ -164,7 +164,7 @@ def _next_quiet(state: ptr32, node: ptr16, late: int) -> int:
     return 0
 
 
-@micropython.viper  # noinline
+@micropython.viper  # inline
 def _best_move(state: ptr32, node: ptr16) -> int:
     """Take the stage's best move; a cutoff usually saves sorting the rest."""
     first = ptr32(int(state) + MOVES + (node[CURSOR] << 2))

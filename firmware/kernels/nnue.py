@@ -93,29 +93,44 @@ def _row(weights: ptr8, feature_index: int, flip: int) -> int:
 
 
 @micropython.viper
-def _add_row(accumulator: ptr32, before: ptr32, weights: ptr8, feature_index: int, sign: int):  # type: ignore[no-untyped-def]
-    """Add or subtract the row, of 16 or 8 bits, of a feature as the perspective sees it."""
-    if not feature_index & NNUE_INT8:
-        row = ptr32(int(weights) + feature_index * _ROW)
+def _int8_pair(row: ptr32, word: int) -> int:
+    return (row[word >> 1] >> ((word & 1) << 3) & _EVEN_BYTES) - _TWO_ZEROS
+
+
+@micropython.viper  # noinline
+def _add_rows(accumulator: ptr32, before: ptr32, weights: ptr8, first: int, second: int, sign: int):  # type: ignore[no-untyped-def]
+    """Add a row of 16 or 8 bits, and add or subtract another. The features are already flipped."""
+    if not first & NNUE_INT8:
+        row = ptr32(int(weights) + first * _ROW)
+        other = ptr32(int(weights) + second * _ROW)
         for word in range(_WORDS):
-            accumulator[word] = before[word] + row[word] * sign
+            accumulator[word] = before[word] + row[word] + other[word] * sign
         return
-    row = ptr32(int(weights) + feature_index * INT8_ROW + _INT8_START)
+    row = ptr32(int(weights) + first * INT8_ROW + _INT8_START)
+    other = ptr32(int(weights) + second * INT8_ROW + _INT8_START)
     for word in range(_WORDS):
-        pair = row[word >> 1] >> ((word & 1) << 3) & _EVEN_BYTES
-        accumulator[word] = before[word] + ((pair - _TWO_ZEROS) << INT8_SHIFT) * sign
+        change = int(_int8_pair(row, word)) + int(_int8_pair(other, word)) * sign
+        accumulator[word] = before[word] + (change << INT8_SHIFT)
 
 
 @micropython.viper
 def _refresh_accumulator(state: ptr32, accumulator: ptr32, weights: ptr8, flip: int):  # type: ignore[no-untyped-def]
+    """Two pieces to a pass; an odd one goes with feature 0, whose row is zero."""
     lists = ptr8(int(state) + LISTS)
     before = ptr32(int(weights) + _BIASES)
+    odd = 0
     for start in range(0, 4 * PAWN_LIST, PAWN_LIST):
         for index in range(start + 1, lists[start] + 1):
             square = lists[index]
-            feature_index = int(feature(ptr8(int(state) + BOARD)[square], square))
-            _add_row(accumulator, before, weights, feature_index ^ flip, 1)
-            before = accumulator
+            piece = int(feature(ptr8(int(state) + BOARD)[square], square))
+            if odd:
+                _add_rows(accumulator, before, weights, odd ^ flip, piece ^ flip, 1)
+                before = accumulator
+                odd = 0
+            else:
+                odd = piece
+    if odd:
+        _add_rows(accumulator, before, weights, odd ^ flip, flip, 1)
 
 
 @micropython.viper  # noinline
@@ -136,14 +151,15 @@ def _apply_move(node: ptr16, accumulator: ptr32, weights: ptr8, flip: int):  # t
 
 @micropython.viper
 def _apply_move_by_rows(node: ptr16, accumulator: ptr32, weights: ptr8, flip: int):  # type: ignore[no-untyped-def]
-    _add_row(accumulator, ptr32(int(accumulator) + _ROW), weights, node[ADDED] ^ flip, 1)
-    _add_row(accumulator, accumulator, weights, node[REMOVED] ^ flip, -1)
-    if node[CAPTURED]:
-        _add_row(accumulator, accumulator, weights, node[CAPTURED] ^ flip, -1)
-    elif node[SPECIAL]:  # castling: the rook leaves its square for the one beside the king
-        _add_row(accumulator, accumulator, weights, node[SPECIAL] >> ROOK_SHIFT ^ flip, -1)
-        rook = int(rook_destination(node[ADDED])) - ((KING - ROOK) << 7)
-        _add_row(accumulator, accumulator, weights, rook ^ flip, 1)
+    parent = ptr32(int(accumulator) + _ROW)
+    _add_rows(accumulator, parent, weights, node[ADDED] ^ flip, node[REMOVED] ^ flip, -1)
+    added = 0
+    removed = node[CAPTURED]
+    if node[SPECIAL]:  # castling: the rook leaves its square for the one beside the king
+        added = int(rook_destination(node[ADDED])) - ((KING - ROOK) << 7)
+        removed = node[SPECIAL] >> ROOK_SHIFT
+    if removed:
+        _add_rows(accumulator, accumulator, weights, added ^ flip, removed ^ flip, -1)
 
 
 @micropython.viper
@@ -168,8 +184,8 @@ def _update_by_rows(state: ptr32, node: ptr16, accumulator: ptr32, weights: ptr8
 def _screlu(lane: int) -> int:
     """Squared clipped ReLU, of a lane that is not below zero."""
     lane &= _LANE_ZERO - 1
-    if lane > _LANE_ONE:  # unlikely
-        return _LANE_ONE * _LANE_ONE
+    if lane > _LANE_ONE:
+        lane = _LANE_ONE
     return lane * lane
 
 

@@ -27,6 +27,7 @@ from kernels.node import (
     MOVE_COUNT,
     STAGE,
     STAGE_BAD_CAPTURES,
+    STAGE_QUIETS,
     STATIC_EVAL,
 )
 from kernels.see import capture_value, see_ge
@@ -111,7 +112,7 @@ def _is_prunable(state: ptr32, node: ptr16, move: int, gain: int, late: int) -> 
 @micropython.viper
 def should_prune(state: ptr32, node: ptr16, move: int, late: int) -> bool:
     """A prunable move stays in only if it gives check; in quiescence, without losing the piece."""
-    gain = int(capture_value(state, move))
+    gain = 0 if node[STAGE] == STAGE_QUIETS else int(capture_value(state, move))
     if not _is_prunable(state, node, move, gain, late):
         return False
     origin = int(move_from(move))

@@ -41,7 +41,7 @@ def extends_if_check(state: ptr32, node: ptr16, move: int) -> bool:
     if not node[DEPTH] or not state[SELECTIVE]:
         return False
     piece = ptr8(int(state) + BOARD)[int(move_from(move))]
-    if not pseudo_attacks(state, piece, int(move_to(move)), node[ENEMY_KING]):
+    if not pseudo_attacks(state, piece, int(move_to(move)), node[ENEMY_KING]):  # likely
         return True
     if node[STAGE] == STAGE_GOOD_CAPTURES:
         return True

@@ -48,7 +48,7 @@ def capture_value(state: ptr32, move: int) -> int:
     return value
 
 
-@micropython.viper  # noinline
+@micropython.viper
 def _least_valuable_attacker(state: ptr32, target: int, side: int) -> int:
     board = ptr8(int(state) + BOARD)
     behind = target - int(pawn_step(side))
@@ -71,7 +71,7 @@ def _least_valuable_attacker(state: ptr32, target: int, side: int) -> int:
     return found
 
 
-@micropython.viper
+@micropython.viper  # noinline
 def see_ge(state: ptr32, move: int, threshold: int) -> bool:
     """Whether the move, not yet made, wins `threshold` or more when the captures are over.
 
@@ -79,34 +79,35 @@ def see_ge(state: ptr32, move: int, threshold: int) -> bool:
     until the end, which lets X-ray attackers behind it through. Pins are ignored.
     """
     board = ptr8(int(state) + BOARD)
-    removed = ptr16(int(state) + _REMOVED)
     target = int(move_to(move))
     balance = int(piece_value(state, target)) - threshold  # of the last to capture
-    if balance < 0:
+    if balance < 0:  # unlikely
         return False
-    victim = board[target]
-    board[target] = OFF_BOARD
     attacker = int(move_from(move))
-    count = 0
-    wins = 1
+    balance = int(piece_value(state, attacker)) - balance - 1
+    if balance < 0:  # unlikely
+        return True
+    removed = int(state) + _REMOVED
+    ptr16(removed)[0] = target << 8 | board[target]
+    board[target] = OFF_BOARD
     while True:
+        piece = board[attacker]
+        board[attacker] = 0
+        removed += 2
+        ptr16(removed)[0] = attacker << 8 | piece
+        attacker = int(_least_valuable_attacker(state, target, piece & BLACK_BIT ^ BLACK_BIT))
+        if attacker < 0:
+            captures = removed
+            break
         balance = int(piece_value(state, attacker)) - balance - 1
         if balance < 0:
+            captures = removed + 2
             break
-        piece = board[attacker]
-        removed[count] = attacker << 8 | piece
-        count += 1
-        board[attacker] = 0
-        attacker = int(_least_valuable_attacker(state, target, piece & BLACK_BIT ^ BLACK_BIT))
-        if attacker == _NO_ATTACKER:
-            break
-        wins ^= 1
 
-    while count:
-        count -= 1
-        board[removed[count] >> 8] = removed[count]
-    board[target] = victim
-    return wins != 0
+    while removed >= int(state) + _REMOVED:
+        board[ptr8(removed)[1]] = ptr8(removed)[0]
+        removed -= 2
+    return (captures - int(state) - _REMOVED) & 2 != 0
 
 
 @micropython.viper

@@ -20,7 +20,8 @@ from mcuchess.toolchain.sources import BuildError
 # These passes keep more values alive than Thumb's eight registers hold, and cost 8% of the speed.
 _FOR_FEW_REGISTERS = (
     "-mllvm -disable-lsr -mllvm -disable-machine-cse -mllvm -disable-constant-hoisting "
-    "-mllvm -enable-pre=false -mllvm -enable-load-pre=false"
+    "-mllvm -enable-pre=false -mllvm -enable-load-pre=false -mllvm -opt-disable=reassociate "
+    "-mllvm -jump-threading-threshold=20"
 )
 # By mpy-cross's names for the architectures. That LLVM has no Xtensa back end.
 _LLVM_TARGETS = {
