@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     Report = Callable[[int, int, int, int, list[int]], None]  # depth, score, nodes, ms, line
 
 _MOVE_OVERHEAD_MS = const(100)
+_LEAST_PAIRED_MS = const(300)  # in less, a second core does not earn its start
 _MOVES_HORIZON = const(80)
 _MOST_SHARES = const(25)  # into which the clock is divided
 _SHARES_WITH_INCREMENT = const(20)
@@ -98,7 +99,8 @@ class Engine(Searcher):
             self._stopping, self.ms_limit = timer.stopping, hard_ms
         self.paired = False
         try:
-            if threads > 1 and not (found or 0 < ms <= _MOVE_OVERHEAD_MS):
+            if threads > 1 and not (found or 0 < ms <= _LEAST_PAIRED_MS):
+                yield 0  # loading the helper takes as long as several slices
                 self._start_helper()
             reached, score, move = found or (
                 yield from self.deepen(report, depth, limited, True, timer)

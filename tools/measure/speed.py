@@ -22,6 +22,9 @@ def main() -> int:
     parser.add_argument("--positions", type=int, default=20)
     parser.add_argument("--ms", type=int, default=1000, help="for each position")
     parser.add_argument("--eval", choices=EVALUATIONS, nargs="+", default=EVALUATIONS)
+    parser.add_argument(
+        "--threads", choices=("1", "2"), default="1", help="the rate is that of both"
+    )
     parser.add_argument("--plain", action="store_true", help="time the plain build")
     parser.add_argument(
         "--board", choices=parts.BOARDS, default="pico", help="the others need $MCUCHESS_IMAGES"
@@ -34,6 +37,7 @@ def main() -> int:
         sys.exit(str(problem))
     with board as pico:
         pico.expect("^ready")
+        assert pico.command(f"set threads {args.threads}")[-1] == "ok"
         for evaluation in args.eval:
             for line in ("set book off", f"set eval {evaluation}", "new manual"):
                 assert pico.command(line)[-1] == "ok"

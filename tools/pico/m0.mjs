@@ -1,26 +1,24 @@
 // A quick way through the Cortex-M0+'s everyday instructions, on rp2040js's own registers and with
 // its cycle counts. It stops before anything else, such as a peripheral, which is left to rp2040js.
 const RAM = 0x20000000;
+const RAM_BYTES = 264 * 1024;
 const FLASH = 0x10; // an address's top byte
 const CPUID = 0xd0000000 | 0;
 const ROM_BYTES = 0x4000;
-const [SP, LR, PC] = [13, 14, 15];
+const SP = 13, LR = 14, PC = 15;
 // The loads and stores, as their register forms number them; 7 is LDRSH.
-const [STR, STRH, STRB, LDRSB, LDR, LDRH, LDRB] = [0, 1, 2, 3, 4, 5, 6];
+const STR = 0, STRH = 1, STRB = 2, LDRSB = 3, LDR = 4, LDRH = 5, LDRB = 6;
 const MISALIGNED = new Int32Array([3, 1, 0, 0, 3, 1, 0, 1]); // for each: its bytes, less one
 
 const views = ({ buffer }) => [new Int32Array(buffer), new Uint16Array(buffer), new Uint8Array(buffer)];
 
 // Gives `run(core, number, registers, limit)`, which returns the cycles spent: the limit or a few
-// more, or fewer if it has had to stop. It also stops at the ROM's three addresses in `romStops`.
+// more, or fewer if it has had to stop. It also stops at the ROM's addresses in `romStops`.
 export function quickThumb(mcu, cache, romStops) {
-  const [ram32, ram16, ram8] = views(mcu.sram);
-  const [flash32, flash16] = views(mcu.flash);
-  const [rom32, rom16] = views(mcu.bootrom);
-  const ramBytes = ram8.length;
-  const [stopA, stopB, stopC] = romStops;
+  const [ram, flash, rom] = [mcu.sram, mcu.flash, mcu.bootrom].map(views);
 
   return function run(core, number, r, limit) {
+    const ram32 = ram[0], ram16 = ram[1], ram8 = ram[2], flash32 = flash[0], flash16 = flash[1];
     // N is the sign of `n`, Z says that `z` is 0, and V is the sign of `v`.
     let n = core.N ? -1 : 0;
     let z = core.Z ? 0 : 1;
@@ -31,19 +29,15 @@ export function quickThumb(mcu, cache, romStops) {
     let line = -1; // of the flash cache: the last one read, which is sure to hit
 
     running: while (cycles < limit) {
-      let code = ram16;
-      let index = (pc - RAM) >> 1;
-      if (pc >>> 24 === FLASH) {
+      let op = 0;
+      if (pc >= RAM && pc < RAM + RAM_BYTES) {
+        op = ram16[(pc - RAM) >> 1];
+      } else if (pc >> 24 === FLASH) {
         if (pc >> 3 !== line) cycles += cache.read(pc);
         line = pc >> 3;
-        code = flash16;
-        index = (pc & 0xffffff) >> 1;
-      } else if (pc < RAM || pc >= RAM + ramBytes) {
-        if (pc >>> 0 >= ROM_BYTES || pc === stopA || pc === stopB || pc === stopC) break;
-        code = rom16;
-        index = pc >> 1;
-      }
-      const op = code[index];
+        op = flash16[(pc & 0xffffff) >> 1];
+      } else if (pc >>> 0 < ROM_BYTES && !romStops.includes(pc)) op = rom[1][pc >> 1];
+      else break;
 
       // An instruction is done in its case, or leaves a sum or a transfer to the code after them.
       let d = op & 7;
@@ -170,7 +164,7 @@ export function quickThumb(mcu, cache, romStops) {
             for (y = op & 255; y; y &= y - 1) count++;
             const bytes = (count + link) << 2;
             x = (r[base] - RAM - (stack && !load ? bytes : 0)) | 0;
-            if (x < 0 || x + bytes > ramBytes || x & 3) break running;
+            if (x < 0 || x + bytes > RAM_BYTES || x & 3) break running;
             let at = x >> 2;
             if (link && load && ram32[at + count] < 0) break running; // from an exception
             for (y = op & 255; y; y &= y - 1) {
@@ -207,9 +201,10 @@ export function quickThumb(mcu, cache, romStops) {
           (pc += 4 + ((op << 21) >> 20)), (cycles += 2);
           continue;
         case 30: // BL, within 4 MB
-          y = code[index + 1];
+          if (pc < ROM_BYTES) break running;
+          y = (pc < RAM ? flash16 : ram16)[((pc + 2) & 0xffffff) >> 1];
           if (y >> 11 !== 31) break running;
-          if (code === flash16 && (pc + 2) >> 3 !== line) (cycles += cache.read(pc + 2)), line++;
+          if (pc < RAM && (pc + 2) >> 3 !== line) (cycles += cache.read(pc + 2)), line++;
           r[LR] = (pc + 4) | 1;
           (pc += 4 + ((op << 21) >> 9) + ((y & 0x7ff) << 1)), (cycles += 3);
           continue;
@@ -229,7 +224,7 @@ export function quickThumb(mcu, cache, romStops) {
       const address = (x + y) | 0;
       const at = (address - RAM) | 0;
       if (address & MISALIGNED[transfer]) break;
-      if (at >= 0 && at < ramBytes) {
+      if (at >= 0 && at < RAM_BYTES) {
         switch (transfer) {
           case 0: ram32[at >> 2] = r[d]; break;
           case 1: ram16[at >> 1] = r[d]; break;
@@ -251,7 +246,7 @@ export function quickThumb(mcu, cache, romStops) {
           cycles += cache.read(address);
           line = address >> 3;
           x = flash32[(address & 0xffffff) >> 2];
-        } else if (address >>> 0 < ROM_BYTES) x = rom32[address >> 2];
+        } else if (address >>> 0 < ROM_BYTES) x = rom[0][address >> 2];
         else break;
         y = 24 - 8 * MISALIGNED[transfer]; // the bits of a word that it does not take
         x = (x >> (8 * (address & 3))) << y;
