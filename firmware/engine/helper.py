@@ -16,7 +16,6 @@ from struct import pack_into, unpack_from
 
 import micropython
 import search
-from base import chip
 from chess0x88 import FEATURES, HISTORY, STATE_SIZE
 from kernels.abdada import FIRST_THREAD, MARKS_BYTES, SECOND_THREAD
 from kernels.nnue import NNUE_STACK_BYTES
@@ -43,7 +42,7 @@ def join(engine: Searcher) -> None:
     if sys.implementation.name != "micropython":  # CPython's stand-ins for viper have one thread
         return
     if engine.board.get(TT_BUCKETS) >= _BUCKETS + _LEAST_BUCKETS:
-        _thread.stack_size(_STACK_BYTES if chip.part() else 0)
+        _thread.stack_size(_STACK_BYTES if sys.platform == "rp2" else 0)
         Helper(engine)
 
 

@@ -1,6 +1,7 @@
 """Chess against the engine."""
 
-from base import chip
+import sys
+
 from base.errors import Refused
 from engine.deepening import Engine, time_for_move
 from engine.levels import FULL_STRENGTH
@@ -51,7 +52,7 @@ class Chess(ChessRules):
         self.elo = 0 if elo == "off" else elo
         self.pondered = None
         threads = self.settings["threads"]
-        self._threads = 1 + chip.name().startswith("rp2") if threads == "auto" else threads
+        self._threads = 1 + (sys.platform == "rp2") if threads == "auto" else threads
         size = self._hash_kb()
         if self._claimed and size and size != self._claimed[0] and size > self._room_kb:
             raise Refused("setting", "the heap has room for a hash of %d KB" % self._room_kb)

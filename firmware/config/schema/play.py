@@ -1,6 +1,7 @@
 """Settings of the game, the engine and the serial links; the same for every profile."""
 
-from base import chip
+import sys
+
 from base.arguments import integer
 from base.errors import Refused
 from engine.ratings import HIGHEST, LOWEST
@@ -60,7 +61,7 @@ SETTINGS = (
 
 
 def faults(values: Values) -> Iterable[Fault]:
-    if values["threads"] == 2 and chip.name().startswith("esp32"):
+    if values["threads"] == 2 and sys.platform == "esp32":
         yield Fault("threads", "threads: MicroPython uses only one of this chip's cores")
     if values["uart"] != "off":
         from config import pincheck
