@@ -56,8 +56,9 @@ class Helper:
         self._go, self._done = _thread.allocate_lock(), _thread.allocate_lock()
         self._go.acquire()
         self._done.acquire()
-        end = self._end
-        _thread.start_new_thread(self._serve, ())
+        serve, end = self._serve, self._end
+        engine.stack_room.clear()  # which frees it at once
+        _thread.start_new_thread(serve, ())
         self._done.acquire()
         engine.helper, engine.end_helper, engine.tt, engine.paired = self, end, self._tt, True
         engine.board.put(TT_BUCKETS, engine.board.get(TT_BUCKETS) - _BUCKETS)

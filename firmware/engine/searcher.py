@@ -91,6 +91,7 @@ class Searcher:
         self.ms_limit = 0
         self.helper: Helper | None = None  # the second core, while it takes part
         self.end_helper: Callable[[], object] = bool  # called with no test, which Ctrl-C could cut
+        self.stack_room: list[None] = []  # set aside for its stack
         self.paired = False  # the last `think` had a helper
         pack_into("<7H", board.state, VALUES, *PIECE_VALUES)
         for n in range(2, LOGS_SIZE):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     Findings = tuple[int, int, int, int, list[int]]  # what the engine reports
 
 _LONGEST_PONDER_MS = const(120_000)
+_STACK_ROOM_WORDS = const(544)  # for the second core's stack, and what is allocated just before it
 
 
 class Chess(ChessRules):
@@ -59,6 +60,7 @@ class Chess(ChessRules):
 
     def claim(self) -> None:
         size, network = wanted = self._hash_kb(), self.settings["eval"] == "network"
+        self._reserve_stack()
         if wanted == self._claimed:
             return
         engine, self._claimed = self.engine, wanted
@@ -76,7 +78,16 @@ class Chess(ChessRules):
                 "note memory the heap has room for a hash of only %d KB" % engine.hash_kb
             )
 
+    def _reserve_stack(self) -> None:
+        """Once a command's code lies about the heap, no block may be large enough for it."""
+        if self._threads > 1 and not self.engine.stack_room:
+            try:
+                self.engine.stack_room = [None] * _STACK_ROOM_WORDS
+            except MemoryError:
+                pass
+
     def release(self, network_too: bool) -> None:
+        self.engine.stack_room = []
         if self._claimed:
             self._claimed = None
             self.engine.resize(0)
@@ -86,7 +97,8 @@ class Chess(ChessRules):
     def spare(self) -> int:
         """The engine can play without its hash table, and without its network."""
         engine = self.engine
-        return engine.hash_kb * 1024 + (len(engine.weights) if engine.network else 0)
+        table = engine.hash_kb * 1024 + 4 * len(engine.stack_room)
+        return table + (len(engine.weights) if engine.network else 0)
 
     def check_engine(self) -> None:
         if self._fault:
@@ -149,6 +161,8 @@ class Chess(ChessRules):
                 yield from self.think(keep, Limits(_LONGEST_PONDER_MS), FULL_STRENGTH, book)
         finally:
             self.board.unmake()
+            if self._claimed:
+                self._reserve_stack()
 
     def think(
         self, report: Report, limits: Limits, level: int, book: bool

@@ -62,7 +62,7 @@ class Trial:
         pico, chance, said = self.pico, self.random, []
         if to_the_end:
             return pico.run(chance.uniform(0.33, 0.48))
-        deadline = pico.seconds + chance.uniform(0.05, 2)
+        deadline = pico.seconds + chance.uniform(0.05, 0.8)
         while pico.second_core().launches == launches and pico.seconds < deadline:
             said += pico.run(_STEP)
         return said + pico.run(_LONGEST_WAIT * chance.random() ** 2)
@@ -157,6 +157,7 @@ def main() -> int:
                 if done or attempts % 100 == 0:
                     ends = ", ".join(f"{count} {end}" for end, count in trial.counts.most_common())
                     print(f"{trial.counts.total()} searches in {pico.seconds:.0f} s: {ends}")
+                    print(f"  {attempts - trial.counts.total()} more had ended before its launch")
                     sys.stdout.flush()
                 if done:
                     print(
