@@ -191,7 +191,7 @@ def _screlu(lane: int) -> int:
 
 @micropython.viper  # noinline
 def _output_sum(accumulator: ptr32, output: ptr16) -> int:
-    """Most lanes are below zero, and cost one test. The toolchain has it in SSE2 as well."""
+    """Most lanes are below zero, and cost one test. The toolchain has it in SIMD as well."""
     total = values = 0
     for word in range(_WORDS):  # unroll
         lanes = accumulator[word]

@@ -1,4 +1,5 @@
 // The instructions that MicroPython uses on an RP2350, and that rp2350js lacks or gets wrong.
+import { addPairedHalfwords } from './dsp.mjs';
 
 // ADR.W counts from the PC rounded down to a word. rp2350js does not round, so `open` crashes.
 function mendWideAdr(thumb32) {
@@ -159,4 +160,5 @@ export function mend(thumb32) {
   addRounding(thumb32);
   addDoubles(thumb32);
   addPins(thumb32);
+  addPairedHalfwords(thumb32);
 }

@@ -84,7 +84,7 @@ def _check(network: Weights, hidden: int) -> None:
         if _MAX_PIECES * max(map(abs, column)) + abs(bias) >= _LANE_ZERO:
             raise Problem("a unit's weights could overflow its accumulator")
     for row, constant in zip(network.outputs, network.constants, strict=True):
-        if min(row) < -_OUTPUT_BIAS or abs(constant) > _CONSTANT_BIAS:
+        if min(row) < -_OUTPUT_BIAS or max(row) >= 1 << 15 or abs(constant) > _CONSTANT_BIAS:
             raise Problem("an output's weight or constant is out of range")
         if (sum(map(abs, row)) + abs(sum(row))) // 2 * _LANE_ONE**2 >= 1 << 31:
             raise Problem("an output's weights could overflow its sum")

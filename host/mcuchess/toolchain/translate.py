@@ -22,7 +22,8 @@ from mcuchess.toolchain.kernels import (
 )
 
 _PRELUDE = Path(__file__).with_name("prelude.h")
-SSE2 = Path(__file__).with_name("sse2")  # bodies for x64, each in a file with its kernel's name
+# Folders of other bodies, each in a file with its kernel's name, and the macros that choose them.
+_OTHER_BODIES = {"sse2": "__SSE2__", "dsp": "__ARM_FEATURE_DSP"}
 _FUNCTIONS = {ast.FloorDiv: "quotient", ast.Mod: "modulo", ast.LShift: "left", ast.RShift: "right"}
 _SIGNS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
@@ -63,7 +64,7 @@ def _function(kernel: Kernel) -> Iterator[str]:
     kind = "INLINE" if size(kernel.body) <= _ALWAYS_INLINED else "static"
     kind = kernel.hint.upper() or kind
     yield f"{kind} word {_kernel_name(kernel.name)}({parameters or 'void'}) {{"
-    yield from _sse2_body(kernel, writer.names)
+    yield from _other_bodies(kernel, writer.names)
     yield from (
         f"word {writer.names[one]} = 0;" for one in assigned if one not in kernel.parameters
     )
@@ -71,13 +72,14 @@ def _function(kernel: Kernel) -> Iterator[str]:
     yield "return 0; }"
 
 
-def _sse2_body(kernel: Kernel, names: dict[str, str]) -> Iterator[str]:
-    """It can use the kernel's parameters and its module's constants by name."""
-    if (path := SSE2 / f"{kernel.name}.c").exists():
-        known = {name: f"((word){value})" for name, value in kernel.constants.items()}
-        known |= {name: names[name] for name in kernel.parameters}
-        body = re.sub(r"\w+", lambda word: known.get(word[0], word[0]), path.read_text())
-        yield from ["#ifdef __SSE2__", "{", body, "}", "#endif"]
+def _other_bodies(kernel: Kernel, names: dict[str, str]) -> Iterator[str]:
+    """They can use the kernel's parameters and its module's constants by name."""
+    for folder, macro in _OTHER_BODIES.items():
+        if (path := Path(__file__).with_name(folder) / f"{kernel.name}.c").exists():
+            known = {name: f"((word){value})" for name, value in kernel.constants.items()}
+            known |= {name: names[name] for name in kernel.parameters}
+            body = "".join(known.get(part, part) for part in re.split(r"(\w+)", path.read_text()))
+            yield from [f"#ifdef {macro}", "{", body, "}", "#endif"]
 
 
 class _Writer:
