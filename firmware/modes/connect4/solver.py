@@ -219,7 +219,8 @@ def _start(slots: ptr32, attacker: int, credit: int):  # type: ignore[no-untyped
 def winner_of(search: Search, attackers: list[int], percent: int) -> Generator[int, None, int]:
     """Which of those sides wins, or -1 for none. Raises Exhausted.
 
-    However it ends, the grid is as it was and the table is empty.
+    The side to move must have no four to make. However it ends, the grid is as it was and the
+    table is empty.
     """
     grid, count, credit = search.grid, search.grid.count(), 0
     state = grid.state

@@ -4,11 +4,12 @@ import argparse
 import sys
 
 from mcuchess.training import book, engine_cli, needing_extra
+from mcuchess.training.connect4 import book as connect4_book
 from mcuchess.training.connect4 import cli as connect4
 from mcuchess.training.octavius import cli as octavius
 
 # Each gives `add_parser(trainers)`, and imports PyTorch only when it starts to train.
-TRAINERS = (octavius, connect4, engine_cli, book)
+TRAINERS = (octavius, connect4, engine_cli, book, connect4_book)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
