@@ -13,7 +13,7 @@ PLAYERS = ("dqn", "search", "best")
 @pytest.fixture
 def game(simulate):
     board = simulate("none")
-    for line in ("mode connect4", "set nodes 300"):
+    for line in ("mode connect4", "set nodes 300", "set book off"):
         board.ok(line)
     return board
 

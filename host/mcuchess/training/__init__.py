@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from mcuchess.problems import Problem
 
-EXTRA_PACKAGES = {"matplotlib", "numpy", "torch"}
+EXTRA_PACKAGES = {"matplotlib", "numba", "numpy", "torch"}
 
 
 @contextmanager
