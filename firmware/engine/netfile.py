@@ -4,7 +4,7 @@
             4  version (uint16)  32  length of the weights in bytes (uint32)
             6  kind (uint16)     36  CRC-32 of the first 36 bytes and the weights (uint32)
 
-All numbers are little-endian. Octavius's version 2 differs in the shape, the engine's has input
+All numbers are little-endian. Octavius's versions differ in the shape, the engine's 2 has input
 buckets, and Connect Four's has other inputs. host/mcuchess/formats/netfile.py writes these files.
 """
 
@@ -48,7 +48,7 @@ def read(
                 raise Refused("network", "not a network file")
             fields = struct.unpack(HEADER, header)
             length = fields[15]
-            if not 0 < fields[1] <= 2:
+            if not 0 < fields[1] <= 2 + (kind == "octavius"):
                 raise Refused("network", "the file's version is unknown: update the firmware")
             if fields[2] != code:
                 raise Refused("network", "not a network for %s" % kind)

@@ -17,7 +17,7 @@ CHECKSUM = struct.Struct("<I")
 HEADER_BYTES = HEADER.size + CHECKSUM.size
 CODES = {"engine": 1, "octavius": 2, "connect4": 3}
 MAX_BYTES = {"engine": 208 * 1024, "octavius": 48 * 1024, "connect4": 32 * 1024}
-NEWEST_VERSIONS = {"engine": 2, "octavius": 2, "connect4": 2}
+NEWEST_VERSIONS = {"engine": 2, "octavius": 3, "connect4": 2}
 WIDE = "engine-wide"  # the name of the engine's network for the boards with more RAM
 LINE_BYTES = 135  # 180 characters of base64, which keeps a line within the protocol's 200
 

@@ -29,10 +29,19 @@ class Dense(nn.Module):
         self.biases = nn.ParameterList(torch.zeros(outputs) for outputs in sizes[1:])
 
     def forward(self, values: Tensor) -> Tensor:
+        return self.from_first_sums(values @ self.first_weights())
+
+    def first_weights(self) -> Tensor:
+        return _quantised(self.weights[0], WEIGHT_ONE)
+
+    def from_first_sums(self, values: Tensor) -> Tensor:
+        """The outputs, given the inputs times `first_weights`."""
         for index, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             if index:
                 values = nn.functional.hardtanh(values, 0, HIDDEN_LIMIT / ONE)
-            values = torch.addmm(_quantised(bias, ONE), values, _quantised(weight, WEIGHT_ONE))
+                values = torch.addmm(_quantised(bias, ONE), values, _quantised(weight, WEIGHT_ONE))
+            else:
+                values = values + _quantised(bias, ONE)
             if not self.training:
                 values = torch.floor(values * ONE) / ONE
         return values.clamp(-OUTPUT_LIMIT / ONE, OUTPUT_LIMIT / ONE)
