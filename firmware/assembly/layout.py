@@ -28,7 +28,7 @@ _LEAST_TABLE = const(8 * 1024)  # building a machine leaves no free block this l
 _KERNEL_HOMES = {
     "chess": "chess0x88",
     "torres": "chess0x88",
-    "octavius": "chess0x88 kernels.dense modes.octavius.image",
+    "octavius": "chess0x88 kernels.dense modes.octavius.image modes.octavius.tactics",
     "connect4": "modes.connect4.grid kernels.dense",
 }
 # By the room that a whole network takes: that of its int8 weights, or of its rows in use.

@@ -25,7 +25,7 @@ class Network:
             self.weights: Buffer = block(buffer_bytes or netfile.KINDS[kind][1])
             self.inputs: Buffer = array("h", bytes(2 * networks.ENDS[kind][0]))
             self.nodes: Buffer = array("h", bytes(2 * networks.MAX_WIDTH))
-            self._sums: Buffer = bytearray(4 * networks.MAX_WIDTH)
+            self.sums: Buffer = bytearray(4 * networks.MAX_WIDTH)  # free between runs
             self._kind = kind
             self.load(report)
 
@@ -60,6 +60,6 @@ class Network:
             count, width = sizes[layer - 1], sizes[layer]
             last = layer == len(sizes) - 1
             lowest, highest = (-OUTPUT_LIMIT, OUTPUT_LIMIT) if last else (0, HIDDEN_LIMIT)
-            run_layer(self._sums, weights, start, inputs, count, nodes, width, lowest, highest)
+            run_layer(self.sums, weights, start, inputs, count, nodes, width, lowest, highest)
             inputs = nodes
             start += (count + 2) * width

@@ -1,7 +1,8 @@
 """Finds and checks the layered networks of Octavius and Connect Four, which users may replace.
 
 Their shape starts with the nodes in each layer, inputs first, padded with zeros to six numbers.
-The rest is Octavius's encoding: twelve bytes in version 2, and six of its activations in version 1.
+The rest is Octavius's encoding: six of its activations in version 1, and twelve bytes later on.
+Version 3 means that the board image has the tactical inputs.
 """
 
 import os
@@ -43,4 +44,4 @@ def read(path: str, kind: str, weights: bytearray | None = None) -> tuple[list[i
         encoding = [0, rest[1], rest[2], rest[2], rest[3], rest[0], rest[4], rest[5], 0, 0, 0, 0]
     else:
         encoding = [byte << 4 for byte in struct.pack("<6h", *rest)]
-    return sizes, array("h", encoding)
+    return sizes, array("h", encoding + [version // 3])

@@ -117,7 +117,7 @@ class PagedNetwork(Network):
     def _run_packed(self, layer: _Layer, outputs: Buffer, lowest: int, highest: int) -> None:
         start, packed = layer.start, self._packed
         run_layer(
-            self._sums,
+            self.sums,
             self.weights,
             start,
             packed,
@@ -132,7 +132,7 @@ class PagedNetwork(Network):
         """What the packed inputs add to each node, before the shift. It spoils them."""
         excess = SUM_OFFSET + sum(self._packed[: layer.rows]) * WEIGHT_ZERO
         self._run_packed(layer, self._packed, 0, 0)
-        sums = zip(unpack_from("<%di" % layer.width, self._sums), self._biases(layer))
+        sums = zip(unpack_from("<%di" % layer.width, self.sums), self._biases(layer))
         return [lifted - excess - (bias << WEIGHT_BITS) for lifted, bias in sums]
 
     def _biases(self, layer: _Layer) -> tuple[int, ...]:

@@ -8,20 +8,25 @@ ranks are flipped. Kinds run from pawn, 0, to king, 5; squares from a1, 0, to h8
     768  (kind * 7 + attacker) * 3 + what    counts, by the least kind that attacks the square
          (6: none), of the kind's unguarded pieces (0), guarded pieces (1) and moves (2)
 
+With _TACTICS the six move planes are summed in the first, and tactics.py draws in the other five.
 host/mcuchess/training/octavius/image.py makes the same numbers from bitboards.
 """
 
 import micropython
+from chess0x88 import ADDED, CAPTURED, REMOVED
+from kernels.dense import ONE
 from micropython import const
+
+from modes.octavius.tactics import SIDE_INPUTS, STEPS_OF_KIND, draw_tactics
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from base.types import Buffer
+    from engine.layered import Network
     from rules.board import Board
 
 _MOVE_PLANES = const(384)
 _COUNTS = const(768)
-_SIDE_INPUTS = const(894)
 
 _MOST_COUNTED = const(31 * 1024)  # an input has 16 bits
 
@@ -38,23 +43,30 @@ _POSITIVE_OPPONENT = const(8)
 _AVERAGE_INFLUENCES = const(9)  # the counts are divided by the number of pieces of their kind
 _MOVE_OVERRIDES = const(10)  # a piece that its own kind guards has the activation of a move
 INVERT_FIRST = const(11)
+_TACTICS = const(12)
 
 # Regions of the work buffer, as byte offsets. Sides and squares are as in the image.
 _PLANES = const(0)  # by side * 384 + kind * 64 + square: its movers, or _PAWN_CAPTURE
 _ATTACKS = const(768)  # by side * 64 + square: 6 - the least kind that attacks it, or 0
 _PIECES = const(_ATTACKS + 128)  # by square: side << 3 | kind + 1, or 0
-_STEPS = const(_PIECES + 64)  # by kind * 9: its 0x88 steps, plus 64; a 0 ends them
+_WORK_BYTES = const(_PIECES + 64)
 
-_STRAIGHT = (1, -1, 16, -16)
-_DIAGONAL = (15, -15, 17, -17)
-_JUMPS = (14, -14, 18, -18, 31, -31, 33, -33)
+# By kind, STEPS_OF_KIND bytes: its 0x88 steps, plus 64, and then 0. A pawn's add its step forward.
+_STEPS = (
+    b"\x41\x3f\x00\x00\x00\x00\x00\x00\x00"  # 1 and -1
+    b"\x4e\x32\x52\x2e\x5f\x21\x61\x1f\x00"  # 14, 18, 31 and 33, both ways
+    b"\x4f\x31\x51\x2f\x00\x00\x00\x00\x00"  # 15 and 17
+    b"\x41\x3f\x50\x30\x00\x00\x00\x00\x00"  # 1 and 16
+    b"\x41\x3f\x50\x30\x4f\x31\x51\x2f\x00"
+    b"\x41\x3f\x50\x30\x4f\x31\x51\x2f\x00"
+)
 
 
 @micropython.viper
-def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-def]
+def _trace(work: ptr8, squares: ptr8, steps: ptr8, mover: int):  # type: ignore[no-untyped-def]
     """Fill _PLANES, _ATTACKS and _PIECES from a 0x88 board."""
     words = ptr32(work)
-    for index in range(_STEPS // 4):
+    for index in range(_WORK_BYTES // 4):
         words[index] = 0
     flip = 56 * mover
     for place in range(64):
@@ -79,9 +91,9 @@ def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-de
                     break
                 to += forward
 
-        ray = _STEPS + kind * 9
-        while work[ray]:
-            step = work[ray] - 64 + forward
+        ray = kind * STEPS_OF_KIND
+        while steps[ray]:
+            step = steps[ray] - 64 + forward
             ray += 1
             to = origin + step
             while not to & 0x88:
@@ -103,19 +115,20 @@ def _trace(work: ptr8, squares: ptr8, mover: int):  # type: ignore[no-untyped-de
 def _paint(work: ptr8, inputs: ptr16, encoding: ptr16):  # type: ignore[no-untyped-def]
     """Turn what `_trace` found into inputs, a side and kind at a time."""
     words = ptr32(inputs)
-    for index in range(_SIDE_INPUTS):
+    for index in range(SIDE_INPUTS):
         words[index] = 0
     for side in range(2):
         sign = 1 if encoding[_POSITIVE_OPPONENT] else 1 - 2 * side
-        base = side * _SIDE_INPUTS
+        base = side * SIDE_INPUTS
         for kind in range(6):
             first = base + _COUNTS + kind * 21
+            moves = base + _MOVE_PLANES + (0 if encoding[_TACTICS] else kind * 64)
             pieces = 0
             for square in range(64):
                 index = kind * 64 + square
                 piece = work[_PIECES + square] ^ side << 3
                 drawn = work[_PLANES + side * 384 + index]
-                inputs[base + _MOVE_PLANES + index] = sign * encoding[drawn]
+                inputs[moves + square] += sign * encoding[drawn]
                 counts = first + (6 - work[_ATTACKS + ((side ^ 1) << 6) + square]) * 3
                 if piece == kind + 1:
                     pieces += 1
@@ -137,16 +150,15 @@ def _paint(work: ptr8, inputs: ptr16, encoding: ptr16):  # type: ignore[no-untyp
                 inputs[index] = sign * value
 
 
-class Image:
-    def __init__(self) -> None:
-        self._work: Buffer = bytearray(_STEPS + 6 * 9)
-        around = _STRAIGHT + _DIAGONAL
-        for kind, steps in enumerate(((1, -1), _JUMPS, _DIAGONAL, _STRAIGHT, around, around)):
-            for index, step in enumerate(steps):
-                self._work[_STEPS + kind * 9 + index] = step + 64
-
-    def draw(self, board: Board, inputs: Buffer, encoding: Buffer) -> None:
-        """`inputs` and `encoding` are arrays of 16-bit numbers."""
-        squares: Buffer = board.squares
-        _trace(self._work, squares, 1 - board.side())
-        _paint(self._work, inputs, encoding)
+def draw(board: Board, network: Network) -> None:
+    """Set its inputs, while a move is on trial. Its sums serve as the work buffer."""
+    squares: Buffer = board.squares
+    steps: Buffer = _STEPS
+    encoding: Buffer = network.extra
+    work, inputs = network.sums, network.inputs
+    _trace(work, squares, steps, 1 - board.side())
+    _paint(work, inputs, encoding)
+    if encoding[_TACTICS]:
+        opponents = ONE if encoding[_POSITIVE_OPPONENT] else -ONE
+        removed, added, captured = board.field(REMOVED), board.field(ADDED), board.field(CAPTURED)
+        draw_tactics(work, squares, steps, inputs, opponents, removed, added, captured)

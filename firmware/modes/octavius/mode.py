@@ -14,7 +14,7 @@ from kernels.node import MATE, PSQT
 from micropython import const
 
 from modes.chessrules import ChessRules
-from modes.octavius.image import INVERT_FIRST, Image
+from modes.octavius.image import INVERT_FIRST, draw
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +96,6 @@ class Octavius(ChessRules):
     def __init__(self, settings: SettingValues, listener: Listener) -> None:
         super().__init__(settings, listener)
         self.network = _network(listener.report)
-        self._image = Image()
         self._engine = material_engine(self.board)
         # Of the last ranking.
         self._readings: dict[int, int] = {}  # by move
@@ -111,7 +110,7 @@ class Octavius(ChessRules):
         """The output nodes for the position after a move, each from 0 to _NODE."""
         self.board.make(move)
         try:
-            self._image.draw(self.board, self.network.inputs, self.network.extra)
+            draw(self.board, self.network)
         finally:
             self.board.unmake()
         return [x * (_NODE // 2) // (ONE + abs(x)) + _NODE // 2 for x in self.network.run()]
