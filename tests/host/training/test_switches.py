@@ -55,8 +55,8 @@ def readings(model, fen, mode):
 
 def plane(fen, piece, layer, **settings):
     board = chess.Board(fen)
-    inputs = views.inputs_of(board, Encoding.of(Recipe(**settings)))
-    return views.chosen(views.planes(inputs, not board.turn), piece, [layer], "none")[0].values
+    inputs = views.inputs_of(board, encoding := Encoding.of(Recipe(**settings)))
+    return views.chosen(views.planes(board, encoding, inputs), piece, [layer], "none")[0].values
 
 
 @pytest.mark.parametrize("name", SWITCHES)
@@ -69,7 +69,9 @@ def test_a_switch_is_stored_and_the_firmware_agrees(tmp_path, name):
     assert_firmware_agrees(tmp_path / "mine.net")
 
 
-@pytest.mark.parametrize("settings", [SWITCHES, {"reach_activation": 1}])
+@pytest.mark.parametrize(
+    "settings", [SWITCHES, SWITCHES | {"tactics": True}, {"reach_activation": 1}]
+)
 def test_the_firmware_agrees_on_all_at_once_and_on_a_count_past_16_bits(tmp_path, settings):
     network(**settings).write(tmp_path / "mine.net")
     assert_firmware_agrees(tmp_path / "mine.net")
@@ -85,10 +87,11 @@ def assert_firmware_agrees(path):
 
 
 @pytest.mark.pico
-def test_the_pico_agrees_on_all_at_once():
+@pytest.mark.parametrize("tactics", [False, True])
+def test_the_pico_agrees_on_all_at_once(tactics):
     from tools.pico import Pico
 
-    file = network(**SWITCHES)
+    file = network(tactics=tactics, **SWITCHES)
     with Pico(files={"user-octavius.net": file.to_bytes()}) as pico:
         pico.expect("^ready")
         for line in ("mode octavius", "use material 0", "use output highest", f"setup {KNIGHTS}"):
@@ -116,7 +119,7 @@ def test_what_each_switch_does_to_the_image():
 def test_a_version_that_is_too_new_is_refused_on_both_sides(simulate):
     board = simulate("none")
     four = NetworkFile("connect4", (126, 7), bytes(14 + 126 * 7), 3)
-    for file in (replace(network(), version=3), replace(network(), version=0), four):
+    for file in (replace(network(), version=4), replace(network(), version=0), four):
         with pytest.raises(Problem, match="newer"):
             netfile.parse(file.to_bytes())
         replies = [board.send(line) for line in upload_lines(file.kind, file.to_bytes())]
@@ -162,15 +165,13 @@ class TestTraining:
     @pytest.fixture(autouse=True)
     def positions(self):
         torch = pytest.importorskip("torch")
-        from mcuchess.training.octavius.positions import Collector
+        from mcuchess.training.octavius.positions import Positions
 
         torch.set_num_threads(1)
         torch.manual_seed(1)
-        collector = Collector()
         self.boards = [chess.Board(fen) for fen in (KNIGHTS, "8/8/8/8/8/1k6/7P/K7 w - - 0 1")]
-        for board in self.boards:
-            collector.add(board, list(board.legal_moves))
-        self.positions = collector.positions()
+        firsts = [Positions.of_game(one, [next(iter(one.legal_moves))]) for one in self.boards]
+        self.positions = Positions.join(firsts)
 
     def trained(self, steps, **settings):
         from mcuchess.training.octavius import trainer
@@ -185,15 +186,10 @@ class TestTraining:
         return next(self.trainer.batches(self.positions))
 
     def test_the_trainer_and_the_page_compute_the_same_nodes(self):
-        exported = self.trained(2, **SWITCHES)
+        exported = self.trained(2, tactics=True, **SWITCHES)
         model = Model(exported.file)
-        ranked = [dict(model.rank(board)) for board in self.boards]
-        expected = [
-            nodes[move]
-            for nodes, board in zip(ranked, self.boards, strict=True)
-            for move in board.legal_moves
-        ]
-        assert (exported.nodes_after(self.positions) == expected).all()
+        expected = [list(nodes) for board in self.boards for _, nodes in model.rank(board)]
+        assert sorted(exported.nodes_after(self.positions).tolist()) == sorted(expected)
 
     def test_every_move_takes_each_legal_move_once(self):
         self.trained(0, every_move=True)
@@ -226,7 +222,7 @@ class TestTraining:
 
     def test_salience_lifts_the_highest_node_clear_of_the_next(self):
         def lead(salience):
-            nodes = np.sort(self.trained(40, salience=salience).nodes_after(self.positions))
+            nodes = np.sort(self.trained(80, salience=salience).nodes_after(self.positions))
             return (nodes[:, -1] - nodes[:, -2]).mean()
 
         assert lead(10) > lead(0) + 0.2

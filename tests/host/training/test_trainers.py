@@ -88,6 +88,7 @@ def test_validation_is_split_by_game(folder, capsys):
     assert kept % 2 == 0  # a game and its copy stay together
     assert lines[1] == f"Positions: {(16 - kept) * 18} to train on, {kept * 2} for validation"
     assert "match_raw" in lines[2]
+    assert (folder / "octavius-training/positions/held-out.pgn").read_text().count("Nf3") == kept
 
 
 @pytest.mark.parametrize(
@@ -153,6 +154,16 @@ def test_a_saved_training_set_gives_the_same_network_and_flags_override_it(folde
     assert first == second
     assert first.shape[:8] == (1788, 5, 6, 3, 0, 0, 1024, 256)
     assert third.shape[:4] == (1788, 5, 6, 2)
+
+
+def test_games_are_read_again_only_if_they_or_their_choice_have_changed(folder, capsys):
+    def was_read(flags=""):
+        assert train(f"octavius games.pgn --epochs 1 --layers 2 --force {flags}") == 0
+        return "to train on" in capsys.readouterr().out.split("Positions:")[0]
+
+    assert [was_read(), was_read("--batch 2"), was_read("--from-move 2")] == [True, False, True]
+    (folder / "games.pgn").write_text(GAMES.replace("Rg6", "Rf6"), encoding="utf-8")
+    assert was_read("--from-move 2")
 
 
 def test_training_can_start_from_the_shipped_network(folder):

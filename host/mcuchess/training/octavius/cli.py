@@ -32,13 +32,15 @@ def train(arguments: argparse.Namespace, watcher: Watcher) -> Path:
     """Gives the network's file."""
     files, stored = training_set.read(arguments.set) if arguments.set else ([], {})
     files = arguments.games or files
-    recipe = recipes.build(Recipe, arguments, stored)
+    start = arguments.start_from and netfile.read(netfile.find(arguments.start_from), "octavius")
+    recipe = recipes.build(
+        Recipe, arguments, (summary.settings_of(start) if start else {}) | stored
+    )
     if not files:
         raise Problem("no games given", "Name PGN files, or a training set with --set.")
     fixed = asdict(recipe) | {"games": [f"{f.name} ({f.stat().st_size} bytes)" for f in files]}
     del fixed["epochs"]  # a finished run may be taken further
     summary.sizes_for(recipe)
-    start = arguments.start_from and netfile.read(netfile.find(arguments.start_from), "octavius")
 
     from mcuchess.training.octavius import trainer
     from mcuchess.training.run import Run

@@ -1,8 +1,8 @@
 """What a network's inputs and outputs mean, and how its file says so.
 
-The last twelve bytes of a file's shape hold, in version 2, the fields of `Encoding`, a byte each.
-Version 1 has six activations there, in 16 bits, and no switch. It is written whenever it can say
-all, so that older firmware plays the network too.
+The last twelve bytes of a file's shape hold, in version 2, the fields of `Encoding`, a byte each,
+but for `tactics`: version 3 is the same, with that on. Version 1 has six activations there, in 16
+bits, and no switch. The oldest that can say all is written, so that older firmware plays it too.
 """
 
 import struct
@@ -17,6 +17,7 @@ STEPS = 64  # activations are in 64ths, so that planes can be built in bytes
 KINDS = 6
 PLANES = KINDS * 64
 ATTACKERS = KINDS + 1  # the least kind that attacks a square, or none
+TACTICS_START = PLANES + 64  # the move planes are then merged into the first
 COUNTS_START = 2 * PLANES
 SIDE_INPUTS = COUNTS_START + KINDS * ATTACKERS * 3
 INPUTS = 2 * SIDE_INPUTS
@@ -40,6 +41,7 @@ class Encoding(NamedTuple):
     average_influences: bool = False
     move_overrides_piece: bool = False
     invert_first_node: bool = False
+    tactics: bool = False
 
     @classmethod
     def of(cls, recipe: Recipe) -> "Encoding":
@@ -55,7 +57,9 @@ class Encoding(NamedTuple):
             encoding = cls._of_version_1(fields)
         else:
             stored = cls(*_BYTES.unpack(_FIELDS.pack(*fields)))
-            encoding = stored._replace(negate_opponent=not stored.negate_opponent)
+            encoding = stored._replace(
+                negate_opponent=not stored.negate_opponent, tactics=file.version == 3
+            )
         if not all(0 <= value <= STEPS for value in encoding):
             raise Problem("the network has an activation outside 0 to 1")
         return encoding
@@ -66,9 +70,8 @@ class Encoding(NamedTuple):
         old = tuple(x * ONE // STEPS for x in (piece, move, shared, capture, contact, reach))
         if self._of_version_1(old) == self:
             return 1, old
-        return 2, _FIELDS.unpack(
-            _BYTES.pack(*self._replace(negate_opponent=not self.negate_opponent))
-        )
+        *fields, tactics = self._replace(negate_opponent=not self.negate_opponent)
+        return 3 if tactics else 2, _FIELDS.unpack(_BYTES.pack(*fields))
 
     def settings(self) -> dict[str, float | bool]:
         """As a recipe has them."""

@@ -1,10 +1,13 @@
 """Turns PGN files into shards of positions on disk, so memory does not grow with the games."""
 
+import hashlib
+import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TextIO
 
 import chess
 import chess.pgn
@@ -12,11 +15,12 @@ import numpy as np
 
 from mcuchess.formats.pgn import read_games
 from mcuchess.progress import progress
-from mcuchess.training.octavius.positions import Collector, Positions
+from mcuchess.training.octavius.positions import Positions
 from mcuchess.training.octavius.recipe import Recipe, is_player
 from mcuchess.training.octavius.watcher import Watcher
 from mcuchess.training.run import Run
 
+VERSION = 1  # of the shards
 SHARD_POSITIONS = 25_000
 SHARDS_AT_ONCE = 16  # mixed together, since a file is often sorted by player or year
 VALIDATION_FROM_MOVE = 9  # earlier positions recur in the training games
@@ -38,7 +42,7 @@ def sides_of(game: chess.pgn.Game, player: str) -> list[chess.Color]:
 def choices(
     game: chess.pgn.Game, from_move: int, sides: Sequence[chess.Color] = chess.COLORS
 ) -> Iterator[tuple[chess.Board, list[chess.Move]]]:
-    """Each position where these sides had a choice, and its moves, the one played first."""
+    """What `Positions.of_game` gives, by python-chess: the measure and the tests judge by it."""
     board = game.board()
     for played in game.mainline_moves():
         if board.turn in sides and board.fullmove_number >= from_move:
@@ -57,30 +61,45 @@ class Shards:
         self.folder = run.folder / "positions"
 
     def fill(self, files: Sequence[Path], recipe: Recipe, watcher: Watcher) -> int:
-        """Read the games, and return the number of training positions."""
+        """Read the games unless an earlier run has, and count the training positions."""
+        digests = [_digest(path) for path in files]
+        source = json.dumps([VERSION, digests, recipe.player, recipe.from_move, recipe.validation])
+        stamp = self.folder / "source.json"
+        if stamp.exists() and stamp.read_bytes() == source.encode() and (count := self.count()):
+            self.run.log("Games: those that the last run here read")
+            return count
         self.folder.mkdir(exist_ok=True)
-        for stale in self.folder.glob("*.npz"):
-            stale.unlink()
+        for stale in (stamp, *self.folder.glob("*.npz")):
+            stale.unlink(missing_ok=True)
+        with (self.folder / "held-out.pgn").open("w", encoding="utf-8") as held_out:
+            self._read_games(files, recipe, watcher, held_out)
+        stamp.write_bytes(source.encode())
+        return self.count()
+
+    def _read_games(
+        self, files: Sequence[Path], recipe: Recipe, watcher: Watcher, held_out: TextIO
+    ) -> None:
         tally: Counter[str] = Counter()
-        training, validation = Collector(), Collector()
+        training: list[Positions] = []
+        validation: list[Positions] = []
         for game, sides in self._usable_games(files, recipe.player, tally, watcher):
+            start, moves = game.board(), list(game.mainline_moves())
             if is_held_out(game, recipe.validation):
                 tally["kept for validation"] += 1
-                if len(validation) < VALIDATION_POSITIONS:
-                    for choice in choices(game, max(recipe.from_move, VALIDATION_FROM_MOVE), sides):
-                        validation.add(*choice)
+                print(game, end="\n\n", file=held_out)
+                if sum(map(len, validation)) < VALIDATION_POSITIONS:
+                    from_move = max(recipe.from_move, VALIDATION_FROM_MOVE)
+                    validation.append(Positions.of_game(start, moves, from_move, sides))
                 continue
             tally["to train on"] += 1
-            for choice in choices(game, recipe.from_move, sides):
-                training.add(*choice)
-            if len(training) >= SHARD_POSITIONS:
+            training.append(Positions.of_game(start, moves, recipe.from_move, sides))
+            if sum(map(len, training)) >= SHARD_POSITIONS:
                 self._write_training(training)
-                training = Collector()
+                training = []
         self._write_training(training)
         self._write("validation", validation)
         games = ", ".join(f"{count:,} {what}" for what, count in sorted(tally.items())[::-1])
         self.run.log(f"Games: {games or 'none'}")
-        return self.count()
 
     def count(self) -> int:
         """0 unless all the games have been read: the validation file is written last."""
@@ -120,12 +139,17 @@ class Shards:
     def _training_files(self) -> list[Path]:
         return sorted(self.folder.glob("training-*.npz"))
 
-    def _write_training(self, collector: Collector) -> None:
-        if collector:
-            self._write(f"training-{len(self._training_files()):05}", collector)
+    def _write_training(self, games: list[Positions]) -> None:
+        if any(games):
+            self._write(f"training-{len(self._training_files()):05}", games)
 
-    def _write(self, name: str, collector: Collector) -> None:
-        np.savez(self.folder / name, **asdict(collector.positions()))
+    def _write(self, name: str, games: list[Positions]) -> None:
+        np.savez(self.folder / name, **asdict(Positions.join(games)))
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _read(path: Path) -> Positions:

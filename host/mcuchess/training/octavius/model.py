@@ -15,9 +15,10 @@ from mcuchess.formats import netfile
 from mcuchess.formats.netfile import NetworkFile
 from mcuchess.training import layers
 from mcuchess.training.layers import HIDDEN_LIMIT, ONE, OUTPUT_LIMIT, WEIGHT_ONE
+from mcuchess.training.octavius.bitboards import Bits
 from mcuchess.training.octavius.conditions import NODE_ONE
 from mcuchess.training.octavius.image import image
-from mcuchess.training.octavius.positions import Bits, Positions, seen_by_mover
+from mcuchess.training.octavius.positions import Positions, seen_by_mover
 from mcuchess.training.octavius.summary import check
 
 Inputs = NDArray[np.float32]
@@ -54,8 +55,7 @@ class Model:
 
     def outputs(self, inputs: Inputs) -> Values:
         """The output nodes, each between 0 and 1, for every row of `inputs`."""
-        sums = self.sums(inputs)
-        return (sums * (NODE_ONE // 2) // (ONE + abs(sums)) + NODE_ONE // 2) / NODE_ONE
+        return squashed(self.sums(inputs))
 
     def nodes(self, boards: Bits) -> Values:
         return self.outputs(image(boards, self.encoding))
@@ -83,6 +83,11 @@ class Model:
         return self.score(nodes, mode) * scale + self.score(nodes, "raw")
 
 
+def squashed(sums: Values) -> Values:
+    """The output nodes, from the last layer's sums."""
+    return (sums * (NODE_ONE // 2) // (ONE + abs(sums)) + NODE_ONE // 2) / NODE_ONE
+
+
 def score(nodes: Values, mode: str, invert_first: bool) -> Values:
     """What an output mode makes of the nodes."""
     if mode == "threshold":
@@ -95,9 +100,9 @@ def score(nodes: Values, mode: str, invert_first: bool) -> Values:
 
 def _after(board: chess.Board, moves: Sequence[chess.Move]) -> Bits:
     """By python-chess, which also castles in Chess960."""
-    columns = []
+    rows = []
     for move in moves:
         board.push(move)
-        columns.append(seen_by_mover(board))
+        rows.append(seen_by_mover(board))
         board.pop()
-    return np.concatenate(columns, axis=1)
+    return np.concatenate(rows)

@@ -30,11 +30,11 @@ def draw(model: Model, folder: Path, board: chess.Board | None = None) -> list[P
 def _board_image(model: Model, board: chess.Board) -> Figure:
     seen = board.copy(stack=False)
     seen.turn = chess.BLACK  # so that White has just moved
-    every = views.planes(views.inputs_of(seen, model.encoding), chess.WHITE)
+    every = views.planes(seen, model.encoding, views.inputs_of(seen, model.encoding))
     figure = Figure(figsize=(14, 9), layout="constrained")
     figure.suptitle(f"Board image for White: {board.fen()}")
     grid = figure.subplots(4, KINDS)
-    planes = (plane for plane in every if plane.layer != "counts")
+    planes = (plane for plane in every if plane.layer in ("pieces", "moves"))
     for plane, axes in zip(planes, grid.flat, strict=True):
         piece = chess.Piece.from_symbol(plane.piece)
         name = f"{chess.COLOR_NAMES[piece.color]} {chess.piece_name(piece.piece_type)}"

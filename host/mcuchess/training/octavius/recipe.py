@@ -32,6 +32,7 @@ class Recipe:
     average_influences: bool = setting(False, "contact and reach are means over a kind's pieces")
     move_overrides_piece: bool = setting(False, "a piece guarded by its own kind counts as a move")
     invert_first_node: bool = setting(False, "output `highest` reads the first node as 1 - value")
+    tactics: bool = setting(False, "inputs for exchanges, pins, kings, pawns and the move made")
     epochs: int = setting(4, "passes over the games", 1, 10_000)
     alternatives: int = setting(7, "other moves set against each move played", 1, 100)
     every_move: bool = setting(False, "set all the other legal moves against it instead")

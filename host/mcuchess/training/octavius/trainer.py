@@ -16,12 +16,13 @@ from mcuchess.progress import progress
 from mcuchess.training.dense import Dense
 from mcuchess.training.layers import ONE
 from mcuchess.training.octavius import losses, summary
-from mcuchess.training.octavius.encoding import Encoding
+from mcuchess.training.octavius.bitboards import Bits
+from mcuchess.training.octavius.encoding import INPUTS, Encoding
 from mcuchess.training.octavius.games import Shards
-from mcuchess.training.octavius.image import image
-from mcuchess.training.octavius.model import Inputs, Model, Values
-from mcuchess.training.octavius.positions import Bits, Indices, Positions
+from mcuchess.training.octavius.model import Model, Values, squashed
+from mcuchess.training.octavius.positions import Indices, Positions
 from mcuchess.training.octavius.recipe import MODES, Recipe
+from mcuchess.training.octavius.sparse import first_sums
 from mcuchess.training.octavius.watcher import Stopped, Watcher
 from mcuchess.training.run import Run
 
@@ -63,7 +64,7 @@ class Trainer:
         if summary.check(file) != (self.network.sizes, self.encoding):
             raise Problem(
                 "the network to start from has other layers, outputs, activations or switches",
-                "Give the ones that it was trained with; `mcuchess network show` lists them.",
+                "Leave those out, and it keeps its own; `mcuchess network show` lists them.",
             )
         self.network.load_state_dict(Dense.from_file(file).state_dict())
 
@@ -100,7 +101,7 @@ class Trainer:
     def step(self, batch: Batch, done: float) -> float:
         stands_for = torch.from_numpy(batch.stands_for)
         nodes = torch.zeros(*stands_for.shape, self.recipe.outputs)
-        nodes[stands_for > 0] = self._nodes(batch.boards())
+        nodes[stands_for > 0] = self._nodes(batch)
         self.shown = nodes[0, :2].tolist()
         loss, ranking = losses.total(nodes, stands_for, self.recipe)
         self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * (1 - done)
@@ -110,11 +111,12 @@ class Trainer:
         self.network.clip()
         return ranking
 
-    def _nodes(self, boards: Bits) -> Tensor:
-        inputs = torch.from_numpy(image(boards, self.encoding))
+    def _nodes(self, batch: Batch) -> Tensor:
+        weights, siblings = self.network.first_weights(), batch.stands_for.nonzero()[1] > 0
+        sums = first_sums(batch.boards(), siblings, self.encoding, weights)
         if self.recipe.noise:
-            inputs += self.recipe.noise * torch.randn_like(inputs)
-        return 0.5 + 0.5 * torch.nn.functional.softsign(self.network(inputs))
+            sums = sums + self.recipe.noise * torch.randn(len(sums), INPUTS) @ weights
+        return 0.5 + 0.5 * torch.nn.functional.softsign(self.network.from_first_sums(sums))
 
 
 class Exported(Model):
@@ -124,9 +126,10 @@ class Exported(Model):
         super().__init__(file)
         self._network = Dense.from_file(file)
 
-    def sums(self, inputs: Inputs) -> Values:
-        sums: Values = (self._network(torch.from_numpy(inputs)) * ONE).double().numpy()
-        return sums
+    def nodes(self, boards: Bits) -> Values:
+        siblings = np.ones(len(boards), np.bool_)
+        sums = first_sums(boards, siblings, self.encoding, self._network.first_weights())
+        return squashed((self._network.from_first_sums(sums) * ONE).double().numpy())
 
 
 @torch.no_grad()

@@ -76,7 +76,7 @@ class Inspection(Study):
         output: Output = "raw",
         move: str = "",
         pieces: str = "",
-        layers: list[Literal["pieces", "moves", "counts"]] | None = None,
+        layers: list[Literal["pieces", "moves", "counts", "tactics"]] | None = None,
         merge: Literal["none", "sum", "mean"] = "none",
         noise: float = 0,
         seed: int = 0,
@@ -94,10 +94,13 @@ class Inspection(Study):
             from mcuchess.workbench import inspection
 
             game = _game(fen, [move] if move else [])
-            model, seen = inspection.model_of(networks.find(network).file()), game.board()
+            model, seen = inspection.model_of(networks.find(network).file()), board_of(game.start)
+            for made in game.moves:
+                seen.push_uci(made)  # The move itself is among the inputs.
             inputs = views.inputs_of(seen, model.encoding, noise, seed)
             nodes = model.outputs(inputs[None])[0]
-            planes = views.chosen(views.planes(inputs, not seen.turn), pieces, layers or [], merge)
+            every = views.planes(seen, model.encoding, inputs)
+            planes = views.chosen(every, pieces, layers or [], merge)
             ranked = inspection.every_move(model, board_of(game.start), output)
             return {
                 "board": board_view(game.until(0)),
@@ -113,6 +116,8 @@ class Inspection(Study):
                     {
                         "piece": plane.piece,
                         "layer": plane.layer,
+                        "title": plane.title,
+                        "names": plane.names,
                         "values": plane.values.astype(float).round(3).ravel().tolist(),
                         "outOfRange": views.out_of_range(plane.values),
                     }

@@ -6,7 +6,7 @@ import { button, choices } from "../lib/ui.js";
 import { capital } from "./common.js";
 
 const [WHITE, BLACK] = ["PNBRQK", "pnbrqk"];
-const LAYERS = { pieces: "Pieces", moves: "Moves", counts: "Counts" };
+const LAYERS = { pieces: "Pieces", moves: "Moves", counts: "Counts", tactics: "Tactics" };
 const MERGES = [
   ["none", "Apart"],
   ["sum", "Sum"],
@@ -23,28 +23,29 @@ function cellName(layer, at) {
   return `${COUNTED[Math.floor(at / 7)]}, attacked by ${ATTACKERS[at % 7]}`;
 }
 
-function figure({ piece, layer, values, outOfRange }, flipped, large) {
-  const name = [piece ? pieceName(piece) : "merged", layer].filter(Boolean).join(", ");
-  const strongest = piece ? 1 : Math.max(...values.map(Math.abs)) || 1;
+function figure({ piece, layer, title, names, values, outOfRange }, flipped, large) {
+  const name = title || [piece ? pieceName(piece) : "merged", layer].filter(Boolean).join(", ");
+  const label = (at) => names[at] ?? cellName(layer, at);
+  const strongest = piece || title ? 1 : Math.max(...values.map(Math.abs)) || 1;
   const cell = (at) => {
     const [value, outside] = [values[at], outOfRange.includes(at)];
     const strength = Math.min(1, Math.abs(value) / strongest);
-    const title = `${capital(name)}: ${cellName(layer, at)} = ${value}`;
+    const text = `${capital(name)}: ${label(at)} = ${value}`;
     const attributes = {
       class: { negative: value < 0, outside, strong: strength > 0.6 },
       style: { "--strength": strength },
-      title: outside ? `${title}, out of range` : title,
+      title: outside ? `${text}, out of range` : text,
     };
     return h("span", attributes, large && value !== 0 && String(Number(value.toFixed(2))));
   };
-  const order = values.map((_, at) => (layer === "counts" ? at : at ^ (flipped ? 7 : 56)));
+  const order = values.map((_, at) => (layer === "counts" || title ? at : at ^ (flipped ? 7 : 56)));
   const signs = layer === "counts" && [...ATTACKER_SIGNS].map((sign) => h("small", sign));
-  const lit = order.filter((at) => values[at]).map((at) => `${cellName(layer, at)} ${values[at]}`);
+  const lit = order.filter((at) => values[at]).map((at) => `${label(at)} ${values[at]}`);
   const named = { role: "img", "aria-label": `${capital(name)}: ${lit.join("; ") || "all zero"}` };
   return h(
     "figure",
     h("figcaption", piece ? [pieceImage(piece), layer || "merged"] : capital(name)),
-    h(".bench-plane", { class: { counts: signs }, ...named }, order.map(cell), signs),
+    h(".bench-plane", { class: { counts: signs, listed: title }, ...named }, order.map(cell), signs),
   );
 }
 
@@ -114,8 +115,8 @@ export function imageCard(options, changed) {
     const where = found.after ? `After ${found.after}` : "This position";
     fill(about, `${where}, as ${capital(found.seenBy)} sees it`);
     fill(outside, `${found.outOfRange} of ${found.inputs.toLocaleString("en")} out of range`);
-    const figures = found.planes.map((plane) => figure(plane, flipped, large));
-    fill(planes, figures.length ? figures : h("p.empty", "Choose a piece and a kind of input."));
+    const figures = found.planes.map((plane) => figure(plane, flipped, large && !plane.title));
+    fill(planes, figures.length ? figures : h("p.empty", "Choose a piece and a kind of input that it has."));
     set(planes, { class: { large } });
     key.hidden = !found.planes.some(({ layer }) => layer === "counts");
   }
