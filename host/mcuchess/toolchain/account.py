@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from mcuchess.toolchain import mpyfile, residents, sources
+from mcuchess.toolchain.rename import builtin_qstrs
 from mcuchess.toolchain.sources import BuildError, Modules
 
 LEDGER = ".ledger"  # in a build's folder: its parts and rooms, as JSON
@@ -31,11 +32,15 @@ FLASH_MARGIN = 8 * 4096
 
 # What is not code, at a chess game's worst: the board's buffer, the game, the parts' own objects,
 # interned qstrs, and MicroPython's share. `make measure-memory` gives it.
-DATA_BYTES = 38_200
+DATA_BYTES = 35_700
 PANEL_DATA_BYTES = 3500  # rows, colours, objects and qstrs; `make measure-panel` gives it
 _HEAP_BLOCK = 16
 _PER_FUNCTION = 28  # its object, and its entry in a module or a class
 _PER_MODULE = 160
+_FIRST_POOL = 20  # qstrs
+_QSTRS_IN_DATA = 15 * _FIRST_POOL  # DATA_BYTES has the first four pools
+_RUN_TIME_QSTRS = 100  # the loader's names, and each character that is taken from a string
+_PER_QSTR = 6  # of a pool
 _FLASH_BLOCK = 4096
 _INLINE_BYTES = 128  # littlefs keeps a file in its folder's blocks up to this size; a Pico, to 512
 _USERS_FILES = (49_192, 32_808, 4500, 4500, 4500, 600, 600)  # two networks, the game, the settings
@@ -53,6 +58,7 @@ class Part:
     may_import: list[str]  # those, and the ones that its functions import
     is_mode: bool
     kept: str  # what it is to the budgets, if it is imported to stay: see residents.py
+    qstrs: list[str]  # those that it interns, as a Pico's ROM lacks them
     rooms: dict[str, list[int]]  # each one's share of the heap and of the machine code
 
 
@@ -64,7 +70,7 @@ def parts(
     kept: Mapping[str, str],
 ) -> dict[str, Part]:
     """`members` gives, for a joined module, those that it was made from."""
-    found = {}
+    found, in_rom = {}, {"", *builtin_qstrs()[0]}
     for name, module in modules.items():
         contents = mpyfile.read(mpy_files[name])
         heap = _heap(contents)
@@ -78,6 +84,7 @@ def parts(
             residents.imported(module.imports, modules),
             residents.is_mode(module),
             kept.get(name, ""),
+            sorted({one.decode() for one in contents.names} - in_rom),
             _shares(members.get(name, {name: module}), heap, native),
         )
     return found
@@ -157,10 +164,19 @@ def by_room(folder: Path, panel: bool = False) -> dict[str, dict[str, tuple[int,
     return found
 
 
+def _further_pools(ledger: Mapping[str, Part]) -> int:
+    """The bytes that a build with many names adds: each pool of qstrs is twice the one before."""
+    count = len({one for part in ledger.values() for one in part.qstrs}) + _RUN_TIME_QSTRS
+    room = _QSTRS_IN_DATA
+    while room < count:
+        room += room + _FIRST_POOL
+    return (room - _QSTRS_IN_DATA) * _PER_QSTR
+
+
 def heap_by_mode(folder: Path, architecture: str, panel: bool = False) -> dict[str, int]:
     """An ESP32 keeps machine code in a RAM of its own. Every mode is allowed chess's data."""
     in_heap = architecture.startswith("arm")
-    data = DATA_BYTES + PANEL_DATA_BYTES * panel
+    data = DATA_BYTES + PANEL_DATA_BYTES * panel + _further_pools(read(folder))
     return {
         mode: data + sum(heap + native * in_heap for heap, native in rooms.values())
         for mode, rooms in by_room(folder, panel).items()

@@ -2,11 +2,11 @@
 
 MicroPython interns every name as a qstr. One that is in its ROM is free, and any other stays in
 the heap for ever once it has been loaded. So the firmware's names are replaced by ROM qstrs that it
-never mentions, and by as few as will do:
+never mentions, and by as few as will do. Each module spells its own out in flash, so the most used
+get the shortest.
 
-    public attributes and imported names   one alias each, the same in every module
-    private attributes                     a few aliases, which every module uses again
-    parameters and other globals           those of the module's attributes: it lists them anyway
+    attributes and imported names   one alias for all that never meet in a namespace: colouring.py
+    parameters and other globals    those of the module's attributes: it lists them anyway
 
 traps.py refuses the code that could tell the difference.
 """
@@ -17,14 +17,17 @@ import functools
 import itertools
 import keyword
 import string
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeGuard
 
+from mcuchess.toolchain import colouring
 from mcuchess.toolchain.sources import Module, Modules
 
 LONGEST_INTERNED = 10  # bytes of a string that mpy-cross makes a qstr
 _SPECIAL = {"ptr", "ptr8", "ptr16", "ptr32", "uint", "const", "args", "errno", "value", "self"}
+ACCESSORS = {"getattr", "setattr", "hasattr", "delattr"}
 _NAME_FIELDS: dict[type[ast.AST], str] = {
     ast.Name: "id",
     ast.arg: "arg",
@@ -33,6 +36,8 @@ _NAME_FIELDS: dict[type[ast.AST], str] = {
     ast.ClassDef: "name",
     ast.ExceptHandler: "name",
 }
+
+_Key = tuple[str, str]  # the module that a name is private to, or "", and the name
 
 
 @functools.cache
@@ -64,22 +69,51 @@ def rename(modules: Modules) -> Modules:
         own[name] = sorted(others | parameters[name])
 
     spare = _spare_names(one for name in trees for one in _mentions(trees[name], parameters[name]))
-    most_private = max(map(len, private.values()), default=0)
-    aliases = dict(zip(common, spare[most_private:][: len(common)], strict=True))
+    everywhere = {one: ("", one) for one in common}
+    keys = {name: everywhere | {one: (name, one) for one in private[name]} for name in trees}
+    groups = _sharing(trees, keys, members, parameters)
+    aliases = {key: spare[number] for number, group in enumerate(groups) for key in group}
     for name, tree in trees.items():
-        attributes = aliases | dict(zip(private[name], spare, strict=False))
+        attributes = {one: aliases[key] for one, key in keys[name].items()}
         listed = [attributes[one] for one in sorted(members[name]) if one in attributes]
         variables = attributes | _own_aliases(tree, own[name], attributes, listed, spare)
         _replace(tree, attributes, variables, modules)
     return {name: Module(modules[name].path, ast.unparse(trees[name])) for name in modules}
 
 
+def _sharing(
+    trees: Mapping[str, ast.Module],
+    keys: Mapping[str, Mapping[str, _Key]],
+    members: Mapping[str, set[str]],
+    parameters: Mapping[str, set[str]],
+) -> list[list[_Key]]:
+    """The names of `keys`, in groups that can each have one alias."""
+    families, users = colouring.families(trees), defaultdict[_Key, set[str]](set)
+    variables, attributes = [], defaultdict[str | None, set[_Key]](set)
+    for name, tree in trees.items():
+        key = keys[name]
+        declared = (n.names for n in ast.walk(tree) if isinstance(n, ast.Global | ast.Nonlocal))
+        seen = set(_variables(tree)).union(*declared) - parameters[name]
+        variables.append([key[one] for one in seen if one in key])
+        for one in sorted((seen | members[name]) & key.keys()):
+            users[key[one]].add(name)
+        held = list(colouring.attributes(tree))
+        for node in (one for one in ast.walk(tree) if isinstance(one, ast.ClassDef)):
+            # A class's body sees its own names and the globals at once.
+            in_body = *_definitions_at_top(node.body), *_read_in_classes(node)
+            held += [(node, one) for one in in_body]
+        for owner, one in held:
+            if one in key:
+                attributes[families[owner] if owner else None].add(key[one])
+    return colouring.colour(users, [*variables, *attributes.values()], attributes[None])
+
+
 def _spare_names(mentioned: Iterable[str]) -> list[str]:
-    """The ROM's first, and then the shortest."""
+    """The ROM's and then others, each with the shortest first."""
     in_rom, builtin = builtin_qstrs()
     unfit = {*_SPECIAL, *dir(builtins), *keyword.kwlist, *mentioned}
     short = map("".join, itertools.product(string.ascii_letters, repeat=2))
-    spare = [name for name in in_rom if name not in unfit and name[0] != "_"]
+    spare = [name for name in sorted(in_rom, key=len) if name not in unfit and name[0] != "_"]
     return spare + [name for name in short if name not in builtin and name not in unfit]
 
 
@@ -186,7 +220,7 @@ def _is_inner(node: ast.AST, function: ast.AST) -> TypeGuard[ast.FunctionDef | a
     return isinstance(node, ast.FunctionDef | ast.ClassDef) and node is not function
 
 
-def _read_in_classes(tree: ast.Module) -> Iterator[str]:
+def _read_in_classes(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         for statement in node.body if isinstance(node, ast.ClassDef) else []:
             parts: list[ast.AST] = [statement]
@@ -237,12 +271,12 @@ def _spelt_out(nodes: list[ast.AST]) -> Iterator[str]:
     """Names that may be reached by a string: as in `getattr(x, "name")`, or a namedtuple's."""
     for node in nodes:
         match node:
-            case ast.Constant(str(text)):
-                yield text
-            case ast.Call(
-                ast.Name(name) | ast.Attribute(_, name), [_, ast.Constant(str(fields))]
-            ) if name.startswith("namedtuple"):  # Join adds the module's name
-                yield from fields.split()
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name), [_, spelling, *_]) if (
+                name in ACCESSORS or name.startswith("namedtuple")  # Join adds the module's name
+            ):
+                for part in ast.walk(spelling):
+                    if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                        yield from part.value.split()
 
 
 def lengthen_strings(module: Module) -> tuple[Module, dict[str, str]]:

@@ -11,14 +11,13 @@ from collections.abc import Iterator, Mapping
 
 from mcuchess.toolchain import sources
 from mcuchess.toolchain.fold import Constants
-from mcuchess.toolchain.rename import builtin_qstrs
+from mcuchess.toolchain.rename import ACCESSORS, builtin_qstrs
 from mcuchess.toolchain.sources import Module, Modules
 from mcuchess.toolchain.typeonly import TypeOnly
 
 _IMPORTERS = ("base.heap", "base.placement")  # only they may handle the table of modules
 _RENAMED = "the build renames what this would look up"
 _NAMESPACES = {"globals", "locals", "vars", "dir", "eval", "exec", "execfile", "compile"}
-_ACCESSORS = {"getattr", "setattr", "hasattr", "delattr"}
 _REFLECTION = {
     *("__dict__", "__globals__", "__code__", "__annotations__", "__doc__", "__debug__"),
     *("__name__", "__qualname__", "__module__", "__package__", "__path__", "__all__"),
@@ -133,7 +132,7 @@ def _reflection(node: ast.AST, parent: ast.AST, module: Module) -> str:
     elif name in _REFLECTION:
         if ast.unparse(parent) != "heap.keep(__name__)":
             return f"the build renames or drops what {name} stands for"
-    elif name in _NAMESPACES | _ACCESSORS and _is_builtin(node, module):
+    elif name in _NAMESPACES | ACCESSORS and _is_builtin(node, module):
         if name in _NAMESPACES or not call or len(call.args) < 2:
             return _RENAMED
         of_a_package = module.name in _IMPORTERS and "sys.modules" in ast.unparse(call.args[0])
