@@ -32,7 +32,7 @@ class Noise:
 
 def test_the_trees_proofs_are_right_and_the_grid_is_left_as_it_was():
     dice, wins, losses = Dice(2), 0, 0
-    for discs in (36, 37, 38, 39, 40, 41) * 2:
+    for discs in (35, 36, 37, 38, 39, 41) * 4:
         stacks = tense_game(dice, discs)
         before = GRID.cells()
         SEARCH.begin(Limits())
