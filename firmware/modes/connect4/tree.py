@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
     from modes.connect4.search import Search
 
-_VISIT_NODES = const(120)  # a Pico searches this many nodes in the time of one visit
-_SLICE_VISITS = const(5)
+_VISIT_NODES = const(128)  # a Pico searches this many nodes in the time of one visit
+_SLICE_VISITS = const(5)  # their nodes must fit in one of the search's slices
 _SHARE = const(90)  # percent of a move's budget, at which the tree stops
 _FEWEST_VISITS = const(16)  # a smaller tree knows less than the alpha-beta search before it
 
