@@ -7,11 +7,12 @@ from typing import Any
 
 from mcuchess.training.options import add_run_options, whole_number
 
-EPOCHS = 30
+EPOCHS = 10
+VERSION = 2  # of the labels and the models; a run of another cannot be resumed
 
 
 def add_parser(trainers: Any) -> None:
-    about = "the engine's network and tables, from games that Stockfish labels"
+    about = "the engine's networks and tables, from these games and its own"
     parser = trainers.add_parser("engine", help=about, description=f"Train {about}.")
     parser.add_argument("games", type=Path, help="a PGN file, gzipped or not")
     parser.add_argument(
@@ -26,7 +27,10 @@ def train(arguments: argparse.Namespace) -> None:
     from mcuchess.training.labelling import label_games
     from mcuchess.training.run import Run
 
-    run = Run(arguments, {"games": arguments.games.name, "epochs": arguments.epochs})
+    settings = {"games": arguments.games.name, "epochs": arguments.epochs}
+    run = Run(
+        arguments, settings | {"the trainer's version": VERSION}, {"the trainer's version": 1}
+    )
     run.log(f"labelling positions from {arguments.games}")
-    labels = run.folder / f"labels-{arguments.games.name}"
+    labels = run.folder / f"labels-{VERSION}-{arguments.games.name}"
     fit(run, label_games(arguments.games, labels, os.cpu_count() or 1), arguments.epochs)

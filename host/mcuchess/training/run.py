@@ -15,8 +15,8 @@ from mcuchess.problems import Problem
 
 CHECKPOINT_VERSION = 1
 OUTPUTS = (
-    *("engine.net", "tables.net", "octavius.net", "connect4.net", "training-set.toml"),
-    *("curve.png", "board-image.png", "output-nodes.png"),
+    *("engine.net", "engine-wide.net", "tables.net", "octavius.net", "connect4.net"),
+    *("training-set.toml", "curve.png", "board-image.png", "output-nodes.png"),
 )
 
 
