@@ -4,7 +4,7 @@ from contextlib import closing
 import chess
 import pytest
 
-from tools.engine.match import play_game, result
+from tools.engine.match import _adjudicated, play_game, result
 from tools.engine.players import open_player
 from tools.measure import match
 
@@ -129,3 +129,12 @@ def test_a_match_goes_on_from_a_file_that_was_cut_short(program, tmp_path, monke
     assert games_played(700) == 4
     assert games_played(700) == 0
     assert games_played(800) == 6, "those were another player's games"
+
+
+@pytest.mark.parametrize("winner", [1, -1])
+def test_adjudication_is_the_same_for_both_colours(winner):
+    assert _adjudicated([winner * 400] * 6, 6) == ("1-0" if winner > 0 else "0-1")
+    assert _adjudicated([winner * 900, winner * 399] * 3, 6) is None
+    assert _adjudicated([winner * 900, winner * -900] * 3, 6) is None
+    assert _adjudicated([winner * 15, 0] * 6, 81) == "1/2-1/2"
+    assert _adjudicated([winner * 16, 0] * 6, 81) is None

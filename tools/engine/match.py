@@ -13,7 +13,7 @@ import chess.pgn
 from tools.engine.players import FlagFell, Player, open_player
 from tools.engine.uci import Answer
 
-_RESIGN_CP = 600  # centipawns, by both players' account...
+_RESIGN_CP = 400  # centipawns, by both players' account...
 _DRAW_CP = 15
 _ADJUDICATION_PLIES = 6  # ...for this long
 _DRAWN_AFTER_PLIES = 80
