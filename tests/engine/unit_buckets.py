@@ -9,7 +9,7 @@ from checks import equal
 from engine import levels, weights
 from engine.buckets import BUCKET_BYTES
 from engine.deepening import Engine
-from kernels.nnue import HIDDEN_UNITS, INT8_SAVING
+from kernels.nnue import HIDDEN_UNITS, INT8_SAVING, NNUE_BYTES
 from kernels.node import NNUE, NNUE_INT8, PSQT
 from rules import fen
 from rules.board import Board
@@ -45,8 +45,12 @@ NUMBERED = one_network()
 
 def install(phases=(16, 8), count=3, blocks=3, cut=0):
     body = b"".join([NUMBERED(number) for number in range(blocks)])
-    shape = ((768, HIDDEN_UNITS, 8, count) + phases + (0,) * 8)[:12]
-    header = b"MCUN" + struct.pack("<HH12hI", 2, 1, *(shape + (len(body),)))
+    write(body, 2, (count,) + phases, cut)
+
+
+def write(body, version, buckets=(), cut=0):
+    shape = ((768, HIDDEN_UNITS, 8) + buckets + (0,) * 9)[:12]
+    header = b"MCUN" + struct.pack("<HH12hI", version, 1, *(shape + (len(body),)))
     whole = header + struct.pack("<I", crc32(body, crc32(header))) + body
     with open("engine.net", "wb") as file:
         file.write(whole[: len(whole) - cut])
@@ -91,6 +95,14 @@ def test_a_search_repeats_whatever_came_before_and_with_either_kind_of_row():
             engine = engine_at(before, evaluator)
             search(engine)
             equal(search(engine_at(9, engine=engine)), expected)
+
+
+def test_a_file_of_version_1_plays_in_every_phase_with_either_kind_of_row():
+    install((), 1, 1)
+    expected = {phase: search(engine_at(phase)) for phase in (24, 0)}
+    write(bytes(weights.nnue(NNUE)[0][:NNUE_BYTES]), 1)
+    for evaluator in NNUE, NNUE_INT8:
+        equal({phase: search(engine_at(phase, evaluator)) for phase in expected}, expected)
 
 
 def test_the_table_stays_while_the_network_does():
