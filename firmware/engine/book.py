@@ -70,7 +70,8 @@ def _look_up(file: BinaryIO, key: int) -> list[tuple[int, int]]:
             low = low << 8 | data[first >> 3]
         return high << bits | low >> (-at & 7)
 
-    reached, found = key >> shift << shift, []
+    reached = key >> shift << shift
+    found: list[tuple[int, int]] = []
     while at < end and not found:
         reached += rice(gap_bits)
         if reached > key:
