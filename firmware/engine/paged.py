@@ -73,7 +73,7 @@ class PagedNetwork(Network):
             first += count
 
     def run(self) -> array[int]:
-        inputs, nodes = self.inputs, self._nodes
+        inputs, nodes = self.inputs, self.nodes
         for layer in self._layers:
             last = layer is self._layers[-1]
             lowest, highest = (-OUTPUT_LIMIT, OUTPUT_LIMIT) if last else (0, HIDDEN_LIMIT)
