@@ -38,7 +38,7 @@ def first_sums(
         _list_changes(inputs, siblings[at:], changes, ends[at:])
     width = weights.shape[1]
     padded = torch.nn.functional.pad(weights, (0, -width % LANES))
-    parts = [_Product.apply(part, changes, ends, siblings) for part in padded.split(LANES, 1)]  # type: ignore[no-untyped-call]
+    parts = [_Product.apply(part, changes, ends, siblings) for part in padded.split(LANES, 1)]
     return torch.cat(parts, 1)[:, :width] / STEPS
 
 
