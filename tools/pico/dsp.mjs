@@ -15,6 +15,12 @@ function pkhbt(n, m, _a, second) {
   return pair(n, high(m << shift));
 }
 
+function uxtab16(n, m, _a, second) {
+  const rotation = (second >> 1) & 24;
+  const bytes = ((m >>> rotation) | (m << (32 - rotation))) & 0x00ff00ff;
+  return pair(low(n) + low(bytes), high(n) + high(bytes));
+}
+
 const ssub16 = (n, m) => pair(low(n) - low(m), high(n) - high(m));
 const smlad = (n, m, a) => low(n) * low(m) + high(n) * high(m) + a;
 
@@ -22,6 +28,7 @@ const smlad = (n, m, a) => low(n) * low(m) + high(n) * high(m) + a;
 const INSTRUCTIONS = new Map([
   [0xf3a0, [0xf0f0, 0x0000, usat16]],
   [0xeac0, [0x8030, 0x0000, pkhbt]],
+  [0xfa30, [0xf0c0, 0xf080, uxtab16]], // UXTB16, if Rn is 15
   [0xfad0, [0xf0f0, 0xf000, ssub16]],
   [0xfb20, [0x00f0, 0x0000, smlad]], // SMUAD, if Ra is 15
 ]);
@@ -32,8 +39,8 @@ export function addPairedHalfwords(thumb32) {
     const found = INSTRUCTIONS.get(first & 0xfff0);
     if (!found || (second & found[0]) !== found[1]) return execute(core, at, first, second);
     const r = core.regs.r;
-    const addend = second >> 12 === 15 ? 0 : r[second >> 12];
-    r[(second >> 8) & 15] = found[2](r[first & 15], r[second & 15], addend, second) >>> 0;
+    const [n, a] = [first & 15, second >> 12].map((number) => (number === 15 ? 0 : r[number]));
+    r[(second >> 8) & 15] = found[2](n, r[second & 15], a, second) >>> 0;
     return 1;
   };
 }
