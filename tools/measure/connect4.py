@@ -19,7 +19,7 @@ SOLVE_SECONDS = 5
 SOLVE_TARGETS = {"Test_L3_R1": 0.99, "Test_L2_R1": 0.90, "Test_L1_R1": 0.90}
 BEST_TARGETS = {"search": 0.60, "dqn": 0.50}
 # No move is settled in these. The solver, whose nodes are slower, has a share in the second.
-TIMED_POSITIONS = ("4453", "445354563")
+TIMED_POSITIONS = ("4453", "44444326")
 SOLVER_DISCS = 8
 TIMED_NODES = 20_000
 MOVE_MS = 50
