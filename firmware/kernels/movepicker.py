@@ -120,7 +120,7 @@ def _generate_stage(state: ptr32, node: ptr16, stage: int, move_type: int):  # t
     node[STAGE] = stage
     state[TOP] = node[CURSOR] = node[BAD_CAPTURES_END]
     node[STAGE_END] = node[MOVES_END] = int(generate(state, move_type))
-    if node[CHECKER] and move_type == NOISY:  # unlikely
+    if node[CHECKER]:  # unlikely
         _keep_evasions(state, node)
 
 
@@ -159,8 +159,7 @@ def _next_quiet(state: ptr32, node: ptr16, late: int) -> int:
     while node[CURSOR] < node[STAGE_END]:
         move = int(_next_check(state, node)) if late else int(_best_move(state, node))
         if move != node[TT_MOVE] and move != node[KILLER] and move != node[KILLER + 1]:  # likely
-            if not move or not node[CHECKER] or _may_evade_check(state, node, move):
-                return move
+            return move
     return 0
 
 
