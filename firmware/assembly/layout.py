@@ -29,7 +29,7 @@ _KERNEL_HOMES = {
     "chess": "chess0x88",
     "torres": "chess0x88",
     "octavius": "chess0x88 kernels.dense modes.octavius.image modes.octavius.tactics",
-    "connect4": "modes.connect4.grid kernels.dense",
+    "connect4": "modes.connect4.grid modes.connect4.planes kernels.dense",
 }
 # By the room that a whole network takes: that of its int8 weights, or of its rows in use.
 _LESS_ROOM = {NNUE_BUFFER_BYTES: INT8_BUFFER_BYTES, KINDS["octavius"][1]: PAGED_BUFFER_BYTES}
