@@ -7,7 +7,7 @@ from typing import Any
 
 from mcuchess.training.options import add_run_options, whole_number
 
-EPOCHS = 10
+EPOCHS = 30
 VERSION = 2  # of the labels and the models; a run of another cannot be resumed
 
 
