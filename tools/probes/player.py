@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 RATE, THREADS = map(int, sys.argv[1:])
-_SHORT_MS = 100  # a search that is no longer has one thread
+_SHORT_MS = 300  # a search that is no longer has one thread
 
 
 class Player(Engine):
