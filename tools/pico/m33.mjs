@@ -140,6 +140,7 @@ function addMonitor(thumb32) {
   thumb32.executeThumb32 = (core, at, first, second) => {
     const word = (first & 0xffe0) === 0xe840; // LDREX or STREX; else their other forms
     if (!word && ((first & 0xffe0) !== 0xe8c0 || !(second & 0x40))) return execute(core, at, first, second);
+    if (word && !(first & 0x10) && second >> 12 === 15) return execute(core, at, first, second); // TT
     const address = core.regs.r[first & 15];
     if (first & 0x10) {
       core.reserved = address;
