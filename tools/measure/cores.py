@@ -12,8 +12,8 @@ from mcuchess.problems import Problem
 from tools.chips import boards
 from tools.pico import BoardError, Pico, parts
 
-# With their weights. The last two restart the board, which costs as much as ten searches.
-EVENTS = {"stop": 58, "halt": 24, "save": 10, "Ctrl-C": 6, "mode": 2}
+# With their weights. The last two cost as much as 6 and 12 searches. Each `go` ends in a save too.
+EVENTS = {"stop": 61, "halt": 28, "save": 6, "Ctrl-C": 4, "mode": 1}
 SEARCHES = {"go infinite": 45, "analyse infinite": 25, "ponder": 27, "go movetime 301": 3}
 _OTHER_MODES = ("torres", "connect4", "octavius")
 _LONGEST_GAME = 60  # plies
