@@ -29,13 +29,14 @@ print(json.dumps(answers))
 """
 
 WALK = """
-import sys
+import gc, sys
 from modes.connect4.book import winning_column
 from modes.connect4.grid import safe_columns
 from modes.connect4.search import Search
 from modes.connect4.solver import FEWEST_DISCS, winner_of
 from play.mode import Limits
 
+gc.threshold(500_000)  # or what stays is scattered over the whole heap
 search = Search(lambda: False)
 search.claim()
 grid, seen = search.grid, set()
