@@ -273,6 +273,7 @@ def find_win(search: Search, use_book: bool) -> Generator[int, None, tuple[int, 
     if use_book:
         from modes.connect4 import book
 
+        yield 0  # the import and the look-up are each a slice's work
         column = book.winning_column(grid.cells())
         if column is not None:
             return slowest, column
