@@ -4,7 +4,8 @@ A score is for the side to move: 0 for a draw, and for a win 22 less the discs t
 played by then. A loss is the negative. The solver answers whether a score reaches a target.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import int64, njit
@@ -23,9 +24,15 @@ from mcuchess.training.connect4.bitboards import (
     threats,
 )
 
-# Nothing here allocates, so Numba need not count references to the arrays at every call.
-_compiled = njit(_nrt=False, forceinline=True)
-_has_four, _mirror, _threats = map(_compiled, (has_four, mirror, threats))
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _compiled(function: Function) -> Function:
+    """Nothing here allocates, so Numba need not count references to the arrays at every call."""
+    return cast(Function, njit(_nrt=False, forceinline=True)(function))
+
+
+_has_four, _mirror, _threats = _compiled(has_four), _compiled(mirror), _compiled(threats)
 
 _NO, _YES, _UNKNOWN = range(3)
 _MOST = 21  # no score is further from 0
@@ -151,8 +158,8 @@ def _reaches(table: Any, scratch: Any, own: int, filled: int, count: int, target
         after = filled | moves
         if -_follow_up(filled ^ own, after, count + 1, _threats(own | moves, after)) >= target:
             return _YES
-        answer = _reaches(table, scratch, filled ^ own, after, count + 1, 1 - target)
-        return answer if answer == _UNKNOWN else _YES - answer
+        reply: int = _reaches(table, scratch, filled ^ own, after, count + 1, 1 - target)
+        return reply if reply == _UNKNOWN else _YES - reply
     key, lower, upper = _key(own, filled, count), -_MOST, _MOST
     if count < _TABLED_DISCS:
         lower, upper = _recall(table, key)
