@@ -57,3 +57,10 @@ def test_a_pico_2_has_the_wide_network(tmp_path):
 def test_a_build_plays_as_its_source(micropython):
     source, built = (open_player(f"depth=8{more}") for more in ("", f",build={fastest().firmware}"))
     assert first_answer(source) == first_answer(built)
+
+
+@pytest.mark.slow
+def test_two_threads_share_the_nodes_or_fail(micropython):
+    assert first_answer(open_player("nodes=5000,threads=2")).nodes == 5000
+    with pytest.raises(RuntimeError, match="the second thread did not start"):
+        first_answer(open_player("nodes=5000,threads=2,hash=8"))
