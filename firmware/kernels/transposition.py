@@ -11,12 +11,15 @@ from chess0x88 import KEYS, PLY
 from micropython import const
 
 from kernels.node import (
+    ALPHA,
     BEST_MOVE,
     BEST_SCORE,
     BETA,
     DEPTH,
+    FLIP,
     GENERATION,
     MATE_IN_MAX,
+    MATED,
     MATED_IN_MAX,
     PV_NODE,
     TT_BUCKETS,
@@ -33,6 +36,7 @@ _SCORE = const(2)
 _INFO = const(3)
 _LOWER_BOUND = const(1)
 _UPPER_BOUND = const(2)  # an exact score has both bits
+_MATED_IN_TWO = const(MATED + 4)
 
 
 @micropython.viper
@@ -80,8 +84,13 @@ def probe(state: ptr32, node: ptr16, tt: ptr16) -> int:
 
 @micropython.viper
 def is_cutoff(node: ptr16, info: int) -> bool:
-    """Whether what `probe` found is a transposition-table cutoff."""
+    """Whether what `probe` found is a transposition-table cutoff.
+
+    A search for a mate in two takes none: the entry may rest on pruning that hid the mate.
+    """
     if not info or node[PV_NODE] or info >> 2 & 63 < node[DEPTH]:
+        return False
+    if node[BETA] <= _MATED_IN_TWO or node[ALPHA] >= FLIP - _MATED_IN_TWO:  # unlikely
         return False
     return info & (_LOWER_BOUND if node[BEST_SCORE] >= node[BETA] else _UPPER_BOUND) != 0
 

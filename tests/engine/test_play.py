@@ -13,7 +13,7 @@ from tools.measure.tactics import solves
 from tools.pico import Pico
 
 # `bench`'s node counts. A change that leaves the search alone leaves these alone.
-SIGNATURES = {"network": 10082, "tables": 10011}
+SIGNATURES = {"network": 9914, "tables": 11247}
 MIDDLEGAME = "r1bq1rk1/pp1nbppp/2p1pn2/3p2B1/2PP4/2NBPN2/PP3PPP/R2QK2R w KQ - 4 8"
 
 
