@@ -70,7 +70,7 @@ class Helper:
             while self._wait():
                 self._left = search.run(self._state, self._budget, self._tt, self._weights)
         finally:
-            self._go = None  # type: ignore[assignment]  # after a fault, an error and no hang
+            self._go = None  # after a fault, an error and no hang
             self._done.release()
 
     def _wait(self) -> int:

@@ -57,11 +57,18 @@ from engine.scores import PROMOTED_SHIFT, add_mate_plies
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
+    from typing import Protocol
 
     from base.types import Buffer
     from rules.board import Board
 
-    from engine.helper import Helper
+    class SecondCore(Protocol):
+        """See engine/helper.py."""
+
+        def follow(self) -> None: ...
+        def run(self, state: Buffer, budget: int, tt: Buffer, weights: Buffer) -> int: ...
+        def merge(self, finished: bool) -> None: ...
+
 
 MAX_DEPTH = const(MAX_PLY - 8)  # the rest is for checks and captures
 _HISTORIES_MIN_KB = const(8)  # the smallest hash with correction and continuation history
@@ -89,7 +96,7 @@ class Searcher:
         self.nodes = 0
         self.node_limit = 0
         self.ms_limit = 0
-        self.helper: Helper | None = None  # the second core, while it takes part
+        self.helper: SecondCore | None = None  # while it takes part
         self.end_helper: Callable[[], object] = bool  # called with no test, which Ctrl-C could cut
         self.stack_room: list[None] = []  # set aside for its stack
         self.paired = False  # the last `think` had a helper
