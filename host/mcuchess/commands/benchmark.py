@@ -7,7 +7,7 @@ from mcuchess.link import Link, Refusal, fields, value_of
 from mcuchess.problems import Problem
 
 # `bench` on the emulated Pico, with the default build and settings; a test holds it to that.
-EMULATED_PICO_NPS = 23_000
+EMULATED_PICO_NPS = 27_000
 # To erase a block of a W25Q16, the Pico's flash chip, by its datasheet.
 TYPICAL_ERASE_MS, LONGEST_ERASE_MS = 45, 400
 _ANSWER_SECONDS = 120
