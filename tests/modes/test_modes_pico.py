@@ -42,6 +42,8 @@ def test_a_whole_game_of_connect_four_goes_as_in_the_simulator(pico, simulate):
         pass
     for line in ("setup 5554224333234511764415115", "solve nodes 5000", "evals"):
         assert_same(pico, board, line)
+    for line in ("setup 4453", "evals nodes 12000"):  # enough for the network's tree
+        assert_same(pico, board, line)
 
 
 def test_octavius_ranks_as_in_the_simulator(pico, simulate):
