@@ -45,7 +45,12 @@ function figure({ piece, layer, title, names, values, outOfRange }, flipped, lar
   return h(
     "figure",
     h("figcaption", piece ? [pieceImage(piece), layer || "merged"] : capital(name)),
-    h(".bench-plane", { class: { counts: signs, listed: title }, ...named }, order.map(cell), signs),
+    h(
+      ".bench-plane",
+      { class: { counts: signs, listed: title }, ...named },
+      order.map(cell),
+      signs,
+    ),
   );
 }
 
@@ -116,7 +121,10 @@ export function imageCard(options, changed) {
     fill(about, `${where}, as ${capital(found.seenBy)} sees it`);
     fill(outside, `${found.outOfRange} of ${found.inputs.toLocaleString("en")} out of range`);
     const figures = found.planes.map((plane) => figure(plane, flipped, large && !plane.title));
-    fill(planes, figures.length ? figures : h("p.empty", "Choose a piece and a kind of input that it has."));
+    fill(
+      planes,
+      figures.length ? figures : h("p.empty", "Choose a piece and a kind of input that it has."),
+    );
     set(planes, { class: { large } });
     key.hidden = !found.planes.some(({ layer }) => layer === "counts");
   }
