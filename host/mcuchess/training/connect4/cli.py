@@ -15,11 +15,11 @@ def add_parser(trainers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def _train(arguments: argparse.Namespace) -> None:
-    from mcuchess.training.connect4 import dqn
+    from mcuchess.training.connect4 import dqn, lookahead
     from mcuchess.training.run import Run
 
     recipe = recipes.build(Recipe, arguments)
-    layers.check_sizes("connect4", [dqn.INPUTS, *recipe.layers, dqn.OUTPUTS])
+    layers.check_sizes("connect4", [lookahead.INPUTS, *recipe.layers, lookahead.OUTPUTS])
     fixed = asdict(recipe)
     for name in ("steps", "goal_random", "goal_two_ply"):  # a finished run may be taken further
         del fixed[name]
