@@ -125,6 +125,8 @@ class Trial:
 
     def _check(self, said: list[str]) -> None:
         for line in said:
+            if line.startswith("MPY: soft reboot"):  # what follows is another mode's game
+                return
             if found := re.match(r"info .* pv (.*)|(?:move|best) (\w+) ", line):
                 board = self.board if line.startswith("move") else self.board.copy()
                 for text in (found[1] or found[2]).split():
