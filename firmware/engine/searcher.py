@@ -230,10 +230,10 @@ class Searcher:
                 self.nodes += budget - max(left, 0)
             if self.helper:
                 self.helper.merge(left >= 0)
-            return None if left < 0 else self.root_result()[1]
         finally:
             for _ in range(board.get(PLY) - root):
                 board.unmake()
+        return None if left < 0 else self.root_result()[1]
 
     def root_result(self) -> tuple[int, int | None]:
         """The last search's best move so far, and its score if a move has beaten the window."""

@@ -8,9 +8,9 @@ from checks import equal, finish, raises
 from chess0x88 import BOARD, PLY
 from engine import helper
 from engine.deepening import Engine
-from engine.scores import PLAIN_MOVE, coordinate, mate_in
+from engine.scores import PLAIN_MOVE, coordinate
 from kernels import abdada
-from kernels.node import DEPTH, MATED, MOVE_COUNT, THREAD, TT_BUCKETS, ZERO
+from kernels.node import DEPTH, MATE, MATED, MOVE_COUNT, THREAD, TT_BUCKETS, ZERO
 from kernels.transposition import BUCKET_BYTES, ENTRY_BYTES
 from rules import fen
 from rules.board import Board
@@ -54,18 +54,22 @@ def test_a_node_limit_counts_both_threads():
 
 
 def test_two_threads_find_a_mate():
-    start("r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1")
+    start("r5k1/5ppp/8/8/8/8/4R3/4R1K1 w - - 0 1")  # by checks, which no order of moves hides
     _, score, _, _, line = think(depth=6, threads=2)
-    equal((coordinate(line[0]), mate_in(score)), ("f8c5", 3))
+    equal((coordinate(line[0]), score), ("e2e8", MATE - 3))
 
 
 def test_the_first_thread_takes_the_result_of_a_helper_that_finishes_first():
     class Idle:
-        """The kernel, for all but the first thread."""
+        """The kernel, in which the first thread gets no further than one move."""
 
         @staticmethod
         def run(state, budget, tt, weights):
-            return -1 if state is board.state else search.run(state, budget, tt, weights)
+            if state is not board.state:
+                return search.run(state, budget, tt, weights)
+            if not board.get(PLY):
+                board.make(board.legal_moves()[0])
+            return -1
 
     start("6k1/5ppp/8/8/8/8/2q5/R3K3 w - - 0 1")
     helper.search = Idle
@@ -73,7 +77,7 @@ def test_the_first_thread_takes_the_result_of_a_helper_that_finishes_first():
         _, score, _, _, line = think(depth=3, threads=2)
     finally:
         helper.search = search
-    equal((coordinate(line[0]), mate_in(score)), ("a1a8", 2))
+    equal((coordinate(line[0]), score), ("a1a8", MATE - 3))
 
 
 def test_a_thread_defers_the_move_that_the_other_is_in_and_loses_none():
