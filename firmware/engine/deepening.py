@@ -100,8 +100,7 @@ class Engine(Searcher):
         self.paired = False
         try:
             if threads > 1 and not (found or 0 < ms <= _LEAST_PAIRED_MS):
-                yield 0  # loading the helper takes as long as several slices
-                self._start_helper()
+                yield from self._start_helper()
             reached, score, move = found or (
                 yield from self.deepen(report, depth, limited, True, timer)
             )
@@ -115,11 +114,14 @@ class Engine(Searcher):
             yield 10
         return move
 
-    def _start_helper(self) -> None:
+    def _start_helper(self) -> Generator[int, None, None]:
+        """Loading it and starting it each take longer than a slice, and `halt` may wait."""
+        yield 0
         try:
             with heap.TemporaryImports():
                 from engine import helper
 
+                yield 0
                 helper.join(self)
         except (MemoryError, OSError):  # no room for its stack, or another program has that core
             pass

@@ -133,7 +133,7 @@ def test_however_a_search_ends_the_table_is_whole_again():
     whole = len(engine.tt), board.get(TT_BUCKETS)
     for end in (lambda task: task.close(), interrupt, take_the_table):
         task = engine.think(bool, threads=2)
-        for _ in range(5):
+        for _ in range(6):
             next(task)
         assert engine.helper and len(engine.tt) < whole[0]
         end(task)
