@@ -22,7 +22,7 @@ from mcuchess.training.octavius.recipe import MODES, Recipe
 from tools.learners import Learner, describe_match, mean_and_error
 from tools.pico import Pico
 
-MATCH_TARGET = 0.25
+MATCH_TARGET = 0.38
 AGREEMENT_TARGET = 0.99
 SCORING_MS = 750
 TIMED_POSITION = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/2N1PN2/PP2BPPP/R1BQ1RK1 w - - 0 9"

@@ -180,6 +180,9 @@ def test_the_image_comes_apart_and_merges_the_right_way_up(screen):
     (pawns,) = planes(pieces="P", layers=["counts"])
     assert pawns["outOfRange"] == [at for at, one in enumerate(pawns["values"]) if abs(one) > 1]
     assert pawns["outOfRange"]
+    for move, lit in (("", False), ("e1g1", True)):
+        *_, made = planes(layers=["tactics"], merge="sum", move=move)
+        assert made["values"][made["names"].index("to g1")] == lit
     clean, noisy = look(screen), look(screen, noise=0.2)
     assert noisy["outOfRange"] > clean["outOfRange"] and noisy["nodes"] != clean["nodes"]
     assert look(screen, "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1")["moves"] == []

@@ -93,6 +93,9 @@ def test_a_game_is_inspected_and_the_table_followed(serve, visit, wire, size):
     page.press_on(page.locator(".bench-plane .outside").first)
     expect(page.locator(".bench-legend")).to_contain_text("out of range")
     page.shot("workbench-merged")
+    press(page, "Tactics")
+    expect(page.locator(".bench-plane.listed")).to_have_count(3)
+    page.shot("workbench-tactics")
 
     press(page, "The table, live")
     expect(page.locator(".bench-moves button")).to_have_count(20)
