@@ -82,6 +82,7 @@ def load(want_network: bool) -> tuple[bytearray, int, int]:
                 return nnue(evaluator)
             except (MemoryError, Refused):
                 pass
+        heap.reserved_buffers.clear()  # so that the next choice can have that room
     heap.reserved_buffers.clear()
     weights = _block(PSQT_BUFFER_BYTES)
     _check("tables", _PSQT_SHAPE, PSQT_BYTES, weights)

@@ -131,3 +131,9 @@ def test_xtensa_code_may_hold_no_table():
     source = 'int entry(int at) { return "an ESP32 cannot read these bytes"[at]; }'
     with pytest.raises(build.BuildError, match="discarded"):
         compilers.compile_afresh(source, "xtensawin")
+
+
+def test_chess_fits_the_executable_ram_that_an_esp32_cannot_use_as_heap(wanted):
+    """Stock MicroPython leaves a block of 13,312 bytes. More would cost `corexy` its network."""
+    digest = compilers.recipe(wanted["xtensawin"]["chess0x88_code"], "xtensawin").digest
+    assert 10_000 < len(precompiled.read("xtensawin").pieces[digest]) <= 13_312

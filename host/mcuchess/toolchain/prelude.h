@@ -13,7 +13,7 @@ typedef __UINT32_TYPE__ *ptr32;
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #ifdef __XTENSA__
-#define UNROLLED _Pragma("GCC unroll 32")
+#define UNROLLED _Pragma("GCC unroll 4") /* more, and chess would outgrow an ESP32's pure IRAM */
 #define AT_THE_START /* xtensa.s jumps to it */
 #else
 #ifdef __SSE2__ /* once unrolled, stores that may alias the loads could not be vectorised */
