@@ -54,13 +54,13 @@ def prepare() -> None:
                 heap.reserved_buffers[size] = bytearray(size)
             else:
                 set_aside_less(size)
-        if machine:
-            if name == "chess":
-                heap.least_table = bytearray(_LEAST_TABLE)
-            # Only the machine code: the rest must wait until the settings' schemas have gone.
-            with TemporaryImports(keep=True):
-                import steppers  # noqa: F401
-                from table import paths  # noqa: F401
+        if machine and name == "chess":
+            heap.least_table = bytearray(_LEAST_TABLE)
+        # Only the machine code: the rest must wait until the settings' schemas have gone. Without a
+        # machine too, since by a first `set profile` the heap has taken all executable RAM.
+        with TemporaryImports(keep=True):
+            import steppers  # noqa: F401
+            from table import paths  # noqa: F401
     except Exception:
         heap.reserved_buffers.clear()
 

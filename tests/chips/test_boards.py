@@ -104,6 +104,15 @@ def test_from_a_blank_esp32_to_the_first_move_despite_a_pulled_cable(board, tmp_
         assert say(port, "get level", "history") == ["level 3", "history e2e4"]
 
 
+def test_an_esp32_takes_its_first_profile():
+    """By then its heap has all the executable RAM that the step timer's code could go into."""
+    image_of("esp32")
+    with boards.start("esp32") as chip:
+        trials.boot(chip)
+        trials.ok(chip, "set profile corexy")
+        assert trials.ok(chip, "get profile") == ["profile corexy"]
+
+
 def test_an_upgrade_that_wipes_the_filesystem_keeps_the_game(tmp_path, monkeypatch):
     """A Pico W's image keeps its files at another address than the Pico's."""
     image, drive, port = image_of("pico_w"), tmp_path / "drive", tmp_path / "port"

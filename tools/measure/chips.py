@@ -23,6 +23,7 @@ from tools.measure.memory import FAST
 GAP_MARGIN = 2  # QEMU has no cache misses
 HEAP_MARGIN = 4096
 NETWORK_BYTES = 49_000
+STACK_ROOM_BYTES = 2176
 LEAST_SPEEDUP = 3
 
 
@@ -58,7 +59,7 @@ def timing(board: Board, name: str, args: argparse.Namespace) -> bool:
 def profile(board: Board, name: str, args: argparse.Namespace) -> bool:
     trials.ok(board, "set profile corexy")
     print(f"  {_memory(board, 'chess')}")
-    return _has_network(board)
+    return _has_network(board, whole=False)  # its sensors leave a classic ESP32 the 8-bit one
 
 
 def games(board: Board, name: str, args: argparse.Namespace) -> bool:
@@ -75,14 +76,15 @@ def bare(board: Board, name: str, args: argparse.Namespace) -> bool:
     return met
 
 
-def _has_network(board: Board) -> bool:
-    """A hash table is whole kilobytes, and the network is not."""
+def _has_network(board: Board, whole: bool = True) -> bool:
+    """A hash table is whole kilobytes, and neither the network nor the second core's stack is."""
     spare = trials.numbers(board, "memory")["spare"]
-    return spare > NETWORK_BYTES and spare % 1024 > 0
+    return spare > NETWORK_BYTES * whole and spare % 1024 not in (0, STACK_ROOM_BYTES % 1024)
 
 
 def _memory(board: Board, mode: str) -> str:
-    evaluation = ", with the network" if _has_network(board) else ", with the tables"
+    lesser = "8-bit network" if _has_network(board, whole=False) else "tables"
+    evaluation = ", with the " + ("network" if _has_network(board) else lesser)
     return str(trials.numbers(board, "memory")) + evaluation * (mode == "chess")
 
 
