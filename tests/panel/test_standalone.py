@@ -22,7 +22,7 @@ def test_an_evening_without_a_pc(visit):
 
     person.do("lift g8")
     assert person.lights() == {"g8": FROM, "f6": TO, "h6": TO}
-    person.move("box h6")
+    person.move("box f6")
     reply = last_move(person)
     person.menu("Hint")
     hint = person.screen()[1].split()
@@ -33,7 +33,7 @@ def test_an_evening_without_a_pc(visit):
 
     person.move(f"{reply[2:]} {reply[:2]}")
     assert person.screen()[0] == "OK: I play White"
-    person.move("h6 g8")
+    person.move("f6 g8")
     assert person.screen()[:2] == ["Black: your move", f"Last {first[:2]}-{first[2:]}"]
 
     person.do("cut 0")
