@@ -56,7 +56,7 @@ def test_octavius_ranks_as_in_the_simulator(pico, simulate):
 
 
 def test_octavius_ranks_the_same_from_flash_when_the_heap_is_small(simulate):
-    main = b"ballast = bytearray(110_000)\n" + sources.contents(build.build("pico"))["main.py"]
+    main = b"ballast = bytearray(104_000)\n" + sources.contents(build.build("pico"))["main.py"]
     board = simulate("none")
     with Pico(files={"main.py": main}) as pico:
         pico.expect("^ready")

@@ -42,16 +42,16 @@ def test_an_evening_without_a_pc(visit):
     person.move("g8 f6")
     assert person.moves_heard()[-2] == "g8f6"
 
-    # So that a pawn need not walk the whole way: g7 goes to b2, whose pawn and rook leave.
+    # So that a pawn need not walk the whole way: g7 goes to a2, whose pawn and rook leave.
     person.menu("Set up")
-    person.move("b2 box", "b1 box", "g7 b2")
+    person.move("a2 box", "a1 box", "g7 a2")
     person.press("select")
     person.choose("Black pawn", "Black")
-    person.move("b2 b1")
+    person.move("a2 a1")
     assert person.screen()[:2] == ["Promote to", ">Queen"]
     person.choose("Knight")
-    assert "b2b1n" in person.moves_heard()
-    assert "The pawn on b1" in person.screen()
+    assert "a2a1n" in person.moves_heard()
+    assert "The pawn on a1" in person.screen()
 
     person.do("arrange " + chess.STARTING_BOARD_FEN, "wait 1000")
     assert table.value("history") == last_move(person)
