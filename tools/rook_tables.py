@@ -108,9 +108,10 @@ def filled(moves: Moves, wanted: Mask) -> bytes:
 
 
 def blocks(ending: Ending) -> list[bytes]:
+    order = np.arange(64 * 64).reshape(8, 8, 64).swapaxes(1, 2)
+
     def block(moves: Moves, wanted: Mask, lone: int) -> bytes:
-        table, mask = (a[..., lone].reshape(8, 8, 64).swapaxes(1, 2) for a in (moves, wanted))
-        return filled(table, mask)
+        return filled(moves[..., lone].take(order), wanted[..., lone].take(order))
 
     steer, mate = ending.moves_to_torres_domain()[1], ending.moves_to_mate()[1]
     legal = ending.black_to_move

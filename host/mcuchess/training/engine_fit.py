@@ -127,7 +127,7 @@ def fit(run: Run, shards: list[Path], epochs: int) -> None:
     run.plot({"Squared error x 1000": ["training", "validation"]})
 
     for name in WIDTHS:
-        buckets = [stage.model.export() for stage in networks[name][1:]]
+        buckets = [s.model.export() for s in networks[name][1:] if isinstance(s.model, Nnue)]
         nnue.pack(buckets, BUCKET_PHASES).write(run.folder / f"{name}.net")
     tables.export().write(run.folder / "tables.net")
     run.log(f"wrote engine.net, engine-wide.net and tables.net in {run.folder}")

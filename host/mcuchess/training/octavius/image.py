@@ -35,7 +35,7 @@ MOST_COUNTED = 31 * STEPS  # the firmware's inputs have 16 bits
 
 def image(boards: Bits, encoding: Encoding) -> NDArray[np.float32]:
     """A row of inputs for each of `boards`: the mover's, then the opponent's."""
-    return in_steps(boards, encoding).astype(np.float32) / STEPS
+    return (in_steps(boards, encoding) / STEPS).astype(np.float32)
 
 
 def in_steps(boards: Bits, encoding: Encoding) -> Steps:
