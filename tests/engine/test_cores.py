@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from mcuchess.toolchain import build
 from tools.measure.cores import EVENTS, Trial
 from tools.pico import Pico
+from tools.pico.stack import with_less_stack
 
 
 def totals(lines):
@@ -53,3 +55,21 @@ def test_whatever_ends_a_search_ends_the_helper():
             trial.search("ponder", event)
         trial.search("go infinite", "Ctrl-C")
         assert trial.counts.keys() == EVENTS.keys()
+
+
+@pytest.mark.pico
+def test_what_a_reply_loads_fits_the_stack():
+    """The book, another phase's network, the second core's helper, and the rook's table."""
+    folder = build.build("pico")
+    with Pico(folder, files={"main.py": with_less_stack(folder)}) as pico:
+        pico.expect("^ready")
+        assert pico.command("set movetime 400")[-1] == "ok"
+        for start, move in (
+            ("new white", "e4"),
+            ("setup 4k3/pp3r2/8/8/8/8/PP1R4/4K3 w - -", "a3"),
+            ("setup 8/8/8/3k4/8/8/7r/K7 w - -", "Kb1"),
+        ):
+            said = pico.command(start) + pico.command(move)
+            assert said[-1] == "ok" and sum(line.startswith("move ") for line in said) == 2, said
+            assert not [line for line in said if "internal" in line or "memory" in line]
+        assert pico.second_core().launches
