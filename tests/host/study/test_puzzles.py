@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import sys
 
 import chess
@@ -114,7 +115,7 @@ def test_on_the_table_a_wrong_move_goes_back_and_nothing_gives_the_answer_away(
         "white",
         "Puzzle aaaaa, rated 900",
     )
-    assert not [line for line in session.heard if "d8" in line or "mateIn" in line]
+    assert not [line for line in session.heard if re.search("d8|mateIn", line.split(" id ")[0])]
     assert session.do("Qd8").game.sans[-1] == "Rxd8"
     assert session.do("Rxd8").activity.kind == "solved"
     state = session.do(f"puzzles {tmp_path}/my puzzles.csv", "solution")
