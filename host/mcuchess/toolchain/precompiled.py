@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mcuchess import paths
-from mcuchess.toolchain import compilers, native, sources, variants
+from mcuchess.toolchain import compilers, native, sources, thumb, variants
 from mcuchess.toolchain.sources import BuildError
 
 FOLDER = Path(__file__).with_name("generated")
@@ -53,6 +53,12 @@ def write(architecture: str, kept: Kept) -> None:
 
 
 def machine_code(source: str, architecture: str) -> bytes:
+    """As a build holds it."""
+    code = _kept_or_compiled(source, architecture)
+    return thumb.without_false_pointers(code) if architecture == "armv6m" else code
+
+
+def _kept_or_compiled(source: str, architecture: str) -> bytes:
     """The code that is kept for this source; else what a compiler makes of it."""
     if code := read(architecture).pieces.get(compilers.recipe(source, architecture).digest):
         return code
