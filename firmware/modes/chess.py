@@ -87,7 +87,8 @@ class Chess(ChessRules):
                 pass
 
     def release(self, network_too: bool) -> None:
-        self.engine.stack_room = []
+        if network_too:  # else it stays, or it might come back in the table's block
+            self.engine.stack_room = []
         if self._claimed:
             self._claimed = None
             self.engine.resize(0)
