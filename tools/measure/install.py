@@ -10,7 +10,7 @@ import venv
 from pathlib import Path
 
 from mcuchess.board.images import BOARDS
-from mcuchess.toolchain import build, bundle, mpyfile, precompiled, sources
+from mcuchess.toolchain import build, bundle, mpyfile, precompiled, sources, variants
 from tools.browser import chromium, new_context
 from tools.browser import run as run_lines
 from tools.page import served
@@ -114,11 +114,18 @@ def build_all(mcuchess: Path, scratch: Path) -> None:
     with tempfile.TemporaryDirectory() as cache:
         run(mcuchess, "build", *BOARDS, cwd=scratch, MCUCHESS_CACHE=cache)
         for board in BOARDS:
-            modules = bundle.unpack(Path(cache, "build", board, bundle.FILE).read_bytes())
-            held = {code for mpy in modules.values() for code in mpyfile.native_functions(mpy)}
-            kept = precompiled.read(build.ARCHITECTURES[board]).pieces.values()
-            whole = len(held.intersection(kept)) == len(precompiled.c_sources())
+            whole = has_compiled_kernels(board, Path(cache, "build", board))
             require(whole, f"{board} has not got the compiled kernels")
+
+
+def has_compiled_kernels(board: str, built: Path) -> bool:
+    """Every piece, and for the width of that board's network."""
+    modules = bundle.unpack((built / bundle.FILE).read_bytes())
+    held = {code for mpy in modules.values() for code in mpyfile.native_functions(mpy)}
+    wide = board in variants.WIDE_BOARDS
+    pieces = precompiled.wide_c_sources() if wide else precompiled.c_sources()
+    architecture = build.ARCHITECTURES[board]
+    return all(precompiled.machine_code(piece, architecture) in held for piece in pieces.values())
 
 
 def flash(mcuchess: Path, scratch: Path) -> None:
