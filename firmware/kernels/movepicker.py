@@ -12,19 +12,16 @@ from chess0x88 import (
     KIND,
     KING,
     MOVES,
-    NOISY,
     PAWN,
     PIECES,
     PROMOTION_SHIFT,
     QUEEN,
-    QUIET,
     SIDE,
     SQUARE,
     TOP,
     attack_table,
     direction,
     first_blocker,
-    generate,
     king_of,
     move_from,
     move_to,
@@ -33,6 +30,7 @@ from chess0x88 import (
     pseudo_attacks,
 )
 from micropython import const
+from rules.movegen import NOISY, QUIET, generate
 
 from kernels.continuation import continuation_history, reorder
 from kernels.node import (

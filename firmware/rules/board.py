@@ -34,12 +34,13 @@ from chess0x88 import (
     STATE_SIZE,
     WHITE,
     ZOBRIST,
-    generate_legal,
     make,
     move_from,
     move_to,
     unmake,
 )
+
+from rules.movegen import generate_legal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

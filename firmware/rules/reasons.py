@@ -7,14 +7,12 @@ from chess0x88 import (
     IS_CHESS960,
     KING,
     MOVES,
-    NOISY,
     PAWN,
-    QUIET,
     TOP,
-    generate,
 )
 
 from rules import attacks
+from rules.movegen import NOISY, QUIET, generate
 from rules.notation import square_name
 
 TYPE_CHECKING = False

@@ -27,7 +27,7 @@ def test_no_function_of_the_search_is_long(modules):
     lengths = {
         f"{name}.{node.name}": node.end_lineno - node.lineno + 1
         for name, module in modules.items()
-        if name.split(".")[0] in ("chess0x88", "search", "kernels", "engine")
+        if name.split(".")[0] in ("chess0x88", "rules", "search", "kernels", "engine")
         for node in ast.walk(module.tree)
         if isinstance(node, ast.FunctionDef)
     }
