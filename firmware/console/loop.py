@@ -2,7 +2,8 @@
 
 Slow commands are generators. Between their steps the console reads the links, which is how
 `stop` and `halt` act at once, and services the robot. That path allocates nothing while no
-byte arrives, so it never starts the garbage collector under a moving carriage.
+byte arrives, so it never starts the garbage collector under a moving carriage. For that its
+functions are small: MicroPython takes a call's frame from the heap if it has over 11 words.
 """
 
 import sys

@@ -119,13 +119,17 @@ class Gantry:
 
         if motors.running():
             self._busy_at = now
-            for stop in self.stops:
-                if self._watch_switches and stop.on():
-                    raise self.trip("limit")
+            if self._watch_switches:
+                self._check_limits()
         elif self._tasks or self.grip.holding or not motors.energised:
             self._busy_at = now
         elif 0 < self._idle_ms < ticks_diff(now, self._busy_at):
             self._release_idle()
+
+    def _check_limits(self) -> None:
+        for stop in self.stops:
+            if stop.on():
+                raise self.trip("limit")
 
     def _release_idle(self) -> None:
         """Without switches the next `home` takes the carriage to be on its mark, so it must be."""

@@ -113,19 +113,24 @@ class Links:
     def read(self, wait_ms: int, one_line: bool) -> Link | None:
         """Queue what has arrived, but end at a `halt` and give the link that sent it."""
         self.tx_buffer.service()
+        for link in self.all:
+            if link.rx_buffer and link.rx_buffer.holds():
+                return self._receive(one_line)
+        return self._receive(one_line) if any(self.poller.ipoll(wait_ms)) else None
+
+    def _receive(self, one_line: bool) -> Link | None:
         sender: Link | None = None
         for _ in range(_BYTES_PER_READ):
             last, sender = sender, None  # they take turns, so that no flood holds a `halt` back
             for link in self.all:
                 if link.rx_buffer and link.rx_buffer.holds() and (not sender or sender is last):
-                    sender, wait_ms = link, 0
-            for event in self.poller.ipoll(wait_ms):
+                    sender = link
+            for event in self.poller.ipoll(0):
                 for link in self.all:
                     if link.pollable is event[0] and (not sender or sender is last):
                         sender = link
             if not sender:
                 break
-            wait_ms = 0
             data = sender.source.read(1)
             if data == b"" and sender is self.all[0]:
                 self.poller.unregister(sender.pollable)
