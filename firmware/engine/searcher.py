@@ -25,21 +25,17 @@ from kernels.history import MAX_HISTORY
 from kernels.nnue import nnue_evaluate
 from kernels.node import (
     ALPHA,
-    BETA,
     CONTINUATION_SPAN,
     CUT_NODE,
-    DEPTH,
     DRAW_HALFMOVES,
     EVALUATOR,
     GENERATION,
-    HEIGHT,
     KILLER,
     LOGS,
     LOGS_SIZE,
     MATE,
     MOVES_START,
     PSQT,
-    PV_NODE,
     ROOT_MOVE,
     ROOT_SCORE,
     SELECTIVE,
@@ -182,6 +178,20 @@ class Searcher:
         yield 0
         return self._stopping()
 
+    def open_root(self, depth: int, alpha: int, beta: int, first: int) -> int:
+        """Make the board's position the root for `search.run`, and give its ply."""
+        board = self.board
+        state, frame = board.state, board.frame()
+        self._request_refresh()
+        pack_into("<II", state, 4 * ROOT_MOVE, first, 0)  # and ROOT_SCORE
+        # ALPHA, BETA, DEPTH, HEIGHT and PV_NODE
+        pack_into(
+            "<5H", state, frame + 2 * ALPHA, ZERO + alpha, ZERO + beta, depth, 0, beta - alpha > 1
+        )
+        pack_into("<H", state, frame + 2 * MOVES_START, 0)
+        pack_into("<H", state, frame + 2 * CUT_NODE, 0)
+        return board.get(PLY)
+
     def alpha_beta(
         self, depth: int, alpha: int = -MATE, beta: int = MATE, first: int = 0
     ) -> Generator[int, None, int | None]:
@@ -190,21 +200,7 @@ class Searcher:
         Returns its score, or None when a limit comes first. Closing this restores the board.
         """
         board = self.board
-        root = board.get(PLY)
-        self._request_refresh()
-        board.put(ROOT_MOVE, first)
-        board.put(ROOT_SCORE, 0)
-        frame = FRAMES + root * FRAME_SIZE
-        for field, value in (
-            (ALPHA, ZERO + alpha),
-            (BETA, ZERO + beta),
-            (DEPTH, depth),
-            (HEIGHT, 0),
-            (PV_NODE, beta - alpha > 1),
-            (MOVES_START, 0),
-            (CUT_NODE, 0),
-        ):
-            pack_into("<H", board.state, frame + 2 * field, value)
+        root = self.open_root(depth, alpha, beta, first)
         if self.helper:
             self.helper.follow()
         left = -1
@@ -259,7 +255,7 @@ class Searcher:
         """The principal variation, as far as the transposition table still has it."""
         board = self.board
         pv: list[int] = []
-        while len(pv) < min(depth + 1, _MAX_PV_PLIES) and (not pv or move in board.legal_moves()):
+        while move and len(pv) <= min(depth, _MAX_PV_PLIES - 1):
             pv.append(move | board.promotion(move) << PROMOTED_SHIFT)
             board.make(move)
             move = probe_move(board.state, self.tt)

@@ -7,8 +7,9 @@ depth-preferred within a generation, and the second is always replaced.
 """
 
 import micropython
-from chess0x88 import KEYS, PLY
+from chess0x88 import KEYS, MOVES, PLY
 from micropython import const
+from rules.movegen import generate_legal
 
 from kernels.node import (
     ALPHA,
@@ -58,10 +59,17 @@ def _entry(state: ptr32, tt: ptr16, key: int) -> int:
 
 @micropython.viper
 def probe_move(state: ptr32, tt: ptr16) -> int:
-    """The position's move, or 0. It may be another position's, and illegal here."""
+    """The position's move, or 0. One that is illegal here is another position's.
+
+    Not for use while a search is under way: they share the move stack.
+    """
     key = int(_key(state))
     entry = ptr16(int(_entry(state, tt, key)))
-    return entry[_MOVE] if entry[_KEY] == key & 0xFFFF else 0
+    if entry[_KEY] == key & 0xFFFF:
+        for index in range(int(generate_legal(state))):
+            if ptr32(int(state) + MOVES)[index] == entry[_MOVE]:
+                return entry[_MOVE]
+    return 0
 
 
 @micropython.viper

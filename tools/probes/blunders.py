@@ -6,18 +6,13 @@ An empty line ends the game.
 """
 
 import sys
-from struct import pack_into
 
 import search as kernel
 from chess0x88 import (
-    FRAME_SIZE,
-    FRAMES,
     KIND,
     PAWN,
     PLY,
     QUEEN,
-    REFRESH,
-    SPECIAL,
     move_from,
     move_to,
 )
@@ -25,15 +20,7 @@ from engine.deepening import Engine
 from engine.prng import random_below
 from engine.scores import PROMOTED_SHIFT, coordinate
 from kernels.node import (
-    ALPHA,
-    BETA,
-    CUT_NODE,
-    DEPTH,
-    HEIGHT,
     MATE,
-    MOVES_START,
-    PV_NODE,
-    ROOT_MOVE,
     ROOT_SCORE,
     SELECTIVE,
     ZERO,
@@ -102,20 +89,7 @@ def search(depth: int, alpha: int = -MATE, beta: int = MATE) -> int:
 
     Most take a few nodes, so the kernel is called directly: `alpha_beta` would double the time.
     """
-    ply = board.get(PLY)
-    frame = FRAMES + ply * FRAME_SIZE
-    board.put(ROOT_MOVE, 0)
-    board.set_field(SPECIAL, board.field(SPECIAL) | REFRESH)
-    for field, value in (
-        (ALPHA, ZERO + alpha),
-        (BETA, ZERO + beta),
-        (DEPTH, depth),
-        (HEIGHT, 0),
-        (PV_NODE, beta - alpha > 1),
-        (MOVES_START, 0),
-        (CUT_NODE, 0),
-    ):
-        pack_into("<H", board.state, frame + 2 * field, value)
+    ply = engine.open_root(depth, alpha, beta, 0)
     if kernel.run(board.state, MOST_NODES, engine.tt, engine.weights) >= 0:
         return board.get(ROOT_SCORE) - ZERO
     while board.get(PLY) > ply:
