@@ -25,6 +25,15 @@ def test_a_node_limit_gives_the_same_search_whatever_the_threads(simulate):
     assert found[0] == found[1] and "nodes 1500" in found[0][0]
 
 
+def test_an_esp32_refuses_two_threads_and_still_takes_a_machine(simulate):
+    board = simulate("none", chip="esp32")
+    for verb in ("set", "use"):
+        assert "only one of this chip's cores" in board.send(f"{verb} threads 2")[-1]
+    assert board.value("get threads") == "auto"
+    board.ok("set threads 1")
+    board.ok("set profile corexy")
+
+
 @pytest.mark.pico
 def test_only_a_timed_search_at_full_strength_has_the_second_core():
     with Pico() as pico:

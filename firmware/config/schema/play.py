@@ -6,13 +6,13 @@ from base.arguments import integer
 from base.errors import Refused
 from engine.ratings import HIGHEST, LOWEST
 
-from config.settings import Fault
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from base.types import Values
+
+    from config.settings import Fault
 
 
 def _profile(text: str) -> str:
@@ -33,7 +33,17 @@ def _elo(text: str) -> str | int:
     return integer(text, LOWEST, HIGHEST, "elo, if not off or auto,", "setting")
 
 
+def _threads(text: str) -> str | int:
+    if text.lower() == "auto":
+        return "auto"
+    count = integer(text, 1, 2, "threads, if not auto,", "setting")
+    if count > 1 and sys.platform == "esp32":
+        raise ValueError("MicroPython uses only one of this chip's cores")
+    return count
+
+
 _ELO = _elo, "%d to %d, off or auto" % (LOWEST, HIGHEST)
+_THREADS = _threads, "1 to 2 or auto"
 
 SETTINGS = (
     ("profile", "none", (_profile, "none or a profile's name"), "the machine; none drives no pin"),
@@ -42,7 +52,7 @@ SETTINGS = (
     ("movetime", "3000", (1, 3600000), "thinking time for a move, in ms"),
     ("nodes", "0", (0, 1000000000), "nodes for a move; 0 thinks by time"),
     ("hash", "auto", (0, 256, "auto"), "hash table in KB; auto takes the free heap"),
-    ("threads", "auto", (1, 2, "auto"), "cores that the engine uses; auto is 2 on a Pico"),
+    ("threads", "auto", _THREADS, "cores that the engine uses; auto is 2 on a Pico"),
     ("eval", "network", "network|tables", "how the engine judges a position"),
     ("book", "on", "on|off", "play from the opening book"),
     ("ponder", "on", "on|off", "think on the person's time"),
@@ -61,11 +71,10 @@ SETTINGS = (
 
 
 def faults(values: Values) -> Iterable[Fault]:
-    if values["threads"] == 2 and sys.platform == "esp32":
-        yield Fault("threads", "threads: MicroPython uses only one of this chip's cores")
-    if values["uart"] != "off":
-        from config import pincheck
+    if values["uart"] == "off":
+        return ()
+    from config import pincheck
 
-        yield from pincheck.uart_faults(
-            "uart", values["uart"], values["uart_tx_pin"], values["uart_rx_pin"]
-        )
+    return pincheck.uart_faults(
+        "uart", values["uart"], values["uart_tx_pin"], values["uart_rx_pin"]
+    )
