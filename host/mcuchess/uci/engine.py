@@ -143,7 +143,7 @@ class Engine(AbstractContextManager["Engine"]):
         self.worker.overhead = self._spins["Move Overhead"]
         self._table.settings |= {
             "book": "on" if self._checks["OwnBook"] else "off",
-            "threads": "1" if self._spins["Threads"] == 1 else "auto",
+            "threads": "1" if self._spins["Threads"] == 1 else "",  # the board's own
             "level": str(self._spins["Level"]),
             "elo": str(self._spins["UCI_Elo"]) if self._checks["UCI_LimitStrength"] else "off",
         }

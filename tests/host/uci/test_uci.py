@@ -86,6 +86,15 @@ def test_python_chess_plays_ponders_and_analyses():
         engine.quit()
 
 
+def test_threads_is_only_an_upper_limit_on_the_boards_setting(simulator, connect_to):
+    gui = Gui(connect_to(simulator("none", threads=2)))
+    with gui.engine:
+        for limit, in_force in ((1, "1"), (4, "2")):
+            gui.send(f"setoption name Threads value {limit}")
+            gui.ask("e2e4")
+            assert gui.engine._table.board.setting("threads") == in_force
+
+
 def test_the_table_follows_moves_and_take_backs(gui):
     first = gui.ask("e2e4")
     gui.ask(f"e2e4 {first} d2d4")
