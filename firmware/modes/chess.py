@@ -99,7 +99,7 @@ class Chess(ChessRules):
         """The engine can play without its hash table, and without its network."""
         engine = self.engine
         table = engine.hash_kb * 1024 + 4 * len(engine.stack_room)
-        return table + (len(engine.weights) if engine.network else 0)
+        return table + engine.network * len(engine.weights or "")
 
     def check_engine(self) -> None:
         if self._fault:

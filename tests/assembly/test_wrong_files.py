@@ -96,6 +96,13 @@ def test_a_plain_file_in_place_of_the_folder(flash):
     assert flash.saved.read_text() == "mine"
 
 
+def test_memory_answers_after_a_change_to_damaged_tables(simulate, use_firmware_copy):
+    (use_firmware_copy() / "data" / "tables.net").write_bytes(b"MCUN")
+    board = simulate("none")
+    board.ok("set eval tables")
+    assert board.value("memory").endswith(" spare 0")
+
+
 def test_damaged_weights_are_named(simulate, use_firmware_copy, tmp_path):
     with SimBoard("none", state=tmp_path / "state"):
         pass
