@@ -8,6 +8,7 @@ import pytest
 
 from mcuchess.formats import book
 from mcuchess.paths import FIRMWARE
+from mcuchess.problems import Problem
 from mcuchess.sim.runtimes import run_script
 from mcuchess.toolchain import derive, sources
 from tests.release.transcript import STORED
@@ -74,6 +75,11 @@ def test_a_build_upgrades_a_users_book():
     old = (STORED / "book.bin").read_bytes()
     files = derive.derived(sources.contents(FIRMWARE) | {"data/book.bin": old})
     assert files["data/book.bin"] == book.upgraded(old) != old
+
+
+def test_a_book_that_is_too_long_for_its_offsets_is_refused():
+    with pytest.raises(Problem, match="more than 2 MB"):
+        book.encode((key, move, 65535) for key in range(64) for move in range(1000))
 
 
 def test_a_damaged_book_raises_nothing_and_a_later_one_has_no_moves(tmp_path):

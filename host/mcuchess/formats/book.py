@@ -8,6 +8,8 @@ import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from mcuchess.problems import Problem
+
 MAGIC = b"MCUB"
 VERSION = 2
 KEY_BITS = 30
@@ -16,6 +18,7 @@ Entry = tuple[int, int, int]  # a position's key, a move and its weight
 
 _HEADER = struct.Struct("<4sHBH")
 _BUCKET_BITS = 6  # so a bucket has up to 64 positions, on average
+_OFFSET_BYTES = 3
 _RANK_BITS, _WEIGHT_BITS = 5, 8
 _FIRST_HEADER, _FIRST_ENTRY = struct.Struct("<4sHI"), struct.Struct("<IHH")
 
@@ -44,11 +47,16 @@ def encode(entries: Iterable[Entry]) -> bytes:
         buckets[key >> shift] += code
         last = key
 
+    bits = "".join(buckets)
+    if len(bits) >> 8 * _OFFSET_BYTES:
+        raise Problem(
+            f"a book of {len(positions):,} positions would take more than 2 MB, which is its limit",
+            "Make it with a higher --fewest.",
+        )
     head = _HEADER.pack(MAGIC, VERSION, gap_bits, len(ranks))
     head += struct.pack(f"<{len(ranks)}H", *ranks)
     offsets = itertools.accumulate(map(len, buckets), initial=0)
-    index = b"".join(offset.to_bytes(3, "little") for offset in offsets)
-    bits = "".join(buckets)
+    index = b"".join(offset.to_bytes(_OFFSET_BYTES, "little") for offset in offsets)
     length = (len(bits) + 7) // 8
     return head + index + int(bits.ljust(8 * length, "0"), 2).to_bytes(length)
 
