@@ -60,7 +60,9 @@ class Helper:
         engine.stack_room.clear()  # which frees it at once
         _thread.start_new_thread(serve, ())
         self._done.acquire()
-        engine.helper, engine.end_helper, engine.tt, engine.paired = self, end, self._tt, True
+        # Nothing may fail from here on, and to assign four at once would allocate.
+        engine.helper, engine.end_helper, engine.tt = self, end, self._tt
+        engine.paired = True
         engine.board.put(TT_BUCKETS, engine.board.get(TT_BUCKETS) - _BUCKETS)
 
     def _serve(self) -> None:

@@ -141,6 +141,35 @@ def test_however_a_search_ends_the_table_is_whole_again():
         equal((len(engine.tt), board.get(TT_BUCKETS)), whole)
 
 
+class Faulty:
+    """The kernel, which fails in one thread. It is no closure, whose call would allocate."""
+
+    in_first = True
+    fault = SystemExit()  # on which a thread ends in silence
+
+    @staticmethod
+    def run(state, budget, tt, weights):
+        if (state is board.state) == Faulty.in_first:
+            raise Faulty.fault
+        return search.run(state, budget, tt, weights)
+
+
+def test_a_fault_in_either_thread_is_an_error_and_no_hang():
+    start()
+    whole = len(engine.tt), board.get(TT_BUCKETS)
+    for in_first in True, False:
+        helper.search, Faulty.in_first = Faulty, in_first
+        try:
+            with raises(SystemExit if in_first else AttributeError):
+                think(depth=5, threads=2)
+        finally:
+            helper.search = search
+        equal((engine.helper, board.get(PLY)), (None, 0))
+        equal((len(engine.tt), board.get(TT_BUCKETS)), whole)
+        think(nodes=500, threads=2)
+        assert engine.paired
+
+
 def test_no_entry_and_no_history_can_give_an_illegal_move():
     """Worse than any torn entry: the keys stay, so that they hit, and all else is random."""
     random.seed(1)
