@@ -74,16 +74,13 @@ def load(want_network: bool) -> tuple[bytearray, int, int]:
     """The best evaluator that is sound and leaves room, as `Searcher.use_weights` takes it."""
     choices = (NNUE, NNUE_BUFFER_BYTES), (NNUE_INT8, INT8_BUFFER_BYTES)
     # A reserved buffer of the 8-bit size means that the boot found no room for more.
-    for evaluator, needed in (
-        choices[INT8_BUFFER_BYTES in heap.reserved_buffers :] if want_network else ()
-    ):
-        if heap.free() >= needed + RESERVE // 2:
+    for evaluator, needed in choices[INT8_BUFFER_BYTES in heap.reserved_buffers :]:
+        if want_network and heap.free() >= needed + RESERVE // 2:
             try:
                 return nnue(evaluator)
             except (MemoryError, Refused):
                 pass
         heap.reserved_buffers.clear()  # so that the next choice can have that room
-    heap.reserved_buffers.clear()
     weights = _block(PSQT_BUFFER_BYTES)
     _check("tables", _PSQT_SHAPE, PSQT_BYTES, weights)
     return weights, PSQT, -1
