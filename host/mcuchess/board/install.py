@@ -49,7 +49,7 @@ def board_of(identity: Identity) -> str:
 
 
 def choose_build(identity: Identity) -> str:
-    """The build whose machine code the board loads; they differ in nothing else."""
+    """The board's own build, or another's if its MicroPython loads other machine code."""
     board = board_of(identity)
     remedy = "Name an official image of a release from 1.25 to 1.29 with --image."
     if identity.version < OLDEST_MICROPYTHON:
