@@ -1,13 +1,11 @@
 """Sets STEP/DIR drivers up from checked settings. Loaded only while a machine is put together."""
 
-from math import sqrt
-
 from base.errors import Refused
 from base.heap import TemporaryImports
 from machine import UART, Pin
 from micropython import const
 
-from hardware import microsteps
+from hardware import driver_chips
 from hardware.wiring import optional, outputs
 
 TYPE_CHECKING = False
@@ -21,8 +19,6 @@ if TYPE_CHECKING:
     from hardware.wiring import Pins
 
 _BAUD = const(115_200)
-_FULL_SCALE_VOLTS = (0.325, 0.180)  # across the sense resistor, by CHOPCONF's vsense
-_INNER_OHMS = 0.02
 
 # GCONF: the UART's pin is not PDN, CHOPCONF chooses the microsteps, and STEP is filtered. With bit
 # 0 clear, the trimmer on VREF does not scale the current.
@@ -53,7 +49,7 @@ def set_up(values: Values) -> Line | None:
             if pin not in releasing:
                 Pin(pin[0], Pin.OUT, value=1)
         for pins in (values["microstep_a_pins"], values["microstep_b_pins"]):
-            settings = microsteps.choices(values["driver_chip"], len(pins))
+            settings = driver_chips.microsteps(values["driver_chip"], len(pins))
             for bit, (number, _) in enumerate(pins):
                 Pin(number, Pin.OUT, value=settings.index(int(values["microsteps"])) >> bit & 1)
     if len(lines) < 2:
@@ -62,17 +58,6 @@ def set_up(values: Values) -> Line | None:
         from hardware.ganged import GangedLines  # unbudgeted
 
     return GangedLines(*lines)
-
-
-def current(values: Values) -> tuple[int, int, float]:
-    """A TMC2209's vsense and IRUN for `motor_ma`, and the RMS milliamperes that they give."""
-    for vsense in (1, 0):  # the finer range, if it reaches
-        step_ma = 1000 * _FULL_SCALE_VOLTS[vsense] / (values["sense_ohms"] + _INNER_OHMS)
-        step_ma /= 32 * sqrt(2)
-        steps = max(1, round(values["motor_ma"] / step_ma))
-        if steps <= 32:
-            break
-    return vsense, min(steps, 32) - 1, min(steps, 32) * step_ma
 
 
 def on_uart(values: Values, running: Callable[[], bool]) -> Tmc2209s | None:
@@ -88,7 +73,7 @@ def on_uart(values: Values, running: Callable[[], bool]) -> Tmc2209s | None:
             Tmc2209s,
         )
 
-    vsense, run, _ = current(values)
+    vsense, run, _ = driver_chips.current(values)
     hold = max(0, round((run + 1) * values["motor_hold"] / 100) - 1)
     resolution = [256 >> halvings for halvings in range(9)].index(int(values["microsteps"]))
     registers = [
@@ -119,5 +104,5 @@ def read_back(chips: Tmc2209s | None, values: Values, report: Report) -> None:
             resolution = 256 >> (chopper >> 24 & 15)
             report(
                 "driver %s address %d microsteps %d ma %.0f"
-                % ("ab"[motor], address, resolution, current(values)[2])
+                % ("ab"[motor], address, resolution, driver_chips.current(values)[2])
             )

@@ -4,10 +4,8 @@ import re
 
 import pytest
 
-from mcuchess.toolchain import build
 from tools.measure.cores import EVENTS, Trial
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 
 def totals(lines):
@@ -69,8 +67,7 @@ def test_whatever_ends_a_search_ends_the_helper():
 @pytest.mark.pico
 def test_what_a_reply_loads_fits_the_stack():
     """The book, another phase's network, the second core's helper, and the rook's table."""
-    folder = build.build("pico")
-    with Pico(folder, files={"main.py": with_less_stack(folder)}) as pico:
+    with Pico() as pico:
         pico.expect("^ready")
         assert pico.command("set movetime 400")[-1] == "ok"
         for start, move in (

@@ -1,4 +1,4 @@
-"""Analog sensors on the emulated Pico: its real ADC, a scan's time, the heap, and less stack."""
+"""Analog sensors on the emulated Pico: its real ADC, a scan's time, the heap and the stack."""
 
 import itertools
 
@@ -8,11 +8,10 @@ from mcuchess.calibration.analog import learn_lines
 from mcuchess.link import fields
 from mcuchess.paths import FIRMWARE
 from mcuchess.sim.client import SimBoard
-from mcuchess.toolchain import account, build
+from mcuchess.toolchain import account
 from tools.measure.memory import FAST
 from tools.person import edited
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
@@ -34,9 +33,8 @@ def run(pico, *lines):
 
 
 def firmware(profile, records=()):
-    folder = build.build("pico")
-    files = {"main.py": with_less_stack(folder), f"profiles/{profile.name}": profile.read_text()}
-    return Pico(folder, files=files | dict(records), trace=True)
+    files = {f"profiles/{profile.name}": profile.read_text()}
+    return Pico(files=files | dict(records), trace=True)
 
 
 def held(pico):

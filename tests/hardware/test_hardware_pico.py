@@ -1,12 +1,10 @@
-"""The parts that only some machines have, on a Pico's heap, UART and reduced stack."""
+"""The parts that only some machines have, on a Pico's heap, UART and stack."""
 
 import pytest
 
-from mcuchess.toolchain import build
 from tools.measure.memory import FAST, UNWIRED
 from tools.person import edited
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
@@ -45,14 +43,12 @@ class WithDrivers(Pico):
 
 
 def test_tmc2209s_drops_and_sensor_chips(tmp_path):
-    folder = build.build("pico")
-    files = {"main.py": with_less_stack(folder)}
     bare = {"parking_left": "none", "parking_right": "none", "drop_edge": "left"}
     chips = {"sensor_clock_pin": 16, "sensor_load_pin": 17, "sensor_data_pins": "!18"}
     chips |= {"i2c_sda_pin": 0, "i2c_scl_pin": 1}
     profile = edited("skr-pico", FAST | UNWIRED | bare | chips, tmp_path)
-    files["profiles/skr.conf"] = profile.read_text()
-    with WithDrivers(folder, files=files) as pico:
+    files = {"profiles/skr.conf": profile.read_text()}
+    with WithDrivers(files=files) as pico:
         pico.expect("^ready")
 
         def run(*lines):

@@ -4,7 +4,7 @@ from base.errors import Refused
 from checks import equal, raises
 from config.schema.drivers import faults
 from config.settings import refuse_first
-from hardware import drivers, microsteps
+from hardware import driver_chips, drivers
 from hardware.tmc2209 import datagram
 from machines import parsed
 from rig.bus import bus
@@ -22,7 +22,7 @@ def test_a_datagram_has_the_crc_that_a_real_driver_takes():
 def test_the_lines_choose_each_drivers_microsteps():
     for chip, modes in _MODES.items():
         pins = (8, 9) if chip.startswith("tmc") else (8, 9, 10)
-        equal(set(microsteps.choices(chip, 3)) - {0}, set(modes.values()))
+        equal(set(driver_chips.microsteps(chip, 3)) - {0}, set(modes.values()))
         for wanted in modes.values():
             named = " ".join(map(str, pins))
             drivers.set_up(parsed(driver_chip=chip, microsteps=wanted, microstep_a_pins=named))

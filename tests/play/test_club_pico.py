@@ -1,17 +1,14 @@
-"""Ratings, draw offers and the online mark, on a Pico's heap and with less than its stack."""
+"""Ratings, draw offers and the online mark, on a Pico's heap and stack."""
 
 import pytest
 
-from mcuchess.toolchain import build
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
 
 def test_the_club_commands_fit_a_pico():
-    folder = build.build("pico")
-    with Pico(folder, files={"main.py": with_less_stack(folder)}) as pico:
+    with Pico() as pico:
         pico.expect("^ready")
 
         def run(*lines):

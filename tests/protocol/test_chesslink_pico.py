@@ -11,7 +11,6 @@ from mcuchess.toolchain import account, build
 from tests.support.chesslink import changes, lights, message, replies, status
 from tools.measure.memory import BYTES_PER_PLY, FAST, MOST_PLIES, SAMPLE_PIN, SAMPLER, UNWIRED, ok
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
@@ -30,7 +29,7 @@ def pico():
     lines += [f"{key} = {value}" for key, value in changed.items()]
     record = json.dumps([1, SETTINGS]) + "\n"  # the budget is for a board booted with its machine
     files = {
-        "main.py": SAMPLER + with_less_stack(folder),
+        "main.py": SAMPLER + (folder / "main.py").read_text(),
         "profiles/fast.conf": "\n".join(lines),
         "saved/settings.a": f"MCUC {zlib.crc32(record.encode()):08x}\n{record}",
     }

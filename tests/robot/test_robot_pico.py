@@ -1,11 +1,9 @@
-"""The robot's deepest calls and imports, on a Pico's stack with some of it taken away."""
+"""The robot's deepest calls and imports, on a Pico's stack."""
 
 import pytest
 
-from mcuchess.toolchain import build
 from tools.measure.memory import FAST, UNWIRED
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
@@ -17,8 +15,7 @@ def staged(settings):
 
 
 def test_no_path_of_the_robot_overflows_the_stack():
-    folder = build.build("pico")
-    with Pico(folder, files={"main.py": with_less_stack(folder)}) as pico:
+    with Pico() as pico:
         said = pico.expect("^ready")
 
         def run(*lines):

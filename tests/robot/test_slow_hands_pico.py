@@ -1,14 +1,13 @@
-"""A slide, a slow castling and a promotion on a Pico's stack, with some of it taken away."""
+"""A slide, a slow castling and a promotion on a Pico's stack."""
 
 import chess
 import pytest
 
 from mcuchess.sim.client import SimBoard
-from mcuchess.toolchain import build, sources
+from mcuchess.toolchain import sources
 from tools.measure.panel import COLUMNS, MATRIX, ROWS, SCL, SDA
 from tools.person import edited
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 pytestmark = pytest.mark.pico
 
@@ -20,11 +19,10 @@ def test_the_slow_paths_fit_the_stack_and_the_heap(tmp_path):
     with SimBoard(profile, state=state, settings={"nodes": 30, "hash": 8}) as board:
         for line in "setup " + FEN, "sim arrange " + FEN.split()[0], "placed":
             board.ok(line)
-    folder = build.build("pico")
-    files = sources.contents(state / "flash") | {"main.py": with_less_stack(folder)}
+    files = sources.contents(state / "flash")
     standing = set(chess.Board(FEN).piece_map())
 
-    with Pico(folder, files=files) as pico:
+    with Pico(files=files) as pico:
 
         def touch(squares, awaited):
             standing.symmetric_difference_update(map(chess.parse_square, squares.split()))

@@ -7,10 +7,8 @@ import chess
 import pytest
 
 from mcuchess.sim.runtimes import run_script
-from mcuchess.toolchain import build
 from tests.support.talk import only
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 PROBE = Path(__file__).parents[1] / "play" / "material_probe.py"
 WALL = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1"
@@ -120,8 +118,7 @@ def test_a_flag_falls(bare, fen, score):
 
 @pytest.mark.pico
 def test_a_flag_falls_on_a_pico():
-    folder = build.build("pico")
-    with Pico(folder, files={"main.py": with_less_stack(folder)}) as pico:
+    with Pico() as pico:
         pico.expect("^ready")
         for line in ("use nodes 200", "use book off", "new white", "a3", "use clock 2"):
             assert pico.command(line, seconds=60)[-1] == "ok"

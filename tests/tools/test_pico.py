@@ -53,6 +53,19 @@ def test_an_unaligned_load_is_reported(pico):
         )
 
 
+def test_a_stack_that_runs_into_the_heap_is_reported(pico):
+    """MicroPython lets this through, since it checks the stack only at calls from Python."""
+    pico.execute(
+        "import micropython\n"
+        "def deeper(until):\n"
+        "    return deeper(until) if micropython.stack_use() < until else open('x', 'w').close()\n"
+        "deeper(5000)"
+    )
+    assert 5500 < pico.stack_bytes < 7000
+    with pytest.raises(BoardError, match="stack"):
+        pico.execute("deeper(7500)")
+
+
 def test_an_input_follows_its_pull_until_it_is_driven(pico):
     pico.execute("from machine import Pin; switch = Pin(8, Pin.IN, Pin.PULL_UP)")
     readings = []

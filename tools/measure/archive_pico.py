@@ -1,6 +1,6 @@
 """The archive, a replay, a puzzle and their menus on the emulated Pico: heap, stack and `halt`.
 
-The board is `standalone`, made fast and without sensors, with less than its stack and 500 games in
+The board is `standalone`, made fast and without sensors, with 500 games in
 its archive. The simulator prepares its flash: the game is 80 plies that go round and round from a
 puzzle's position, so that little has to move.
 """
@@ -14,13 +14,12 @@ import chess
 
 from mcuchess.sim.client import BoardError, SimBoard
 from mcuchess.sim.runtimes import run_script
-from mcuchess.toolchain import account, build, sources
+from mcuchess.toolchain import account, sources
 from tools import board_puzzles
 from tools.measure import latency, memory, panel
 from tools.measure.memory import ok
 from tools.person import edited
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 GAMES, PLIES = 500, 80
 MADE_GAMES = Path(__file__).parents[1] / "probes" / "made_games.py"
@@ -94,9 +93,8 @@ def measure() -> Iterator[tuple[str, float]]:
     )
     board = chess.Board(board_puzzles.posed(puzzle).epd())
     trip = round_trip(board)
-    folder = build.build("pico")
-    files = prepared(board.fen(), trip * (PLIES // 4)) | {"main.py": with_less_stack(folder)}
-    with Pico(folder, files=files, trace=True) as pico:
+    files = prepared(board.fen(), trip * (PLIES // 4))
+    with Pico(files=files, trace=True) as pico:
         pico.attach_i2c(panel.SCL, panel.SDA, 0x3C)
         pico.expect("^ready")
         for line in ("set echo off", "home", "placed"):

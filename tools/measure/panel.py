@@ -20,7 +20,6 @@ from mcuchess.toolchain import account, build, sources
 from tools.measure import memory
 from tools.person import Person, edited
 from tools.pico import Pico
-from tools.pico.stack import with_less_stack
 
 SETTINGS = {"nodes": 60, "hash": 8, "seed": 1, "book": "off"}
 KEYS = {"up": 26, "down": 27, "select": 20, "back": 22}
@@ -100,11 +99,9 @@ def lockstep(name: str, changes: Mapping[str, str], address: int) -> Iterator[Lo
         with SimBoard(profile, state=state, settings=SETTINGS):
             pass
         files: dict[str, str | bytes] = dict(sources.contents(state / "flash"))
-        folder = build.build("pico")
-        files["main.py"] = with_less_stack(folder)
         with (
             SimBoard(profile, state=state) as board,
-            Pico(folder, files=files, trace=True) as pico,
+            Pico(files=files, trace=True) as pico,
             TracedTable(profile) as table,
         ):
             pico.attach_i2c(SCL, SDA, address)

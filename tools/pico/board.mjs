@@ -21,6 +21,7 @@ const TURN_CYCLES = 96; // while both cores run, each takes turns this long
 // Each core uses the SRAM in about 0.7 of its cycles, so two meet in one of its four banks in 0.7 *
 // 0.7 / 4 of them, and then one of the two waits.
 const CONTENTION = 1 / 16;
+const STACK_TOP = 0x20042000; // core 0's, on an RP2040
 const LINE_FEED = 10;
 const FIRST_ADC_PIN = 26;
 
@@ -52,6 +53,7 @@ function boot(loadFlash) {
   const logger = { debug: ignore, info: ignore, warn: ignore, error };
   ({ mcu, clock, watchdog, wiring, stepper } = chip.create(loadFlash, cache, logger));
   [core, core1] = [wiring.cores[0], new Core1(mcu, wiring, core1?.counts)];
+  core.lowestSp = STACK_TOP;
   [ERASE, PROGRAM] = ['RE', 'RP'].map((name) => chip.romFunction(mcu, name));
   step = stepper([ERASE, PROGRAM, BACK_IN_ROM]);
   connected = resetting = false;
@@ -174,7 +176,11 @@ function beginRun({ trace = false, watch = [], count = 1 }) {
   [edges, faults, tracing, watched, edgesLeft, pausing] = [[], [], trace, watch, count, false];
 }
 
-const endRun = () => ({ ns: now(), output, edges, faults, levels, edgesLeft });
+function endRun() {
+  const stack = STACK_TOP - core.lowestSp;
+  core.lowestSp = STACK_TOP;
+  return { ns: now(), output, edges, faults, levels, edgesLeft, stack };
+}
 
 const operations = {
   // Runs until the board's clock reads `until`, or it prints, or the watched pins make their edges.

@@ -17,6 +17,11 @@ from mcuchess.toolchain import build, sources
 from tools.pico import filesystem, parts, profiler
 from tools.pico.emulated import BoardError, Edge, EmulatedBoard, encode
 
+# The heap lies just below the stack. MicroPython checks the stack only at calls from Python, and
+# leaves 256 bytes for what follows one, where opening a file takes 900.
+STACK_BYTES = 8192
+SPARE_STACK_BYTES = 500  # that the firmware must leave, for an interrupt
+
 
 class SecondCore(NamedTuple):
     """Core 1 now, and since the first power-up."""
@@ -68,6 +73,8 @@ class Pico(EmulatedBoard):
         self._trace = trace
         self._edges: list[Edge] = []
         self._levels = [0] * 30
+        self.stack_bytes = 0  # the most that core 0 of an RP2040 has used
+        self._stack_limit = STACK_BYTES - SPARE_STACK_BYTES * main
 
     def __enter__(self) -> Self:
         return self
@@ -165,11 +172,14 @@ class Pico(EmulatedBoard):
         """Collect what one stretch of running gave; returns how many watched edges remain."""
         result = self._call(operation, until=round(deadline * 1e9), trace=self._trace, **watching)
         self._ns, self._levels = result["ns"], result["levels"]
+        self.stack_bytes = max(self.stack_bytes, result["stack"])
         self._edges += map(Edge._make, result["edges"])
         for link, text in result["output"].items():
             self._unread[link] += text.encode("latin-1")
         if result["faults"]:
             raise BoardError("a real RP2040 would fault: " + "; ".join(result["faults"]))
+        if result["stack"] > self._stack_limit:
+            raise BoardError(f"the stack took {result['stack']} bytes, of {self._stack_limit}")
         return int(result["edgesLeft"])
 
     def _call(self, operation: str, **arguments: object) -> Any:

@@ -14,6 +14,7 @@ const views = ({ buffer }) => [new Int32Array(buffer), new Uint16Array(buffer), 
 
 // Gives `run(core, number, registers, limit)`, which returns the cycles spent: the limit or a few
 // more, or fewer if it has had to stop. It also stops at the ROM's addresses in `romStops`.
+// It keeps the core's `lowestSp`, as of its pushes.
 export function quickThumb(mcu, cache, romStops) {
   const [ram, flash, rom] = [mcu.sram, mcu.flash, mcu.bootrom].map(views);
 
@@ -165,6 +166,7 @@ export function quickThumb(mcu, cache, romStops) {
             const bytes = (count + link) << 2;
             x = (r[base] - RAM - (stack && !load ? bytes : 0)) | 0;
             if (x < 0 || x + bytes > RAM_BYTES || x & 3) break running;
+            if (stack && RAM + x < core.lowestSp) core.lowestSp = RAM + x;
             let at = x >> 2;
             if (link && load && ram32[at + count] < 0) break running; // from an exception
             for (y = op & 255; y; y &= y - 1) {

@@ -37,9 +37,9 @@ def faults(values: Values) -> Iterator[Fault]:
         if values[key] and values["tmc_uart"] != "off":
             yield Fault(key, "%s: with tmc_uart, strap MS1 and MS2 to the address" % key)
         elif values[key]:
-            from hardware import microsteps
+            from hardware import driver_chips
 
-            choices = microsteps.choices(values["driver_chip"], len(values[key]))
+            choices = driver_chips.microsteps(values["driver_chip"], len(values[key]))
             if int(values["microsteps"]) not in choices:
                 listed = ", ".join([str(each) for each in sorted(choices) if each])
                 yield Fault(
@@ -51,7 +51,7 @@ def faults(values: Values) -> Iterator[Fault]:
 
 
 def _uart_faults(values: Values) -> Iterator[Fault]:
-    from hardware import drivers
+    from hardware import driver_chips
 
     from config import pincheck
 
@@ -62,6 +62,6 @@ def _uart_faults(values: Values) -> Iterator[Fault]:
         yield from pincheck.uart_faults("tmc_uart", unit, tx[0][0], rx[0][0])
     if values["tmc_address_a"] == values["tmc_address_b"]:
         yield Fault("tmc_address_b", "tmc_address_a and tmc_address_b must differ")
-    most = drivers.current(values)[2]
+    most = driver_chips.current(values)[2]
     if values["motor_ma"] > 1.02 * most + 30:  # more than rounding
         yield Fault("motor_ma", "motor_ma: these sense_ohms allow at most %.0f" % most)

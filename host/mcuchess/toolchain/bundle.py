@@ -123,7 +123,7 @@ def file_of(module: Module) -> ast.expr:
 
 
 def script(number: int) -> bytes:
-    return f"import bundle\n\nbundle.run({number})\n".encode()
+    return f"import bundle\n\nwith bundle.Mounted({number}):\n    __import__('m')\n".encode()
 
 
 def deflated(name: str, mpy: bytes) -> bytes:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 ROOT = __file__[: __file__.rfind("bundle.")]
+_PLACE = (ROOT or "/") + "m"
 _STATS = {"/m.mpy": (0x8000,) + (0,) * 9}
 
 _modules: dict[Any, Any] = sys.modules
@@ -38,8 +39,24 @@ def _module(number: int, loaded: Any = None) -> Any:
     return _modules.get(number)
 
 
-class _Bundle:
-    """As much of a filesystem as `import` uses."""
+class Mounted:
+    """As much of a filesystem as `import` uses. Within the block, `import m` runs that module.
+
+    It is no function, whose frame would lie beneath all of the firmware's on a Pico's small stack.
+    """
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def __enter__(self) -> None:
+        vfs.mount(self, _PLACE)
+        sys.path.insert(0, _PLACE)
+        _module(self.number)
+
+    def __exit__(self, *exception: object) -> None:
+        sys.path.remove(_PLACE)
+        vfs.umount(_PLACE)
+        _modules.pop(self.number, None)
 
     def mount(self, *options: object) -> None:
         pass
@@ -67,17 +84,3 @@ class _Bundle:
             return deflate.DeflateIO(file, deflate.RAW, 10, True)
         file.seek(-1, 1)
         return file  # the reader stops at the module's end
-
-
-def run(number: int) -> None:
-    """Import a module, and forget it."""
-    place = (ROOT or "/") + "m"
-    vfs.mount(_Bundle(), place)
-    sys.path.insert(0, place)
-    try:
-        _module(number)
-        __import__("m")
-        del _modules[number]
-    finally:
-        sys.path.remove(place)
-        vfs.umount(place)
