@@ -1,6 +1,7 @@
 """The chess engine: its choice of evaluator, a move's time, and iterative deepening."""
 
 from base import heap
+from chess0x88 import PLY
 from kernels.node import MATE
 from kernels.transposition import MAX_HASH_KB
 from micropython import const
@@ -145,7 +146,7 @@ class Engine(Searcher):
         for depth in range(1, min(last or MAX_DEPTH, MAX_DEPTH) + 1):
             if depth == _MATE_CHECK_DEPTH:
                 # A quiet move that threatens mate looks no better than any other, and is pruned.
-                value = yield from self.alpha_beta(3, MATE - 4, MATE, move)
+                value = yield from self.alpha_beta(3, MATE - 4 - self.board.get(PLY), MATE, move)
                 if value is None:
                     break
                 if value > MATE - 4:

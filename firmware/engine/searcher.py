@@ -198,6 +198,7 @@ class Searcher:
         """Search the board's position, starting with the legal move `first`, if given.
 
         Returns its score, or None when a limit comes first. Closing this restores the board.
+        The score counts a mate from here, but the window counts it from the game's position.
         """
         board = self.board
         root = self.open_root(depth, alpha, beta, first)

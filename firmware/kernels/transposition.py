@@ -37,7 +37,7 @@ _SCORE = const(2)
 _INFO = const(3)
 _LOWER_BOUND = const(1)
 _UPPER_BOUND = const(2)  # an exact score has both bits
-_MATED_IN_TWO = const(MATED + 4)
+_MATED_IN_TWO = const(MATED + 5)  # with a ply more for pondering's root
 
 
 @micropython.viper

@@ -44,6 +44,20 @@ def test_mates_are_found_and_counted():
     equal(mate_in(think("7k/R7/8/8/8/8/8/1R4K1 b - - 0 1", depth=3)[1]), -1)
 
 
+def test_a_quiet_mate_in_two_is_found_while_pondering():
+    for position in (
+        "8/2r2pk1/3p2p1/3Pb3/2P1P2K/6r1/1R2B3/1R6 w - - 0 1",
+        "r3q1k1/5p2/3P2pQ/Ppp5/1pnbN2R/8/1P4PP/5R1K b - - 0 1",
+    ):
+        engine.configure(50, True)
+        fen.load(board, position)
+        board.make(0)
+        reports = []
+        finish(engine.think(bool, lambda *report, keep=reports.append: keep(report), depth=7))
+        board.unmake()
+        equal(mate_in(reports[-1][1]), 2)
+
+
 def test_it_underpromotes_to_mate():
     equal(think("6nr/5Ppk/6pp/8/8/8/8/K7 w - - 0 1", depth=3)[0], "f7f8n")
 
