@@ -11,6 +11,7 @@ from dataclasses import replace
 from mcuchess.problems import Problem
 from mcuchess.training import check_extra
 from mcuchess.training.octavius import training_set
+from mcuchess.training.octavius.cli import CHECKPOINT, SET_FILE
 from mcuchess.training.octavius.recipe import Recipe
 from mcuchess.workbench import sets, sources, worker
 from mcuchess.workbench.networks import LOG, Network
@@ -19,7 +20,6 @@ from mcuchess.workbench.sets import TrainingSet
 
 MOST_BOARDS = 20_000  # In a step, at 7 KB each.
 USUAL_MOVES = 40
-SET_FILE, CHECKPOINT = "training-set.toml", "checkpoint.pt"
 
 
 class Training:

@@ -1,6 +1,8 @@
 """Both trainers, on tiny runs. They need the `train` extra."""
 
 import gzip
+import os
+import shutil
 
 import numpy as np
 import pytest
@@ -164,6 +166,23 @@ def test_games_are_read_again_only_if_they_or_their_choice_have_changed(folder, 
     assert [was_read(), was_read("--batch 2"), was_read("--from-move 2")] == [True, False, True]
     (folder / "games.pgn").write_text(GAMES.replace("Rg6", "Rf6"), encoding="utf-8")
     assert was_read("--from-move 2")
+
+
+def test_a_run_goes_on_although_the_network_that_it_began_with_has_changed(folder):
+    assert train("octavius games.pgn --epochs 1 --layers 2 --folder first") == 0
+    command = "octavius games.pgn --start-from first/octavius.net"
+    assert train(f"{command} --epochs 1") == 0
+    shutil.copy(netfile.find("octavius"), folder / "first")
+    assert train(f"{command} --epochs 2 --resume") == 0
+    assert train("octavius games.pgn --epochs 3 --resume") == 0
+    assert train(f"{command} --epochs 4 --resume --tactics") == 1
+    assert netfile.read(folder / "octavius-training/octavius.net").shape[:3] == (1788, 2, 12)
+
+
+def test_a_refused_start_leaves_the_run_that_it_would_replace(folder):
+    assert train("octavius games.pgn --epochs 1 --layers 2") == 0
+    assert train("octavius games.pgn --start-from octavius --no-tactics --force") == 1
+    assert train("octavius --set octavius-training/training-set.toml --resume") == 0
 
 
 def test_training_can_start_from_the_shipped_network(folder):

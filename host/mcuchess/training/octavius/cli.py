@@ -3,13 +3,18 @@
 import argparse
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from mcuchess.formats import netfile
+from mcuchess.formats.netfile import NetworkFile
 from mcuchess.problems import Problem
 from mcuchess.training import options, recipes
 from mcuchess.training.octavius import summary, training_set
+from mcuchess.training.octavius.encoding import Encoding
 from mcuchess.training.octavius.recipe import Recipe
 from mcuchess.training.octavius.watcher import Watcher
+
+SET_FILE, CHECKPOINT = "training-set.toml", "checkpoint.pt"
 
 
 def add_parser(trainers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -32,24 +37,42 @@ def train(arguments: argparse.Namespace, watcher: Watcher) -> Path:
     """Gives the network's file."""
     files, stored = training_set.read(arguments.set) if arguments.set else ([], {})
     files = arguments.games or files
-    start = arguments.start_from and netfile.read(netfile.find(arguments.start_from), "octavius")
-    recipe = recipes.build(
-        Recipe, arguments, (summary.settings_of(start) if start else {}) | stored
-    )
+    start, inherited = _origin(arguments)
+    recipe = recipes.build(Recipe, arguments, inherited | stored)
     if not files:
         raise Problem("no games given", "Name PGN files, or a training set with --set.")
     fixed = asdict(recipe) | {"games": [f"{f.name} ({f.stat().st_size} bytes)" for f in files]}
     del fixed["epochs"]  # a finished run may be taken further
-    summary.sizes_for(recipe)
+    design = summary.sizes_for(recipe), Encoding.of(recipe)
+    if start and summary.check(start) != design:
+        raise Problem(
+            "the network to start from has other layers, outputs, activations or switches",
+            "Leave those out, and it keeps its own; `mcuchess network show` lists them.",
+        )
 
     from mcuchess.training.octavius import trainer
     from mcuchess.training.run import Run
 
     run = Run(arguments, fixed, asdict(Recipe()))
-    training_set.write(run.folder / "training-set.toml", files, recipe)
+    training_set.write(run.folder / SET_FILE, files, recipe)
     path = trainer.train(files, recipe, run, start, watcher)
     run.log("Done.", shown=False)
     return path
+
+
+def _origin(arguments: argparse.Namespace) -> tuple[NetworkFile | None, dict[str, Any]]:
+    """The weights to start from, if any, and the network's settings where no others are given.
+
+    A run that has a checkpoint keeps its own, whatever has become of the file that it began with.
+    """
+    folder: Path = arguments.folder
+    if arguments.resume and (folder / CHECKPOINT).exists() and (folder / SET_FILE).exists():
+        _, own = training_set.read_names(folder / SET_FILE)
+        return None, {name: own[name] for name in summary.NETWORK_SETTINGS if name in own}
+    if not arguments.start_from:
+        return None, {}
+    start = netfile.read(netfile.find(arguments.start_from), "octavius")
+    return start, summary.settings_of(start)
 
 
 def _train(arguments: argparse.Namespace) -> None:

@@ -61,11 +61,6 @@ class Trainer:
         _start_as_ladder(self.network)
 
     def start_from(self, file: NetworkFile) -> None:
-        if summary.check(file) != (self.network.sizes, self.encoding):
-            raise Problem(
-                "the network to start from has other layers, outputs, activations or switches",
-                "Leave those out, and it keeps its own; `mcuchess network show` lists them.",
-            )
         self.network.load_state_dict(Dense.from_file(file).state_dict())
 
     def export(self) -> NetworkFile:
