@@ -168,6 +168,24 @@ def test_games_are_read_again_only_if_they_or_their_choice_have_changed(folder, 
     assert was_read("--from-move 2")
 
 
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="a pipe needs a name")
+def test_games_from_a_pipe_are_read_every_time(capsys):
+    for moves, positions in (("1. e4 e5 *", 2), ("1. d4 *", 1)):
+        source, sink = os.pipe()
+        os.write(sink, moves.encode())
+        os.close(sink)
+        assert train(f"octavius /dev/fd/{source} --epochs 1 --validation 0 --force") == 0
+        os.close(source)
+        assert f"Positions: {positions} to train on" in capsys.readouterr().out
+
+
+def test_a_run_does_not_write_over_its_own_games(folder):
+    assert train("octavius games.pgn --epochs 1 --layers 2") == 0
+    (held_out := folder / "octavius-training/positions/held-out.pgn").write_text("1. e4 *")
+    assert train("octavius octavius-training/positions/held-out.pgn --force") == 1
+    assert held_out.read_text() == "1. e4 *"
+
+
 def test_a_run_goes_on_although_the_network_that_it_began_with_has_changed(folder):
     assert train("octavius games.pgn --epochs 1 --layers 2 --folder first") == 0
     command = "octavius games.pgn --start-from first/octavius.net"

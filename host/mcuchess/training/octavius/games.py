@@ -14,6 +14,7 @@ import chess.pgn
 import numpy as np
 
 from mcuchess.formats.pgn import read_games
+from mcuchess.problems import Problem
 from mcuchess.progress import progress
 from mcuchess.training.octavius.positions import Positions
 from mcuchess.training.octavius.recipe import Recipe, is_player
@@ -62,6 +63,9 @@ class Shards:
 
     def fill(self, files: Sequence[Path], recipe: Recipe, watcher: Watcher) -> int:
         """Read the games unless an earlier run has, and count the training positions."""
+        held_out = self.folder / "held-out.pgn"
+        if held_out.exists() and any(map(held_out.samefile, files)):
+            raise Problem(f"this run would write over {held_out}", "Train on a copy of it.")
         digests = [_digest(path) for path in files]
         source = json.dumps([VERSION, digests, recipe.player, recipe.from_move, recipe.validation])
         stamp = self.folder / "source.json"
@@ -71,9 +75,10 @@ class Shards:
         self.folder.mkdir(exist_ok=True)
         for stale in (stamp, *self.folder.glob("*.npz")):
             stale.unlink(missing_ok=True)
-        with (self.folder / "held-out.pgn").open("w", encoding="utf-8") as held_out:
-            self._read_games(files, recipe, watcher, held_out)
-        stamp.write_bytes(source.encode())
+        with held_out.open("w", encoding="utf-8") as file:
+            self._read_games(files, recipe, watcher, file)
+        if all(digests):
+            stamp.write_bytes(source.encode())
         return self.count()
 
     def _read_games(
@@ -147,7 +152,10 @@ class Shards:
         np.savez(self.folder / name, **asdict(Positions.join(games)))
 
 
-def _digest(path: Path) -> str:
+def _digest(path: Path) -> str | None:
+    """None for a pipe, which can be read only once."""
+    if not path.is_file():
+        return None
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
