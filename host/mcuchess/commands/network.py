@@ -7,6 +7,7 @@ import chess
 
 from mcuchess.commands.connect import add_link_arguments, connect
 from mcuchess.formats import netfile, nnue
+from mcuchess.formats.fen import board_in_file
 from mcuchess.formats.output import add_force_argument, check_output
 from mcuchess.formats.pgn import position_fault
 from mcuchess.problems import Problem
@@ -78,7 +79,7 @@ def _plot(args: argparse.Namespace) -> None:
 
 def _position(fen: str) -> chess.Board:
     try:
-        board = chess.Board(fen)
+        board = board_in_file(fen)
     except ValueError as error:
         raise Problem(f"bad FEN: {error}") from error
     if fault := position_fault(board):

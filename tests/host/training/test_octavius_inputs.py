@@ -6,6 +6,7 @@ import chess
 import chess.pgn
 import pytest
 
+from mcuchess import cli
 from mcuchess.formats import netfile
 from mcuchess.training.octavius.encoding import INPUTS, Encoding
 from mcuchess.training.octavius.recipe import Recipe
@@ -14,7 +15,7 @@ from tools.learners import Learner
 np = pytest.importorskip("numpy")
 torch = pytest.importorskip("torch")
 
-from mcuchess.training.octavius import games, views  # noqa: E402
+from mcuchess.training.octavius import games, plots, views  # noqa: E402
 from mcuchess.training.octavius.image import image  # noqa: E402
 from mcuchess.training.octavius.model import Model  # noqa: E402
 from mcuchess.training.octavius.positions import Positions, seen_by_mover  # noqa: E402
@@ -76,6 +77,8 @@ def test_moves_and_the_boards_after_them_are_those_of_python_chess(fen, from_mov
         ("4k3/8/4p3/3n4/8/2N5/8/4K3 w - - 0 1", "Nxd5", "+0"),
         ("4k3/8/8/8/3Pp3/8/8/4K3 b - d3 0 1", "exd3", "+1"),
         ("8/P3k3/8/8/8/8/8/4K3 w - - 0 1", "a8=N", "+2"),
+        ("4k3/8/8/3q4/4P3/8/8/4K3 w - - 0 1", "exd5", "+5 or more"),
+        ("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1", "Qxd5", "-5 or less"),
     ],
 )
 def test_a_move_has_the_value_of_its_exchange(fen, san, balance):
@@ -92,6 +95,12 @@ def test_a_fork_a_pin_and_the_pawns_are_seen():
         "passed pawns on their rank 2",
         "isolated pawns",
     } <= set(found["White's tactics"])
+
+
+def test_an_input_that_takes_all_higher_numbers_says_so():
+    found = lit("3rk3/8/8/8/8/5b2/8/Q3K3 w - - 0 1", "Qd1")["White's tactics"]
+    assert "worst exchange loses 7 or more" in found
+    assert "squares by the king, attackers 2 or more, guarded no, own piece yes" in found
 
 
 def test_the_kinds_parts_add_up_to_the_summed_move_plane_with_its_noise():
@@ -113,6 +122,13 @@ def test_the_sparse_first_layer_gives_the_dense_ones_sums_and_gradient():
     assert torch.equal(sparse, dense)
     pull = torch.tensor(rng.integers(-4, 5, dense.shape)).float()
     assert torch.equal(*(torch.autograd.grad(sums, weights, pull)[0] for sums in (sparse, dense)))
+
+
+def test_a_position_of_chess960_is_plotted_with_its_castling(tmp_path, monkeypatch):
+    drawn, fen = [], "r5kr/8/8/8/8/8/8/RK2R3 w EAha - 0 1"
+    monkeypatch.setattr(plots, "draw", lambda model, folder, board: drawn.append(board) or [])
+    assert cli.main(["network", "plot", "octavius", f"--fen={fen}", f"--folder={tmp_path}"]) == 0
+    assert drawn[0].parse_san("O-O").uci() == "b1e1"
 
 
 def test_the_firmware_agrees_on_castling_in_chess960():

@@ -66,19 +66,24 @@ def planes(board: chess.Board, encoding: Encoding, inputs: Inputs) -> list[Plane
 
 def _tactics(sides: Inputs, mover: chess.Color) -> list[Plane]:
     """Each side's, then the move's. The names are in the order of tactics.py."""
-    kinds, balances = chess.PIECE_NAMES[1:], [f"{pawns:+}" for pawns in range(-5, 6)]
-    yes = ("no", "yes")
+    kinds, yes = chess.PIECE_NAMES[1:], ("no", "yes")
+    balances = ("-5 or less", *(f"{pawns:+}" for pawns in range(-4, 5)), "+5 or more")
     of_side = (
         *_names("hanging {}s", kinds[:5]),
         "isolated pawns",
-        *_names("worst exchange loses {}", range(8)),
+        *_names("worst exchange loses {}", (*range(7), "7 or more")),
         *_names(
             "{} X-rays through {} to a {}",
             kinds[2:5],
             ("its own pawn", "its own piece", "an enemy pawn", "an enemy piece"),
             kinds[3:],
         ),
-        *_names("squares by the king, attackers {}, guarded {}, own piece {}", range(3), yes, yes),
+        *_names(
+            "squares by the king, attackers {}, guarded {}, own piece {}",
+            (0, 1, "2 or more"),
+            yes,
+            yes,
+        ),
         *_names("enemy {} checks that {}", kinds[1:5], ("are safe", "lose it")),
         *_names("{}s with pawns ahead: enemy beside {}, enemy {}, own {}", kinds, yes, yes, yes),
         *_names("passed pawns on their rank {}", range(1, 9)),
