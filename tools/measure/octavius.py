@@ -123,18 +123,20 @@ def main() -> int:
     parser.add_argument("pgn", type=Path, help="the games that the network was trained from")
     parser.add_argument("openings", type=Path, help="lines that start with a FEN and a tab")
     parser.add_argument("--network", type=Path, help="instead of the shipped one")
-    parser.add_argument("--every", type=int, default=37, help="try every Nth held-out position")
-    parser.add_argument("--games", type=int, default=200, help="in the match")
+    parser.add_argument(
+        "--every", type=int, default=37, help="try every Nth held-out position; 0 for none"
+    )
+    parser.add_argument("--games", type=int, default=200, help="in the match; 0 for none")
     arguments = parser.parse_args()
     model = Model.read(arguments.network or netfile.find("octavius"))
     quick, blend = time_on_pico()
     with Learner("octavius", arguments.network) as learner:
         learner.ask("configure", {"material_captures": False})
-        results = [
-            quick,
-            measure_choices(learner, model, arguments.pgn, arguments.every, blend),
-            measure_blend(learner, arguments.openings, arguments.games, blend),
-        ]
+        results = [quick]
+        if arguments.every:
+            results.append(measure_choices(learner, model, arguments.pgn, arguments.every, blend))
+        if arguments.games:
+            results.append(measure_blend(learner, arguments.openings, arguments.games, blend))
     return 0 if all(results) else 1
 
 
