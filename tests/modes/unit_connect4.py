@@ -1,6 +1,8 @@
 """The grid and the search against a plain version of the rules, on seeded random games."""
 
 from checks import equal, finish
+from engine.layered import Network
+from modes.connect4.players import Players
 from modes.connect4.search import INFINITY, WIN, Search
 from modes.connect4.solver import solve
 from play.mode import Limits
@@ -121,3 +123,14 @@ def test_closing_a_search_restores_the_grid():
     assert GRID.count() > 5
     task.close()
     equal(GRID.cells(), before)
+
+
+def test_a_search_that_is_cut_short_announces_no_loss_that_is_not_there():
+    GRID.take_back_to(0)
+    for digit in "1114732136564317433566312":  # column 7 draws, and the others lose
+        GRID.play(int(digit) - 1)
+    players = Players(SEARCH, Network("connect4", print))
+    for nodes in range(20, 60):
+        players.look(Limits(0, nodes))
+        score, column = finish(players.rank("search", 0, False, lambda *_: None))[0]
+        assert score > -WIN, (nodes, column)

@@ -131,9 +131,10 @@ class Players:
                 report(depth, *ranking[0])
         except Exhausted:
             # The leader may just have been found to lose, before the others were tried.
-            ranking[:] = [entry for entry in ranking if entry[0] > -WIN] + [
-                entry for entry in ranking if entry[0] <= -WIN
-            ]
+            for entry in ranking[:]:
+                if entry[0] <= -WIN:
+                    ranking.remove(entry)
+                    ranking.append(entry)
             return depth
 
     def _score_all(
@@ -155,7 +156,9 @@ class Players:
             score = yield from self._score(
                 column, values, depth, best, best + 1 if place else INFINITY
             )
-            ranking[place] = score, column
+            # Above a null window a score is a floor: it loses no sooner than that, if at all.
+            if not (place and best < score <= -WIN):
+                ranking[place] = score, column
             if score > best:
                 ranking.insert(0, ranking.pop(place))
                 if place:
