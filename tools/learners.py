@@ -3,18 +3,17 @@
 import json
 import math
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from mcuchess.sim.runtimes import script_command
+from mcuchess.sim.runtimes import RunningScript
 
 _PROBE = Path(__file__).parent / "probes" / "learners.py"
 
 
-class Learner:
+class Learner(RunningScript):
     """The firmware's mode in a process of its own; `ask` calls a function of the probe."""
 
     def __init__(
@@ -27,29 +26,14 @@ class Learner:
         self._flash = tempfile.TemporaryDirectory()
         if network:
             shutil.copy(network, Path(self._flash.name, f"user-{kind}.net"))
-        self._process = subprocess.Popen(
-            script_command(_PROBE, kind, runtime=runtime, heap_mb=2, firmware=firmware),
-            cwd=self._flash.name,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            bufsize=1,
-        )
-
-    def __enter__(self) -> Self:
-        return self
+        super().__init__(_PROBE, kind, runtime=runtime, cwd=self._flash.name, firmware=firmware)
 
     def __exit__(self, *_: object) -> None:
-        self._process.communicate()
+        super().__exit__()
         self._flash.cleanup()
 
     def ask(self, *request: object) -> Any:
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(json.dumps(request) + "\n")
-        reply = self._process.stdout.readline()
-        if not reply or reply.startswith("Traceback"):
-            raise RuntimeError(f"{request} failed\n{reply}{self._process.stdout.read()}")
-        return json.loads(reply)
+        return json.loads(self.answer(json.dumps(request)))
 
 
 def mean_and_error(samples: Sequence[float]) -> tuple[float, float]:

@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from mcuchess.paths import FIRMWARE, cache_dir
 from mcuchess.problems import Problem
@@ -198,7 +198,8 @@ def script_command(
         )
         return [str(program), "-X", f"heapsize={heap_mb}M", "-c", start]
     mode = "checking" if runtime == "cpython-checking" else "plain"
-    interpreter = [sys.executable, "-P", "-m", "mcuchess.sim.cpython", mode]
+    # -u, since MicroPython holds no output back, and no script flushes.
+    interpreter = [sys.executable, "-P", "-u", "-m", "mcuchess.sim.cpython", mode]
     return [*interpreter, os.pathsep.join(folders), str(script), *args]
 
 
@@ -227,6 +228,50 @@ def run_script(
             f"{Path(script).name} ended with status {done.returncode}\n{done.stdout}{done.stderr}"
         )
     return done.stdout
+
+
+class RunningScript:
+    """A script in a process of its own, which answers each line with one, until its input ends."""
+
+    def __init__(
+        self,
+        script: Path,
+        *args: str,
+        runtime: str | None = None,
+        cwd: str | Path | None = None,
+        firmware: Path | None = None,
+    ) -> None:
+        self._name = script.name
+        self._process = subprocess.Popen(
+            script_command(script, *args, runtime=runtime, heap_mb=2, firmware=firmware),
+            cwd=cwd,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """There may be no end to a request that was interrupted, so it is not waited for."""
+        self._process.kill()
+        with contextlib.suppress(BrokenPipeError), self._process:
+            pass
+
+    def answer(self, line: str) -> str:
+        """The reply to that line, or raise `ScriptFailed`."""
+        assert self._process.stdin and self._process.stdout
+        with contextlib.suppress(BrokenPipeError):  # what it printed says why it has ended
+            print(line, file=self._process.stdin, flush=True)
+        reply: str = self._process.stdout.readline()
+        if not reply or reply.startswith("Traceback"):
+            raise ScriptFailed(
+                f"{self._name} failed at {line}\n{reply}{self._process.stdout.read()}"
+            )
+        return reply.rstrip("\n")
 
 
 if __name__ == "__main__":

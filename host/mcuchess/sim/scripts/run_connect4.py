@@ -24,5 +24,3 @@ while words := sys.stdin.readline().split():
         print(search.nodes if done.value >= 0 else 0)
     except Exhausted:
         print(0)
-    if hasattr(sys.stdout, "flush"):
-        sys.stdout.flush()

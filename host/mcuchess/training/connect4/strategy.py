@@ -1,10 +1,8 @@
 """Winning strategies for Connect Four, down to where the firmware's own solver takes over."""
 
-import subprocess
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Self
 
 from mcuchess.problems import Problem
 from mcuchess.sim import runtimes
@@ -19,34 +17,18 @@ _CENTRE = 3
 _FIRST_TURN_NODES = 1000
 
 
-class FirmwareSolver:
+class FirmwareSolver(runtimes.RunningScript):
     """The firmware's own solver, in a process, so the table fits the very code that will use it."""
 
     def __init__(self, nodes: int) -> None:
         self._nodes = nodes
         runtime, firmware, _ = runtimes.fastest()
-        self._process = subprocess.Popen(
-            runtimes.script_command(_SCRIPT, runtime=runtime, firmware=firmware, heap_mb=2),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            bufsize=1,
-        )
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._process.communicate()
+        super().__init__(_SCRIPT, runtime=runtime, firmware=firmware)
 
     def proves(self, moves: str) -> bool:
         """Whether it finds the win in both mirror images, which it searches in other orders."""
-        return self._proves(moves) and self._proves(moves.translate(_MIRROR))
-
-    def _proves(self, moves: str) -> bool:
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(f"{moves} {self._nodes}\n")
-        return int(self._process.stdout.readline()) > 0
+        images = moves, moves.translate(_MIRROR)
+        return all(int(self.answer(f"{image} {self._nodes}")) for image in images)
 
 
 class Chooser:
