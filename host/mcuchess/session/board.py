@@ -16,7 +16,7 @@ from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
 from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal, fields, value_of
 from mcuchess.problems import Problem
-from mcuchess.session import sync
+from mcuchess.session import readers, sync
 from mcuchess.session.archive import Archive
 from mcuchess.session.state import State
 
@@ -251,7 +251,7 @@ class Board(contextlib.AbstractContextManager["Board"]):
     def _apply(self, word: str, line: str) -> None:
         """A refusal is reported by whoever sent the command."""
         with self._changed:
-            after = self.state.after(line)
+            after = readers.after(self.state, line)
             if line.startswith(("ready ", *GAME_CHANGES)):
                 self._in_sync = self._in_sync and _is_complete(line, self.state, after)
             self._publish("" if word in ("error", self._hidden) else line, after)
@@ -267,9 +267,9 @@ class Board(contextlib.AbstractContextManager["Board"]):
         with self._changed:
             if word == "history":
                 self._full_report = report
-            self._in_sync = word == "history" or self.state.has_game_of(report)
+            self._in_sync = word == "history" or readers.has_game_of(self.state, report)
             if self._in_sync:
-                self._publish("", functools.reduce(State.after, report, self.state))
+                self._publish("", functools.reduce(readers.after, report, self.state))
 
 
 def _is_complete(line: str, before: State, after: State) -> bool:

@@ -15,6 +15,7 @@ from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
 from mcuchess.link import LEASE_ENDED, Connect, LinkLost, Refusal
 from mcuchess.problems import Problem, describe
+from mcuchess.session import readers
 from mcuchess.session.activity import Activity, Handler
 from mcuchess.session.archive import Archive
 from mcuchess.session.board import GAME_CHANGES, Board
@@ -116,7 +117,7 @@ class Core(Board):
     def emit(self, line: str) -> None:
         """Pass a line on as if the board had sent it."""
         with self._changed:
-            self._publish(printable(line), self.state.after(line))
+            self._publish(printable(line), readers.after(self.state, line))
 
     def note(self, text: str) -> None:
         self.emit(f"note {text}")
@@ -347,7 +348,7 @@ class Core(Board):
             state = self.state
             if not (self.activity.record(state) or state.online or self.archive.is_ignored(state)):
                 bare = State(link=state.link, time_control=state.time_control)
-                self.archive.update(functools.reduce(State.after, self._full_report, bare))
+                self.archive.update(functools.reduce(readers.after, self._full_report, bare))
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:

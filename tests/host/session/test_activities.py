@@ -7,6 +7,7 @@ import pytest
 
 from mcuchess.session import words
 from mcuchess.session.opponent import Opponent
+from mcuchess.session.readers import after
 from mcuchess.session.state import State
 from tests.host.session.test_session import ENGINE, saved
 
@@ -58,9 +59,9 @@ def test_a_game_that_leaves_a_replay_is_the_persons_alone(play, files, opponent)
 
 def test_an_alarm_keeps_the_boards_words_though_a_report_gives_only_its_code():
     report = "alarm supply motion is locked; send resume when it is safe"
-    heard = State().after("alarm supply the motor supply is off; switch it on, then send resume")
+    heard = after(State(), "alarm supply the motor supply is off; switch it on, then send resume")
     assert (
-        words.request(heard.after(report)) == "The motor supply is off. Switch it on, then resume."
+        words.request(after(heard, report)) == "The motor supply is off. Switch it on, then resume."
     )
-    assert words.request(State().after(report)).startswith("The motors have no supply")
-    assert "supply" not in words.request(heard.after(report.replace("supply", "limit")))
+    assert words.request(after(State(), report)).startswith("The motors have no supply")
+    assert "supply" not in words.request(after(heard, report.replace("supply", "limit")))

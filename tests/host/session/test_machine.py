@@ -12,6 +12,7 @@ from mcuchess.problems import Problem
 from mcuchess.session import alarms, words
 from mcuchess.session.activities import calibration
 from mcuchess.session.machine import MachineService
+from mcuchess.session.readers import after
 from mcuchess.session.state import State
 from mcuchess.sim import profile_check, schema
 from tools import wiring
@@ -149,8 +150,8 @@ def test_halt_ends_the_wizard_in_mid_move_and_what_was_on_trial(start):
     session.submit("halt")
     session.wait(lambda state: not (state.busy or machine.wizard.running))
     session.do(lambda: None)  # Before which the session reads the settings again.
-    after = sent[len(sent) - sent[::-1].index(b"halt") :]
-    assert not [line for line in after if re.match(rb"calibrate (motor|unlock)|home", line)]
+    since_halt = sent[len(sent) - sent[::-1].index(b"halt") :]
+    assert not [line for line in since_halt if re.match(rb"calibrate (motor|unlock)|home", line)]
     assert machine.wizard.ending.fault == "the wizard was stopped"
     assert (machine.wizard.steps["coils"], machine.wizard.steps["motors"]) == (True, False)
     assert machine.settings["steps_per_mm_a"].text == "10"
@@ -241,7 +242,7 @@ def test_every_alarm_has_a_cause_and_a_remedy_though_only_its_code_was_heard():
     codes = re.findall(r'^ +"(\w+)":', panel, re.MULTILINE)
     assert sorted(codes) == sorted(alarm.code for alarm in alarms.ALARMS)
     assert all(f"`{code}`" in manual for code in codes if code != "halted")
-    state = State().after("alarm switch_stuck motion is locked; send resume when it is safe")
+    state = after(State(), "alarm switch_stuck motion is locked; send resume when it is safe")
     assert words.request(state) == (
         "An endstop stayed closed when the carriage backed off. "
         "Check the switch and its polarity, then resume."

@@ -7,6 +7,7 @@ import pytest
 from mcuchess.game import CONNECT_FOUR, Game, drop_discs, winning_line
 from mcuchess.problems import Problem
 from mcuchess.session import words
+from mcuchess.session.readers import after
 from mcuchess.session.state import State
 from mcuchess.study import analyst, players
 from mcuchess.study.overlays import LAYERS, Overlay
@@ -116,10 +117,10 @@ def test_connect_four_says_what_the_search_has_proven(play):
 
 def test_a_proof_outlasts_the_losers_move_but_not_the_winners():
     state = State(game=Game(CONNECT_FOUR, ("4455",)))
-    state = state.after("info depth 3 score mate 2 pv 3")
+    state = after(state, "info depth 3 score mate 2 pv 3")
     assert not state.proven  # The machine has yet to play that move.
-    state = state.after("move 3 3")
-    assert (state.proven, state.after("move 2 2").proven) == ("white", "white")
-    assert not state.after("move 2 2").after("move 1 1").proven
-    won = State(game=Game(CONNECT_FOUR, ("4455",))).after("solve win")
-    assert (won.proven, won.after("move 1 1").proven) == ("white", "")
+    state = after(state, "move 3 3")
+    assert (state.proven, after(state, "move 2 2").proven) == ("white", "white")
+    assert not after(after(state, "move 2 2"), "move 1 1").proven
+    won = after(State(game=Game(CONNECT_FOUR, ("4455",))), "solve win")
+    assert (won.proven, after(won, "move 1 1").proven) == ("white", "")

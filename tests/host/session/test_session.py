@@ -14,6 +14,7 @@ from mcuchess.problems import Problem
 from mcuchess.session import speech
 from mcuchess.session.archive import Archive, games_folder, saved_games
 from mcuchess.session.opponent import Opponent
+from mcuchess.session.readers import after
 from mcuchess.session.state import State
 from tools.cable import Cable
 
@@ -62,7 +63,7 @@ def test_a_game_that_is_picked_up_goes_on_in_its_file(play, simulator, connect_t
 
 def test_a_demo_is_known_as_one_from_its_first_line(board):
     [event] = [line for line in board.ok("new demo 1") if line.startswith("event game")]
-    assert State().after(event).after("move e2e4 e4").self_played
+    assert after(after(State(), event), "move e2e4 e4").self_played
 
 
 def test_self_play_is_saved_under_the_machines_name(play):
@@ -209,7 +210,7 @@ def test_winning_lines(columns, line):
     "line", ["move", "move e2e5 x", "info depth", "clock white x", "event carriage 1", "new thing"]
 )
 def test_garbled_and_unknown_lines_change_nothing(line):
-    assert State().after(line) == State()
+    assert after(State(), line) == State()
 
 
 def test_a_saved_game_goes_on_with_its_sides_level_and_clocks_in_its_own_file(play):

@@ -4,6 +4,7 @@ import pytest
 
 from mcuchess.board.discovery import open_link
 from mcuchess.session import chores, status
+from mcuchess.session.readers import after
 from mcuchess.session.state import State
 from tests.host.web.wire import Refused
 from tools.cable import Cable
@@ -146,5 +147,5 @@ def test_captures_count_en_passant_and_no_promotion():
 def test_a_request_names_its_squares_and_its_answers(said, transfers, answers):
     state = State()
     for line in said:
-        state = state.after(line)
+        state = after(state, line)
     assert (chores.transfers(state), list(chores.answers(state))) == (transfers, answers)
