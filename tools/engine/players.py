@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import chess
 
 from mcuchess.paths import FIRMWARE
-from mcuchess.sim.runtimes import fastest, runnable, script_command
+from mcuchess.sim.runtimes import RunningScript, ScriptFailed, fastest, runnable
 from mcuchess.sim.simulator import PICO_HASH_KB
 from mcuchess.toolchain import variants
 from mcuchess.toolchain.sources import contents
@@ -118,7 +117,7 @@ def _prepare(options: Options, runtime: str | None, folder: Path) -> tuple[str, 
     return runtime, Path(shutil.copytree(shared, folder / "built"))
 
 
-class Firmware:
+class Firmware(RunningScript):
     """The engine in a process of its own. See tools/probes/player.py."""
 
     def __init__(self, options: Options, runtime: str | None = None) -> None:
@@ -127,30 +126,23 @@ class Firmware:
         runtime, firmware = _prepare(options, runtime, Path(self._folder.name))
         # Two threads meet after each slice, so theirs must be as few nodes as a board's.
         rate = options.rate if options.clock or options.threads > 1 else 0
-        command = script_command(
-            _DRIVER, str(rate), str(options.threads), runtime=runtime, firmware=firmware, heap_mb=2
-        )
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-        assert self._process.stdin and self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
+        arguments = str(rate), str(options.threads)
+        super().__init__(_DRIVER, *arguments, runtime=runtime, firmware=firmware)
+        self._unsent = ""  # Lines that get no answer go with the next that does.
         self._known = self._seed = self._remaining_ms = self._increment_ms = 0
 
     def start(self, board: chess.Board, seed: int = 0) -> None:
-        self._input.write(f"new {self._options.hash} {self._options.eval} {board.root().fen()}\n")
+        self._unsent = f"new {self._options.hash} {self._options.eval} {board.root().fen()}\n"
         self._known, self._seed = 0, seed
         self._remaining_ms, self._increment_ms = parse_clock(self._options.clock or "0")
 
     def _ask(self, board: chess.Board, line: str) -> list[str]:
-        self._input.writelines(f"play {move}\n" for move in board.move_stack[self._known :])
-        self._known = len(board.move_stack)
-        self._input.write(line + "\n")
-        self._input.flush()
-        answer = self._output.readline()
-        if not answer or answer.startswith("Traceback"):
-            raise RuntimeError(f"the engine crashed at {board.fen()}\n{self._output.read()}")
-        return answer.split()
+        lines = self._unsent + "".join(f"play {move}\n" for move in board.move_stack[self._known :])
+        self._unsent, self._known = "", len(board.move_stack)
+        try:
+            return self.answer(lines + line).split()
+        except ScriptFailed as error:
+            raise RuntimeError(f"the engine crashed at {board.fen()}") from error
 
     def _choose_on_clock(self, board: chess.Board) -> Answer:
         options, clock = self._options, (self._remaining_ms, self._increment_ms)
@@ -173,7 +165,7 @@ class Firmware:
         return int(self._ask(board, "evaluate")[0])
 
     def close(self) -> None:
-        self._process.communicate()
+        self.__exit__()
         self._folder.cleanup()
 
 

@@ -6,16 +6,15 @@ domain from everywhere, stay in it, and mate.
 
 import argparse
 import itertools
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import chess
 import chess.gaviota
 
-from mcuchess.sim.runtimes import script_command
+from mcuchess.sim.runtimes import RunningScript
 
 GAVIOTA = Path("/usr/share/gaviotatb/gtb4")  # from Debian's package gaviotatb
 _PROBE = Path(__file__).parents[1] / "probes" / "torres.py"
@@ -54,26 +53,16 @@ class Outcome(NamedTuple):
     steering: int
 
 
-class Automaton:
+class Automaton(RunningScript):
     """The firmware's mode in a process of its own."""
 
     def __init__(self, style: str, runtime: str | None = None) -> None:
-        command = script_command(_PROBE, style, runtime=runtime)
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1)
+        super().__init__(_PROBE, style, runtime=runtime)
         self._outcomes: dict[Position, Outcome | None] = {}
         self.answers: dict[Position, Answer] = {}
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._process.communicate()
-
     def ask(self, board: chess.Board) -> Answer:
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(board.fen() + "\n")
-        words = self._process.stdout.readline().split()
+        words = self.answer(board.fen()).split()
         after = dict(reversed(list(itertools.pairwise(words))))  # each word's first successor
         mate, rule = int(after.get("mate", 0)), after.get("rule", "")
         return Answer(chess.Move.from_uci(after["pv"]), mate, rule)
