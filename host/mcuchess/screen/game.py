@@ -322,8 +322,11 @@ class GameScreen(Screen[None]):
             case "analysis":
                 self.session.submit(line)  # The position in view stays.
             case "hint" | "evals" if (viewed := self._viewed) is not None:
-                self.submit(f"{line} ply {viewed}")
-                self._asked, self._viewed = line.lower(), viewed
+                self.action_do(f"{line} ply {viewed}")
+            case typed if earlier := words.EARLIER.fullmatch(typed):
+                self.submit(line)
+                self._asked = earlier[1]
+                self.action_view(int(earlier[2]))
             case _ if self._viewed is not None and words.needs_position(line):
                 self._refuse_while_looking_back(line)
             case _:

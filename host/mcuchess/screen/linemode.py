@@ -134,7 +134,7 @@ class LineMode:
     def _settle(self, state: State) -> None:
         """The board has come to rest: draw it if it has changed, and ask for more."""
         notes = self._session.overlays.of(state.game).notes
-        showing = (state.game, state.result, state.q_values, notes)
+        showing = (state.game, state.result, state.examining(None).q_values, notes)
         moved = self._drawn != showing
         if self._ranked and state.ranking:
             self._print(
@@ -224,7 +224,7 @@ def _margin(state: State) -> list[str]:
             for number, text in words.TORRES_RULES.items()
         ]
         lines.append(f"Lamp: {state.lamp} of {words.TORRES_LAMPS}")
-    elif state.q_values:
+    elif state.q_values and state.examined is None:
         lines.append(f"Q-values, for {game.side_name(state.q_side)}:")
         lines += [f"  {n}: {words.q_value(q) or 'full'}" for n, q in enumerate(state.q_values, 1)]
     elif state.parked and game.is_chess:

@@ -14,7 +14,7 @@ from typing import Any
 from mcuchess.formats.pgn import parse_move
 from mcuchess.formats.textfile import printable
 from mcuchess.game import Game
-from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal, fields, value_of
+from mcuchess.link import LEASE_ENDED, Connect, Link, LinkLost, Refusal, Reply, fields, value_of
 from mcuchess.problems import Problem
 from mcuchess.session import readers, sync
 from mcuchess.session.archive import Archive
@@ -53,6 +53,8 @@ class Board(contextlib.AbstractContextManager["Board"]):
         self._report: list[str] = []
         self._report_end = "history"  # The first word of its last line.
         self._full_report: list[str] = []  # The last that came with a history.
+        self._aside: Reply | None = None  # To the latest question that was not about the game.
+        self._withheld: list[str] = []  # What has been thought meanwhile, since any move.
 
     def __enter__(self) -> "Board":
         self._open_link()
@@ -84,6 +86,13 @@ class Board(contextlib.AbstractContextManager["Board"]):
 
     def command(self, text: str) -> list[str]:
         return self.link.command(text)
+
+    def command_aside(self, text: str) -> list[str]:
+        """Search another position. Gives the thoughts, which listeners get marked as `ASIDE`."""
+        with self._changed:
+            self._withheld, self._aside = [], self.link.send(text)
+        self._aside.wait()
+        return self._withheld
 
     def query(self, text: str, word: str) -> str:
         """The reply that starts with `word`, which the listeners do not get."""
@@ -246,7 +255,20 @@ class Board(contextlib.AbstractContextManager["Board"]):
         if in_report and self._refreshing.locked():
             self._collect(word, line)
         else:
-            self._apply(word, line)
+            self._apply(word, self._set_aside(line))
+
+    def _set_aside(self, line: str) -> str:
+        """The board may be choosing a move when it is asked. Those thoughts are the game's."""
+        with self._changed:
+            if not self._aside or self._aside.closed.is_set():
+                return line
+            if line.startswith(readers.THOUGHTS):
+                self._withheld.append(line)
+                return readers.ASIDE + line
+            if line.startswith("move "):
+                self._publish("", functools.reduce(readers.after, self._withheld, self.state))
+                self._withheld = []
+            return line
 
     def _apply(self, word: str, line: str) -> None:
         """A refusal is reported by whoever sent the command."""

@@ -17,7 +17,7 @@ from mcuchess.session.advice import Adviser
 from mcuchess.session.core import Core
 from mcuchess.session.items import MACHINE
 from mcuchess.session.state import CoachView, State
-from mcuchess.session.words import is_move
+from mcuchess.session.words import is_aside, is_move
 from mcuchess.study import players
 from mcuchess.study.review import Review
 from mcuchess.study.syllabus import mistakes_of, puzzle_at
@@ -85,6 +85,8 @@ class Coach(Handler):
             self._switch(rest.lower())
         elif word == "learn":
             self._learn(rest.lower())
+        elif is_aside(word, rest):
+            return False
         elif self._doubted:
             return self._answer(self._doubted[1], word)
         else:

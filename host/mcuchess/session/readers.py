@@ -9,6 +9,8 @@ from mcuchess.link import fields, value_of
 from mcuchess.session.state import Carriage, Clock, Proof, Ranked, Search, State
 
 LOCKED = "motion is locked"  # All that a report says of an alarm, beside its code.
+THOUGHTS = ("info ", "hint ", "eval ", "rule ", "event q ", "event outputs ")  # What a search says.
+ASIDE = "aside "  # Marks one that is not about the game, so that it changes nothing.
 
 
 def has_game_of(state: State, report: list[str]) -> bool:
@@ -137,7 +139,7 @@ def _info(state: State, text: str) -> State:
         nodes=int(values.get("nodes", 0)),
         line=state.studied.variation(line.split()),
     )
-    if not state.game.is_chess and line.split():
+    if not state.game.is_chess and state.examined is None and line.split():
         state = replace(state, proof=_proof(state.studied, search, line.split()[0]) or state.proof)
     return replace(state, search=search, moving=False)
 
@@ -166,6 +168,10 @@ def _eval(state: State, text: str) -> State:
         ranking = ()
     entry = Ranked(move, state.studied.variation([move]), score)
     return replace(state, ranking=(*ranking, entry), ranked_ply=ply)
+
+
+def _rule(state: State, text: str) -> State:
+    return replace(state, rule=text.split()[0]) if state.examined is None else state
 
 
 def _level(state: State, text: str) -> State:
@@ -205,6 +211,6 @@ READERS: dict[str, Callable[[State, str], State]] = {
     "placed": lambda state, text: replace(state, ask=""),
     "hint": lambda state, text: replace(state, hint=text.split()[0]),
     "outputs": lambda state, text: replace(state, outputs=tuple(map(int, text.split()[1:]))),
-    "rule": lambda state, text: replace(state, rule=text.split()[0]),
+    "rule": _rule,
     "lamp": lambda state, text: replace(state, lamp=int(text)),
 }

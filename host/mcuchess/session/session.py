@@ -1,6 +1,5 @@
 """The session as a face has it, and the commands that the PC adds to the board's own."""
 
-import re
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mcuchess.game import CONNECT_FOUR, Game
 from mcuchess.lichess.token import SERVER
-from mcuchess.link import MAX_LINE_BYTES, Connect
+from mcuchess.link import MAX_LINE_BYTES, Connect, value_of
 from mcuchess.problems import Problem
 from mcuchess.session import exploring, library, timecontrol
 from mcuchess.session.activities.game import CoachedGame, EngineGame, LocalGame
@@ -27,7 +26,7 @@ from mcuchess.session.overlays import Overlays
 from mcuchess.session.roster import Roster
 from mcuchess.session.seating import Seating
 from mcuchess.session.state import State
-from mcuchess.session.words import needs_position
+from mcuchess.session.words import EARLIER, SCORING, is_aside, needs_position, searched_line
 
 if TYPE_CHECKING:
     from mcuchess.session.opponent import Opponent
@@ -36,7 +35,6 @@ IMMEDIATE = ("stop", "halt")
 INTERRUPTING = {"new", "undo", "resign", "mode", "setup", "open", "next", "previous", "retry"}
 # Beside moves and questions, these are meant for the position that the person sees.
 ANSWERS = {"undo", "takeback", "draw", "resign", "placed", "back", "step", "solution"}
-SCORING = ("hint", "evals", "analyse")
 ANY_POSITION_MODES = ("chess", "octavius")
 REPLAY_SECONDS = 1.0  # Between moves.
 MOVED_ON = "the game has moved on, so that was not done: look at the board again"
@@ -136,7 +134,10 @@ class Session(Core):
             return
         if self.analyser.handle(word, rest) or self.overlays.handle(word, rest):
             return
-        earlier = re.fullmatch(r"(hint|evals)(?: move)? ply (\d{1,4})", f"{word} {rest}".lower())
+        if is_aside(word, rest):
+            self._search_aside(line)
+            return
+        earlier = EARLIER.fullmatch(f"{word} {rest}".lower())
         stepwise = self.adviser.takes(word, rest)
         self._asked_for_scores = (word in SCORING and not stepwise) or (word == "go" and bool(rest))
         with self._changed:
@@ -206,6 +207,12 @@ class Session(Core):
             raise Problem("the game is over in this position: go back a move first")
         self.open(Item(Path(), 0, "the position goes onto the table", game.positions[-1]))
         self.item = None
+
+    def _search_aside(self, line: str) -> None:
+        """No panel shows its score, so the last one is said."""
+        info = value_of("info", self.command_aside(line))
+        if info and " multipv " not in info:
+            self.emit(f"list {searched_line(info, self.state)}")
 
     def _turn_page(self, pages: int) -> None:
         if not self.item:

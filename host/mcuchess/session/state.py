@@ -260,6 +260,7 @@ class State:
 
     def examining(self, ply: int | None) -> "State":
         """With nothing left of what was thought about another position."""
+        ply = ply if ply is not None and ply < len(self.game.moves) else None
         return self if ply == self.examined else replace(self.without_search(), examined=ply)
 
     def without_search(self) -> "State":

@@ -3,9 +3,10 @@
 import re
 
 from mcuchess.formats.textfile import printable
-from mcuchess.game import MODE_NAMES
+from mcuchess.game import MODE_NAMES, Game
 from mcuchess.link import fields
 from mcuchess.session import alarms
+from mcuchess.session.readers import ASIDE
 from mcuchess.session.state import Analysis, Ranked, Search, State
 
 TORRES_RULES = {
@@ -81,18 +82,22 @@ ONLINE_HELP = {
 }
 # Lines that the terminal draws, or that only programs need.
 DRAWN = {"ok", "info", "event", "eval", "rule", "move", "result", "ask", "alarm", "review"}
-POSITION_WORDS = {"go", "hint", "evals", "analyse", "explain", "solve", "outputs", "perft"}
+SCORING = ("hint", "evals", "analyse")
+POSITION_WORDS = {"go", *SCORING, "explain", "solve", "outputs", "perft"}
 POSITION_WORDS |= {"exchange", "fen", "moves", "board", "oo", "ooo"}
 MOVE = re.compile(
     r"(\d+\.+)?(\S?[a-h]?[1-8]?[-x]?[a-h][1-8]\S{0,5}|[o0]-[o0]\S*)|\d+\.+", re.IGNORECASE
 )
+EARLIER = re.compile(r"(hint|evals)(?: move)? ply (\d{1,4})")
 
 
 def narrate(line: str, state: State) -> str | None:
     """A line for people, or None if it is shown some other way."""
     word, _, rest = line.partition(" ")
+    if line.startswith(ASIDE):
+        return _aside(rest, state)
     if word == "info" and " multipv " in rest:
-        return _one_of_several_lines(rest, state)
+        return searched_line(rest, state, state.studied)
     if not line or word in DRAWN or line.startswith("clock white"):
         return None
     if line.startswith("error halted"):  # The alarm says it better.
@@ -119,9 +124,15 @@ def is_move(line: str) -> bool:
 def needs_position(line: str) -> bool:
     """Whether a line is about the game's last position: a move, however spelled, or a question."""
     word, _, rest = line.strip().lower().partition(" ")
-    if word in ("hint", "evals", "analyse") and re.search(r"\b(ply|fen)\b", rest):
+    if word in SCORING and re.search(r"\b(ply|fen)\b", rest):
         return False
     return word in POSITION_WORDS or len(word) < 2 or not word.isalpha()
+
+
+def is_aside(word: str, rest: str) -> bool:
+    """Whether a command searches another position than the game's, or only some of its moves."""
+    named = re.search(r"\b(fen|moves|searchmoves|skipmoves)\s", rest, re.IGNORECASE)
+    return word in SCORING and named is not None
 
 
 def analysis(found: Analysis) -> list[str]:
@@ -138,14 +149,27 @@ def waiting_online(state: State) -> str:
     return f"Waiting for {state.activity.opponent}…" if waits else ""
 
 
-def _one_of_several_lines(info: str, state: State) -> str:
-    """Its score is for the side to move. A line from another position stays in coordinates."""
+def _aside(line: str, state: State) -> str | None:
+    """The position is not known here, so its moves stay as the board has written them."""
+    match line.split():
+        case ["hint", _, san, *_]:
+            return f"Hint for that position: {san}"
+        case ["eval", move, score, *_]:
+            return f"{move} {_score(score, state)}"
+        case ["info", *info] if "multipv" in info:
+            return searched_line(" ".join(info), state)
+        case ["rule", *_]:
+            return line
+    return None
+
+
+def searched_line(info: str, state: State, game: Game | None = None) -> str:
+    """Its score is for the side to move. Without the `game`, it stays in coordinates."""
     head, _, moves = info.partition(" pv ")
     values = fields(head.replace("score ", ""))
-    score = f"mate {values['mate']}" if "mate" in values else f"{int(values['cp']) / 100:+.2f}"
-    sans = state.studied.variation(moves.split())
-    shown = sans if len(sans.split()) == len(moves.split()) else moves
-    return f"Line {values['multipv']}: depth {values['depth']}, {score}, {shown}"
+    score = f"mate {values['mate']}" if "mate" in values else _score(values["cp"], state)
+    shown = game.variation(moves.split()) if game else moves
+    return f"Line {values.get('multipv', 1)}: depth {values['depth']}, {score}, {shown}"
 
 
 def player(state: State, side: str, name: str) -> str:
@@ -206,10 +230,14 @@ def effort(search: Search) -> str:
 
 
 def ranked_score(entry: Ranked, state: State) -> str:
+    return _score(entry.score, state)
+
+
+def _score(text: str, state: State) -> str:
     """Pawns in chess; the other modes' scores have no unit."""
-    if state.game.mode == "chess" and entry.score.lstrip("-").isdecimal():
-        return f"{int(entry.score) / 100:+.2f}"
-    return entry.score
+    if state.game.mode == "chess" and text.lstrip("-").isdecimal():
+        return f"{int(text) / 100:+.2f}"
+    return text
 
 
 def proof(state: State) -> str:

@@ -221,6 +221,8 @@ async def test_hint_and_ranking_judge_the_position_that_is_viewed(sit_down):
         await player.press("escape", "down")
         assert "Qh4#" not in str(player.game._panel("thinking").render())
         assert (await player.press("f4")).examined is None
+        await player.type("hint move ply 3")
+        assert player.marked("hint") == {"d8", "h4"}
 
 
 async def test_a_note_from_the_boot_is_shown_though_a_request_is_open(

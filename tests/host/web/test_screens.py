@@ -40,6 +40,17 @@ def test_a_move_is_played_once_and_only_where_it_was_made(serve, wire):
     assert not [value for event, value in first.events if "moved on" in str(value)]
 
 
+@pytest.mark.parametrize("line", ["hint fen 4455", "hint ply 0"])
+def test_a_hint_for_another_position_is_in_the_console_and_not_on_the_board(serve, wire, line):
+    screen = wire(serve())
+    screen.run("mode connect4", "set nodes 20000", "new manual", "setup 4455", "1")
+    screen.send("console.run", line=line)
+    screen.run("fen")
+    assert any(said.startswith("hint ") for said in screen.send("console.open"))
+    assert not (screen.state["advice"] or screen.state["thinking"]["q"])
+    assert "hint" not in screen.state["game"]["board"]["marks"]
+
+
 def test_a_move_that_waited_is_checked_again_when_its_turn_comes(serve, wire):
     screen = wire(server := serve())
     screen.run("new manual")

@@ -17,7 +17,7 @@ from mcuchess.session.core import Core
 from mcuchess.session.library import typed_path
 from mcuchess.session.state import ActivityView, State
 from mcuchess.session.sync import base_ply, next_command
-from mcuchess.session.words import sentence
+from mcuchess.session.words import is_aside, sentence
 from mcuchess.study import players
 from mcuchess.study.practice import CLEAN, FAILED, HELPED, Practice
 from mcuchess.study.puzzles import (
@@ -112,6 +112,8 @@ class PuzzleActivity(Activity):
                 session.finish()
                 session.execute(f"sides {self._side}")
             return word == "solution"
+        elif word in FORBIDDEN or is_aside(word, rest):
+            raise Problem("in a puzzle, `hint` helps step by step and `solution` shows the line")
         elif attempt.avoided and word in ("hint", "solution", "resign"):
             attempt.solved = word != "hint"
             advice = f"any move but {attempt.avoided} is right" if attempt.solved else ""
@@ -121,8 +123,6 @@ class PuzzleActivity(Activity):
             self._adviser.hint_for_line(attempt.board, attempt.line, rest)
         elif word in ("solution", "resign"):
             self._show_solution()
-        elif word in FORBIDDEN:
-            raise Problem("in a puzzle, `hint` helps step by step and `solution` shows the line")
         else:
             return False
         return True

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from mcuchess.session.readers import ASIDE
 from mcuchess.session.state import State
 from mcuchess.web.client import Client
 from mcuchess.web.feature import Feature, intent
@@ -24,6 +25,7 @@ class Console(Feature):
 
     def hear(self, line: str, state: State) -> None:
         if line != "ok" and not line.startswith(UNSHOWN):
+            line = line.removeprefix(ASIDE)
             self._lines.append(line)
             for client in self._readers:
                 client.tell("console", line)

@@ -12,14 +12,15 @@ class Thinking(Feature):
         mode = state.game.mode
         if self.hub.engine_is_off:
             return {"thinking": {"mode": mode}}
+        now = state.examining(None)  # Of an earlier position, only a ranking says which it is.
         return {
             "thinking": {
                 "mode": mode,
                 "torres": _torres(state) if mode == "torres" else None,
-                "search": _search(state) if mode == "chess" and not state.hides_score else None,
+                "search": _search(now) if mode == "chess" and not state.hides_score else None,
                 "ranking": _ranking(state) if state.ranking else None,
-                "outputs": state.outputs,
-                "q": _q_values(state) if state.q_values else None,
+                "outputs": now.outputs,
+                "q": _q_values(now) if now.q_values else None,
             }
         }
 
