@@ -4,6 +4,7 @@ import pytest
 
 from mcuchess.board.discovery import open_link
 from mcuchess.session import chores, status
+from mcuchess.session.readers import after
 from mcuchess.session.state import State
 from tests.host.web.wire import Refused
 from tools.cable import Cable
@@ -37,6 +38,17 @@ def test_a_move_is_played_once_and_only_where_it_was_made(serve, wire):
     for line in ("stop", "get level", "halt"):
         second.send("run", lines=[line], position=start)
     assert not [value for event, value in first.events if "moved on" in str(value)]
+
+
+@pytest.mark.parametrize("line", ["hint fen 4455", "hint ply 0"])
+def test_a_hint_for_another_position_is_in_the_console_and_not_on_the_board(serve, wire, line):
+    screen = wire(serve())
+    screen.run("mode connect4", "set nodes 20000", "new manual", "setup 4455", "1")
+    screen.send("console.run", line=line)
+    screen.run("fen")
+    assert any(said.startswith("hint ") for said in screen.send("console.open"))
+    assert not (screen.state["advice"] or screen.state["thinking"]["q"])
+    assert "hint" not in screen.state["game"]["board"]["marks"]
 
 
 def test_a_move_that_waited_is_checked_again_when_its_turn_comes(serve, wire):
@@ -146,5 +158,5 @@ def test_captures_count_en_passant_and_no_promotion():
 def test_a_request_names_its_squares_and_its_answers(said, transfers, answers):
     state = State()
     for line in said:
-        state = state.after(line)
+        state = after(state, line)
     assert (chores.transfers(state), list(chores.answers(state))) == (transfers, answers)
