@@ -138,7 +138,7 @@ def table(size: int) -> bytearray:
                 return larger
             except MemoryError:
                 # What has settled in the headroom meanwhile would have been there anyway.
-                again = size == _last_table and spare == _HEADROOM
+                again = spare == _HEADROOM and 0 <= _last_table - size < _HEADROOM
                 size, spare = (size, _LEAST_HEADROOM) if again else (size - TABLE_STEP, _HEADROOM)
             finally:
                 headroom.clear()  # which frees it at once

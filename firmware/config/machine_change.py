@@ -52,6 +52,8 @@ def make(
             sources.holds_schemas = plenty  # they would not all fit in the table's block
             with heap.TemporaryImports():
                 change.prepare(scope)
+        with heap.TemporaryImports():  # in the room that the schemas have left
+            change.review()
         change.make_room()
         change.commit()
         change.finish()
@@ -71,6 +73,7 @@ class MachineChange(Change):
     def prepare(self, scope: tuple[str, ...]) -> None:
         """Find the old values and the new ones, and check those."""
         sources, before, keys = self.sources, self.before, self.keys
+        heap.collect()  # or the values would lie all over the block, and leave their dict no room
         old = _in_force(sources, scope) if before["profile"] != "none" else {}
         if scope != MACHINE_GROUPS and old and not old["gantry"]:
             scope, old = MACHINE_GROUPS, _in_force(sources, MACHINE_GROUPS)
@@ -103,14 +106,12 @@ class MachineChange(Change):
                 from config import pincheck
 
                 refuse_first(pincheck.named_faults(key, values))
-        self.notes = []
-        if changes and values["profile"] != "none":
-            self._review({} if "profile" in keys else old)
 
     def groups_to_read(self) -> tuple[str, ...]:
         if self.before["profile"] == "none" or any([key in self.before for key in self.texts]):
             return MACHINE_GROUPS
         self.sources.profile_file()  # which takes much room, so before any schema is loaded
+        heap.collect()  # so that the schemas lie close together
         scope: tuple[str, ...] = _GANTRY
         for key in self.texts:
             group, row = self.sources.find(key, True, _LIKELIEST_FIRST)
@@ -120,9 +121,12 @@ class MachineChange(Change):
                 return MACHINE_GROUPS
         return scope
 
-    def _review(self, old: Values) -> None:
+    def review(self) -> None:
         """Refuse what the carriage could not reach; make notes on new wiring, and on speeds."""
-        values, notes = self.values, self.notes
+        values, old = self.values, {} if "profile" in self.keys else self.old
+        self.notes = notes = []
+        if not self.scope or values["profile"] == "none":
+            return
         if "square_mm" in values:
             with heap.TemporaryImports():
                 from config import reach

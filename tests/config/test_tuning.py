@@ -58,6 +58,7 @@ def test_set_is_quick_and_gives_the_heap_back():
         at_boot = room()
         print(f"after a boot: {at_boot} bytes")
         targets = {"speed 120": 1.5, "lag_mm 2": 1.5, "lamp_pin 26": 4, "lamp_pin 27": 4}
+        targets |= {"origin_x 1": 1.5, "lamp_pin none": 4, "lag_mm 1": 1.5}
         for change, most_seconds in targets.items():
             seconds, left = timed(f"set {change}")
             assert seconds <= most_seconds and left >= at_boot, change
