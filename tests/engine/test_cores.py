@@ -59,7 +59,9 @@ def test_whatever_ends_a_search_ends_the_helper():
     with Pico() as pico:
         trial = Trial(pico, 1)
         for event in EVENTS:
-            trial.search("ponder", event)
+            for _ in range(3):  # the random instant may come before the helper's launch
+                if not trial.counts[event]:
+                    trial.search("ponder", event)
         trial.search("go infinite", "Ctrl-C")
         assert trial.counts.keys() == EVENTS.keys()
 
