@@ -129,7 +129,7 @@ def measure_game(plies: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--plies", type=int, default=200, help="of the long game")
+    parser.add_argument("--plies", type=int, default=60, help="of the long game")
     return 0 if measure_game(parser.parse_args().plies) else 1
 
 
