@@ -81,6 +81,12 @@ def _plugs(chain: Any) -> Any:
     return chain
 
 
+def keep_compact(block: int) -> None:
+    """Collect before the large hole is full, or what is read would lie all over it."""
+    if block:
+        gc.threshold(block // 3)
+
+
 def low_reserved() -> bool:
     return _low is not None
 

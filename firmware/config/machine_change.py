@@ -50,6 +50,7 @@ def make(
                 change.prepare(scope)
         if scope == MACHINE_GROUPS:
             sources.holds_schemas = plenty  # they would not all fit in the table's block
+            placement.keep_compact(placed)
             with heap.TemporaryImports():
                 change.prepare(scope)
         with heap.TemporaryImports():  # in the room that the schemas have left
