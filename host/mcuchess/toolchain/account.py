@@ -32,7 +32,7 @@ FLASH_MARGIN = 8 * 4096
 
 # What is not code, at a chess game's worst: the board's buffer, the game, the parts' own objects,
 # interned qstrs, and MicroPython's share. `make measure-memory` gives it.
-DATA_BYTES = 37_000
+DATA_BYTES = 35_700
 PANEL_DATA_BYTES = 3500  # rows, colours, objects and qstrs; `make measure-panel` gives it
 _HEAP_BLOCK = 16
 _PER_FUNCTION = 28  # its object, and its entry in a module or a class
