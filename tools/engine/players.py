@@ -17,7 +17,7 @@ from mcuchess.training.labelling import find_stockfish
 from tools.engine.uci import Answer, Uci
 
 _DRIVER = Path(__file__).parents[1] / "probes" / "player.py"
-PICO_NODES_PER_SECOND = 28_000
+PICO_NODES_PER_SECOND = 29_000
 MOVE_OVERHEAD_MS = 50  # what a move costs a Pico's clock besides its search
 _HASH_KB = {"pico": PICO_HASH_KB, "pico2": 256}  # what `hash auto` leaves each board
 

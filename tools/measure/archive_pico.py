@@ -1,8 +1,8 @@
 """The archive, a replay, a puzzle and their menus on the emulated Pico: heap, stack and `halt`.
 
-The board is `standalone`, made fast and without sensors, with 500 games in
-its archive. The simulator prepares its flash: the game is 80 plies that go round and round from a
-puzzle's position, so that little has to move.
+The board is `standalone`, made fast and without sensors, with 500 games in its archive. The
+simulator prepares its flash: the game is 80 plies that go round and round from a puzzle's position,
+so that little has to move.
 """
 
 import sys
