@@ -12,6 +12,8 @@ from mcuchess.sim.client import SimBoard
 from mcuchess.sim.runtimes import RUNTIMES, find_micropython
 from tests.support.units import NO_MICROPYTHON, UnitFile
 
+pytest.register_assert_rewrite("tests.robot.talk")
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 QUICK = {"nodes": 200, "book": "off"}
 # The product's timeouts, which a busy computer could overrun. A test of one sets it itself.

@@ -1,7 +1,5 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.robot.talk")
-
 
 @pytest.fixture
 def manual(simulate):
