@@ -28,8 +28,11 @@ TOUR = ["hint", "evals", "explain", "status", "state", "board", "help", "setting
 TOUR += ["perft 2", "set level 3", "d4", "setup 4k3/8/8/8/8/8/8/4K2R w K -", "O-O", "new"]
 
 # Laid before main.py. On request it says what is in use five times a second, whatever is running.
+# Without a constant, the module's table of them would point past its block, and could keep the next
+# one alive: main.py's own open file, of 1,152 bytes.
 SAMPLER = """
 import gc, machine
+constant = b"-"
 def sample(_):
     if wanted.value():
         gc.collect()
