@@ -142,7 +142,7 @@ class Firmware(RunningScript):
         try:
             return self.answer(lines + line).split()
         except ScriptFailed as error:
-            raise RuntimeError(f"the engine crashed at {board.fen()}") from error
+            raise RuntimeError(f"the engine crashed at {board.fen()}\n{error}") from None
 
     def _choose_on_clock(self, board: chess.Board) -> Answer:
         options, clock = self._options, (self._remaining_ms, self._increment_ms)
